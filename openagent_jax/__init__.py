@@ -1,0 +1,1 @@
+"""What the other packages share: the agent protocol, settings, flags, errors and folders."""

@@ -1,0 +1,91 @@
+"""What every command shares: its flags, its help, and its exit status."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from absl import flags
+
+from openagent_jax.console import log
+from openagent_jax.errors import InputError, RunError, unknown
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Its type is that of its default: a switch, a number, a repeatable flag, or else text."""
+
+    name: str
+    help: str
+    default: bool | int | float | list[str] | str | None = None
+
+
+def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
+    values = flags.FlagValues()  # absl's global ones would mix the commands up
+    definers: dict[type, Any] = {
+        bool: flags.DEFINE_bool,
+        int: flags.DEFINE_integer,
+        float: flags.DEFINE_float,
+        list: flags.DEFINE_multi_string,
+    }
+    for flag in declared:
+        define = definers.get(type(flag.default), flags.DEFINE_string)
+        define(flag.name, flag.default, flag.help, flag_values=values)
+    try:
+        _, *stray = values(["", *argv])
+    except flags.UnrecognizedFlagError as error:
+        raise unknown("flag", f"--{error.flagname}", map(_spelling, declared)) from error
+    except flags.Error as error:
+        raise InputError(str(error)) from error
+    if stray:
+        raise InputError(f"unexpected {stray[0]!r}; write flags as --name=value (see --help)")
+    if empty := [flag.name for flag in declared if values[flag.name].value == ""]:
+        raise InputError(f"--{empty[0]} is empty; give it a value or leave it out")
+    return values
+
+
+def _spelling(flag: Flag) -> str:
+    return f"--no{flag.name}" if flag.default is True else f"--{flag.name}"
+
+
+def _help(summary: str, declared: Sequence[Flag]) -> str:
+    lines = [summary.strip(), ""]
+    for flag in declared:
+        shown = flag.default not in (None, []) and not isinstance(flag.default, bool)
+        text = f"{flag.help} (default: {flag.default})" if shown else flag.help
+        label = f"  {_spelling(flag):<13}"
+        lines.append(textwrap.fill(text, 80, initial_indent=label, subsequent_indent=" " * 15))
+    return "\n".join(lines)
+
+
+def run_command(
+    action: Callable[[flags.FlagValues], None],
+    summary: str | None,
+    declared: Sequence[Flag],
+    argv: Sequence[str] | None,
+) -> int:
+    """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input."""
+    argv = sys.argv[1:] if argv is None else argv
+    if {"-h", "--help"} & set(argv):
+        print(_help(summary or "", declared))
+        return 0
+    flags.FLAGS.mark_as_parsed()  # Grain and Orbax read the global flags
+    try:
+        action(_parse(declared, argv))
+    except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (InputError, RunError, OSError) as error:
+        log(f"error: {error}")
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        log("interrupted")
+        return 1
+    return 0
+
+
+def given(values: flags.FlagValues, *names: str) -> dict[str, Any]:
+    """Those of the named flags that the user typed."""
+    return {name: values[name].value for name in names if values[name].present}

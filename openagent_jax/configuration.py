@@ -1,0 +1,114 @@
+"""Settings from YAML files and `--set`, merged and checked, with errors that name the key."""
+
+import functools
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+import yaml
+
+from openagent_jax.errors import InputError, unknown
+from openagent_jax.settings import Section
+
+Layer = Mapping[str, Any]
+S = TypeVar("S", bound=Section)
+MAX_BYTES = 100_000
+MAX_NESTING = 8
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every value a string for the schema to type, so `3e-5` is a number and `no` is not."""
+
+    depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()
+        if isinstance(event, yaml.AliasEvent) or self.depth > MAX_NESTING:
+            problem = f"aliases and more than {MAX_NESTING} levels are not supported"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        mapping = super().construct_mapping(node, deep)
+        unseen = set(mapping)
+        for key, _ in node.value:
+            if key.value not in unseen:
+                problem = f"{key.value!r} is given twice; keep one"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            unseen.remove(key.value)
+        return mapping
+
+
+def read_layer(path: Path) -> Layer:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too large for a settings file")
+    try:
+        content = yaml.load(path.read_bytes(), _Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}, line {line}: {error.problem}") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: {error}; save it as UTF-8") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{path} must hold lines of the form `key: value`")
+    return content
+
+
+def parse_assignments(assignments: Iterable[str]) -> Layer:
+    """`a.b=value` pairs, as `--set` takes them."""
+    layer = {}
+    for assignment in assignments:
+        key, sign, value = assignment.partition("=")
+        if not sign:
+            raise InputError(f"--set={assignment} has no value; write --set=KEY=VALUE")
+        layer[key.strip()] = value.strip()
+    return layer
+
+
+def flatten(layer: Layer, prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in layer.items():
+        is_section = isinstance(value, Mapping)
+        flat.update(flatten(value, f"{prefix}{key}.") if is_section else {prefix + key: value})
+    return flat
+
+
+def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
+    """Later layers win. Each comes with where it is from, for errors to name."""
+    known = flatten(schema().model_dump())
+    nested: dict[str, Any] = {}
+    origins = {}
+    for origin, layer in layers:
+        for key, value in flatten(layer).items():
+            if key not in known:
+                # A key that is right but for its section is nearer than any misspelling.
+                within = [name for name in known if key in name.split(".")]
+                raise InputError(f"{origin}: {unknown('setting', key, within or known)}")
+            *sections, leaf = key.split(".")
+            functools.reduce(lambda at, name: at.setdefault(name, {}), sections, nested)[leaf] = (
+                value
+            )
+            origins[key] = origin
+    try:
+        return schema.model_validate(nested)
+    except pydantic.ValidationError as error:
+        raise _explain(error, origins) from error
+
+
+def _explain(error: pydantic.ValidationError, origins: Mapping[str, str]) -> InputError:
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"]))
+    key = next((key for key in origins if f"{where}.".startswith(f"{key}.")), None)
+    if key is None:
+        return InputError(first["msg"].removeprefix("Value error, "))
+    given = first["input"]
+    if first["type"] == "literal_error":
+        choices = re.findall(r"'(\w+)'", first["ctx"]["expected"])
+        return InputError(f"{origins[key]}: {unknown(key, str(given), choices)}")
+    cure = first["msg"].lower() + ", or 'all'" * ("constrained-int" in first["loc"])
+    return InputError(f"{origins[key]}: {key} cannot be {given!r}: {cure}")

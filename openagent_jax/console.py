@@ -1,0 +1,51 @@
+"""Logs and progress bars. They go to standard error, and leave standard output to results."""
+
+import contextlib
+import datetime
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+def printable(text: str) -> str:
+    """One line, in which nothing that a user or a model wrote can steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.splitlines()))
+
+
+def log(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], None]]:
+    """Gives a function to call, with a note, after each unit. A log file gets occasional lines."""
+    console = Console(stderr=True)
+    bar = Progress(
+        TextColumn(label),
+        BarColumn(bar_width=20),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(compact=True, elapsed_when_finished=True),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        disable=not console.is_terminal,
+        refresh_per_second=2,
+        speed_estimate_period=120,
+    )
+    task = bar.add_task("", total=total, completed=done)
+    logged = time.monotonic()
+
+    def advance(note: str) -> None:
+        nonlocal logged
+        bar.update(task, advance=1, description=note)
+        if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
+            logged, state = time.monotonic(), bar.tasks[0]
+            left = datetime.timedelta(seconds=state.time_remaining or 0)
+            log(f"{label} {state.completed:.0f}/{total}, {left} left, {note}")
+
+    with contextlib.nullcontext() if bar.disable else bar:
+        yield advance

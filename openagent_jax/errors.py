@@ -1,0 +1,36 @@
+"""The two ways in which a command stops early, and the wording of a near miss."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class InputError(Exception):
+    """The user's input is wrong. The message gives cause and cure; commands exit with 2."""
+
+
+class RunError(Exception):
+    """Work that had begun could not go on. Commands exit with 1."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The choice that is most like `word`, however distant."""
+    return difflib.get_close_matches(word, list(choices), n=1, cutoff=0)[0]
+
+
+def unknown(what: str, word: str, choices: Iterable[str]) -> InputError:
+    """An error for a name that is none of `choices`."""
+    return InputError(f"unknown {what} {word!r}; did you mean {nearest(word, choices)!r}?")
+
+
+def missing_path(what: str, path: Path, names: Iterable[str] = ()) -> InputError:
+    """An error for a path that is absent, naming the nearest that exists, or one of `names`."""
+    found = Path(path.anchor)
+    for part in path.parts[bool(path.anchor) :]:
+        if (found / part).exists():
+            found /= part
+        elif found.is_dir() and (entries := [entry.name for entry in found.iterdir()]):
+            found /= nearest(part, entries)
+    close = difflib.get_close_matches(str(path), [str(found), *names], n=1, cutoff=0.5)
+    hint = f"; did you mean {close[0]!r}?" if close else ""
+    return InputError(f"{what} {str(path)!r} does not exist{hint}")
