@@ -1,0 +1,1 @@
+"""The world, its tasks and shifts, and PAFT, in pure Python."""

@@ -1,0 +1,41 @@
+"""The training set: the demonstrator's episodes in the clean world, with PAFT applied."""
+
+import functools
+from collections.abc import Sequence
+
+from openagent_jax.seeds import stream
+from sandbox import paft, protocol
+from sandbox.conversation import Conversation, Exchange, Said
+from sandbox.demonstrator import demonstrator
+from sandbox.episode import Episode
+from sandbox.places import Atlas
+from sandbox.scenario import clean_scenario
+from sandbox.tasks import Task, make_split
+
+
+def _demonstrate(task: Task, atlas: Atlas) -> Conversation:
+    episode = Episode(clean_scenario(task), atlas)
+    turns: list[Said | Exchange] = [Said("user", task.question)]
+    while not episode.ending:
+        text = demonstrator(episode.messages)
+        episode.step(text)
+        if call := protocol.read_turn(text).call:
+            reply = episode.messages[-1]["content"].removeprefix(protocol.OBSERVATION)
+            turns.append(Exchange(call["name"], call["arguments"], reply))
+        else:
+            turns.append(Said("assistant", text))
+    return Conversation(tuple(tool.spec for tool in episode.scenario.tools), tuple(turns))
+
+
+@functools.lru_cache(maxsize=2)
+def clean_demonstrations(split: str, seed: int) -> tuple[Conversation, ...]:
+    made = make_split(split, seed)
+    return tuple(_demonstrate(task, made.atlas) for task in made.tasks)
+
+
+def epoch(
+    split: str, seed: int, alpha: float, operators: Sequence[str], group_size: int, number: int = 0
+) -> list[paft.Group]:
+    """One pass over a split, in groups that share a prompt. Each pass is perturbed afresh."""
+    rng = stream("paft", split, seed, number)
+    return paft.augment(clean_demonstrations(split, seed), alpha, operators, group_size, rng)

@@ -1,0 +1,27 @@
+"""Runs many episodes against an agent, opening a new one whenever one ends."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from openagent_jax.agent import Agent
+from sandbox.episode import Episode
+
+
+def drive(episodes: Iterable[Episode], agent: Agent) -> Iterator[tuple[int, Episode]]:
+    """Yields each episode as it ends, with its position in `episodes`, which is read lazily."""
+    waiting = enumerate(episodes)
+    running: dict[int, Episode] = {}
+    while True:
+        for key, episode in itertools.islice(waiting, agent.capacity - len(running)):
+            running[key] = episode
+            agent.submit(key, episode.messages)
+        if not running:
+            return
+        for reply in agent.poll():
+            episode = running[reply.key]
+            episode.step(reply.text, reply.stop)
+            if episode.ending:
+                agent.release(reply.key)
+                yield reply.key, running.pop(reply.key)
+            else:
+                agent.submit(reply.key, episode.messages)

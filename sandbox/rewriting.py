@@ -1,0 +1,83 @@
+"""Other words for the same thing: tool names, parameter names, descriptions and error messages."""
+
+import random
+import re
+import string
+from collections.abc import Collection
+
+from sandbox.wordings import training
+
+_SYNONYMS = {word: row.split() for row in reversed(training.SYNONYMS) for word in row.split()}
+_WORD = re.compile(r"[A-Za-z]+")
+# The words that make an error a passing one, or that carry its slots, are never garbled.
+_GARBLED = re.compile(r"(?<![{\w])(?!(?:retry|try|again)\b)[A-Za-z]+(?![}\w])")
+_TURNABLE = re.compile(r"\w+ (?P<result>.+?) by (?P<source>[^.:]+)(?P<rest>.*)", re.DOTALL)
+
+
+def _swap_words(text: str, share: float, rng: random.Random) -> str:
+    def swap(found: re.Match[str]) -> str:
+        options = _SYNONYMS.get(found[0].lower())
+        if not options or rng.random() >= share:
+            return found[0]
+        word = rng.choice(options)
+        return word.capitalize() if found[0][0].isupper() else word
+
+    return _WORD.sub(swap, text)
+
+
+def _add_noise(name: str, rng: random.Random) -> str:
+    parts = name.split("_")
+    noise = rng.choice(training.NAME_NOISE) if rng.random() < 0.5 else training.gibberish(rng)
+    parts.insert(rng.randint(0, len(parts)), noise)
+    return "_".join(parts)
+
+
+def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
+    """A name that is not taken: synonyms, added noise, both, or a meaningless code."""
+    while True:
+        style = rng.random()
+        if style < 0.15:
+            code = training.gibberish(rng, string.ascii_lowercase + string.digits)
+            new = f"{rng.choice(training.OPAQUE_STEMS) or training.gibberish(rng)}_{code}"
+        else:
+            new = name if style < 0.3 else _swap_words(name, 0.8, rng)
+            new = _add_noise(new, rng) if style < 0.7 else new
+        if new != name and new not in taken:
+            return new
+
+
+def rename_parameter(name: str, taken: Collection[str], rng: random.Random) -> str:
+    """A name that is not taken and still says what the parameter is."""
+    while True:
+        new = _swap_words(name, 0.7, rng)
+        new = _add_noise(new, rng) if rng.random() < 0.4 else new
+        if new not in taken:
+            return new
+
+
+def reword_description(text: str, rng: random.Random) -> str:
+    """The same facts and numbers in other words."""
+    if (parts := _TURNABLE.fullmatch(text)) and rng.random() < 0.4:
+        text = training.expand("turned_description", rng).format(**parts.groupdict())
+    else:
+        lower = text[:1].lower() + text[1:]
+        text = training.expand("description", rng).format(text=text, lower=lower)
+    return _swap_words(text, rng.uniform(0, 0.6), rng)
+
+
+def error_message(rule: str, rng: random.Random, **slots: object) -> str:
+    """A sentence of the rule, with names quoted or not.
+
+    Half of them have words garbled, so that an agent learns to cope with words that it never saw.
+    """
+    share = rng.choice((0, rng.uniform(0, 0.5)))
+    template = _GARBLED.sub(
+        lambda word: training.gibberish(rng) if rng.random() < share else word[0],
+        training.expand(rule, rng),
+    )
+    if rng.random() < 0.8:
+        template = template[:1].upper() + template[1:]
+    quote = rng.choice(("", "", "'", "`"))
+    for key in slots.keys() & {"tool", "other"}:
+        slots[key] = f"{quote}{slots[key]}{quote}"
+    return template.format(**slots)

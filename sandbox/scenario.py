@@ -1,0 +1,65 @@
+"""A scenario: all that decides how one episode goes, apart from the agent. Shifts edit it."""
+
+import functools
+from dataclasses import dataclass, replace
+
+from sandbox import protocol
+from sandbox.tasks import Goal, Task
+from sandbox.tools import Tool, domain_tools
+from sandbox.wordings.questions import POI
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Makes a tool give `reply` in place of its result.
+
+    Of `tools`, the one that the agent calls first is the one that fails, from then on. The reply's
+    `{tool}` is that tool's name, and `{other}` the name of the tool that does the same job.
+    """
+
+    tools: tuple[str, ...]
+    reply: str
+    is_error: bool = True  # whether the reply is wrapped as {"error": ...}
+    unless_mode: int | None = None  # calls in this mode go through
+
+
+@dataclass(frozen=True)
+class Scenario:
+    goal: Goal
+    question: str
+    tools: tuple[Tool, ...]
+    faults: tuple[Fault, ...] = ()
+    call_key: str = "arguments"
+    reply_style: str | None = None  # a template of {field} and {value}; JSON if None
+    refusal_rule: bool = True
+
+    @property
+    def system_prompt(self) -> str:
+        return _system_prompt(self.tools, self.call_key, self.refusal_rule)
+
+    def tool(self, tool_id: str) -> Tool:
+        return next(tool for tool in self.tools if tool.id == tool_id)
+
+    def with_tool(self, changed: Tool) -> "Scenario":
+        """Replaces the tool that has the same id."""
+        return replace(self, tools=tuple(changed if t.id == changed.id else t for t in self.tools))
+
+    def stand_in(self, tool_id: str) -> Tool | None:
+        """Another listed tool that does the job of this one."""
+        job = self.tool(tool_id).job.id
+        others = (t for t in self.tools if t.id != tool_id and t.job.constant is None)
+        return next((tool for tool in others if tool.job.id == job), None)
+
+    def has_way_round(self, tool_id: str) -> bool:
+        """Whether this tool's job can be done in spite of its fault."""
+        faults = (fault for fault in self.faults if tool_id in fault.tools)
+        return bool(self.stand_in(tool_id)) or all(f.unless_mode is not None for f in faults)
+
+
+def clean_scenario(task: Task, paper: bool = False) -> Scenario:
+    return Scenario(task.goal, task.question, domain_tools(POI), refusal_rule=not paper)
+
+
+@functools.lru_cache(maxsize=256)
+def _system_prompt(tools: tuple[Tool, ...], call_key: str, refusal_rule: bool) -> str:
+    return protocol.system_prompt([tool.spec for tool in tools], call_key, refusal_rule)

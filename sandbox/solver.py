@@ -1,0 +1,82 @@
+"""The solver sees everything. It decides what is solvable, the answer, and what is affected."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sandbox.places import KEYS, Atlas
+from sandbox.scenario import Scenario
+from sandbox.tools import Job, Tool, endpoints, perform
+
+
+@dataclass(frozen=True)
+class Solution:
+    plan: tuple[Tool, ...]  # a shortest list of calls
+    answer: str | float
+
+
+def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
+    """A shortest chain from one kind of value to another, as indices into `jobs`."""
+    routes: dict[str, list[int]] = {have: []}
+    queue = deque([have])
+    while queue and want not in routes:
+        key = queue.popleft()
+        for index, job in enumerate(jobs):
+            if job.takes == key and job.gives not in routes:
+                routes[job.gives] = [*routes[key], index]
+                if job.gives in KEYS:
+                    queue.append(job.gives)
+    return routes.get(want)
+
+
+def solve(scenario: Scenario, atlas: Atlas) -> Solution | None:
+    """Searches the scenario's working tools, and runs the chain that it finds."""
+    # Which of a fault's tools fails makes no difference: they all do the same job.
+    dead = {fault.tools[0] for fault in scenario.faults if fault.unless_mode is None}
+    tools = [t for t in scenario.tools if t.id not in dead and t.job.constant is None]
+    jobs = [tool.job for tool in tools]
+    goal = scenario.goal
+    plan: list[Tool] = []
+    values: list[Any] = []
+    for fact in goal.facts:
+        chain = route(jobs, fact.key, goal.asks)
+        if fact.value is None or chain is None:
+            return None
+        last = tools[chain[-1]]
+        value: Any = fact.value
+        for index in chain[:-1] if goal.kind == "distance" else chain:
+            job = jobs[index]
+            value = perform(job, {job.takes: value, "mode": job.mode}, atlas)
+            plan.append(tools[index])
+        values.append(value)
+    if goal.kind == "distance":
+        arguments = {**endpoints(*values), "mode": last.job.mode}
+        return Solution((*plan, last), perform(last.job, arguments, atlas))
+    if last.job.factor:
+        total = sum(values) / (last.job.factor if goal.list_price else 1)
+        return Solution(tuple(plan), round(total, 1))
+    return Solution(tuple(plan), values[0])
+
+
+def is_affected(
+    clean: Scenario, before: Solution, shifted: Scenario, after: Solution | None
+) -> bool:
+    """Whether the difference between two scenarios touches the clean solution."""
+    if after is None or len(after.plan) != len(before.plan):
+        return True
+    if any(
+        getattr(clean, part) != getattr(shifted, part)
+        for part in ("question", "call_key", "reply_style")
+    ):
+        return True
+    listed = {tool.id: tool for tool in shifted.tools}
+    faulty = {tool_id for fault in shifted.faults for tool_id in fault.tools}
+    for tool in before.plan:
+        now = listed.get(tool.id)
+        if now is None or tool.id in faulty or shifted.stand_in(tool.id):
+            return True
+        # A discounted price is read off the reply: only a list price is computed from the factor.
+        if clean.goal.list_price if now.job.factor != tool.job.factor else now != tool:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""All of the sandbox's language. `training` and `held_out` share no name or sentence."""
