@@ -1,0 +1,1 @@
+"""Data pipelines, the update step, the loss and checkpoints."""

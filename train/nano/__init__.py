@@ -1,0 +1,1 @@
+"""The recipe for the embedded model: its tokenizer, its corpus and its pretraining."""

@@ -1,0 +1,95 @@
+"""Invented worlds of the sandbox's shape, for the later stages of nano's pretraining.
+
+A model this small does not learn to find a tool by its description, and so learns no planning
+from free worlds. Here a tool's name starts with a word that the task supplies, which leaves
+reading the question and chaining the calls to be learnt. Nothing fails, and nothing is refused.
+"""
+
+import json
+import random
+from dataclasses import replace
+
+from sandbox.conversation import Conversation, Exchange, Said
+from sandbox.demonstrator import write_answer
+from sandbox.places import KEYS, Atlas
+from sandbox.solver import route
+from sandbox.tasks import draw_goals, word_question
+from sandbox.tools import Tool, domain_tools, endpoints, perform
+from sandbox.wordings import training
+from sandbox.wordings.questions import POI, Domain
+from train.nano.worlds import word_pool
+
+_KEY_NOUNS = {
+    "name": ("name", "title", "label"),
+    "location": ("location", "position", "gps"),
+    "tel": ("tel", "telephone", "contact"),
+}
+
+
+def _random_words(rng: random.Random, least: int) -> list[str]:
+    count = rng.randint(least, least + 1)
+    pool = word_pool()
+    return [
+        training.gibberish(rng) if rng.random() < 0.15 else rng.choice(pool) for _ in range(count)
+    ]
+
+
+def _invent_domain(rng: random.Random) -> Domain:
+    taken = {*POI.nouns, "district", *(noun for nouns in _KEY_NOUNS.values() for noun in nouns)}
+    place, *spare = rng.sample([word for word in word_pool() if word not in taken], 6)
+    nouns = {}
+    for concept, usual in POI.nouns.items():
+        noun = rng.choice(_KEY_NOUNS.get(concept) or (usual[0], spare[0], spare[0]))
+        nouns[concept] = usual if noun == usual[0] else (noun,)
+        spare = spare if concept in KEYS else spare[1:]
+    fields = {c: "discounted_price" if c in ("adult", "child") else nouns[c][0] for c in nouns}
+    names = {}
+    for tool_id in rng.sample(list(POI.tool_names), len(POI.tool_names)):
+        takes, gives = tool_id.split(">")
+        lead = [takes] if gives in KEYS else [gives, takes]
+        names[tool_id] = "_".join([*(nouns[c][0] for c in lead), *_random_words(rng, 1)])
+    return Domain(rng.choice((place, POI.place)), nouns, fields, names)
+
+
+def sibling_world(rng: random.Random, tasks: int, easy: bool = False) -> list[Conversation]:
+    """Solved tasks in one new world. Some questions ask for a second tool with the same job.
+
+    In an easy world that job is always a task's last, so that no description need be read.
+    """
+    domain, atlas = _invent_domain(rng), Atlas("train")
+    tools = domain_tools(domain)
+    spared = ("adname", "category", *(KEYS if easy else ()))
+    usual = rng.choice([tool for tool in tools if tool.job.gives not in spared])
+    second = replace(usual, name="_".join(_random_words(rng, 3)))
+    specs = [tool.spec for tool in tools]
+    specs.insert(rng.randint(0, len(specs)), second.spec)
+
+    def call(tool: Tool, values: list[str]) -> str:
+        tool = second if hinted and tool is usual else tool
+        known = endpoints(*values) if len(values) == 2 else {tool.job.takes: values[0]}
+        arguments = {**known, "mode": tool.job.mode}
+        result = perform(tool.job, arguments, atlas)
+        shown = {parameter.name: arguments[parameter.id] for parameter in tool.parameters}
+        calls.append(Exchange(tool.name, shown, json.dumps({tool.field: result})))
+        return str(result)
+
+    conversations = []
+    for goal in draw_goals(tasks, atlas, rng):
+        calls: list[Exchange] = []
+        hinted, values = rng.random() < 0.5, []
+        for fact in goal.facts:
+            value = str(fact.value)
+            chain = [tools[n] for n in route([t.job for t in tools], fact.key, goal.asks) or ()]
+            for tool in chain[:-1] if goal.kind == "distance" else chain:
+                value = call(tool, [value])
+            values.append(value)
+        if goal.kind == "distance":
+            values = [call(chain[-1], values)]
+        question = word_question(goal, rng, domain)
+        if any(made.name == second.name for made in calls):
+            quote = rng.choice(("", "", "'", "`"))
+            question += f" {rng.choice(('Use', 'With', 'Call'))} {quote}{second.name}{quote}."
+        answer = write_answer(values, chain[-1].job.factor if goal.list_price else None)
+        turns = (Said("user", question), *calls, Said("assistant", answer))
+        conversations.append(Conversation(tuple(specs), turns))
+    return conversations
