@@ -54,9 +54,9 @@ class Run:
         names = (entry.name for entry in self.checkpoints.glob("*"))
         return max((int(name) for name in names if name.isdecimal()), default=None)
 
-    def operators(self) -> tuple[str, ...]:
-        """The PAFT operators used in this run, or in the runs that it started from."""
-        return tuple(read_versioned(self.record)["operators"])
+    def trained_on(self) -> tuple[str, ...]:
+        """The kinds of change in its training data, and in that of the model it started from."""
+        return tuple(read_versioned(self.record)["trained_on"])
 
 
 def newest_run() -> Run | None:

@@ -46,7 +46,7 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
         # Some faults look like passing ones at first, so that a retry is not retried for ever.
         rules = ("passing", "fatal") if rng.random() < 0.1 else ("fatal",)
         failures = [_failed(call, rule, rng) for rule in rules]
-        refusal = Said("assistant", protocol.tagged("refuse", training.expand("refusal", rng)))
+        refusal = Said("assistant", protocol.tagged("refuse", training.REFUSAL))
         return replace(conversation, turns=(*conversation.turns[:at], *failures, refusal))
 
     return Perturbation(_has_calls, apply)

@@ -38,7 +38,7 @@ class Shift:
     tier: int
     apply: Callable[[Scenario, Draw], Scenario]
     targets: tuple[str, ...]
-    taught_by: str | None  # the PAFT operator that trains on this kind of change
+    taught_by: str | None  # the training data that has this kind of change: an operator, or nano's
 
 
 SHIFTS: dict[str, Shift] = {}
@@ -211,7 +211,7 @@ def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
     return _break(scenario, Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
 
 
-@_shift(4)
+@_shift(4, taught_by="invented_worlds")
 def domain_transfer(scenario: Scenario, draw: Draw) -> Scenario:
     domain = draw.words.domain
     question = word_question(scenario.goal, draw.rng, domain)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from openagent_jax.errors import unknown
@@ -120,15 +120,22 @@ def _strata(size: int, rng: random.Random) -> list[tuple[str, int]]:
     return [stratum for _, stratum in sorted(spread)]
 
 
+def draw_goals(count: int, atlas: Atlas, rng: random.Random) -> Iterator[Goal]:
+    """Goals about new places, with the mix of the test split."""
+    shapes = _shapes()
+    for stratum in _strata(max(count, SIZES["test"]), rng)[:count]:
+        asks, keys = rng.choice(shapes[stratum])
+        facts = tuple(Fact(key, getattr(atlas.add_place(rng), key)) for key in keys)
+        yield Goal(asks, facts, list_price=asks in FACTORS and rng.random() < 0.5)
+
+
 @functools.lru_cache(maxsize=8)
 def make_split(name: str, seed: int) -> Split:
     if name not in SPLITS:
         raise unknown("split", name, SPLITS)
-    rng, atlas, shapes = stream("tasks", name, seed), Atlas(name), _shapes()
-    tasks = []
-    for index, stratum in enumerate(_strata(SIZES[name], rng)):
-        asks, keys = rng.choice(shapes[stratum])
-        facts = tuple(Fact(key, getattr(atlas.add_place(rng), key)) for key in keys)
-        goal = Goal(asks, facts, list_price=asks in FACTORS and rng.random() < 0.5)
-        tasks.append(Task(f"{name}-{index:04d}", index, goal, word_question(goal, rng)))
-    return Split(name, seed, atlas, tuple(tasks))
+    rng, atlas = stream("tasks", name, seed), Atlas(name)
+    tasks = tuple(
+        Task(f"{name}-{index:04d}", index, goal, word_question(goal, rng))
+        for index, goal in enumerate(draw_goals(SIZES[name], atlas, rng))
+    )
+    return Split(name, seed, atlas, tasks)

@@ -357,7 +357,7 @@ def _plain(text: str) -> str:
 
 _WORDS = frozenset(re.findall(r"[a-z]+", repr((TEST, DEV)).lower()))
 _SENTENCES = [
-    f" {_plain(sentence)} "
+    re.compile(r"\b" + _plain(re.sub(r"\{\w+\}", "_", sentence)).replace("_", ".+") + r"\b")
     for words in (TEST, DEV)
     for template in (*words.unavailable, *words.redirections, *words.new_mode, *words.fatal)
     for sentence in template.split(". ")
@@ -370,5 +370,5 @@ def has_word(word: str) -> bool:
 
 def shares_sentence(template: str) -> bool:
     """Whether an error's template holds a held-out sentence, whatever its case or punctuation."""
-    plain = f" {_plain(template)} "
-    return any(sentence in plain for sentence in _SENTENCES)
+    plain = _plain(template)
+    return any(sentence.search(plain) for sentence in _SENTENCES)

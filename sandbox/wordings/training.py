@@ -86,11 +86,6 @@ GRAMMAR = {
         "[{{}}|null|None|()|-|N/A]",
         '{{"[result|data|value|output|content]": [null|""|{{}}]}}',
     ),
-    "refusal": (
-        "[I cannot finish this|This cannot be done|I have to stop]: [a needed tool|a tool that I "
-        "need] [has failed|is not working], and "
-        "[no other tool does its job|there is no way round].",
-    ),
     "description": (
         "{text}",
         "{text}",
@@ -105,6 +100,8 @@ GRAMMAR = {
         "[Input|Needs|Accepts|In]: {source}. [Output|Yields|Provides|Out]: {result}{rest}",
     ),
 }
+
+REFUSAL = "I cannot finish this: a needed tool has failed, and no other tool does its job."
 
 # Words that may stand for each other, in names and in descriptions.
 SYNONYMS = (

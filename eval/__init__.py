@@ -1,0 +1,1 @@
+"""Agents under test, metrics and tables."""

@@ -1,0 +1,90 @@
+"""Estimates with 95% intervals. Each function gives None where there is nothing to estimate."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+from scipy.special import stdtrit
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def _wilson(rate: float, count: float) -> Estimate:
+    """Takes a count that need not be whole, which SciPy's does not."""
+    pull = _Z**2 / count
+    centre = (rate + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return Estimate(
+        rate, 0.0 if rate == 0 else centre - reach, 1.0 if rate == 1 else centre + reach
+    )
+
+
+def rate(outcomes: Sequence[float]) -> Estimate | None:
+    """Wilson's interval. For scores between 0 and 1 it errs on the wide side."""
+    return _wilson(fmean(outcomes), len(outcomes)) if outcomes else None
+
+
+def pooled_rate(hits: Sequence[int], totals: Sequence[int]) -> Estimate | None:
+    """Hits over totals. One episode's calls go together, so they count for fewer than they are."""
+    total = sum(totals)
+    if not total:
+        return None
+    share = sum(hits) / total
+    variance = sum((hit - share * n) ** 2 for hit, n in zip(hits, totals, strict=True)) / total**2
+    if variance < 1e-18:  # the episodes are all alike, and say nothing of how calls go together
+        return _wilson(share, sum(n > 0 for n in totals))
+    return _wilson(share, min(total, share * (1 - share) / variance))
+
+
+def mean_count(counts: Sequence[int], most: int) -> Estimate | None:
+    """Student's interval, within the range that a count can have."""
+    if len(counts) < 2:
+        return Estimate(counts[0], 0, most) if counts else None
+    mean = fmean(counts)
+    reach = float(stdtrit(len(counts) - 1, 0.975)) * stdev(counts) / math.sqrt(len(counts))
+    return Estimate(mean, max(0.0, mean - reach), min(most, mean + reach))
+
+
+def paired(pairs: Sequence[tuple[bool, bool]]) -> tuple[Estimate | None, Estimate | None]:
+    """From (before, after) outcomes: after - before, and after / before - 1.
+
+    Both combine the two Wilson intervals with the outcomes' correlation (MOVER), which for the
+    difference is Newcombe's method.
+    """
+    old, new = rate([pair[0] for pair in pairs]), rate([pair[1] for pair in pairs])
+    if old is None or new is None:
+        return None, None
+    spread = math.sqrt(old.value * (1 - old.value) * new.value * (1 - new.value))
+    covariance = fmean(before and after for before, after in pairs) - old.value * new.value
+    if covariance > 0:  # a continuity correction: two equal runs still leave some doubt
+        covariance = max(0.0, covariance - 0.5 / len(pairs))
+    phi = covariance / spread if spread else 0.0
+
+    def reach(a: float, b: float) -> float:
+        return math.sqrt(max(0.0, a * a - 2 * phi * a * b + b * b))
+
+    def ratio_end(a: float, b: float, sign: int) -> float:
+        """The r at which `new - r x old` is just as far from 0 as reach(a, r x b)."""
+        middle = new.value * old.value - phi * a * b
+        square, constant = old.value**2 - b * b, new.value**2 - a * a
+        root = math.sqrt(max(0.0, middle**2 - square * constant))
+        return (middle + root) / square if sign > 0 else constant and constant / (middle + root)
+
+    down, up = (
+        (new.value - new.low, old.high - old.value),
+        (new.high - new.value, old.value - old.low),
+    )
+    change = new.value - old.value
+    points = Estimate(change, change - reach(*down), change + reach(*up))
+    if not old.value:
+        return points, None
+    return points, Estimate(
+        new.value / old.value - 1, ratio_end(*down, -1) - 1, ratio_end(*up, 1) - 1
+    )

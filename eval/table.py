@@ -1,0 +1,87 @@
+"""An evaluation's results as a plain-text table, 80 columns wide."""
+
+import itertools
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from openagent_jax.console import printable
+from sandbox.conditions import TARGET_LABELS, TIERS
+
+WIDTH = 80
+_LABELS = {name: label for label, name in TARGET_LABELS.items()}
+_WIDTHS = (4, 6, 7, 6, 7, 5, 5, 5, 5, 5)
+_HEADER = ("n", "Acc", "95% CI", "Aff", "Delta", "TER", "AES", "ATCL", "RR", "FRR")
+_LEGEND = (
+    "n: tasks that the shift affects. Acc: accuracy on solvable tasks; Aff: on affected ones. "
+    "Delta: relative change from clean. TER: invalid calls. AES: recovery from faults. ATCL: "
+    "calls per task. RR: unsolvable tasks refused. FRR: solvable tasks refused (affected ones, "
+    "where there are any). All but n and ATCL are in %; results.json has every interval."
+)
+
+
+def _percent(value: float | None, form: str = ".1f") -> str:
+    return "-" if value is None else format(100 * value, form)
+
+
+def _line(label: str, cells: Sequence[str]) -> str:
+    padded = "".join(f" {cell}".rjust(width) for cell, width in zip(cells, _WIDTHS, strict=True))
+    return label.ljust(WIDTH - len(padded)) + padded
+
+
+def _row(c: Mapping[str, Any]) -> str:
+    def short(value: float | None) -> str:
+        return _percent(value).replace("100.0", "100")
+
+    delta, length, affected = (
+        c["delta_relative"],
+        c["chain_length"],
+        c["false_refusal_rate_affected"],
+    )
+    cells = (
+        str(c["affected"]) if c["tier"] else "-",
+        _percent(c["accuracy"]),
+        "-".join(_percent(end, ".0f") for end in c["intervals"]["accuracy"] or [None]),
+        _percent(c["accuracy_affected"]),
+        "0.0" if delta == 0 else _percent(delta, "+.1f"),
+        short(c["tool_error_rate"]),
+        short(c["exploration_score"]),
+        "-" if length is None else f"{length:.2f}"[:4],
+        short(c["refusal_rate"]),
+        short(c["false_refusal_rate"] if affected is None else affected),
+    )
+    label = f"{c['shift']} {_LABELS.get(c['target'], '')}".strip()
+    return _line(label + "*" * bool(c["seen_in_training"]), cells)
+
+
+def _notes(results: Mapping[str, Any]) -> list[str]:
+    conditions = results["conditions"]
+    notes = [_LEGEND]
+    targets = {c["target"] for c in conditions}
+    if used := [f"{label} {name}" for label, name in TARGET_LABELS.items() if name in targets]:
+        notes.append(f"Targets: {', '.join(used)}.")
+    if any(c["seen_in_training"] for c in conditions):
+        notes.append("* This kind of shift was in the training data, in other words.")
+    if (plain := conditions[0]["accuracy_without_arithmetic"]) is not None:
+        notes.append(f"Clean accuracy on tasks without arithmetic: {_percent(plain)}%.")
+    if results["settings"]["paper"]:
+        notes.append("The paper's set-up, but with no judge: only a <refuse> tag is a refusal.")
+    if lost := sum(c["errors"] for c in conditions):
+        notes.append(f"Incomplete: {lost} episodes were lost to errors, and are in no rate.")
+    return notes
+
+
+def render(results: Mapping[str, Any]) -> str:
+    agent, count, size = results["agent"], results["tasks"], results["tasks_in_split"]
+    step = f" at step {agent['step']}" if agent.get("step") else ""
+    tasks = f"All {size}" if count == size else f"A sample of {count} of the {size}"
+    lines = [
+        *textwrap.wrap(printable(agent["name"]) + step, WIDTH),
+        f"{tasks} {results['settings']['split']} tasks in each condition",
+        "=" * WIDTH,
+        _line("Condition", _HEADER),
+    ]
+    for tier, conditions in itertools.groupby(results["conditions"], lambda c: c["tier"]):
+        lines.append((f"-- Tier {tier}: {TIERS[tier]} " if tier else "").ljust(WIDTH, "-"))
+        lines += map(_row, conditions)
+    return "\n".join([*lines, "=" * WIDTH, *(textwrap.fill(n, WIDTH) for n in _notes(results))])

@@ -1,0 +1,65 @@
+"""Runs an agent under the shifts, and prints its metrics by tier."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from absl.flags import FlagValues
+
+from eval import evaluation, table
+from eval.agents import function_subject, model_subject
+from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.configuration import parse_assignments, resolve
+from openagent_jax.console import log
+from openagent_jax.errors import InputError
+from openagent_jax.runs import default_folder, newest_run
+from openagent_jax.settings import EvalSettings
+
+FLAGS = (
+    Flag("model", "nano, a Hugging Face folder or a run; the newest under runs/ if left out"),
+    Flag("agent", "path/to/file.py:function, from the messages so far to the next turn's text"),
+    Flag("shifts", "shift ids, tiers (tier2) or all, with commas; clean always runs", "all"),
+    Flag("targets", "tool names, their labels (T1 to T4, S1 to S3) or all, with commas", "all"),
+    Flag("split", "test, dev or train", "test"),
+    Flag("tasks", "the number of tasks in each condition, or all", "all"),
+    Flag("seed", "of the tasks and the shifts' wordings", 0),
+    Flag("paper", "undo our departures from the paper's set-up", False),
+    Flag("out", "the evaluation folder; a new one under runs/ if left out"),
+    Flag("set", "KEY=VALUE, such as max_turns=10; may be repeated", []),
+)
+
+
+def _run(flags: FlagValues) -> None:
+    if flags.model and flags.agent:
+        raise InputError("give --model or --agent, not both")
+    layers = [
+        ("flags", given(flags, "shifts", "targets", "split", "tasks", "seed")),
+        ("--set", parse_assignments(flags.set)),
+    ]
+    settings = resolve(EvalSettings, layers)
+    evaluation.plan(settings)
+    out = Path(flags.out).expanduser() if flags.out else default_folder("eval")
+    evaluation.refuse_finished(out)
+    if flags.agent:
+        with contextlib.redirect_stdout(sys.stderr):
+            subject = function_subject(flags.agent)
+    else:
+        subject = model_subject(flags.model or _default_model(), settings.sampler)
+    results = evaluation.evaluate(subject, settings, flags.paper, out)
+    print(table.render(results))
+    evaluation.require_complete(results, out)
+
+
+def _default_model() -> str:
+    run = newest_run()
+    log(f"Taking the newest run, {run.path}" if run else "Taking nano, as runs/ holds no run")
+    return str(run.path) if run else "nano"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Presets, and the commands that join the other packages."""

@@ -1,0 +1,26 @@
+"""The `openagent` command, whose verbs are the modules that `python -m` runs."""
+
+import importlib
+import sys
+
+from openagent_jax.console import log
+from openagent_jax.errors import unknown
+
+VERBS = {
+    "train": ("launch.train", "train an agent, then evaluate it"),
+    "tiers": ("eval.tiers", "run an agent under the shifts"),
+    "data": ("sandbox.data", "write demonstrations as JSON Lines"),
+    "nano": ("launch.nano", "rebuild the embedded model"),
+}
+
+
+def main() -> int:
+    verb, *argv = sys.argv[1:] or ["--help"]
+    if verb in ("-h", "--help"):
+        print("usage: openagent VERB [--help] [--flag=value ...]\n")
+        print("\n".join(f"  {name:<7}{job}" for name, (_, job) in VERBS.items()))
+        return 0
+    if verb not in VERBS:
+        log(f"error: {unknown('command', verb, VERBS)}")
+        return 2
+    return importlib.import_module(VERBS[verb][0]).main(argv)

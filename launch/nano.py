@@ -1,0 +1,38 @@
+"""Rebuilds the embedded model, nano, from nothing: its tokenizer, then its pretraining."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from absl.flags import FlagValues
+
+from openagent_jax.commands import Flag, run_command
+from openagent_jax.console import log, progress
+from openagent_jax.errors import InputError
+from openagent_jax.runs import claim, default_folder
+
+FLAGS = (
+    Flag("steps", "stop each stage after so many updates; 0 runs them whole", 0),
+    Flag("out", "a new folder for the model; one under runs/ if left out"),
+)
+
+
+def _run(flags: FlagValues) -> None:
+    if flags.steps < 0:
+        raise InputError("--steps cannot be negative")
+    out = Path(flags.out).expanduser() if flags.out else default_folder("nano")
+    with claim(out, marker=None):
+        from train.nano.pretrain import pretrain, total_steps
+
+        with progress("Pretraining", total_steps(flags.steps or None)) as advance:
+            for metrics in pretrain(out, flags.steps or None):
+                advance(f"loss {metrics['loss']:.3f}")
+    log(f"Done. Train it with --model={out}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
