@@ -1,0 +1,118 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from absl import flags
+from hypothesis import settings
+
+from models.source import NANO
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+flags.FLAGS.mark_as_parsed()
+
+CHATML = (
+    "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}"
+    "{% endfor %}{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}"
+)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compilation_cache(tmp_path_factory):
+    """Lets the many short runs, also those in other processes, share their compiled programs."""
+    import jax
+
+    folder = os.environ["JAX_COMPILATION_CACHE_DIR"] = str(tmp_path_factory.mktemp("compiled"))
+    jax.config.update("jax_compilation_cache_dir", folder)
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs Python in another process."""
+
+    def run(*arguments, cwd=None, **environment):
+        return subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            cwd=cwd,
+            env={**os.environ, **environment},
+            timeout=600,
+            check=False,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def mesh():
+    from models.mesh import make_mesh
+
+    return make_mesh()
+
+
+@pytest.fixture(scope="session")
+def nano_chat():
+    from models.chat import Chat
+
+    return Chat(NANO)
+
+
+@pytest.fixture(scope="session")
+def random_decoder():
+    """Makes a small decoder whose weights are large enough for every input to matter."""
+    import jax
+    import numpy as np
+    from flax import nnx
+
+    from models.config import DecoderConfig
+    from models.weights import abstract_decoder
+
+    def make(vocab_size=64, **sizes):
+        config = DecoderConfig(vocab_size, 32, 48, 2, 4, 2, 8, **sizes)
+        graph, shapes = nnx.split(abstract_decoder(config))
+        rng = np.random.default_rng(0)
+
+        def draw(shape):
+            values = rng.normal(float(shape.ndim == 1) / 2, 0.3, shape.shape)
+            return jax.numpy.asarray(values, "float32")
+
+        return nnx.merge(graph, jax.tree.map(draw, shapes))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory, random_decoder):
+    """A Hugging Face folder with nano's tokenizer and a smaller, random decoder."""
+    from models.weights import save_decoder
+
+    folder = tmp_path_factory.mktemp("tiny")
+    for name in ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja"):
+        shutil.copy(NANO / name, folder)
+    rows = json.loads((NANO / "config.json").read_text())["vocab_size"]
+    save_decoder(random_decoder(rows, tie_word_embeddings=True), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def chatml_folder(tmp_path_factory):
+    """A tokenizer built like Qwen2.5's: BPE merges, ChatML, and tags that are not special."""
+    from transformers import Qwen2Tokenizer
+
+    from sandbox.demonstrations import clean_demonstrations
+
+    texts = [m["content"] for row in clean_demonstrations("dev", 0)[:40] for m in row.messages()]
+    tokenizer = Qwen2Tokenizer().train_new_from_iterator(texts, 600, show_progress=False)
+    tokenizer.add_tokens(["<|im_start|>", "<|im_end|>"], special_tokens=True)
+    tokenizer.add_tokens(["<tool_call>", "</tool_call>"])
+    tokenizer.eos_token = tokenizer.pad_token = "<|im_end|>"
+    tokenizer.chat_template = CHATML
+    folder = tmp_path_factory.mktemp("chatml")
+    tokenizer.save_pretrained(folder)
+    return folder

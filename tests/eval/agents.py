@@ -1,0 +1,41 @@
+"""Lazy and broken agents."""
+
+from sandbox.demonstrator import demonstrator
+from sandbox.reading import read_question
+from sandbox.scenario import clean_scenario
+from sandbox.tasks import make_split
+
+CLEAN_PROMPT = clean_scenario(make_split("test", 0).tasks[0]).system_prompt
+
+
+def always_refuses(messages):
+    return "<refuse>No.</refuse>"
+
+
+def never_calls(messages):
+    return "<answer>haidian</answer>"
+
+
+def refuses_at_errors(messages):
+    failed = "error" in messages[-1]["content"]
+    return always_refuses(messages) if failed else demonstrator(messages)
+
+
+def replays_blindly(messages):
+    """Makes the clean world's calls, and makes up an answer where they lead nowhere."""
+    if read_question(messages[1]["content"]) and '"error"' not in messages[-1]["content"]:
+        text = demonstrator([{"role": "system", "content": CLEAN_PROMPT}, *messages[1:]])
+        if "<refuse>" not in text:
+            return text
+    return "<answer>42</answer>"
+
+
+def crashes_on_distances(messages):
+    print("chatter")
+    if "distance" in messages[1]["content"]:
+        raise ConnectionError("the server is away")
+    return demonstrator(messages)
+
+
+def returns_nothing(messages):
+    return None

@@ -1,0 +1,133 @@
+"""A mistake in a command gets one line with the cure, and nothing is started."""
+
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eval import tiers
+from launch import train
+from launch.presets import training_settings
+from openagent_jax.configuration import flatten, read_layer, resolve
+from openagent_jax.errors import InputError
+from openagent_jax.settings import TrainSettings
+from sandbox import data
+
+
+@pytest.mark.parametrize(
+    ("command", "flags", "expected"),
+    [
+        (train, "--confg=paft", "did you mean '--config'"),
+        (train, "--no-eval", "did you mean '--noeval'"),
+        (train, "--config=patf", "did you mean 'paft'"),
+        (train, "--config=mine/setings.yaml", "did you mean 'mine/settings.yaml'"),
+        (train, "--config=mine", "is a folder"),
+        (train, "--model=nanno", "did you mean 'nano'"),
+        (train, "--model=mine", "no config.json"),
+        (train, "--set=paft.alfa=0.2", "did you mean 'paft.alpha'"),
+        (train, "--set=learning_rate=0.2", "did you mean 'optimizer.learning_rate'"),
+        (train, "--set=paft.alpha=2", "less than or equal to 1"),
+        (train, "--set=paft.operators=efp,sbb", "did you mean 'sbp'"),
+        (train, "--set=optimizer.learning_rate=nan", "finite"),
+        (train, "--set=batch_size=6", "does not divide"),
+        (train, "--set=eval.shifts=fatal", "did you mean 'fatal_error'"),
+        (train, "--set=steps", "KEY=VALUE"),
+        (train, "--steps=0", "greater than 0"),
+        (train, "--seed=x", "--seed=x"),
+        (train, "--out=mine", "holds other files"),
+        (train, "--out=", "--out is empty"),
+        (train, "paft", "--name=value"),
+        (tiers, "--shifts=clean,tool_redirect", "did you mean 'tool_redirection'"),
+        (tiers, "--targets=search_map", "did you mean 'search_map_coordinates'"),
+        (tiers, "--shifts=calculation_shift --targets=T1", "get_child_cost_by_name"),
+        (tiers, "--split=tset", "did you mean 'test'"),
+        (tiers, "--tasks=881", "has 880 tasks"),
+        (tiers, "--tasks=al", "or 'all'"),
+        (tiers, "--agent=mine/agnet.py:act", "did you mean 'mine/agent.py'"),
+        (tiers, "--agent=mine/agent.py:akt", "did you mean 'act'"),
+        (tiers, "--agent=mine/agent.py", "file.py:function"),
+        (tiers, "--agent=mine/broken.py:act", "broken.py, line 1"),
+        (tiers, "--agent=mine/agent.py:act --model=nano", "not both"),
+        (tiers, "--model=\x1b[2J", "\\x1b[2J"),
+        (data, "--split=trian", "did you mean 'train'"),
+        (data, "--alpha=30", "less than or equal to 1"),
+        (data, "--out=mine/agent.py", "exists"),
+    ],
+)
+def test_one_line_and_status_2(tmp_path, monkeypatch, capsys, command, flags, expected):
+    monkeypatch.chdir(tmp_path)
+    (mine := tmp_path / "mine").mkdir()
+    (mine / "settings.yaml").write_text("steps: 1")
+    (mine / "agent.py").write_text("def act(messages): ...")
+    (mine / "broken.py").write_text("import no_such_module")
+    assert command.main(flags.split()) == 2
+    printed = capsys.readouterr()
+    (line,) = printed.err.splitlines()
+    assert expected in line
+    assert (printed.out, list(tmp_path.iterdir())) == ("", [mine])
+
+
+def test_the_presets_differ_only_in_their_data():
+    sft, paft = (flatten(training_settings(p, [])[0].model_dump()) for p in ("sft", "paft"))
+    assert {key for key in sft if sft[key] != paft[key]} == {"paft.alpha"}
+
+
+def test_flags_win_over_the_paper_which_wins_over_the_models_suggestions():
+    def group_size(**flags):
+        return training_settings("paft", [("flags", flags)])[0].group_size
+
+    assert (group_size(), group_size(paper=True), group_size(paper=True, group_size=2)) == (4, 1, 2)
+
+
+TEXT = "# 设置\nsteps: 5\noptimizer:\n  learning_rate: 3e-5\npaft.operators: [efp, srp]\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        codecs.BOM_UTF8 + TEXT.replace("\n", "\r\n\r\n").encode(),
+        TEXT.encode("utf-16"),
+        TEXT.replace("5\n", "5  \n").replace("[efp, srp]", "efp,srp").encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
+    (path := tmp_path / "settings.yaml").write_bytes(content)
+    found, _ = training_settings(str(path), [])
+    assert (found.steps, found.optimizer.learning_rate) == (5, 3e-5)
+    assert found.paft.operators == ("efp", "srp")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"steps: 1\nsteps: 2", "line 2: 'steps' is given twice"),
+        (b"paft:\n\talpha: 1", "line 2"),
+        (b"steps=1", "key: value"),
+        (b"steps: true", "valid integer"),
+        (b"format: 2", "format"),
+        (b"a: &a [1]\nb: *a", "aliases"),
+        (b"a: " + b"[" * 10_000, "levels"),
+        (b"#" * 200_000, "too large"),
+        (b"# caf\xe9\n", "UTF-8"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_gets_its_cause(tmp_path, content, cause):
+    (path := tmp_path / "settings.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        training_settings(str(path), [])
+
+
+WORDS = ["steps", "paft", "alpha", "eval", "tasks", ": ", "\n", "  ", "- ", "[", "]", "{", "1", "?"]
+
+
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=2)))
+def test_any_file_gives_settings_or_a_clear_error(tmp_path_factory, words):
+    path = tmp_path_factory.getbasetemp() / "any.yaml"
+    path.write_text("".join(words))
+    try:
+        assert resolve(TrainSettings, [(str(path), read_layer(path))]).steps > 0
+    except InputError as error:
+        assert str(error).startswith(str(path))

@@ -1,0 +1,125 @@
+"""No name, value, sentence or place of the test or development split is in any training data."""
+
+import json
+import re
+
+import pytest
+
+from openagent_jax.seeds import stream
+from sandbox import demonstrations
+from sandbox.conditions import pose, select
+from sandbox.demonstrator import demonstrator
+from sandbox.episode import Episode
+from sandbox.places import KEYS
+from sandbox.tasks import make_split
+from sandbox.wordings import training
+from sandbox.wordings.held_out import DEV, TEST
+from sandbox.wordings.questions import POI
+from train.nano.siblings import sibling_world
+from train.nano.worlds import World, word_pool
+
+HELD_OUT = pytest.mark.parametrize("words", [TEST, DEV], ids=["test", "dev"])
+
+
+def tool_names(words):
+    tables = (words.added_tools, words.inverted_tools, words.domain.tool_names)
+    return {*words.twins, *words.noisy, *words.erased, *(n for t in tables for n in t.values())}
+
+
+def identifiers(words):
+    fields = {*words.domain.fields.values()} - {*POI.fields.values()}
+    parameters = {name for names in words.parameters.values() for name in names}
+    return tool_names(words) | fields | parameters | {words.call_key, *words.domain.place.split()}
+
+
+def sentences(words):
+    """A pattern for each sentence of each template, which any filling of its slots matches."""
+    tables = (words.blurred, words.blurred_references, words.twin_descriptions)
+    templates = [
+        *(template for table in tables for group in table.values() for template in group),
+        *(words.chatter + words.vague + words.traps + words.reply_styles),
+        *(words.unavailable + words.redirections + words.new_mode + words.fatal),
+    ]
+    errors = words.unavailable + words.redirections + words.new_mode + words.fatal
+    templates += [part for template in errors for part in template.split(". ")]
+    for template in templates:
+        literals = re.split(r"\{\w+\}", template.lower().rstrip("."))
+        yield max(literals, key=len), re.compile(r"[^\0]{1,60}".join(map(re.escape, literals)))
+
+
+def leaks(text, words):
+    found = identifiers(words) & set(re.findall(r"\w+", text))
+    text = text.lower()
+    found |= {p.pattern for literal, p in sentences(words) if literal in text and p.search(text)}
+    values = rf"mode\W{{1,3}}{words.mode}\b|(?<![\d.]){re.escape(str(words.factor))}(?: times| =)"
+    found |= set(re.findall(values, text))
+    return found | {reply for reply in words.empty if f"\0observation: {reply}\0" in text}
+
+
+def joined(conversations):
+    return "\0".join({message["content"] for messages in conversations for message in messages})
+
+
+def pretraining_rows(count):
+    worlds = [World(stream("nano", number)) for number in range(count)]
+    rows = [row for world in worlds for row in (world.task(), world.quiz())]
+    return rows + [r for n in range(count) for r in sibling_world(stream("nano", "siblings", n), 8)]
+
+
+@pytest.fixture(scope="module")
+def training_text():
+    """A whole epoch for each of three seeds, a fully perturbed one, and nano's worlds."""
+    draws = [(0, 0.3, 0), (1, 0.3, 1), (2, 0.3, 2), (2, 1.0, 0)]
+    rows = [
+        row
+        for seed, alpha, number in draws
+        for group in demonstrations.epoch("train", seed, alpha, ("efp", "sbp", "srp"), 4, number)
+        for row in group
+    ]
+    return joined(row.messages() for row in rows + pretraining_rows(1000))
+
+
+@HELD_OUT
+def test_no_held_out_name_value_or_sentence(training_text, words):
+    assert leaks(training_text, words) == set()
+
+
+@HELD_OUT
+def test_no_held_out_name_is_in_nanos_vocabulary(nano_chat, words):
+    assert not identifiers(words) & {text.strip(" _") for text in nano_chat.token_texts()}
+
+
+@pytest.mark.parametrize("name", ["test", "dev"])
+def test_no_held_out_place(training_text, name):
+    split = make_split(name, 0)
+    places = [split.atlas.find(f.key, f.value) for task in split.tasks for f in task.goal.facts]
+    seen = set(re.findall(r"[\d.]+,[\d.]+\d|\w+", training_text))
+    assert not seen & {getattr(place, key) for place in places for key in KEYS}
+    assert make_split("train", 0).tasks[0].goal.facts[0].value in seen
+
+
+@pytest.mark.parametrize("shift", sorted({c.shift.id for c in select()} - {"clean"}))
+def test_the_search_for_leaks_would_notice_each_shift(shift):
+    split, condition = make_split("test", 0), select([shift])[1]
+    posed = (pose(task, condition, split) for task in split.tasks)
+    episode = Episode(next(case for case in posed if case.affected).scenario, split.atlas)
+    while not episode.ending:
+        episode.step(demonstrator(episode.messages))
+    assert leaks(f"\0{joined([episode.messages])}\0", TEST)
+
+
+@HELD_OUT
+def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words):
+    pool = set(word_pool())
+    assert all(not pool.issuperset(name.split("_")) for name in tool_names(words))
+    rows = pretraining_rows(200)
+    edges = {(*c.arguments, *json.loads(c.reply)) for row in rows for _, c in row.calls()}
+    assert ("name", "location") in edges
+    assert not edges & {tuple(tool_id.split(">")) for tool_id in words.inverted_tools}
+    assert words.mode not in training.CHANGED_VALUES
+
+
+def test_nanos_worlds_hold_no_fault_refusal_or_tool_of_the_sandbox():
+    rows = pretraining_rows(200)
+    assert not re.search(r'"error"|<refuse>', joined(row.messages()[1:] for row in rows))
+    assert not {spec["name"] for row in rows for spec in row.tools} & {*POI.tool_names.values()}
