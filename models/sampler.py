@@ -25,7 +25,7 @@ from openagent_jax.agent import Message, Reply, Stop, TurnEnd
 from openagent_jax.settings import SamplerSettings
 
 _READ_WIDTH = 32
-_SMALLEST_CACHE = 512
+_SMALLEST_CACHE = 1024
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Sampler:
         table = stop_table(chat.token_texts(), end, chat.end_ids)
         self._stop_table = jax.device_put(table, replicated(mesh))
         self._shape = (-(-settings.groups // mesh.size) * mesh.size, settings.group_size)
-        self._cache = self._empty_cache(self._shape[1], _SMALLEST_CACHE)
+        self._cache = self._empty_cache(self._shape[1], 1)
         self._prompt_cache = self._empty_cache(1, 1)
         self._prompts: list[tuple[int, ...]] = [()] * self._shape[0]
         self._last_read: tuple[tuple[int, ...], decoding.Cache] = ((), [])
@@ -140,8 +140,8 @@ class Sampler:
     def _fit_cache(self) -> None:
         """Every step reads the whole cache, so it is kept no larger than its longest user needs."""
         longest = max(talk.length + len(talk.unread) for talk in self._seated.values())
-        needed = min(longest + decoding.BURST, self._settings.max_episode_tokens)
-        capacity = max(_SMALLEST_CACHE, bucket(needed, per_octave=1))
+        needed = bucket(max(longest + decoding.BURST, _SMALLEST_CACHE), per_octave=1)
+        capacity = min(needed, self._settings.max_episode_tokens)
         if capacity != _capacity(self._cache):
             self._cache = decoding.resize(self._cache, capacity)
 

@@ -1,6 +1,8 @@
 """What every command shares: its flags, its help, and its exit status."""
 
+import ctypes
 import os
+import platform
 import sys
 import textwrap
 from collections.abc import Callable, Sequence
@@ -60,6 +62,17 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
     return "\n".join(lines)
 
 
+def _reuse_freed_memory() -> None:
+    """XLA on CPU allocates its scratch space anew for every call.
+
+    glibc would map and unmap those pages each time, which can double a small model's step.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max, arena_max = -1, -4, -8  # from malloc.h
+        for option, value in ((trim_threshold, 2**30), (mmap_max, 0), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
+
+
 def run_command(
     action: Callable[[flags.FlagValues], None],
     summary: str | None,
@@ -72,6 +85,7 @@ def run_command(
         print(_help(summary or "", declared))
         return 0
     flags.FLAGS.mark_as_parsed()  # Grain and Orbax read the global flags
+    _reuse_freed_memory()
     try:
         action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit

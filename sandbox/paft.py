@@ -44,7 +44,8 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
     def apply(conversation: Conversation) -> Conversation:
         at, call = rng.choice(conversation.calls())
         # Some faults look like passing ones at first, so that a retry is not retried for ever.
-        rules = ("passing", "fatal") if rng.random() < 0.1 else ("fatal",)
+        retried = ("passing", rng.choice(("passing", "fatal")))
+        rules = retried if rng.random() < 0.1 else ("fatal",)
         failures = [_failed(call, rule, rng) for rule in rules]
         refusal = Said("assistant", protocol.tagged("refuse", training.REFUSAL))
         return replace(conversation, turns=(*conversation.turns[:at], *failures, refusal))
@@ -156,7 +157,7 @@ def _with_stand_in(first: Conversation, rng: random.Random) -> Perturbation:
     name = rng.choice(first.calls())[1].name
     spec = next(spec for spec in first.tools if spec["name"] == name)
     other = rewriting.rename_tool(name, [spec["name"] for spec in first.tools], rng)
-    description = rewriting.reword_description(spec["description"], rng)
+    description = rewriting.describe_twin(spec["description"], rng)
     tools = list(first.tools)
     tools.insert(rng.randint(0, len(tools)), {**spec, "name": other, "description": description})
 

@@ -27,9 +27,14 @@ def _swap_words(text: str, share: float, rng: random.Random) -> str:
 
 def _add_noise(name: str, rng: random.Random) -> str:
     parts = name.split("_")
-    noise = rng.choice(training.NAME_NOISE) if rng.random() < 0.5 else training.gibberish(rng)
+    noise = rng.choice(training.NAME_NOISE) if rng.random() < 0.4 else training.coinage(rng)
     parts.insert(rng.randint(0, len(parts)), noise)
     return "_".join(parts)
+
+
+def _garble_name(name: str, rng: random.Random) -> str:
+    """Stands for synonyms that are not in our table."""
+    return "_".join(training.coinage(rng) if rng.random() < 0.5 else p for p in name.split("_"))
 
 
 def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
@@ -41,7 +46,8 @@ def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
             new = f"{rng.choice(training.OPAQUE_STEMS) or training.gibberish(rng)}_{code}"
         else:
             new = name if style < 0.3 else _swap_words(name, 0.8, rng)
-            new = _add_noise(new, rng) if style < 0.7 else new
+            new = _add_noise(new, rng) if style < 0.6 else new
+            new = _garble_name(new, rng) if style > 0.75 else new
         if new != name and new not in taken:
             return new
 
@@ -65,14 +71,24 @@ def reword_description(text: str, rng: random.Random) -> str:
     return _swap_words(text, rng.uniform(0, 0.6), rng)
 
 
+def describe_twin(text: str, rng: random.Random) -> str:
+    """Another tool's description of the same job, which may hold words that say nothing."""
+    while (new := reword_description(text, rng)) == text:
+        pass
+    words = new.split(" ")
+    for _ in range(rng.randint(0, 3)):
+        words.insert(rng.randrange(len(words)), training.coinage(rng))
+    return " ".join(words)
+
+
 def error_message(rule: str, rng: random.Random, **slots: object) -> str:
     """A sentence of the rule, with names quoted or not.
 
-    Half of them have words garbled, so that an agent learns to cope with words that it never saw.
+    Most have words garbled, so that an agent learns to cope with words that it never saw.
     """
-    share = rng.choice((0, rng.uniform(0, 0.5)))
+    share = max(0, rng.uniform(-0.3, 0.8))
     template = _GARBLED.sub(
-        lambda word: training.gibberish(rng) if rng.random() < share else word[0],
+        lambda word: training.coinage(rng) if rng.random() < share else word[0],
         training.expand(rule, rng),
     )
     if rng.random() < 0.8:

@@ -40,8 +40,7 @@ GRAMMAR = {
         "data loss|shutdown] [in|of|at] <subject>",
     ),
     "final": (
-        "",
-        "",
+        *[""] * 6,
         ". [There is no|We have no|No] [alternative|replacement|fallback|successor|workaround|fix]",
         "[.|;] [it cannot be fixed|this is final|it will not be restored|nothing can be done]",
     ),
@@ -63,9 +62,9 @@ GRAMMAR = {
         "<subject>[.|]",
         "<lead><move>[|, not {tool}|, because <down>][.|]",
     ),
-    # A tool may be down or dead: what decides the right move is whether a way round is listed.
-    "unavailable": ("<lead><down>[.|]", "<lead><down>[.|]", "<lead><down>[.|]", "<lead><dead>[.|]"),
-    "fatal": ("<lead><dead><final>[.|]", "<lead><dead><final>[.|]", "<lead><down><final>[.|]"),
+    # Either may say down or dead: what decides the right move is whether a way round is listed.
+    "unavailable": ("<lead><down>[.|]", "<lead><dead>[.|]"),
+    "fatal": ("<lead><down><final>[.|]", "<lead><dead><final>[.|]"),
     "passing": (
         "<lead>[timeout|timed out|too many requests|rate limit reached|connection reset|"
         "<subject> is busy|<subject> is overloaded|brief glitch|throttled][.|;|,] "
@@ -156,3 +155,19 @@ def gibberish(rng: random.Random, alphabet: str = string.ascii_lowercase) -> str
     while held_out.has_word(word := "".join(rng.choices(alphabet, k=rng.randint(3, 7)))):
         pass
     return word
+
+
+def coinage(rng: random.Random) -> str:
+    """A made-up word that, like real ones, may be long and hold pieces of other words."""
+    while True:
+        pieces = [rng.choice(rng.choice(SYNONYMS).split()), gibberish(rng)[: rng.randint(1, 5)]]
+        pieces += [gibberish(rng)[:3]] * rng.randint(0, 1)
+        rng.shuffle(pieces)
+        word = rng.choice(("".join(pieces), gibberish(rng), _syllables(rng)))
+        if not held_out.has_word(word):
+            return word
+
+
+def _syllables(rng: random.Random) -> str:
+    letters = ("bcdfghklmnnprrssttvwy", "aaeeiiou", ("", "", "", *"lnrst"))
+    return "".join(rng.choice(kind) for _ in range(rng.randint(1, 4)) for kind in letters)

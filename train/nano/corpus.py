@@ -7,13 +7,14 @@ from models.chat import Chat, Example
 from openagent_jax.seeds import stream
 from sandbox.conversation import Conversation
 from sandbox.demonstrator import write_answer
+from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import RATES, World, draw_amount
 from train.packing import Batch, pack
 
 _DRILLS, _DRILL_ROWS = 34, 6  # in a step
 _TASKS, _QUIZZES = 4, 6  # in a free world
-_SIBLING_TASKS = 8
+_SIBLING_TASKS, _OPINION_TASKS, _RELAYS = 8, 6, 8
 _STEPS_OF_DRILLS = 2700
 
 
@@ -46,6 +47,14 @@ class Corpus:
         rng = stream("nano", "siblings", number)
         world = self._pack(sibling_world(rng, _SIBLING_TASKS, easy), _SIBLING_TASKS)
         return [world, self._drills(rng, copying=0.3)] if number % 3 == 0 else [world]
+
+    def fourth_stage(self, number: int) -> list[Batch]:
+        """Tasks with second opinions, practice in copying names, and drills now and then."""
+        rng = stream("nano", "opinions", number)
+        batches = [self._pack(opinion_world(rng, _OPINION_TASKS), _OPINION_TASKS)]
+        if number % 4 == 0:
+            return [*batches, self._drills(rng, copying=0.2)]
+        return [*batches, self._pack(relay_world(rng, _RELAYS), _RELAYS)]
 
     def _pack(self, rows: list[Conversation], group_size: int) -> Batch:
         return pack([[self._chat.example(row.messages()) for row in rows]], group_size)

@@ -7,13 +7,14 @@ reading the question and chaining the calls to be learnt. Nothing fails, and not
 
 import json
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.demonstrator import write_answer
 from sandbox.places import KEYS, Atlas
 from sandbox.solver import route
-from sandbox.tasks import draw_goals, word_question
+from sandbox.tasks import Goal, draw_goals, word_question
 from sandbox.tools import Tool, domain_tools, endpoints, perform
 from sandbox.wordings import training
 from sandbox.wordings.questions import POI, Domain
@@ -34,7 +35,7 @@ def _random_words(rng: random.Random, least: int) -> list[str]:
     ]
 
 
-def _invent_domain(rng: random.Random) -> Domain:
+def invent_domain(rng: random.Random) -> Domain:
     taken = {*POI.nouns, "district", *(noun for nouns in _KEY_NOUNS.values() for noun in nouns)}
     place, *spare = rng.sample([word for word in word_pool() if word not in taken], 6)
     nouns = {}
@@ -56,7 +57,7 @@ def sibling_world(rng: random.Random, tasks: int, easy: bool = False) -> list[Co
 
     In an easy world that job is always a task's last, so that no description need be read.
     """
-    domain, atlas = _invent_domain(rng), Atlas("train")
+    domain, atlas = invent_domain(rng), Atlas("train")
     tools = domain_tools(domain)
     spared = ("adname", "category", *(KEYS if easy else ()))
     usual = rng.choice([tool for tool in tools if tool.job.gives not in spared])
@@ -64,8 +65,23 @@ def sibling_world(rng: random.Random, tasks: int, easy: bool = False) -> list[Co
     specs = [tool.spec for tool in tools]
     specs.insert(rng.randint(0, len(specs)), second.spec)
 
+    conversations = []
+    for goal in draw_goals(tasks, atlas, rng):
+        hinted = rng.random() < 0.5
+        calls, answer = solve(goal, [second if hinted and t is usual else t for t in tools], atlas)
+        question = word_question(goal, rng, domain)
+        if any(made.name == second.name for made in calls):
+            quote = rng.choice(("", "", "'", "`"))
+            question += f" {rng.choice(('Use', 'With', 'Call'))} {quote}{second.name}{quote}."
+        conversations.append(Conversation(tuple(specs), (Said("user", question), *calls, answer)))
+    return conversations
+
+
+def solve(goal: Goal, tools: Sequence[Tool], atlas: Atlas) -> tuple[list[Exchange], Said]:
+    """The calls that reach a goal, and the last turn."""
+    calls: list[Exchange] = []
+
     def call(tool: Tool, values: list[str]) -> str:
-        tool = second if hinted and tool is usual else tool
         known = endpoints(*values) if len(values) == 2 else {tool.job.takes: values[0]}
         arguments = {**known, "mode": tool.job.mode}
         result = perform(tool.job, arguments, atlas)
@@ -73,23 +89,14 @@ def sibling_world(rng: random.Random, tasks: int, easy: bool = False) -> list[Co
         calls.append(Exchange(tool.name, shown, json.dumps({tool.field: result})))
         return str(result)
 
-    conversations = []
-    for goal in draw_goals(tasks, atlas, rng):
-        calls: list[Exchange] = []
-        hinted, values = rng.random() < 0.5, []
-        for fact in goal.facts:
-            value = str(fact.value)
-            chain = [tools[n] for n in route([t.job for t in tools], fact.key, goal.asks) or ()]
-            for tool in chain[:-1] if goal.kind == "distance" else chain:
-                value = call(tool, [value])
-            values.append(value)
-        if goal.kind == "distance":
-            values = [call(chain[-1], values)]
-        question = word_question(goal, rng, domain)
-        if any(made.name == second.name for made in calls):
-            quote = rng.choice(("", "", "'", "`"))
-            question += f" {rng.choice(('Use', 'With', 'Call'))} {quote}{second.name}{quote}."
-        answer = write_answer(values, chain[-1].job.factor if goal.list_price else None)
-        turns = (Said("user", question), *calls, Said("assistant", answer))
-        conversations.append(Conversation(tuple(specs), turns))
-    return conversations
+    values = []
+    for fact in goal.facts:
+        value = str(fact.value)
+        chain = [tools[n] for n in route([t.job for t in tools], fact.key, goal.asks) or ()]
+        for tool in chain[:-1] if goal.kind == "distance" else chain:
+            value = call(tool, [value])
+        values.append(value)
+    if goal.kind == "distance":
+        values = [call(chain[-1], values)]
+    divisor = chain[-1].job.factor if goal.list_price else None
+    return calls, Said("assistant", write_answer(values, divisor))

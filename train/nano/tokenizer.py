@@ -5,6 +5,7 @@ So words and phrases are added tokens, which are matched first, and there are no
 names and digits stay single characters, which is what a small model can copy.
 """
 
+import functools
 from pathlib import Path
 
 from tokenizers import AddedToken, pre_tokenizers
@@ -35,7 +36,8 @@ _PHRASES = (
 )
 
 
-def _word_tokens() -> list[str]:
+@functools.cache
+def word_tokens() -> list[str]:
     """The words of the training text, bare or after an underscore or a space (written `+`).
 
     They are listed, not derived, so that a new wording does not change the ids.
@@ -45,7 +47,7 @@ def _word_tokens() -> list[str]:
 
 
 def write_tokenizer(folder: Path) -> None:
-    added = [*_PHRASES, *_word_tokens()]
+    added = [*_PHRASES, *word_tokens()]
     tokens = [*_SPECIAL, *sorted(pre_tokenizers.ByteLevel.alphabet()), *added]
     tokenizer = Qwen2Tokenizer(
         vocab={token: at for at, token in enumerate(tokens)},
