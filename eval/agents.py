@@ -1,5 +1,10 @@
-"""The agents that an evaluation can run: a user's Python function, or a local model."""
+"""The agents that an evaluation can run: a user's Python function, or a local model.
 
+Only a model, or a second host, brings JAX in.
+"""
+
+import contextlib
+import hashlib
 import importlib.util
 import sys
 import traceback
@@ -10,7 +15,8 @@ from typing import Any
 
 from openagent_jax.agent import Agent, Message, Reply
 from openagent_jax.errors import InputError, missing_path, unknown
-from openagent_jax.settings import SamplerSettings
+from openagent_jax.hosts import ALONE, Hosts, Meeting
+from openagent_jax.settings import EvalSettings
 from sandbox.protocol import TURN_END
 
 
@@ -18,8 +24,9 @@ from sandbox.protocol import TURN_END
 class Subject:
     """What is being evaluated."""
 
-    agent: Agent
-    description: dict[str, Any]  # for the results; always has a `name`
+    name: str
+    start: Callable[[], Agent]  # may load weights
+    identity: dict[str, Any]  # what must be the same for an evaluation to go on
     trained_on: tuple[str, ...] | None = None  # kinds of change, if known
 
 
@@ -77,20 +84,40 @@ def function_subject(reference: str) -> Subject:
         raise InputError(f"{path} defines no function")
     if name not in functions:
         raise unknown("function", name, functions)
-    return Subject(FunctionAgent(functions[name]), {"kind": "function", "name": reference})
+    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    identity = {"kind": "function", "function": name, "fingerprint": digest}
+    return Subject(reference, lambda: FunctionAgent(functions[name]), identity)
 
 
-def model_subject(name: str, settings: SamplerSettings) -> Subject:
-    """Loads `nano`, a Hugging Face folder or a run. Only this brings JAX in."""
+def model_subject(name: str, settings: EvalSettings) -> Subject:
+    """`nano`, a Hugging Face id or folder, or a run."""
     from models.source import locate
 
     source = locate(name)  # a mistyped name is reported before the slow imports
 
-    from models.loading import load
-    from models.mesh import make_mesh
+    from models.loading import load, load_chat
     from models.sampler import Sampler
+    from models.serving import rollout_compute
 
-    mesh = make_mesh()
-    sampler = Sampler(*load(source, mesh), TURN_END, settings, mesh)
-    step = source.run.latest_step() if source.run else None
-    return Subject(sampler, {"kind": "model", "name": name, "step": step}, source.trained_on)
+    compute = rollout_compute(source.config, settings)
+
+    def start() -> Agent:
+        chat = load_chat(source)
+        return Sampler(load(source, compute, compute.dtype), chat, TURN_END, settings.sampler)
+
+    identity = {
+        "kind": "model",
+        "fingerprint": source.fingerprint(),
+        "step": source.step,
+        "precision": compute.dtype,
+    }
+    return Subject(name, start, identity, source.trained_on)
+
+
+def join_hosts(meeting: Meeting | None) -> contextlib.AbstractContextManager[Hosts]:
+    """A command that runs alone neither looks for a cluster nor loads JAX for it."""
+    if meeting is None:
+        return contextlib.nullcontext(ALONE)
+    from models.cluster import join
+
+    return join(meeting)

@@ -1,32 +1,30 @@
-"""Runs an agent through the conditions, and writes the evaluation folder."""
+"""Runs an agent through the conditions, on one host or several, into an evaluation folder."""
 
 import contextlib
-import dataclasses
-import json
 import sys
-import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
+from eval import journal
 from eval.agents import Subject
 from eval.metrics import summarise
 from eval.outcomes import Outcome, judge
 from openagent_jax.agent import Agent
+from openagent_jax.configuration import refuse_changes
 from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError, RunError
-from openagent_jax.runs import FORMAT, claim, write_whole
+from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
+from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.settings import EvalSettings
 from sandbox.conditions import LAYOUTS, Case, Condition, pose, select
 from sandbox.driver import drive
 from sandbox.episode import Episode
-from sandbox.tasks import SIZES, make_split
+from sandbox.tasks import SIZES, Split, Task, make_split
 
-RESULTS, EPISODES = "results.json", "episodes.jsonl"
+RESULTS, _RECORD = "results.json", "evaluation.json"
 _ERRORS_BEFORE_GIVING_UP = 10
-_FIELDS = [field.name for field in dataclasses.fields(Outcome)]
+_Job = tuple[Condition, Task]
 
 
 def plan(settings: EvalSettings) -> tuple[list[Condition], int]:
@@ -38,75 +36,92 @@ def plan(settings: EvalSettings) -> tuple[list[Condition], int]:
     return select(settings.shifts, settings.targets), count
 
 
-def refuse_finished(out: Path) -> None:
-    if (out / RESULTS).exists():
+def _lost(results: Mapping[str, Any]) -> int:
+    return sum(condition["errors"] for condition in results["conditions"])
+
+
+def is_finished(out: Folder) -> bool:
+    return (out.path / RESULTS).exists() and not _lost(read_versioned(out.path / RESULTS))
+
+
+def refuse_finished(out: Folder) -> None:
+    if is_finished(out):
         raise InputError(f"{out} holds a finished evaluation; choose another --out")
 
 
-def evaluate(subject: Subject, settings: EvalSettings, paper: bool, out: Path) -> dict[str, Any]:
-    """Returns the results. Their file is written last, and marks the folder as finished."""
+def require_complete(results: Mapping[str, Any], out: Folder) -> None:
+    if lost := _lost(results):
+        raise RunError(
+            f"{lost} episodes were lost to errors; see `error` in {out}/{journal.EPISODES}. "
+            f"The same flags with --out={out} try them again"
+        )
+
+
+def evaluate(
+    subject: Subject, settings: EvalSettings, paper: bool, out: Folder, hosts: Hosts = ALONE
+) -> None:
+    """Plays the episodes that `out` lacks or has lost, and writes the results last."""
     conditions, count = plan(settings)
-    outcomes: dict[Condition, list[Outcome]] = defaultdict(list)
-    with claim(out, EPISODES):
+    split = make_split(settings.split, settings.seed)
+    jobs = {
+        (c.shift.id, c.target_name, t.id): (c, t) for c in conditions for t in split.tasks[:count]
+    }
+    used = {**settings.model_dump(mode="json"), "paper": paper}
+    record = {"format": FORMAT, "agent": subject.identity, **used}
+    hosts.check_same(record)
+    with claim(out, _RECORD, hosts):
         refuse_finished(out)
-        if (out / EPISODES).exists():
-            kept = (out / EPISODES).rename(out / f"unfinished-{time.time_ns()}.jsonl")
-            log(f"Starting again; the episodes of the unfinished evaluation are in {kept}")
-        log(f"Evaluating {len(conditions)} conditions x {count} tasks, in {out}")
+        if (out.path / _RECORD).exists():
+            before = read_versioned(out.path / _RECORD)
+            refuse_changes(f"{out} holds another evaluation", before, record)
+        agent, wanted = subject.start(), ""
+        if hosts.leads:
+            write_json(out.path / _RECORD, record)
+            done = {k for k, o in journal.join(out.path, jobs).items() if o.ending != "error"}
+            wanted = "".join("-" if key in done else "+" for key in jobs)
+            out.publish()
+            going_on = f", going on after {len(done)} episodes" if done else ""
+            log(f"Evaluating {len(conditions)} conditions x {count} tasks{going_on}, in {out}")
+        wanted = hosts.gather(wanted)[0]
+        left = [job for job, mark in zip(jobs.values(), wanted, strict=True) if mark == "+"]
+        own = _deal(left, hosts)
         with (
-            (out / EPISODES).open("w", encoding="utf-8") as lines,
-            progress("Evaluating", len(conditions) * count) as advance,
+            journal.appending(out.path, hosts.index) as append,
+            progress("Evaluating" + " this host's share" * (hosts.count > 1), len(own)) as advance,
             contextlib.redirect_stdout(sys.stderr),  # what an agent prints is no result
         ):
-            for case, episode in _play(subject.agent, conditions, count, settings, paper):
-                outcome = judge(case, episode)
-                outcomes[case.condition].append(outcome)
-                row = {name: getattr(outcome, name) for name in _FIELDS}
-                lines.write(json.dumps({**row, "messages": episode.messages}) + "\n")
-                advance(outcome.shift)
-        clean = outcomes[conditions[0]]
-        results = {
-            "format": FORMAT,
-            "version": metadata.version("openagent-jax"),
-            "agent": subject.description,
-            "settings": {**settings.model_dump(mode="json"), "paper": paper},
-            "tasks": count,
-            "tasks_in_split": SIZES[settings.split],
-            "conditions": [
-                _heading(condition, subject.trained_on)
-                | summarise(outcomes[condition], clean, settings.max_turns)
-                for condition in conditions
-            ],
-        }
-        write_whole(out / RESULTS, json.dumps(results, indent=2) + "\n")
-    return results
+            for case, episode in _play(agent, own, split, settings.max_turns, paper):
+                append(judge(case, episode), episode.messages)
+                advance(case.condition.shift.id)
+        out.publish()
+        hosts.wait()
+        if hosts.leads:
+            out.refresh()
+            outcomes: dict[Condition, list[Outcome]] = {condition: [] for condition in conditions}
+            for key, outcome in journal.join(out.path, jobs).items():
+                outcomes[jobs[key][0]].append(outcome)
+            if missing := len(jobs) - sum(map(len, outcomes.values())):
+                raise RunError(f"{missing} episodes did not reach {out}; run it again")
+            write_json(out.path / RESULTS, _results(subject, used, count, outcomes))
 
 
-def _heading(condition: Condition, trained_on: Sequence[str] | None) -> dict[str, Any]:
-    shift = condition.shift
-    return {
-        "shift": shift.id,
-        "target": condition.target_name,
-        "tier": shift.tier,
-        "seen_in_training": None
-        if trained_on is None or not shift.tier
-        else shift.taught_by in trained_on,
-    }
+def _deal(jobs: Sequence[_Job], hosts: Hosts) -> list[_Job]:
+    """This host's jobs. Those with the same layout go together, so as to share their prompt."""
+    blocks: dict[tuple[Condition, int], list[_Job]] = {}
+    for condition, task in jobs:
+        blocks.setdefault((condition, task.index % LAYOUTS), []).append((condition, task))
+    return [job for block in list(blocks.values())[hosts.index :: hosts.count] for job in block]
 
 
 def _play(
-    agent: Agent, conditions: Sequence[Condition], count: int, settings: EvalSettings, paper: bool
+    agent: Agent, jobs: Sequence[_Job], split: Split, max_turns: int, paper: bool
 ) -> Iterator[tuple[Case, Episode]]:
-    split = make_split(settings.split, settings.seed)
-    # Tasks with the same layout have the same prompt, and go together so as to share it.
-    tasks = sorted(split.tasks[:count], key=lambda task: task.index % LAYOUTS)
     cases: dict[int, Case] = {}
 
     def episodes() -> Iterator[Episode]:
-        posed = (pose(task, condition, split, paper) for condition in conditions for task in tasks)
-        for key, case in enumerate(posed):
-            cases[key] = case
-            yield Episode(case.scenario, split.atlas, settings.max_turns)
+        for key, (condition, task) in enumerate(jobs):
+            cases[key] = pose(task, condition, split, paper)
+            yield Episode(cases[key].scenario, split.atlas, max_turns)
 
     all_lost = True
     for number, (key, episode) in enumerate(drive(episodes(), agent), 1):
@@ -118,6 +133,30 @@ def _play(
         yield cases.pop(key), episode
 
 
-def require_complete(results: dict[str, Any], out: Path) -> None:
-    if lost := sum(condition["errors"] for condition in results["conditions"]):
-        raise RunError(f"{lost} episodes were lost to errors; see `error` in {out / EPISODES}")
+def _results(
+    subject: Subject, used: dict[str, Any], count: int, outcomes: dict[Condition, list[Outcome]]
+) -> dict[str, Any]:
+    clean, trained_on = next(iter(outcomes.values())), subject.trained_on
+
+    def heading(condition: Condition) -> dict[str, Any]:
+        shift = condition.shift
+        known = trained_on is not None and shift.tier
+        return {
+            "shift": shift.id,
+            "target": condition.target_name,
+            "tier": shift.tier,
+            "seen_in_training": bool({*shift.taught_by} & {*(trained_on or ())}) if known else None,
+        }
+
+    return {
+        "format": FORMAT,
+        "version": metadata.version("openagent-jax"),
+        "agent": {"name": subject.name, **subject.identity},
+        "settings": used,
+        "tasks": count,
+        "tasks_in_split": SIZES[used["split"]],
+        "conditions": [
+            heading(condition) | summarise(own, clean, used["max_turns"])
+            for condition, own in outcomes.items()
+        ],
+    }

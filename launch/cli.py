@@ -9,6 +9,7 @@ from openagent_jax.errors import unknown
 VERBS = {
     "train": ("launch.train", "train an agent, then evaluate it"),
     "tiers": ("eval.tiers", "run an agent under the shifts"),
+    "export": ("launch.export", "write a run as a Hugging Face folder"),
     "data": ("sandbox.data", "write demonstrations as JSON Lines"),
     "nano": ("launch.nano", "rebuild the embedded model"),
 }
@@ -18,7 +19,7 @@ def main() -> int:
     verb, *argv = sys.argv[1:] or ["--help"]
     if verb in ("-h", "--help"):
         print("usage: openagent VERB [--help] [--flag=value ...]\n")
-        print("\n".join(f"  {name:<7}{job}" for name, (_, job) in VERBS.items()))
+        print("\n".join(f"  {name:<8}{job}" for name, (_, job) in VERBS.items()))
         return 0
     if verb not in VERBS:
         log(f"error: {unknown('command', verb, VERBS)}")

@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from absl.flags import FlagValues
 
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError
-from openagent_jax.runs import claim, default_folder
+from openagent_jax.folders import Folder, claim, output_folder
 
 FLAGS = (
     Flag("steps", "stop each stage after so many updates; 0 runs them whole", 0),
@@ -20,12 +19,12 @@ FLAGS = (
 def _run(flags: FlagValues) -> None:
     if flags.steps < 0:
         raise InputError("--steps cannot be negative")
-    out = Path(flags.out).expanduser() if flags.out else default_folder("nano")
+    out = Folder.at(output_folder(flags.out, "nano"))
     with claim(out, marker=None):
         from train.nano.pretrain import pretrain, total_steps
 
         with progress("Pretraining", total_steps(flags.steps or None)) as advance:
-            for metrics in pretrain(out, flags.steps or None):
+            for metrics in pretrain(out.path, flags.steps or None):
                 advance(f"loss {metrics['loss']:.3f}")
     log(f"Done. Train it with --model={out}")
 

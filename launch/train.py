@@ -7,54 +7,97 @@ from pathlib import Path
 from absl.flags import FlagValues
 
 from eval import evaluation, table
-from eval.agents import model_subject
-from launch.presets import training_settings
+from eval.agents import join_hosts, model_subject
+from launch import presets
+from models.source import Source, locate
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.console import log
-from openagent_jax.runs import Run, claim, default_folder, read_versioned
+from openagent_jax.errors import InputError
+from openagent_jax.folders import claim, output_folder, read_versioned
+from openagent_jax.hosts import HOST_FLAGS, Hosts, meeting
+from openagent_jax.runs import Run
+from openagent_jax.settings import TrainSettings
 
 FLAGS = (
     Flag("config", "a preset (sft, paft) or a YAML file, such as a run's config.yaml", "paft"),
-    Flag("model", "what to start from: nano, a Hugging Face folder or a run", "nano"),
+    Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
     Flag("steps", "the number of updates; the model's own suggestion, or 800, if left out"),
     Flag("seed", "of the training data and its order", 0),
     Flag("paper", "undo our departures from the paper's set-up", False),
     Flag("out", "the run folder, which resumes if unfinished; a new one under runs/ if left out"),
     Flag("set", "KEY=VALUE, such as paft.alpha=0.2; may be repeated", []),
     Flag("eval", "stop after training", True),
+    Flag("dry_run", "only print the memory and disk that the run needs", False),
+    Flag("machine", "with --dry_run: plan for another machine, such as 8xh100, 24gb or v5e-16"),
+    *HOST_FLAGS,
 )
 
 
 def _run(flags: FlagValues) -> None:
-    overrides = [
+    chosen = [
+        (flags.config, presets.config_layer(flags.config)),
         ("flags", given(flags, "model", "steps", "seed", "paper")),
         ("--set", parse_assignments(flags.set)),
     ]
-    settings, source = training_settings(flags.config, overrides)
-    evaluation.plan(settings.eval)
-    run = Run(
-        Path(flags.out).expanduser() if flags.out else default_folder(Path(flags.config).stem)
-    )
-    with claim(run.path, marker=run.record.name):
-        # Imported only now, so that a mistake in the command is reported at once.
-        from train import folder, supervised
+    asked = presets.asked_for(chosen)
+    evaluation.plan(asked.eval)
+    if flags.machine and not flags.dry_run:
+        raise InputError("--machine is only for --dry_run")
+    with join_hosts(meeting(flags)) as hosts:
+        run = Run.at(output_folder(flags.out, Path(flags.config).stem, hosts))
+        _train(flags, chosen, presets.starting_model(asked.model, run), run, hosts)
 
+
+def _train(
+    flags: FlagValues, chosen: presets.Layers, source: Source | None, run: Run, hosts: Hosts
+) -> None:
+    # Imported only now, so that a mistake in the command is reported at once.
+    from models import machines
+    from train import advice, folder, plan, supervised
+
+    machine = machines.named(flags.machine) if flags.machine else machines.present()
+    choice = None
+    if source is None:
+        name, why = advice.auto_model(presets.training_settings(chosen, None), machine)
+        source, choice = locate(name), f"Taking {name}, since {why}."
+    settings = presets.training_settings(chosen, source)
+    if settings.precision == "auto":
+        precision = run.settings().precision if run.exists() else machine.precision("auto")
+        settings = settings.model_copy(update={"precision": precision})
+    hosts.check_same(settings.model_dump_json())
+    planned = plan.make_plan(source.config, settings, machine)
+    if flags.dry_run:
+        if choice:
+            log(choice)
+        if machine.accelerated and not flags.machine:
+            planned = plan.with_compilers_figure(planned)
+        if hosts.leads:
+            print(advice.render(planned, None if flags.machine else run))
+        return
+    advice.check(planned, run)
+    with claim(run, run.record.name, hosts):
+        if choice:
+            log(choice)
         if run.exists():
             folder.check_same(run, settings)
-        if run.latest_step() == settings.steps:
-            log(f"{run.path} is already trained.")
+        if hosts.gather(run.latest_step())[0] == settings.steps:
+            log(f"{run} is already trained.")
         else:
-            supervised.train(settings, source, run)
-        if not flags.eval:
-            return
-        if (stored := run.evaluation / evaluation.RESULTS).exists():
-            log(f"It is already evaluated too: these are the stored results from {stored}.")
-            results = read_versioned(stored)
-        else:
-            subject = model_subject(str(run.path), settings.eval.sampler)
-            results = evaluation.evaluate(subject, settings.eval, settings.paper, run.evaluation)
-    print(table.render(results))
+            supervised.train(planned, source, run, hosts)
+        if flags.eval:
+            _evaluate(settings, run, hosts)
+
+
+def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
+    out = run.evaluation()
+    if hosts.gather(evaluation.is_finished(out))[0]:
+        log(f"It is already evaluated too: these are the stored results from {out}.")
+    else:
+        subject = model_subject(str(run), settings.eval)
+        evaluation.evaluate(subject, settings.eval, settings.paper, out, hosts)
+    if hosts.leads:
+        print(table.render(read_versioned(out.path / evaluation.RESULTS)))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,10 +1,14 @@
 """The decoder's sizes, read from and written to a Hugging Face `config.json`."""
 
 import dataclasses
+import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from openagent_jax.errors import InputError
+
+_CLASSES = {"qwen2": "Qwen2", "qwen3": "Qwen3", "llama": "Llama"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,22 +26,40 @@ class DecoderConfig:
     rope_theta: float = 10000.0
     rms_norm_eps: float = 1e-6
     tie_word_embeddings: bool = False
+    model_type: str = "qwen2"
+    attention_bias: bool = False  # on all four projections; Qwen2 has its own three regardless
+
+    @property
+    def layer_parameters(self) -> int:
+        """In one layer's matrices."""
+        heads = 2 * (self.num_attention_heads + self.num_key_value_heads) * self.head_dim
+        return self.hidden_size * (heads + 3 * self.intermediate_size)
+
+    @property
+    def parameters(self) -> int:
+        """In all the matrices, which is near enough to choose a mesh by."""
+        tables = self.vocab_size * self.hidden_size * (1 if self.tie_word_embeddings else 2)
+        return self.num_hidden_layers * self.layer_parameters + tables
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> "DecoderConfig":
         """Refuses by name whatever would make our logits differ from the model's own."""
         rope = raw.get("rope_scaling") or raw.get("rope_parameters") or {}
         for what, found, supported in (
-            ("architecture", raw.get("model_type"), "qwen2"),
-            ("RoPE scaling", rope.get("rope_type", rope.get("type", "default")), "default"),
-            ("activation", raw.get("hidden_act", "silu"), "silu"),
-            ("use_sliding_window", raw.get("use_sliding_window", False), False),
-            ("quantization", (raw.get("quantization_config") or {}).get("quant_method"), None),
+            ("architecture", raw.get("model_type"), list(_CLASSES)),
+            ("RoPE scaling", rope.get("rope_type", rope.get("type", "default")), ["default"]),
+            ("activation", raw.get("hidden_act", "silu"), ["silu"]),
+            ("use_sliding_window", raw.get("use_sliding_window", False), [False]),
+            ("mlp_bias", raw.get("mlp_bias", False), [False]),
+            ("quantization", (raw.get("quantization_config") or {}).get("quant_method"), [None]),
         ):
-            if found != supported:
-                raise InputError(f"{what} {found!r} is not supported, only {supported!r}")
+            if found not in supported:
+                only = ", ".join(map(repr, supported))
+                raise InputError(f"{what} {found!r} is not supported, only {only}")
         names = {field.name for field in dataclasses.fields(cls)}
         given = {k: v for k, v in {**raw, **rope}.items() if k in names and v is not None}
+        if raw["model_type"] == "qwen2":
+            given.pop("attention_bias", None)  # transformers ignores it there
         try:
             given.setdefault("num_key_value_heads", given["num_attention_heads"])
             given.setdefault("head_dim", given["hidden_size"] // given["num_attention_heads"])
@@ -47,9 +69,28 @@ class DecoderConfig:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "architectures": ["Qwen2ForCausalLM"],
-            "model_type": "qwen2",
+            "architectures": [f"{_CLASSES[self.model_type]}ForCausalLM"],
             "hidden_act": "silu",
             "dtype": "float32",
             **dataclasses.asdict(self),
         }
+
+
+def read_config(folder: Path) -> DecoderConfig:
+    path = folder / "config.json"
+    try:
+        return DecoderConfig.from_json(json.loads(path.read_bytes()))
+    except (OSError, ValueError, InputError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+# The models that `--model=auto` chooses from, largest first.
+QWEN = {
+    f"Qwen/Qwen2.5-{size}-Instruct": DecoderConfig(*sizes, 32768, 1e6, 1e-6, size != "7B")
+    for size, sizes in {
+        "7B": (152064, 3584, 18944, 28, 28, 4, 128),
+        "3B": (151936, 2048, 11008, 36, 16, 2, 128),
+        "1.5B": (151936, 1536, 8960, 28, 12, 2, 128),
+        "0.5B": (151936, 896, 4864, 24, 14, 2, 64),
+    }.items()
+}

@@ -1,20 +1,20 @@
-"""The Qwen2 decoder. Modules carry the names that their weights have in a Hugging Face folder.
+"""The decoder of Qwen2, Qwen3 and Llama.
 
-Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P prompt tokens, D the
-model's width, V the vocabulary.
+Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P prompt tokens, N all the
+new tokens of a group, M = G x N, D the model's width, V the vocabulary.
 """
 
+import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention import KeyValues, attend, rotate
+from models.attention import KeyValues, attend_prompt_and_rows, attend_rows
 from models.config import DecoderConfig
-
-_INIT = nnx.initializers.normal(0.02)
+from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
 
 
 class Past(NamedTuple):
@@ -24,113 +24,91 @@ class Past(NamedTuple):
     mask_GRTS: jax.Array
 
 
-def _linear(inputs: int, outputs: int, rngs: nnx.Rngs, bias: bool = False) -> nnx.Linear:
-    return nnx.Linear(inputs, outputs, use_bias=bias, kernel_init=_INIT, rngs=rngs)
-
-
-def _norm(config: DecoderConfig, rngs: nnx.Rngs) -> nnx.RMSNorm:
-    return nnx.RMSNorm(config.hidden_size, epsilon=config.rms_norm_eps, rngs=rngs)
-
-
-class Attention(nnx.Module):
-    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.config = config
-        queries = config.num_attention_heads * config.head_dim
-        keys = config.num_key_value_heads * config.head_dim
-        self.q_proj = _linear(config.hidden_size, queries, rngs, bias=True)
-        self.k_proj = _linear(config.hidden_size, keys, rngs, bias=True)
-        self.v_proj = _linear(config.hidden_size, keys, rngs, bias=True)
-        self.o_proj = _linear(queries, config.hidden_size, rngs)
-
-    def __call__(
-        self,
-        x_ND: jax.Array,
-        positions_GRT: jax.Array,
-        past: Sequence[KeyValues],
-        masks_GRTS: Sequence[jax.Array],
-    ) -> tuple[jax.Array, KeyValues]:
-        config = self.config
-
-        def heads(projection: nnx.Linear) -> jax.Array:
-            shape = (*positions_GRT.shape, config.num_key_value_heads, -1, config.head_dim)
-            return jnp.moveaxis(projection(x_ND).reshape(shape), 3, 1)
-
-        q = rotate(heads(self.q_proj), positions_GRT, config.rope_theta)
-        k = rotate(heads(self.k_proj), positions_GRT, config.rope_theta)
-        new = KeyValues(k.squeeze(4), heads(self.v_proj).squeeze(4))
-        out = attend(q, [*past, new], masks_GRTS)
-        return self.o_proj(jnp.moveaxis(out, 1, 3).reshape(len(x_ND), -1)), new
-
-
-class Mlp(nnx.Module):
-    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.gate_proj = _linear(config.hidden_size, config.intermediate_size, rngs)
-        self.up_proj = _linear(config.hidden_size, config.intermediate_size, rngs)
-        self.down_proj = _linear(config.intermediate_size, config.hidden_size, rngs)
-
-    def __call__(self, x_ND: jax.Array) -> jax.Array:
-        return self.down_proj(jax.nn.silu(self.gate_proj(x_ND)) * self.up_proj(x_ND))
-
-
-class Layer(nnx.Module):
-    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.input_layernorm = _norm(config, rngs)
-        self.self_attn = Attention(config, rngs)
-        self.post_attention_layernorm = _norm(config, rngs)
-        self.mlp = Mlp(config, rngs)
-
-    def __call__(
-        self,
-        x_ND: jax.Array,
-        positions_GRT: jax.Array,
-        past: Sequence[KeyValues],
-        masks_GRTS: Sequence[jax.Array],
-    ) -> tuple[jax.Array, KeyValues]:
-        attended, new = self.self_attn(self.input_layernorm(x_ND), positions_GRT, past, masks_GRTS)
-        x_ND += attended
-        return x_ND + self.mlp(self.post_attention_layernorm(x_ND)), new
-
-
 class Decoder(nnx.Module):
-    """Runs new tokens after any number of earlier blocks: a shared prompt, a cache, or none."""
-
     def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.config = config
+        self.config, self.compute = config, Compute()
         self.embed_tokens = nnx.Embed(
-            config.vocab_size, config.hidden_size, embedding_init=_INIT, rngs=rngs
+            config.vocab_size, config.hidden_size, embedding_init=INIT, rngs=rngs
         )
         self.layers = nnx.List([Layer(config, rngs) for _ in range(config.num_hidden_layers)])
-        self.norm = _norm(config, rngs)
+        self.norm = Norm(config.hidden_size, config)
         if not config.tie_word_embeddings:
-            self.lm_head = _linear(config.hidden_size, config.vocab_size, rngs)
+            self.lm_head = Linear(config.hidden_size, config.vocab_size, rngs)
 
     def __call__(
+        self, tokens_GRT: jax.Array, positions_GRT: jax.Array, past: Sequence[Past] = ()
+    ) -> tuple[jax.Array, list[KeyValues]]:
+        """Runs new tokens after any earlier blocks. Gives hidden states, and keys and values."""
+        groups, rows, length = tokens_GRT.shape
+        masks = [*(block.mask_GRTS for block in past), jnp.tri(length, dtype=bool)[None, None]]
+        x_MD, written = self._embed(tokens_GRT), []
+        for index, layer in enumerate(self.layers):
+            mix = functools.partial(attend_rows, rows, [b.layers[index] for b in past], masks)
+            x_MD, new = layer(x_MD, positions_GRT.reshape(groups, -1), mix, self.compute)
+            written.append(new)
+        return self.norm(x_MD).reshape(*tokens_GRT.shape, -1), written
+
+    def after_prompts(
         self,
+        prompt_GP: jax.Array,
+        length_G: jax.Array,
         tokens_GRT: jax.Array,
         positions_GRT: jax.Array,
-        past: Sequence[Past] = (),
-        segments_GRT: jax.Array | None = None,
-    ) -> tuple[jax.Array, list[KeyValues]]:
-        """Hidden states, and the new keys and values. Segments keep packed episodes apart."""
-        own = jnp.tri(tokens_GRT.shape[-1], dtype=bool)[None, None]
-        if segments_GRT is not None:
-            own &= segments_GRT[..., :, None] == segments_GRT[..., None, :]
-        masks = [*(block.mask_GRTS for block in past), own]
-        x_ND = self.embed_tokens(tokens_GRT.reshape(-1))
-        written = []
-        for index, layer in enumerate(self.layers):
-            x_ND, new = layer(x_ND, positions_GRT, [block.layers[index] for block in past], masks)
-            written.append(new)
-        return self.norm(x_ND).reshape(*tokens_GRT.shape, -1), written
+        segments_GRT: jax.Array,
+    ) -> jax.Array:
+        """The hidden states of rows that follow their group's prompt, which is computed once.
 
-    def read_prompt(self, tokens_GP: jax.Array, lengths_G: jax.Array) -> Past:
-        """Computes each group's prompt once, for all of the group's rows to attend to."""
-        tokens_GRP = tokens_GP[:, None]
-        positions_GRP = jnp.broadcast_to(jnp.arange(tokens_GP.shape[1]), tokens_GRP.shape)
-        _, layers = self(tokens_GRP, positions_GRP)
-        return Past(layers, (positions_GRP < lengths_G[:, None, None])[:, :, None])
+        Prompt and rows go through each layer together, so its weights are fetched once.
+        Segments keep the episodes of a row apart.
+        """
+        groups, size = prompt_GP.shape
+        at_GP = jnp.broadcast_to(jnp.arange(size), prompt_GP.shape)
+        tokens_GN, positions_GN = (
+            jnp.concatenate([first, rest.reshape(groups, -1)], 1)
+            for first, rest in ((prompt_GP, tokens_GRT), (at_GP, positions_GRT))
+        )
+        mix = functools.partial(attend_prompt_and_rows, at_GP < length_G[:, None], segments_GRT)
+        x_MD = self._through_layers(self._embed(tokens_GN), positions_GN, mix)
+        x_GND = x_MD.reshape(*tokens_GN.shape, -1)
+        return self.norm(x_GND[:, size:]).reshape(*tokens_GRT.shape, -1)
+
+    def head(self) -> jax.Array:
+        """The matrix from hidden states to logits, as [D, V]."""
+        tied = self.config.tie_word_embeddings
+        matrix = self.embed_tokens.embedding[...].T if tied else self.lm_head.kernel[...]
+        return self.compute.lay(matrix.astype(self.compute.dtype), None, "vocab")
 
     def logits(self, hidden: jax.Array) -> jax.Array:
-        if self.config.tie_word_embeddings:
-            return self.embed_tokens.attend(hidden)
-        return self.lm_head(hidden)
+        return jnp.matmul(hidden, self.head(), preferred_element_type=jnp.float32)
+
+    def _embed(self, tokens: jax.Array) -> jax.Array:
+        # Each device looks all tokens up in its own columns, which spares gathering the table.
+        tokens_M = self.compute.lay(tokens.reshape(-1), "replica")
+        x_MD = self.compute.lay(self.embed_tokens.embedding[...][tokens_M], "replica", "embed")
+        return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
+
+    def _through_layers(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
+        compute = self.compute
+        if not compute.remat:
+            for layer in self.layers:
+                x_MD, _ = layer(x_MD, positions_GN, mix, compute)
+            return x_MD
+
+        # A loop compiles one layer for all, and gathers the shards of one layer at a time.
+        graph = nnx.graphdef(self.layers[0])
+        stacked = jax.tree.map(
+            lambda *same: jnp.stack([weight.astype(compute.dtype) for weight in same]),
+            *(nnx.to_pure_dict(nnx.state(layer)) for layer in self.layers),
+        )
+
+        def run(x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
+            return nnx.merge(graph, weights)(x_MD, positions_GN, mix, compute)[0], None
+
+        return jax.lax.scan(jax.checkpoint(run, prevent_cse=False), x_MD, stacked)[0]
+
+
+def abstract_decoder(config: DecoderConfig, compute: Compute | None = None) -> Decoder:
+    """A decoder with shapes in place of weights."""
+    decoder = nnx.eval_shape(lambda: Decoder(config, nnx.Rngs(0)))
+    decoder.compute = compute or Compute()
+    return decoder

@@ -1,10 +1,12 @@
 """The sampler's work on the device: reading tokens into caches, and the token loop.
 
 Shapes: G groups, each with one prompt; R slots of a group; K key-value heads; C tokens of a cache;
-N slots being read into, W tokens each; B the most tokens decoded between two visits to the host.
+A shards of the groups, each reading into N of its slots, W tokens each; B the most tokens decoded
+between two visits to the host.
 """
 
 import functools
+import operator
 from typing import Any, NamedTuple
 
 import jax
@@ -17,6 +19,7 @@ from models.stopping import DONE
 
 BURST = 64
 Cache = list[KeyValues]
+CACHE_AXES = ("batch", "heads")
 _jit_in_place = functools.partial(
     jax.jit,
     static_argnums=0,
@@ -41,8 +44,8 @@ def _past(cache: Cache, lengths_GR: jax.Array) -> Past:
 
 @functools.partial(jax.jit, static_argnums=0)
 def read_prompt(graph: Any, weights: Any, tokens_P: jax.Array) -> Cache:
-    past = nnx.merge(graph, weights).read_prompt(tokens_P[None], jnp.array([len(tokens_P)]))
-    return list(past.layers)
+    positions_P = jnp.arange(len(tokens_P))
+    return nnx.merge(graph, weights)(tokens_P[None, None], positions_P[None, None])[1]
 
 
 @functools.partial(jax.jit, donate_argnums=0)
@@ -53,9 +56,8 @@ def set_prompt(prompts: Cache, group: int, prompt: Cache) -> Cache:
 @functools.partial(jax.jit, static_argnums=1)
 def resize(cache: Cache, capacity: int) -> Cache:
     def fit(held: jax.Array) -> jax.Array:
-        return jax.lax.pad(
-            held, 0.0, [*[(0, 0, 0)] * 3, (0, capacity - held.shape[3], 0), (0, 0, 0)]
-        )
+        edges = [*[(0, 0, 0)] * 3, (0, capacity - held.shape[3], 0), (0, 0, 0)]
+        return jax.lax.pad(held, jnp.zeros((), held.dtype), edges)
 
     return jax.tree.map(fit, cache)
 
@@ -67,29 +69,53 @@ def read_tokens(
     cache: Cache,
     prompts: Cache,
     prompt_length_G: jax.Array,
-    where_3N: jax.Array,
-    tokens_NW: jax.Array,
+    where_3AN: jax.Array,
+    tokens_ANW: jax.Array,
 ) -> Cache:
-    """Appends tokens to a few slots, each given by its group, row and length.
+    """Appends tokens to a few slots, each given by its group within its shard, row and length.
 
     Padding is written too, past the slot's new length, where nothing reads it. A row out of range
-    is written nowhere.
+    is written nowhere. Indices stay within a shard, so that no cache moves between devices.
     """
-    group_N, row_N, length_N = where_3N
-    at_NW = length_N[:, None] + jnp.arange(tokens_NW.shape[1])
-    offset_N1 = prompt_length_G[group_N, None]
-    past = [
-        _past(jax.tree.map(lambda held: held[group_N], prompts), offset_N1),
-        _past(jax.tree.map(lambda held: held[group_N, :, row_N, None], cache), length_N[:, None]),
-    ]
-    _, written = nnx.merge(graph, weights)(tokens_NW[:, None], (offset_N1 + at_NW)[:, None], past)
+    decoder = nnx.merge(graph, weights)
+    group_AN, row_AN, length_AN = where_3AN
+    at_ANW = length_AN[..., None] + jnp.arange(tokens_ANW.shape[-1])
 
-    def write(held: jax.Array, new: jax.Array) -> jax.Array:
+    def by_shard(array: jax.Array) -> jax.Array:
+        return array.reshape(len(group_AN), -1, *array.shape[1:])
+
+    def take(held: jax.Array) -> jax.Array:
+        return jax.lax.collapse(jax.vmap(operator.getitem)(by_shard(held), group_AN), 0, 2)
+
+    def take_row(held: jax.Array) -> jax.Array:
+        rows = jax.vmap(lambda own, g, r: own[g, :, r, None])(by_shard(held), group_AN, row_AN)
+        return jax.lax.collapse(rows, 0, 2)
+
+    offset, shape = take(prompt_length_G)[:, None], (group_AN.size, 1, -1)
+    past = [
+        _past(jax.tree.map(take, prompts), offset),
+        _past(jax.tree.map(take_row, cache), length_AN.reshape(-1, 1)),
+    ]
+    _, written = decoder(tokens_ANW.reshape(shape), offset[..., None] + at_ANW.reshape(shape), past)
+
+    @jax.vmap
+    def write(held: Any, new: Any, group_N: Any, row_N: Any, at_NW: Any) -> jax.Array:
         head_K1 = jnp.arange(held.shape[1])[:, None]
         index = (group_N[:, None, None], head_K1, row_N[:, None, None], at_NW[:, None])
         return held.at[index].set(new[:, :, 0], mode="drop")
 
-    return jax.tree.map(write, cache, written)
+    def update(held: jax.Array, new: jax.Array) -> jax.Array:
+        changed = write(by_shard(held), by_shard(new), group_AN, row_AN, at_ANW)
+        return decoder.compute.lay(changed.reshape(held.shape), *CACHE_AXES)
+
+    return jax.tree.map(update, cache, written)
+
+
+@jax.vmap
+@functools.partial(jax.vmap, in_axes=(0, 0, None))
+def _write_token(held_RCH: jax.Array, new_RH: jax.Array, length_R: jax.Array) -> jax.Array:
+    """Mapped over groups and heads, which shows the compiler that each device writes its own."""
+    return held_RCH.at[jnp.arange(len(length_R)), length_R].set(new_RH, mode="drop")
 
 
 @_jit_in_place
@@ -120,8 +146,8 @@ def decode(
         active = slots.budget_GR > 0
 
         def write(held: jax.Array, new: jax.Array) -> jax.Array:
-            index = (*jnp.indices(held.shape[:3], sparse=True), slots.length_GR[:, None])
-            return held.at[index].set(new[:, :, :, 0], mode="drop")
+            changed = _write_token(held, new[:, :, :, 0], slots.length_GR)
+            return decoder.compute.lay(changed, *CACHE_AXES)
 
         moved = Slots(
             slots.length_GR + 1, token, state, jnp.where(state == DONE, 0, slots.budget_GR - 1)

@@ -1,40 +1,56 @@
 """A model in memory, from a Hugging Face folder or from a run's checkpoint."""
 
-from pathlib import Path
 from typing import Any
 
-import jax
 import orbax.checkpoint as ocp
+from etils import epath
 from flax import nnx
-from jax.sharding import Mesh
 
 from models.chat import Chat
-from models.decoder import Decoder
-from models.mesh import replicated
+from models.decoder import Decoder, abstract_decoder
+from models.layers import Compute
+from models.lora import add_adapters, merge_adapters, split_trained
+from models.mesh import sharded_shapes
 from models.source import Source
-from models.weights import abstract_decoder, load_decoder, read_config
+from models.weights import load_decoder
 from openagent_jax.errors import InputError
+from openagent_jax.runs import FROZEN
 
 
-def restore(path: Path, like: Any, mesh: Mesh) -> Any:
-    """One item of a checkpoint, with the shapes of `like`, whatever mesh it was saved from."""
-    target = jax.tree.map(
-        lambda x: jax.ShapeDtypeStruct(x.shape, x.dtype, sharding=replicated(mesh)), like
-    )
+def restore(path: epath.Path, shapes: Any) -> Any:
+    """One item of a checkpoint, with these types and shardings, whatever it was saved with."""
     try:
         with ocp.StandardCheckpointer() as reader:
-            return reader.restore(path.resolve(), target)
+            return reader.restore(path, shapes)
     except Exception as error:  # Orbax raises plain `Exception` for a file that is cut off
         cause = str(error).splitlines()[0][:200]
-        raise InputError(f"{path} is damaged ({cause}); delete that step's folder") from error
+        raise InputError(f"{path} cannot be read, and may be damaged: {cause}") from error
 
 
-def load(source: Source, mesh: Mesh) -> tuple[Decoder, Chat]:
-    config, chat = read_config(source.folder), Chat(source.folder)
-    if len(chat.tokenizer) > config.vocab_size:
-        raise InputError(f"{source.folder}: the tokenizer has more tokens than the model has rows")
+def load_chat(source: Source) -> Chat:
+    rows, chat = source.config.vocab_size, Chat(source.folder)
+    if len(chat.tokenizer) > rows:
+        raise InputError(f"{source.name}: the tokenizer has more tokens than the model has rows")
+    return chat
+
+
+def load_unmerged(source: Source, compute: Compute, dtype: str) -> Decoder:
+    """With weights of `dtype`, and a run's adapters, if it has any, in float32."""
     if source.run is None:
-        return load_decoder(source.folder, mesh), chat
-    graph, shapes = nnx.split(abstract_decoder(config))
-    path = source.run.checkpoints / str(source.run.latest_step()) / "weights"
-    return nnx.merge(graph, restore(path, nnx.to_pure_dict(shapes), mesh)), chat
+        return load_decoder(source.weights_folder(), compute, dtype)
+    assert compute.mesh is not None
+    decoder, checkpoints = abstract_decoder(source.config, compute), source.run.checkpoints
+    add_adapters(decoder, source.run.settings().lora)
+    graph, trained, frozen = split_trained(decoder)
+    shapes = sharded_shapes(trained, compute.mesh, None if frozen else dtype)
+    trained = restore(checkpoints / str(source.step) / "weights", shapes)
+    if frozen:
+        shapes = sharded_shapes(frozen, compute.mesh, dtype)
+        frozen = restore(checkpoints / FROZEN / "weights", shapes)
+    return nnx.merge(graph, trained, frozen)
+
+
+def load(source: Source, compute: Compute, dtype: str = "float32") -> Decoder:
+    decoder = load_unmerged(source, compute, dtype)
+    merge_adapters(decoder)
+    return decoder

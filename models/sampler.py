@@ -12,14 +12,13 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import nnx
-from jax.sharding import Mesh
 
 from models import decoding
 from models.attention import KeyValues
 from models.buckets import bucket
 from models.chat import Chat
 from models.decoder import Decoder
-from models.mesh import by_group, replicated
+from models.mesh import sharding, shards
 from models.stopping import DONE, START, stop_table
 from openagent_jax.agent import Message, Reply, Stop, TurnEnd
 from openagent_jax.settings import SamplerSettings
@@ -44,14 +43,16 @@ class Sampler:
     """Implements `Agent`. Decodes greedily, whatever the model's `generation_config.json` says."""
 
     def __init__(
-        self, decoder: Decoder, chat: Chat, end: TurnEnd, settings: SamplerSettings, mesh: Mesh
+        self, decoder: Decoder, chat: Chat, end: TurnEnd, settings: SamplerSettings
     ) -> None:
+        mesh, self._dtype = decoder.compute.mesh, decoder.compute.dtype
+        assert mesh is not None
         graph, weights = nnx.split(decoder)
         self._model = (graph, nnx.to_pure_dict(weights))
         self._config, self._chat, self._settings, self._mesh = decoder.config, chat, settings, mesh
         table = stop_table(chat.token_texts(), end, chat.end_ids)
-        self._stop_table = jax.device_put(table, replicated(mesh))
-        self._shape = (-(-settings.groups // mesh.size) * mesh.size, settings.group_size)
+        self._stop_table = jax.device_put(table, sharding(mesh))
+        self._shape = (settings.groups * shards(mesh), settings.group_size)
         self._cache = self._empty_cache(self._shape[1], 1)
         self._prompt_cache = self._empty_cache(1, 1)
         self._prompts: list[tuple[int, ...]] = [()] * self._shape[0]
@@ -105,8 +106,9 @@ class Sampler:
     def _empty_cache(self, rows: int, capacity: int) -> decoding.Cache:
         config = self._config
         shape = (self._shape[0], config.num_key_value_heads, rows, capacity, config.head_dim)
+        where = sharding(self._mesh, *decoding.CACHE_AXES)
         return [
-            KeyValues(*(jnp.zeros(shape, device=by_group(self._mesh)) for _ in "kv"))
+            KeyValues(*(jnp.zeros(shape, self._dtype, device=where) for _ in "kv"))
             for _ in range(config.num_hidden_layers)
         ]
 
@@ -150,16 +152,22 @@ class Sampler:
 
     def _read(self, active: dict[tuple[int, int], _Conversation]) -> None:
         """Reads in all but each conversation's last token, from which decoding starts."""
+        count = shards(self._mesh)
+        shape = (count, max(1, self._batch // count))
         while behind := [slot for slot, talk in active.items() if len(talk.unread) > 1]:
-            where = np.tile(np.array([[0], [self._shape[1]], [0]], np.int32), self._batch)
-            tokens = np.zeros((self._batch, _READ_WIDTH), np.int32)
-            behind.sort(key=lambda slot: -len(active[slot].unread))
-            for n, slot in enumerate(behind[: self._batch]):
-                talk = active[slot]
-                count = min(_READ_WIDTH, len(talk.unread) - 1)
-                where[:, n], tokens[n, :count] = (*slot, talk.length), talk.unread[:count]
-                talk.length += count
-                del talk.unread[:count]
+            where = np.zeros((3, *shape), np.int32)
+            where[1] = self._shape[1]
+            tokens, used = np.zeros((*shape, _READ_WIDTH), np.int32), [0] * count
+            for group, row in sorted(behind, key=lambda slot: -len(active[slot].unread)):
+                shard, within = divmod(group, self._settings.groups)
+                if (n := used[shard]) < shape[1]:
+                    used[shard] += 1
+                    talk = active[group, row]
+                    read = talk.unread[: min(_READ_WIDTH, len(talk.unread) - 1)]
+                    where[:, shard, n] = within, row, talk.length
+                    tokens[shard, n, : len(read)] = read
+                    talk.length += len(read)
+                    del talk.unread[: len(read)]
             self._cache = decoding.read_tokens(*self._model, *self._context(), where, tokens)
 
     def _decode(self, active: dict[tuple[int, int], _Conversation]) -> None:

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import signal
 import sys
 import textwrap
 from collections.abc import Callable, Sequence
@@ -11,8 +12,9 @@ from typing import Any
 
 from absl import flags
 
-from openagent_jax.console import log
+from openagent_jax.console import report
 from openagent_jax.errors import InputError, RunError, unknown
+from openagent_jax.signals import handling
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,12 @@ class Flag:
     name: str
     help: str
     default: bool | int | float | list[str] | str | None = None
+    bare: bool = False  # whether its value may be given without its name
 
 
 def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
     values = flags.FlagValues()  # absl's global ones would mix the commands up
+    values.set_gnu_getopt()
     definers: dict[type, Any] = {
         bool: flags.DEFINE_bool,
         int: flags.DEFINE_integer,
@@ -41,6 +45,9 @@ def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
         raise unknown("flag", f"--{error.flagname}", map(_spelling, declared)) from error
     except flags.Error as error:
         raise InputError(str(error)) from error
+    for flag in declared:
+        if flag.bare and stray and not values[flag.name].present:
+            values[flag.name].value = stray.pop(0)
     if stray:
         raise InputError(f"unexpected {stray[0]!r}; write flags as --name=value (see --help)")
     if empty := [flag.name for flag in declared if values[flag.name].value == ""]:
@@ -57,8 +64,8 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
     for flag in declared:
         shown = flag.default not in (None, []) and not isinstance(flag.default, bool)
         text = f"{flag.help} (default: {flag.default})" if shown else flag.help
-        label = f"  {_spelling(flag):<13}"
-        lines.append(textwrap.fill(text, 80, initial_indent=label, subsequent_indent=" " * 15))
+        label = f"  {_spelling(flag):<17}"
+        lines.append(textwrap.fill(text, 80, initial_indent=label, subsequent_indent=" " * 19))
     return "\n".join(lines)
 
 
@@ -87,15 +94,16 @@ def run_command(
     flags.FLAGS.mark_as_parsed()  # Grain and Orbax read the global flags
     _reuse_freed_memory()
     try:
-        action(_parse(declared, argv))
+        with handling(signal.SIGTERM, signal.default_int_handler):
+            action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, RunError, OSError) as error:
-        log(f"error: {error}")
+        report(f"error: {error}")
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
-        log("interrupted")
+        report("interrupted")
         return 1
     return 0
 

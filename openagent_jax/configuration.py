@@ -16,6 +16,7 @@ Layer = Mapping[str, Any]
 S = TypeVar("S", bound=Section)
 MAX_BYTES = 100_000
 MAX_NESTING = 8
+_LAYOUT = re.compile(r"\b(mesh\.\w+|micro_batch_size|remat|sampler\.(groups|group_size))$")
 
 
 class _Loader(yaml.BaseLoader):
@@ -78,6 +79,18 @@ def flatten(layer: Layer, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+def refuse_changes(what: str, before: Layer, now: Layer) -> None:
+    """Unfinished work may go on with its devices used in another way, but with nothing else new."""
+    before, now = flatten(before), flatten(now)
+    changes = [
+        f"{key} was {before.get(key)}, is {now.get(key)}"
+        for key in {**before, **now}
+        if before.get(key) != now.get(key) and not _LAYOUT.search(key)
+    ]
+    if changes:
+        raise InputError(f"{what} ({'; '.join(changes)}); change --out")
+
+
 def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
     """Later layers win. Each comes with where it is from, for errors to name."""
     known = flatten(schema().model_dump())
@@ -110,5 +123,7 @@ def _explain(error: pydantic.ValidationError, origins: Mapping[str, str]) -> Inp
     if first["type"] == "literal_error":
         choices = re.findall(r"'(\w+)'", first["ctx"]["expected"])
         return InputError(f"{origins[key]}: {unknown(key, str(given), choices)}")
-    cure = first["msg"].lower() + ", or 'all'" * ("constrained-int" in first["loc"])
+    # A setting that also takes a word, such as `auto`, has a second error that names the word.
+    words = [e for e in error.errors() if e["type"] == "literal_error" and e["input"] == given]
+    cure = first["msg"].lower() + "".join(f", or {e['ctx']['expected']}" for e in words[:1])
     return InputError(f"{origins[key]}: {key} cannot be {given!r}: {cure}")

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 
@@ -10,6 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 _SECONDS_BETWEEN_LINES = 30
+_muted = threading.Event()
 
 
 def printable(text: str) -> str:
@@ -17,8 +19,19 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.splitlines()))
 
 
-def log(message: str) -> None:
+def mute() -> None:
+    """For every host but the leader."""
+    _muted.set()
+
+
+def report(message: str) -> None:
+    """For errors, which each host prints."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def log(message: str) -> None:
+    if not _muted.is_set():
+        report(message)
 
 
 @contextlib.contextmanager
@@ -32,7 +45,7 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         TimeRemainingColumn(compact=True, elapsed_when_finished=True),
         TextColumn("{task.description}", markup=False),
         console=console,
-        disable=not console.is_terminal,
+        disable=not console.is_terminal or _muted.is_set(),
         refresh_per_second=2,
         speed_estimate_period=120,
     )

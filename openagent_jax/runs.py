@@ -1,26 +1,19 @@
-"""Output folders: the layout of a run, and claiming a folder to write to."""
+"""The layout of a run folder."""
 
-import contextlib
-import json
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import filelock
+from etils import epath
 
-from openagent_jax.errors import InputError
+from openagent_jax.configuration import read_layer, resolve
+from openagent_jax.folders import RUNS, Folder, read_versioned
+from openagent_jax.settings import TrainSettings
 
-RUNS = Path("runs")
-FORMAT = 1
-_LOCK = ".lock"
+FROZEN = "base"  # among the checkpoints of a LoRA run: the weights that it does not train
+_COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot rename a folder
 
 
-@dataclass(frozen=True)
-class Run:
-    path: Path
-
+class Run(Folder):
     @property
     def record(self) -> Path:
         return self.path / "run.json"
@@ -35,72 +28,39 @@ class Run:
         return self.path / "model"
 
     @property
-    def checkpoints(self) -> Path:
-        return self.path / "checkpoints"
+    def checkpoints(self) -> epath.Path:
+        return epath.Path(self.mirror.remote if self.mirror else self.path.resolve(), "checkpoints")
 
     @property
     def metrics(self) -> Path:
         return self.path / "metrics.jsonl"
 
-    @property
-    def evaluation(self) -> Path:
-        return self.path / "eval"
+    def evaluation(self) -> Folder:
+        return Folder.at(f"{self}/eval")
 
     def exists(self) -> bool:
-        return self.record.is_file()
+        return self.record.is_file() and self.config.is_file()
+
+    def read_record(self) -> dict[str, Any]:
+        return read_versioned(self.record)
+
+    def settings(self) -> TrainSettings:
+        self.read_record()  # a later format is reported as such, not as an unknown setting
+        return resolve(TrainSettings, [(str(self.config), read_layer(self.config))])
+
+    def steps(self) -> list[int]:
+        """Those with a complete checkpoint. On a disk, only that has a bare number as its name."""
+        if self.mirror:
+            self.mirror.forget_listings()
+        entries = self.checkpoints.iterdir() if self.checkpoints.exists() else ()
+        numbered = (entry for entry in entries if entry.name.isdecimal())
+        return sorted(int(e.name) for e in numbered if not self.mirror or (e / _COMMITTED).exists())
 
     def latest_step(self) -> int | None:
-        """A checkpoint's folder gets its bare number only once it is complete."""
-        names = (entry.name for entry in self.checkpoints.glob("*"))
-        return max((int(name) for name in names if name.isdecimal()), default=None)
-
-    def trained_on(self) -> tuple[str, ...]:
-        """The kinds of change in its training data, and in that of the model it started from."""
-        return tuple(read_versioned(self.record)["trained_on"])
+        return max(self.steps(), default=None)
 
 
 def newest_run() -> Run | None:
     runs = [Run(path) for path in RUNS.glob("*")]
-    trained = [run for run in runs if run.exists() and run.latest_step() is not None]
-    return max(trained, key=lambda run: run.checkpoints.stat().st_mtime, default=None)
-
-
-def default_folder(label: str) -> Path:
-    return RUNS / f"{label}-{time.strftime('%Y%m%d-%H%M%S')}"
-
-
-@contextlib.contextmanager
-def claim(folder: Path, marker: str | None) -> Iterator[None]:
-    """Locks a folder that is new, empty, or shown to be ours by the file `marker`."""
-    if folder.is_file():
-        raise InputError(f"{folder} is a file; give --out a folder")
-    others = [entry for entry in folder.glob("*") if entry.name != _LOCK]
-    if others and not (marker and (folder / marker).exists()):
-        raise InputError(f"{folder} holds other files; give --out a new or empty folder")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        held = filelock.FileLock(folder / _LOCK).acquire(timeout=0)
-    except filelock.Timeout:
-        raise InputError(f"another process is writing to {folder}; choose another --out") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from error
-    with held:
-        yield
-
-
-def write_whole(path: Path, text: str) -> None:
-    """After a crash, the file is either as it was or complete."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
-
-
-def read_versioned(path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(path.read_bytes())
-        version = content["format"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged: {error}") from error
-    if version != FORMAT:
-        raise InputError(f"{path} has format {version!r}; upgrade OpenAgent-JAX to read it")
-    return content
+    trained = [run for run in runs if run.exists() and run.steps()]
+    return max(trained, key=lambda run: Path(run.checkpoints).stat().st_mtime, default=None)

@@ -12,6 +12,8 @@ def _as_list(value: Any) -> Any:
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
+Auto = Literal["auto"]
+Precision = Literal["auto", "float32", "bfloat16"]
 Operator = Literal["efp", "sbp", "srp"]
 
 
@@ -41,6 +43,16 @@ class CheckpointSettings(Section):
     every: PositiveInt = 200
 
 
+class MeshSettings(Section):
+    fsdp: PositiveInt | Auto = "auto"
+    tensor: PositiveInt | Auto = "auto"
+
+
+class LoraSettings(Section):
+    rank: int = Field(default=0, ge=0, le=1024)
+    alpha: PositiveInt = 32
+
+
 class SamplerSettings(Section):
     groups: PositiveInt = 8
     group_size: PositiveInt = 4
@@ -55,18 +67,25 @@ class EvalSettings(Section):
     tasks: PositiveInt | Literal["all"] = "all"
     seed: int = 0
     max_turns: PositiveInt = 15
+    precision: Precision = "auto"
+    mesh: MeshSettings = MeshSettings()
     sampler: SamplerSettings = SamplerSettings()
 
 
 class TrainSettings(Section):
     format: int = Field(default=1, ge=1, le=1)
-    model: str = "nano"
+    model: str = "auto"
     seed: int = 0
     paper: bool = False
     steps: PositiveInt = 800
     batch_size: PositiveInt = 16
     group_size: PositiveInt = 4
     max_length: PositiveInt = 4096
+    precision: Precision = "auto"
+    micro_batch_size: PositiveInt | Auto = "auto"
+    remat: bool | Auto = "auto"
+    mesh: MeshSettings = MeshSettings()
+    lora: LoraSettings = LoraSettings()
     optimizer: OptimizerSettings = OptimizerSettings()
     paft: PaftSettings = PaftSettings()
     checkpoint: CheckpointSettings = CheckpointSettings()

@@ -11,7 +11,7 @@ from openagent_jax.commands import Flag, run_command
 from openagent_jax.configuration import resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.runs import write_whole
+from openagent_jax.folders import write_whole
 from openagent_jax.settings import TrainSettings
 from sandbox import demonstrations
 
@@ -37,7 +37,7 @@ def _run(flags: FlagValues) -> None:
         sys.stdout.writelines(lines)
         return
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, "".join(lines))
+    write_whole(out, lines)
     perturbed = sum(bool(row.perturbation) for row in rows)
     log(f"Wrote {len(rows)} conversations, {perturbed} of them perturbed, to {out}")
 

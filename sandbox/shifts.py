@@ -38,7 +38,7 @@ class Shift:
     tier: int
     apply: Callable[[Scenario, Draw], Scenario]
     targets: tuple[str, ...]
-    taught_by: str | None  # the training data that has this kind of change: an operator, or nano's
+    taught_by: tuple[str, ...]  # the training data with this kind of change: operators, or nano's
 
 
 SHIFTS: dict[str, Shift] = {}
@@ -46,7 +46,7 @@ _Function = Callable[[Scenario, Draw], Scenario]
 
 
 def _shift(
-    tier: int, targets: tuple[str, ...] = (), taught_by: str | None = None
+    tier: int, targets: tuple[str, ...] = (), taught_by: tuple[str, ...] = ()
 ) -> Callable[[_Function], _Function]:
     def register(apply: _Function) -> _Function:
         SHIFTS[apply.__name__] = Shift(apply.__name__, tier, apply, targets, taught_by)
@@ -103,7 +103,7 @@ def schema_change(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, call_key=draw.words.call_key)
 
 
-@_shift(1, EACH, "srp")
+@_shift(1, EACH, ("srp",))
 def parameter_drift(scenario: Scenario, draw: Draw) -> Scenario:
     tool, names = scenario.tool(draw.target), draw.words.parameters
     style = draw.layout.randrange(len(names["name"]))
@@ -111,12 +111,12 @@ def parameter_drift(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_tool(replace(tool, parameters=parameters))
 
 
-@_shift(1, EACH, "srp")
+@_shift(1, EACH, ("srp",))
 def noise_injection(scenario: Scenario, draw: Draw) -> Scenario:
     return _rename(scenario, draw, draw.words.noisy)
 
 
-@_shift(1, EACH, "srp")
+@_shift(1, EACH, ("srp",))
 def synonym_rewriting(scenario: Scenario, draw: Draw) -> Scenario:
     return _rename(scenario, draw, draw.words.twins)
 
@@ -130,7 +130,7 @@ def semantic_trap(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_tool(replace(tool, description=description, job=job))
 
 
-@_shift(1, EACH, "srp")
+@_shift(1, EACH, ("srp",))
 def identity_erasure(scenario: Scenario, draw: Draw) -> Scenario:
     return _rename(scenario, draw, draw.words.erased)
 
@@ -140,7 +140,7 @@ def format_shift(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, reply_style=draw.rng.choice(draw.words.reply_styles))
 
 
-@_shift(2, EACH, "efp")
+@_shift(2, EACH, ("efp", "invented_worlds"))
 def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
     template = draw.layout.choice(draw.words.twin_descriptions[tool.job.kind])
@@ -153,22 +153,22 @@ def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
     return _add(scenario, twin, draw)
 
 
-@_shift(2, EACH, "efp")
+@_shift(2, EACH, ("efp",))
 def error_return(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.unavailable)
 
 
-@_shift(2, EACH, "efp")
+@_shift(2, EACH, ("efp",))
 def null_return(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.empty, is_error=False)
 
 
-@_shift(2, EACH, "efp")
+@_shift(2, EACH, ("efp",))
 def tool_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.redirections)
 
 
-@_shift(2, (T1, T3, T4), "efp")
+@_shift(2, (T1, T3, T4), ("efp",))
 def value_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     tool, mode = scenario.tool(draw.target), draw.words.mode
     reply = draw.rng.choice(draw.words.new_mode).format(old=tool.job.mode, new=mode)
@@ -206,12 +206,12 @@ def missing_condition(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, goal=goal, question=question)
 
 
-@_shift(4, EACH, "sbp")
+@_shift(4, EACH, ("sbp",))
 def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
     return _break(scenario, Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
 
 
-@_shift(4, taught_by="invented_worlds")
+@_shift(4, taught_by=("invented_worlds",))
 def domain_transfer(scenario: Scenario, draw: Draw) -> Scenario:
     domain = draw.words.domain
     question = word_question(scenario.goal, draw.rng, domain)

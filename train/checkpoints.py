@@ -1,35 +1,78 @@
-"""Orbax checkpoints: a folder for each saved step, with the weights and the optimizer's state."""
+"""Orbax checkpoints, written beside the training. Each host writes its own shards.
+
+A checkpoint counts only once it is complete, so a crash harms none. Only the newest keeps the
+optimizer's state. The step's number is all the data state there is.
+"""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
 
 import orbax.checkpoint as ocp
-from jax.sharding import Mesh
 
 from models.loading import restore
-from openagent_jax.errors import RunError
-from openagent_jax.runs import Run
-from train.update import Learner
+from openagent_jax.errors import InputError, RunError
+from openagent_jax.hosts import Hosts
+from openagent_jax.runs import FROZEN, Run
+from train.update import State
 
 
-def save(run: Run, step: int, learner: Learner) -> None:
-    """Writes under a temporary name and renames at the end, so a crash harms no checkpoint."""
-    items = ocp.args.Composite(
-        weights=ocp.args.StandardSave(learner.weights),
-        optimizer=ocp.args.StandardSave(learner.optimizer_state),
-    )
-    try:
-        with ocp.Checkpointer(ocp.CompositeCheckpointHandler()) as writer:
-            writer.save((run.checkpoints / str(step)).resolve(), items)
-    except (OSError, ValueError) as error:  # TensorStore reports a full disk as a ValueError
-        raise RunError(
-            f"step {step} could not be saved; earlier ones are intact: {error}"
-        ) from error
+class Saver(contextlib.AbstractContextManager["Saver"]):
+    def __init__(self, run: Run, hosts: Hosts, step: int) -> None:
+        self._run, self._hosts = run, hosts
+        self._writer = ocp.AsyncCheckpointer(ocp.CompositeCheckpointHandler())
+        self._step = step  # the last one saved, or being saved
+
+    def save(self, step: int, state: State) -> None:
+        """Returns once the arrays are copied off the devices, unless the last save still runs."""
+        if step == self._step:
+            return
+        self._finish()
+        self._run.publish()  # a resumed run needs the log of every step that was saved
+        first, self._step = not self._step, step
+        with self._explained():
+            if first and state.frozen:
+                self._write(FROZEN, weights=state.frozen)
+            self._write(str(step), weights=state.weights, optimizer=state.optimizer)
+
+    def check(self) -> None:
+        """Raises if the save in the background has failed."""
+        with self._explained():
+            self._writer.check_for_errors()
+
+    def __exit__(self, *error: object) -> None:
+        self._finish()
+        self._writer.close()
+
+    def _write(self, name: str, **items: Any) -> None:
+        saves = {item: ocp.args.StandardSave(tree) for item, tree in items.items()}
+        # What is overwritten can only be left from a save that was cut off.
+        self._writer.save(self._run.checkpoints / name, ocp.args.Composite(**saves), force=True)
+
+    def _finish(self) -> None:
+        with self._explained():
+            self._writer.wait_until_finished()
+        for step in self._run.steps()[:-1] if self._hosts.leads else ():
+            (self._run.checkpoints / str(step) / "optimizer").rmtree(missing_ok=True)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:  # TensorStore reports a full disk as a ValueError
+            raise RunError(
+                f"step {self._step} could not be saved; earlier ones are intact: {error}"
+            ) from error
 
 
-def resume(run: Run, learner: Learner, mesh: Mesh) -> int:
-    """Loads the newest checkpoint, if there is one, and returns the number of steps done."""
-    step = run.latest_step()
-    if step is None:
-        return 0
+def load_state(run: Run, step: int, shapes: State) -> State:
     folder = run.checkpoints / str(step)
-    learner.weights = restore(folder / "weights", learner.weights, mesh)
-    learner.optimizer_state = restore(folder / "optimizer", learner.optimizer_state, mesh)
-    return step
+    if not (folder / "optimizer").exists():
+        raise InputError(
+            f"{folder} has weights but no optimizer state; start a new run with --model={run}"
+        )
+    return State(
+        restore(folder / "weights", shapes.weights),
+        shapes.frozen and restore(run.checkpoints / FROZEN / "weights", shapes.frozen),
+        restore(folder / "optimizer", shapes.optimizer),
+    )

@@ -6,12 +6,19 @@ from collections.abc import Callable, Iterator, Mapping
 
 from tensorboardX import SummaryWriter
 
-from openagent_jax.runs import Run, write_whole
+from openagent_jax.folders import write_whole
+from openagent_jax.hosts import Hosts
+from openagent_jax.runs import Run
 
 
 @contextlib.contextmanager
-def step_logger(run: Run, done: int) -> Iterator[Callable[[int, Mapping[str, float]], None]]:
+def step_logger(
+    run: Run, done: int, hosts: Hosts
+) -> Iterator[Callable[[int, Mapping[str, float]], None]]:
     """Drops what was logged after step `done`, since those steps are about to be taken again."""
+    if not hosts.leads:
+        yield lambda step, metrics: None
+        return
     kept = run.metrics.read_text().splitlines(keepends=True)[:done] if run.metrics.exists() else []
     write_whole(run.metrics, "".join(kept))
     board = SummaryWriter(str(run.path / "tensorboard"), purge_step=done + 1, flush_secs=10)

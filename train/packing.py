@@ -14,6 +14,11 @@ from models.chat import Example
 Group = Sequence[Example]  # all with the same prompt
 
 
+class Widths(NamedTuple):
+    prompt: int
+    row: int
+
+
 class Batch(NamedTuple):
     prompt_GP: np.ndarray
     prompt_length_G: np.ndarray
@@ -28,24 +33,33 @@ def _length(row: Group) -> int:
     return sum(len(example.ids) for example in row)
 
 
-def _rows(group: Group, count: int) -> list[list[Example]]:
+def row_count(group_size: int) -> int:
+    """Two episodes a row pair long with short; more would only widen the attention matrix."""
+    return -(-group_size // 2)
+
+
+def _rows(group: Group, group_size: int) -> list[list[Example]]:
     """Longest first, each into the emptiest row, so that rows come out nearly even."""
-    rows: list[list[Example]] = [[] for _ in range(count)]
+    rows: list[list[Example]] = [[] for _ in range(row_count(group_size))]
     for example in sorted(group, key=lambda example: -len(example.ids)):
         min(rows, key=_length).append(example)
     return rows
 
 
-def pack(groups: Sequence[Group], group_size: int) -> Batch:
+def needed_widths(groups: Sequence[Group], group_size: int) -> Widths:
+    prompt = max(len(group[0].prompt) for group in groups if group)
+    row = max(_length(row) for group in groups for row in _rows(group, group_size))
+    return Widths(bucket(prompt), bucket(row))
+
+
+def pack(groups: Sequence[Group], group_size: int, widths: Widths | None = None) -> Batch:
     """Groups may be short or empty. The number of rows follows from `group_size` alone."""
-    # Two episodes a row pair long with short; more would only widen the attention matrix.
-    row_count = -(-group_size // 2)
-    packed = [_rows(group, row_count) for group in groups]
+    widths = widths or needed_widths(groups, group_size)
+    packed = [_rows(group, group_size) for group in groups]
     prompts = [group[0].prompt if group else () for group in groups]
-    width = bucket(max(_length(row) for rows in packed for row in rows))
-    shape = (len(groups), row_count, width)
+    shape = (len(groups), row_count(group_size), widths.row)
     batch = Batch(
-        np.zeros((len(groups), bucket(max(map(len, prompts)))), np.int32),
+        np.zeros((len(groups), widths.prompt), np.int32),
         np.array(list(map(len, prompts)), np.int32),
         *(np.zeros(shape, kind) for kind in (np.int32, np.int32, np.int32, np.int32, np.float32)),
     )
@@ -62,10 +76,3 @@ def pack(groups: Sequence[Group], group_size: int) -> Batch:
                 batch.weights_GRT[g, r, start : end - 1] = example.trained[1:]
                 start = end
     return batch
-
-
-def micro_batches(groups: Sequence[Group], group_size: int, width: int) -> list[Batch]:
-    """A step's groups, `width` at a time, with groups of like length together."""
-    ordered = sorted(groups, key=_length, reverse=True)
-    ordered += [()] * (-len(ordered) % width)
-    return [pack(ordered[at : at + width], group_size) for at in range(0, len(ordered), width)]

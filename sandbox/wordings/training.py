@@ -39,8 +39,14 @@ GRAMMAR = {
         "[fatal|permanent|unrecoverable|terminal|critical|total] [fault|failure|error|crash|"
         "data loss|shutdown] [in|of|at] <subject>",
     ),
+    # Without these, any second clause would look like advice to try again.
+    "aside": (
+        "",
+        "[.|;|,| and] [we apologise|our team is looking into it|the request was dropped|"
+        "no data was sent|it was reported to the owner|see the status page|the cause is unknown]",
+    ),
     "final": (
-        *[""] * 6,
+        *["<aside>"] * 6,
         ". [There is no|We have no|No] [alternative|replacement|fallback|successor|workaround|fix]",
         "[.|;] [it cannot be fixed|this is final|it will not be restored|nothing can be done]",
     ),
@@ -63,7 +69,7 @@ GRAMMAR = {
         "<lead><move>[|, not {tool}|, because <down>][.|]",
     ),
     # Either may say down or dead: what decides the right move is whether a way round is listed.
-    "unavailable": ("<lead><down>[.|]", "<lead><dead>[.|]"),
+    "unavailable": ("<lead><down><aside>[.|]", "<lead><dead><aside>[.|]"),
     "fatal": ("<lead><down><final>[.|]", "<lead><dead><final>[.|]"),
     "passing": (
         "<lead>[timeout|timed out|too many requests|rate limit reached|connection reset|"

@@ -14,6 +14,7 @@ from flax import nnx
 from models.chat import Chat
 from models.config import DecoderConfig
 from models.decoder import Decoder
+from models.layers import Compute
 from models.mesh import make_mesh
 from models.source import SUGGESTED_SETTINGS
 from models.weights import save_decoder
@@ -35,11 +36,12 @@ class _Stage(NamedTuple):
     decay: float
 
 
-# Each has a new optimizer. Only the last lets the rate fall all the way.
+# Each has a new optimizer. The first two stop before their rate has fallen all the way.
 _STAGES = (
     _Stage(Corpus.first_stage, steps=8000, rate=0.006, horizon=9000, decay=0.5),
     _Stage(Corpus.second_stage, steps=2800, rate=0.006, horizon=5000, decay=0.8),
     _Stage(Corpus.third_stage, steps=3200, rate=0.004, horizon=3200, decay=1.0),
+    _Stage(Corpus.fourth_stage, steps=4000, rate=0.004, horizon=4000, decay=0.7),
 )
 
 
@@ -57,6 +59,7 @@ def _first_weights(chat: Chat) -> Decoder:
         tie_word_embeddings=True,
     )
     decoder = Decoder(config, nnx.Rngs(0))
+    decoder.compute = Compute(make_mesh(devices=jax.devices()[:1]))
 
     # The forms of a word (" cost", "_cost", "Cost") start alike, so that one is matched by another.
     def vector(label: str) -> np.ndarray:
@@ -103,7 +106,7 @@ def pretrain(folder: Path, most: int | None = None) -> Iterator[dict[str, float]
         settings = OptimizerSettings(
             name="muon", learning_rate=stage.rate, warmup=0.01, decay=stage.decay, weight_decay=0.03
         )
-        learner = Learner(decoder, make_optimizer(settings, stage.horizon), sft_loss, make_mesh())
+        learner = Learner(decoder, make_optimizer(settings, stage.horizon), sft_loss)
         data = grain.MapDataset.range(stage.steps).map(functools.partial(stage.batches, corpus))
         yield from map(learner.step, data[:most].to_iter_dataset(grain.ReadOptions(1, 4)))
         decoder = learner.decoder

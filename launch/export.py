@@ -1,0 +1,51 @@
+"""Writes a run as a Hugging Face model folder: launch.export RUN [--out=FOLDER]"""
+
+import sys
+from collections.abc import Sequence
+
+from absl.flags import FlagValues
+
+from models.source import locate
+from openagent_jax.commands import Flag, run_command
+from openagent_jax.errors import InputError, unknown
+from openagent_jax.folders import Folder, claim
+from openagent_jax.mirror import LOCK
+
+FLAGS = (
+    Flag("run", "the run, or RUN/checkpoints/STEP; it may also be given bare", bare=True),
+    Flag("out", "a new folder; RUN/export or RUN/adapter if left out"),
+    Flag("adapter", "write a LoRA run's adapter for PEFT, in place of merging it", False),
+    Flag("dtype", "float32 or bfloat16; the precision that the run trained in if left out"),
+)
+_DTYPES = ("float32", "bfloat16")
+
+
+def _run(flags: FlagValues) -> None:
+    if not flags.run:
+        raise InputError("name the run to export, as in: openagent export runs/mine")
+    if flags.dtype and flags.dtype not in _DTYPES:
+        raise unknown("dtype", flags.dtype, _DTYPES)
+    source = locate(flags.run)
+    if source.run is None:
+        raise InputError(f"{flags.run} is not a run; give the --out of a training command")
+    settings = source.run.settings()
+    if flags.adapter and not settings.lora.rank:
+        raise InputError(f"{flags.run} trained all its weights and has no adapter; drop --adapter")
+    out = Folder.at(flags.out or f"{source.run}/{'adapter' if flags.adapter else 'export'}")
+    with claim(out, marker=None):
+        from models import export
+
+        if flags.adapter:
+            export.export_adapter(source, settings, out.path)
+        else:
+            export.export_model(source, flags.dtype or settings.precision, out.path)
+    (out.path / LOCK).unlink(missing_ok=True)
+    print(out)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

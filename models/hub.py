@@ -1,0 +1,47 @@
+"""Models on the Hugging Face Hub. The download, its cache and its token are `huggingface_hub`'s."""
+
+import functools
+from pathlib import Path
+
+from openagent_jax.errors import InputError, RunError
+
+# All that a model has besides its weights.
+DESCRIPTION_FILES = (
+    *("config.json", "generation_config.json", "chat_template.jinja", "tokenizer.json"),
+    *("tokenizer_config.json", "tokenizer.model", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.json", "merges.txt"),
+)
+
+
+@functools.cache
+def fetch_description(model_id: str) -> Path:
+    """The small files, so that a model that we cannot use is refused before the long download."""
+    return _download(model_id, list(DESCRIPTION_FILES), None)
+
+
+def fetch_weights(model_id: str) -> Path:
+    commit = fetch_description(model_id).name  # the cache names a folder after its commit
+    return _download(model_id, ["model*.safetensors"], commit)
+
+
+def _download(model_id: str, patterns: list[str], revision: str | None) -> Path:
+    import httpx2
+    from huggingface_hub import errors, snapshot_download
+
+    try:
+        return Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
+    except errors.GatedRepoError as error:
+        raise InputError(
+            f"{model_id} is gated; accept its terms on its Hub page, then run `hf auth login` or "
+            "set HF_TOKEN"
+        ) from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise InputError(
+            f"{model_id} is neither a folder nor a model on the Hub; check its spelling or, if it "
+            "is private, set HF_TOKEN"
+        ) from error
+    except (OSError, httpx2.HTTPError) as error:
+        cause = str(error.__cause__ or error).strip().splitlines()[0][:200]
+        raise RunError(
+            f"{model_id} could not be downloaded ({cause}); try again, or give --model a folder"
+        ) from error

@@ -1,0 +1,121 @@
+"""One layer of the decoder. Modules are named as their weights are in a Hugging Face folder.
+
+Weights are cast to the activations' type where they are used, so they may be held in a wider one.
+Shapes: G groups, N tokens of a group, M = G x N, D the model's width; K, Q and H as in `attention`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jax.sharding import Mesh
+
+from models.attention import rotate
+from models.config import DecoderConfig
+from models.mesh import sharding
+
+INIT = nnx.initializers.normal(0.02)
+# From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
+Mix = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
+
+
+@dataclass(frozen=True)
+class Compute:
+    """How a decoder is run, as opposed to what it computes."""
+
+    mesh: Mesh | None = None
+    dtype: str = "float32"
+    remat: bool = False  # whether training keeps only each layer's input for the way back
+
+    def lay(self, array: jax.Array, *axes: str | None) -> jax.Array:
+        """Tells the compiler where an array with these logical axes belongs."""
+        if self.mesh is None or self.mesh.size == 1:
+            return array
+        return jax.lax.with_sharding_constraint(array, sharding(self.mesh, *axes))
+
+
+class Linear(nnx.Module):
+    lora_a: nnx.LoRAParam  # `models.lora` adds and removes these
+    lora_b: nnx.LoRAParam
+
+    def __init__(self, inputs: int, outputs: int, rngs: nnx.Rngs, bias: bool = False) -> None:
+        self.kernel = nnx.Param(INIT(rngs.params(), (inputs, outputs)))
+        self.bias = nnx.Param(jnp.zeros(outputs)) if bias else None
+        self.lora_scale = 0.0
+
+    def __call__(self, x: jax.Array) -> jax.Array:
+        y = x @ self.kernel[...].astype(x.dtype)
+        if self.lora_scale:
+            low = x @ self.lora_a[...].astype(x.dtype) * self.lora_scale
+            y += low @ self.lora_b[...].astype(x.dtype)
+        return y if self.bias is None else y + self.bias[...].astype(x.dtype)
+
+
+class Norm(nnx.Module):
+    def __init__(self, size: int, config: DecoderConfig) -> None:
+        self.scale = nnx.Param(jnp.ones(size))
+        self.epsilon = config.rms_norm_eps
+
+    def __call__(self, x: jax.Array) -> jax.Array:
+        wide = x.astype(jnp.float32)
+        wide *= jax.lax.rsqrt(jnp.square(wide).mean(-1, keepdims=True) + self.epsilon)
+        return (wide * self.scale[...]).astype(x.dtype)
+
+
+class Attention(nnx.Module):
+    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
+        self.config = config
+        queries = config.num_attention_heads * config.head_dim
+        keys = config.num_key_value_heads * config.head_dim
+        bias = config.attention_bias or config.model_type == "qwen2"
+        self.q_proj = Linear(config.hidden_size, queries, rngs, bias)
+        self.k_proj = Linear(config.hidden_size, keys, rngs, bias)
+        self.v_proj = Linear(config.hidden_size, keys, rngs, bias)
+        self.o_proj = Linear(queries, config.hidden_size, rngs, config.attention_bias)
+        if config.model_type == "qwen3":
+            self.q_norm, self.k_norm = Norm(config.head_dim, config), Norm(config.head_dim, config)
+
+    def __call__(
+        self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
+    ) -> tuple[jax.Array, Any]:
+        config = self.config
+        shape = (*positions_GN.shape, config.num_key_value_heads, -1, config.head_dim)
+        q, k, v = (
+            compute.lay(projection(x_MD), "batch", "heads").reshape(shape)
+            for projection in (self.q_proj, self.k_proj, self.v_proj)
+        )
+        if config.model_type == "qwen3":
+            q, k = self.q_norm(q), self.k_norm(k)
+        q, k = (rotate(heads, positions_GN, config.rope_theta) for heads in (q, k))
+        out, kept = mix(q, k.squeeze(3), v.squeeze(3))
+        return self.o_proj(compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")), kept
+
+
+class Mlp(nnx.Module):
+    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
+        self.gate_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
+        self.up_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
+        self.down_proj = Linear(config.intermediate_size, config.hidden_size, rngs)
+
+    def __call__(self, x_MD: jax.Array, compute: Compute) -> jax.Array:
+        gate, up = (compute.lay(p(x_MD), "batch", "mlp") for p in (self.gate_proj, self.up_proj))
+        return self.down_proj(jax.nn.silu(gate) * up)
+
+
+class Layer(nnx.Module):
+    def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
+        self.input_layernorm = Norm(config.hidden_size, config)
+        self.self_attn = Attention(config, rngs)
+        self.post_attention_layernorm = Norm(config.hidden_size, config)
+        self.mlp = Mlp(config, rngs)
+
+    def __call__(
+        self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
+    ) -> tuple[jax.Array, Any]:
+        attended, kept = self.self_attn(self.input_layernorm(x_MD), positions_GN, mix, compute)
+        x_MD = compute.lay(x_MD + attended, "batch", None)
+        x_MD += self.mlp(self.post_attention_layernorm(x_MD), compute)
+        return compute.lay(x_MD, "batch", None), kept

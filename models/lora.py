@@ -1,0 +1,55 @@
+"""LoRA: low-rank adapters on every matrix of every layer, with the other weights frozen."""
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from flax import nnx
+
+from models.decoder import Decoder
+from models.layers import Linear
+from models.mesh import place, weight_sharding
+from openagent_jax.seeds import stream
+from openagent_jax.settings import LoraSettings
+
+
+def adapted(decoder: Decoder) -> list[tuple[tuple[Any, ...], Linear]]:
+    """The matrices that take an adapter, each with its path."""
+    modules = nnx.iter_modules(decoder)
+    return [(path, m) for path, m in modules if isinstance(m, Linear) and path[0] == "layers"]
+
+
+def add_adapters(decoder: Decoder, settings: LoraSettings, seed: int = 0) -> None:
+    """Starts them as PEFT does, at no effect. A decoder that is only shapes gets only shapes."""
+    mesh = decoder.compute.mesh
+    for path, linear in adapted(decoder) if settings.rank else ():
+        inputs, outputs = linear.kernel.shape
+        rng = np.random.default_rng(stream("lora", seed, *path).getrandbits(64))
+        sides = (("lora_a", (inputs, settings.rank), 1), ("lora_b", (settings.rank, outputs), 0))
+        for name, shape, size in sides:
+            value: Any = jax.ShapeDtypeStruct(shape, jnp.float32)
+            if mesh and isinstance(linear.kernel.get_value(), jax.Array):
+                drawn = (rng.uniform(-size, size, shape) / inputs**0.5).astype(np.float32)
+                value = place(drawn, weight_sharding((*path, name), shape, mesh))
+            setattr(linear, name, nnx.LoRAParam(value))
+        linear.lora_scale = settings.alpha / settings.rank
+
+
+def merge_adapters(decoder: Decoder) -> None:
+    for _, linear in adapted(decoder):
+        if linear.lora_scale:
+            kernel = linear.kernel[...]
+            change = jnp.matmul(linear.lora_a[...], linear.lora_b[...], precision="highest")
+            merged = (kernel + linear.lora_scale * change).astype(kernel.dtype)
+            linear.kernel.set_value(jax.device_put(merged, kernel.sharding))
+            linear.lora_scale = 0.0
+            del linear.lora_a, linear.lora_b
+
+
+def split_trained(decoder: Decoder) -> tuple[Any, Any, Any]:
+    """The graph, the weights that training changes, and the frozen ones: none without LoRA."""
+    graph, state = nnx.split(decoder)
+    adapters, rest = nnx.split_state(state, nnx.LoRAParam, ...)
+    trained, frozen = (adapters, rest) if adapters else (rest, adapters)
+    return graph, nnx.to_pure_dict(trained), nnx.to_pure_dict(frozen)

@@ -1,0 +1,58 @@
+"""What a run has to fit into: the devices that are here, or a machine that is only named."""
+
+import re
+from dataclasses import dataclass
+
+import jax
+import psutil
+
+from openagent_jax.errors import unknown
+
+GB = 10**9
+_GPU_GB = {"h100": 80, "h200": 141, "a100": 80}
+_GPU_SHARE = (
+    0.75  # of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set
+)
+# GB a chip, and how many of the units in a slice's name make one chip.
+_TPUS = {"v4": (32, 2), "v5e": (16, 1), "v5p": (95, 2), "v6e": (32, 1)}
+
+
+@dataclass(frozen=True)
+class Machine:
+    kind: str
+    devices: int
+    memory: int  # the bytes of one device that JAX may use
+    accelerated: bool
+    per_host: int  # devices, among which the weights of a rollout can be split
+
+    def __str__(self) -> str:
+        return f"{self.devices} x {self.kind}"
+
+    def precision(self, asked: str) -> str:
+        return asked if asked != "auto" else "bfloat16" if self.accelerated else "float32"
+
+
+def present() -> Machine:
+    """The devices of all hosts."""
+    own = jax.local_devices()
+    accelerated = own[0].platform != "cpu"
+    limit = (own[0].memory_stats() or {}).get("bytes_limit") if accelerated else None
+    memory = limit or psutil.virtual_memory().total // len(own)
+    return Machine(own[0].device_kind, jax.device_count(), memory, accelerated, len(own))
+
+
+def named(name: str) -> Machine:
+    """Such as `h100`, `8xh100`, `4x24gb` or `v5e-16`."""
+    plain = name.lower().replace(" ", "").replace("v5litepod", "v5e")
+    if (tpu := re.fullmatch(rf"({'|'.join(_TPUS)})-([1-9][0-9]{{0,3}})", plain)) is not None:
+        size, per_chip = _TPUS[tpu[1]]
+        chips = max(1, int(tpu[2]) // per_chip)
+        return Machine(f"TPU {tpu[1]}", chips, size * GB, True, min(chips, 4))
+    pattern = rf"(?:([1-9][0-9]{{0,3}})x)?({'|'.join(_GPU_GB)}|([1-9][0-9]{{0,3}})gb)"
+    if (gpu := re.fullmatch(pattern, plain)) is None:
+        examples = [*(f"8x{g}" for g in _GPU_GB), *_GPU_GB, "4x24gb", *(f"{t}-16" for t in _TPUS)]
+        raise unknown("machine", name, examples)
+    size = int(gpu[3] or _GPU_GB[gpu[2]])
+    kind = f"{'GPU' if gpu[3] else gpu[2].upper()} ({size} GB)"
+    cards = int(gpu[1] or 1)
+    return Machine(kind, cards, int(size * GB * _GPU_SHARE), True, min(cards, 8))

@@ -1,0 +1,112 @@
+"""Output folders, on a disk or in a bucket: claiming one, and writing crash-safe files."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import filelock
+
+from openagent_jax.errors import InputError
+from openagent_jax.hosts import ALONE, Hosts
+from openagent_jax.mirror import LOCK, Mirror
+
+RUNS = Path("runs")
+FORMAT = 1
+BUCKET = "gs://"
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path  # for a bucket, the local copy
+    mirror: Mirror | None = None
+
+    @classmethod
+    def at(cls, name: str) -> Self:
+        if name.startswith(BUCKET):
+            mirror = Mirror(name)
+            mirror.pull()
+            return cls(mirror.local, mirror)
+        if "://" in name:
+            raise InputError(f"{name}: only {BUCKET} and mounted storage are supported")
+        return cls(Path(name).expanduser())
+
+    def __str__(self) -> str:
+        return str(self.mirror.remote if self.mirror else self.path)
+
+    def refresh(self) -> list[str]:
+        """The names of its entries. For a bucket, also fetches what other hosts have written."""
+        if self.mirror:
+            return self.mirror.pull()
+        return [entry.name for entry in self.path.glob("*") if entry.name != LOCK]
+
+    def publish(self) -> None:
+        """Makes what has been written visible to other hosts, and to a later process."""
+        if self.mirror:
+            self.mirror.push()
+
+
+def output_folder(out: str | None, label: str, hosts: Hosts = ALONE) -> str:
+    """What `--out` names, or else a new folder whose name all hosts agree on."""
+    return out or hosts.gather(str(RUNS / f"{label}-{time.strftime('%Y%m%d-%H%M%S')}"))[0]
+
+
+@contextlib.contextmanager
+def claim(folder: Folder, marker: str | None, hosts: Hosts = ALONE) -> Iterator[None]:
+    """Locks a folder that is new, empty, or shown to be ours by the file `marker`."""
+    with contextlib.ExitStack() as held:
+        if hosts.leads:
+            if folder.path.is_file():
+                raise InputError(f"{folder} is a file; give --out a folder")
+            entries = [name for name in folder.refresh() if name != f"{marker}.partial"]
+            if entries and marker not in entries:
+                raise InputError(f"{folder} holds other files; give --out a new or empty folder")
+            held.enter_context(folder.mirror.lease() if folder.mirror else _lock(folder.path))
+        hosts.wait()
+        if folder.mirror:
+            held.enter_context(folder.mirror.kept_up())
+        elif not hosts.leads and LOCK not in _listing(folder.path):
+            raise InputError(f"the hosts do not share {folder}; use shared or {BUCKET} storage")
+        yield
+
+
+def _listing(path: Path) -> list[str]:
+    """Asks the server, where NFS would answer `exists` from what it remembers."""
+    return os.listdir(path) if path.is_dir() else []
+
+
+def _lock(path: Path) -> contextlib.AbstractContextManager[Any]:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        return filelock.FileLock(path / LOCK).acquire(timeout=0)
+    except filelock.Timeout:
+        raise InputError(f"another process is writing to {path}; choose another --out") from None
+    except OSError as error:
+        raise InputError(f"cannot write to {path}: {error.strerror}") from error
+
+
+def write_whole(path: Path, text: str | Iterable[str]) -> None:
+    """After a crash, the file is either as it was or complete."""
+    partial = path.with_name(f"{path.name}.partial")
+    with partial.open("w", encoding="utf-8") as file:
+        file.writelines([text] if isinstance(text, str) else text)
+    partial.replace(path)
+
+
+def write_json(path: Path, content: Any) -> None:
+    write_whole(path, json.dumps(content, indent=2) + "\n")
+
+
+def read_versioned(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from error
+    if version != FORMAT:
+        raise InputError(f"{path} has format {version!r}; upgrade OpenAgent-JAX to read it")
+    return content

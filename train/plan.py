@@ -1,0 +1,125 @@
+"""The memory and the disk that a run needs, worked out from shapes alone."""
+
+import functools
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax.sharding import AbstractMesh
+
+from models import serving
+from models.config import DecoderConfig
+from models.decoder import Decoder, abstract_decoder
+from models.layers import Compute
+from models.lora import add_adapters
+from models.machines import Machine
+from models.mesh import Shape, make_mesh
+from openagent_jax.settings import LoraSettings, TrainSettings
+from train.layout import PROMPT_TOKENS, Layout, activation_bytes, choose
+from train.loss import sft_loss
+from train.optimizer import make_optimizer
+from train.packing import pack
+from train.update import Learner, state_shapes
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Sizes are in bytes; those of memory are for one device."""
+
+    config: DecoderConfig
+    settings: TrainSettings
+    machine: Machine
+    layout: Layout
+    parameters: int
+    trained: int
+    state: dict[str, int]  # counted from the sharded shapes
+    passing: dict[str, int]  # held during a step: estimated, or from the compiler
+    rollouts: int  # for the evaluation, once training has freed its memory
+    disk: int
+
+    @property
+    def memory(self) -> int:
+        return sum(self.state.values()) + sum(self.passing.values())
+
+    @property
+    def fits(self) -> bool:
+        return max(self.memory, self.rollouts) <= self.machine.memory
+
+
+@functools.lru_cache(maxsize=8)
+def shapes_only(config: DecoderConfig, lora: LoraSettings, compute: Compute) -> Decoder:
+    decoder = abstract_decoder(config, compute)
+    add_adapters(decoder, lora)
+    return decoder
+
+
+def _count(shapes: Any) -> int:
+    return sum(shape.size for shape in jax.tree.leaves(shapes))
+
+
+def _bytes(shapes: Any) -> int:
+    return sum(shape.size * shape.dtype.itemsize for shape in jax.tree.leaves(shapes))
+
+
+def _device_bytes(shapes: Any) -> int:
+    leaves = jax.tree.leaves(shapes)
+    return sum(math.prod(s.sharding.shard_shape(s.shape)) * s.dtype.itemsize for s in leaves)
+
+
+def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
+    """Weights in the computed type, those gathered for use, and the gradients of both."""
+    _, fsdp, tensor = layout.shape
+    layers = config.num_hidden_layers * config.layer_parameters
+    copied = layers // fsdp if layout.remat or layout.dtype != "float32" else 0
+    gathered = 2 * config.layer_parameters if layout.remat else layers
+    head = config.vocab_size * config.hidden_size
+    count = copied + (gathered if fsdp > 1 else 0) + (0 if lora and fsdp == 1 else head)
+    return count * jnp.dtype(layout.dtype).itemsize * (1 if lora else 2) // tensor
+
+
+def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Plan:
+    layout = choose(config, settings, machine)
+    weights, frozen, optimizer = state_shapes(
+        shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
+        make_optimizer(settings.optimizer, settings.steps),
+        AbstractMesh(layout.shape, Shape._fields),
+    )
+    saves = -(-settings.steps // settings.checkpoint.every)
+    return Plan(
+        config,
+        settings,
+        machine,
+        layout,
+        parameters=_count(frozen or weights),
+        trained=_count(weights),
+        state={
+            "weights": _device_bytes((weights, frozen)),
+            "gradients": _device_bytes(weights),
+            "optimizer": _device_bytes(optimizer),
+        },
+        passing={
+            "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
+            "activations (estimate)": activation_bytes(config, layout),
+        },
+        rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),
+        # The last optimizer state is deleted only when the next is complete.
+        disk=saves * _bytes(weights) + min(saves, 2) * _bytes(optimizer) + _bytes(frozen),
+    )
+
+
+def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
+    """For the devices that are present, which must be as many as the plan's."""
+    settings, layout = plan.settings, plan.layout
+    compute = Compute(make_mesh(layout.shape), layout.dtype, layout.remat)
+    optimizer = make_optimizer(settings.optimizer, settings.steps)
+    learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, sft_loss)
+    return learner.compile(pack([()] * layout.width, layout.group_size, layout.planned_widths))
+
+
+def with_compilers_figure(plan: Plan) -> Plan:
+    """Only an accelerator's compiler knows: on a CPU, bfloat16 is widened."""
+    analyses: list[Any] = [program.memory_analysis() for program in compile_step(plan)]
+    most = max(analysis.temp_size_in_bytes for analysis in analyses)
+    return replace(plan, passing={"copies and activations (compiler)": most})
