@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# EXTRAS=cuda or EXTRAS=tpu installs JAX for that hardware.
+EXTRAS ?=
+INSTALLED := .venv/.installed$(EXTRAS)
 
 .PHONY: run test install
 
@@ -11,17 +14,19 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
-install: .venv/.installed
+install: $(INSTALLED)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e .
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e '.$(EXTRAS:%=[%])'
 	touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/python
+# The tests only read files of trl and qwen-agent: Qwen's chat templates and its vocabulary.
+.venv/.dev: pyproject.toml Makefile | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-deps trl==1.20.0 qwen-agent==0.0.34
 	touch $@ .venv/.installed

@@ -15,6 +15,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 flags.FLAGS.mark_as_parsed()
+os.environ.setdefault("JAX_PLATFORMS", "cpu")  # `benchmarks.gpu` has the checks for a GPU
 
 CHATML = (
     "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}"
@@ -27,7 +28,9 @@ def compilation_cache(tmp_path_factory):
     """Lets the many short runs, also those in other processes, share their compiled programs."""
     import jax
 
-    folder = os.environ["JAX_COMPILATION_CACHE_DIR"] = str(tmp_path_factory.mktemp("compiled"))
+    base = tmp_path_factory.getbasetemp()
+    own = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "compiled"
+    folder = os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(own))
     jax.config.update("jax_compilation_cache_dir", folder)
 
 
@@ -50,10 +53,11 @@ def python():
 
 
 @pytest.fixture(scope="session")
-def mesh():
+def compute():
+    from models.layers import Compute
     from models.mesh import make_mesh
 
-    return make_mesh()
+    return Compute(make_mesh())
 
 
 @pytest.fixture(scope="session")
@@ -64,18 +68,18 @@ def nano_chat():
 
 
 @pytest.fixture(scope="session")
-def random_decoder():
+def random_decoder(compute):
     """Makes a small decoder whose weights are large enough for every input to matter."""
     import jax
     import numpy as np
     from flax import nnx
 
     from models.config import DecoderConfig
-    from models.weights import abstract_decoder
+    from models.decoder import abstract_decoder
 
     def make(vocab_size=64, **sizes):
         config = DecoderConfig(vocab_size, 32, 48, 2, 4, 2, 8, **sizes)
-        graph, shapes = nnx.split(abstract_decoder(config))
+        graph, shapes = nnx.split(abstract_decoder(config, compute))
         rng = np.random.default_rng(0)
 
         def draw(shape):

@@ -1,5 +1,7 @@
 """Lazy and broken agents."""
 
+import os
+
 from sandbox.demonstrator import demonstrator
 from sandbox.reading import read_question
 from sandbox.scenario import clean_scenario
@@ -32,7 +34,7 @@ def replays_blindly(messages):
 
 def crashes_on_distances(messages):
     print("chatter")
-    if "distance" in messages[1]["content"]:
+    if "distance" in messages[1]["content"] and "SERVICE_IS_BACK" not in os.environ:
         raise ConnectionError("the server is away")
     return demonstrator(messages)
 

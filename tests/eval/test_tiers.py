@@ -91,10 +91,29 @@ def test_a_finished_evaluation_is_not_overwritten(evaluate):
     assert evaluate("never_calls", "--shifts=clean", "--tasks=2", status=2) == first
 
 
-def test_an_unfinished_evaluation_starts_again_and_keeps_its_episodes(evaluate, tmp_path):
-    (tmp_path / "episodes.jsonl").write_text("{}\n")
-    assert evaluate("demonstrator", "--shifts=clean", "--tasks=2")[0]["tasks"] == 2
-    assert [file.read_text() for file in tmp_path.glob("unfinished-*")] == ["{}\n"]
+def test_a_cut_off_evaluation_goes_on_to_the_same_files(evaluate, tmp_path, capsys):
+    flags = ("--shifts=fatal_error", "--tasks=10")
+    expected, journal = evaluate("demonstrator", *flags), tmp_path / "episodes.jsonl"
+    whole = journal.read_bytes()
+    (tmp_path / "results.json").unlink()
+    journal.write_bytes(b"".join(whole.splitlines(keepends=True)[:16])[:-7])
+
+    assert evaluate("demonstrator", *flags, "--seed=1", status=2) is None
+    assert "seed was 0, is 1" in capsys.readouterr().err
+    assert evaluate("never_calls", *flags, status=2) is None
+    assert "function was demonstrator, is never_calls" in capsys.readouterr().err
+    assert evaluate("demonstrator", *flags) == expected
+    assert "going on after 15 episodes" in capsys.readouterr().err
+    assert journal.read_bytes() == whole
+
+
+def test_only_lost_episodes_are_played_again(evaluate, monkeypatch, capsys):
+    flags = ("--shifts=clean", "--tasks=88")
+    evaluate("crashes_on_distances", *flags, status=1)
+    monkeypatch.setenv("SERVICE_IS_BACK", "1")
+    (clean,) = evaluate("crashes_on_distances", *flags)
+    assert (clean["errors"], clean["tasks"], clean["accuracy"]) == (0, 88, 1)
+    assert "going on after 63 episodes" in capsys.readouterr().err
 
 
 def test_a_folder_of_other_files_is_left_alone(evaluate, tmp_path):

@@ -7,12 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eval import tiers
-from launch import train
-from launch.presets import training_settings
+from launch import export, presets, train
+from models.source import locate
 from openagent_jax.configuration import flatten, read_layer, resolve
 from openagent_jax.errors import InputError
 from openagent_jax.settings import TrainSettings
 from sandbox import data
+
+
+def training_settings(config, **flags):
+    chosen = [(config, presets.config_layer(config)), ("flags", flags)]
+    return presets.training_settings(chosen, locate("nano"))
 
 
 @pytest.mark.parametrize(
@@ -38,6 +43,17 @@ from sandbox import data
         (train, "--out=mine", "holds other files"),
         (train, "--out=", "--out is empty"),
         (train, "paft", "--name=value"),
+        (train, "--out=s3://bucket/run", "only gs:// and mounted storage"),
+        (train, "--set=mesh.fsdp=4", "choose from 1"),
+        (train, "--dry_run --machine=8xh100 --set=mesh.tensor=8 --model=nano", "2 key-value heads"),
+        (train, "--dry_run --machine=8xh10", "did you mean '8xh100'"),
+        (train, "--machine=h100", "only for --dry_run"),
+        (train, "--coordinator=localhost:1", "also needs --process_count and --process_id"),
+        (train, "--coordinator=here --process_count=2 --process_id=0", "HOST:PORT"),
+        (train, "--coordinator=localhost:1 --process_count=2 --process_id=2", "less than"),
+        (export, "", "name the run"),
+        (export, "nano", "is not a run"),
+        (export, "nano --dtype=bf16", "did you mean 'bfloat16'"),
         (tiers, "--shifts=clean,tool_redirect", "did you mean 'tool_redirection'"),
         (tiers, "--targets=search_map", "did you mean 'search_map_coordinates'"),
         (tiers, "--shifts=calculation_shift --targets=T1", "get_child_cost_by_name"),
@@ -69,13 +85,13 @@ def test_one_line_and_status_2(tmp_path, monkeypatch, capsys, command, flags, ex
 
 
 def test_the_presets_differ_only_in_their_data():
-    sft, paft = (flatten(training_settings(p, [])[0].model_dump()) for p in ("sft", "paft"))
+    sft, paft = (flatten(training_settings(p).model_dump()) for p in ("sft", "paft"))
     assert {key for key in sft if sft[key] != paft[key]} == {"paft.alpha"}
 
 
 def test_flags_win_over_the_paper_which_wins_over_the_models_suggestions():
     def group_size(**flags):
-        return training_settings("paft", [("flags", flags)])[0].group_size
+        return training_settings("paft", **flags).group_size
 
     assert (group_size(), group_size(paper=True), group_size(paper=True, group_size=2)) == (4, 1, 2)
 
@@ -94,7 +110,7 @@ TEXT = "# 设置\nsteps: 5\noptimizer:\n  learning_rate: 3e-5\npaft.operators: [
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
     (path := tmp_path / "settings.yaml").write_bytes(content)
-    found, _ = training_settings(str(path), [])
+    found = training_settings(str(path))
     assert (found.steps, found.optimizer.learning_rate) == (5, 3e-5)
     assert found.paft.operators == ("efp", "srp")
 
@@ -117,7 +133,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_bad_file_gets_its_cause(tmp_path, content, cause):
     (path := tmp_path / "settings.yaml").write_bytes(content)
     with pytest.raises(InputError, match=cause):
-        training_settings(str(path), [])
+        training_settings(str(path))
 
 
 WORDS = ["steps", "paft", "alpha", "eval", "tasks", ": ", "\n", "  ", "- ", "[", "]", "{", "1", "?"]

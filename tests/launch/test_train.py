@@ -2,89 +2,136 @@
 
 import errno
 import json
-import subprocess
-import sys
-import time
+import shutil
+import signal
+import threading
 
 import orbax.checkpoint as ocp
 import pytest
 
 from eval import tiers
 from launch import train
-from openagent_jax.runs import Run, claim
-
-STEPS = 6
-
-
-@pytest.fixture(scope="module")
-def flags(tiny_folder):
-    return [
-        *(f"--model={tiny_folder}", f"--steps={STEPS}", "--set=checkpoint.every=2"),
-        *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
-        *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
-        "--set=eval.sampler.max_turn_tokens=8",
-    ]
+from openagent_jax.folders import claim
+from openagent_jax.runs import Run
+from train.update import Learner
 
 
-@pytest.fixture(scope="module")
-def finished(flags, tmp_path_factory):
-    out = tmp_path_factory.mktemp("home") / "runs" / "first"
-    assert train.main([*flags, f"--out={out}"]) == 0
-    return Run(out)
-
-
-def logged(run, key):
-    return [json.loads(line).get(key) for line in run.metrics.read_text().splitlines()]
-
-
-def test_a_run_leaves_its_files_and_learns(finished):
+def test_a_run_leaves_its_files_and_learns(finished, logged):
     assert logged(finished, "step") == [1, 2, 3, 4, 5, 6]
     assert logged(finished, "loss")[-1] < logged(finished, "loss")[0] - 0.2
-    assert sorted(entry.name for entry in finished.checkpoints.iterdir()) == ["2", "4", "6"]
+    assert finished.steps() == [2, 4, 6]
+    assert [path.parent.name for path in finished.checkpoints.glob("*/optimizer")] == ["6"]
     assert b"gradient_norm" in next((finished.path / "tensorboard").iterdir()).read_bytes()
-    results = json.loads((finished.evaluation / "results.json").read_text())
+    results = json.loads((finished.path / "eval" / "results.json").read_text())
     assert [c["seen_in_training"] for c in results["conditions"]] == [None, True, True, True]
 
 
 def test_its_own_config_names_the_same_run_and_a_change_is_refused_by_name(finished, capsys):
-    again = [f"--config={finished.config}", f"--out={finished.path}"]
+    again = [f"--config={finished.config}", f"--out={finished}"]
     assert train.main(again) == 0
     assert "stored results" in capsys.readouterr().err
     assert train.main([*again, "--set=paft.alpha=0.1"]) == 2
     assert "paft.alpha was 0.3, is 0.1" in capsys.readouterr().err
-    with claim(finished.path, "config.yaml"):
+    with claim(finished, "run.json"):
         assert train.main(again) == 2
     assert "another process" in capsys.readouterr().err
 
 
-def test_tiers_takes_the_newest_run_and_repeats_its_evaluation(finished, monkeypatch, tmp_path):
+def test_tiers_takes_the_newest_run_or_an_older_checkpoint(finished, monkeypatch, tmp_path):
     monkeypatch.chdir(finished.path.parents[1])
     same = ["--tasks=3", "--shifts=fatal_error", "--set=sampler.max_turn_tokens=8"]
-    assert tiers.main([*same, f"--out={tmp_path}"]) == 0
-    first, second = (folder / "episodes.jsonl" for folder in (finished.evaluation, tmp_path))
-    assert first.read_text() == second.read_text()
+    assert tiers.main([*same, f"--out={tmp_path}/newest"]) == 0
+    assert tiers.main([*same, f"--out={tmp_path}/old", f"--model={finished}/checkpoints/2"]) == 0
+    own, newest, old = (
+        (folder / "episodes.jsonl").read_text()
+        for folder in (finished.path / "eval", tmp_path / "newest", tmp_path / "old")
+    )
+    assert own == newest != old
 
 
-def test_killed_while_saving_and_resumed_on_four_devices_it_has_the_same_losses(
-    finished, flags, python, tmp_path
+def test_a_checkpoint_that_is_cut_off_is_named(finished, tmp_path, capsys):
+    run = Run(shutil.copytree(finished.path, tmp_path / "run"))
+    for file in (run.path / "checkpoints/6/weights").rglob("d/*"):
+        file.write_bytes(file.read_bytes()[:50])
+    assert tiers.main([f"--model={run}", "--tasks=1", f"--out={tmp_path}/eval"]) == 2
+    assert "checkpoints/6/weights cannot be read" in capsys.readouterr().err
+
+
+def test_killed_while_saving_and_resumed_on_another_mesh_it_has_the_same_losses(
+    finished, flags, start, logged, tmp_path
 ):
-    run = Run(tmp_path)
-    command = ["-m", "launch.train", *flags, "--noeval", f"--out={tmp_path}"]
-    with subprocess.Popen([sys.executable, *command]) as child:
-        while child.poll() is None and not any(run.checkpoints.glob("4*")):
-            time.sleep(0.002)
-        child.kill()
+    run, command = Run(tmp_path), ["launch.train", *flags, "--noeval", f"--out={tmp_path}"]
+    child = start(*command)
+    child.until(lambda: any(tmp_path.glob("checkpoints/4*")))
+    child.kill()
+    child.end(-signal.SIGKILL)
     done = run.latest_step()
     assert done in (2, 4)
-    resumed = python(*command, JAX_NUM_CPU_DEVICES="4")
-    assert resumed.returncode == 0, resumed.stderr
-    assert "on 4 x" in resumed.stderr
+    mesh = ["--set=mesh.fsdp=2", "--set=mesh.tensor=2"]
+    assert "fsdp 2, tensor 2" in start(*command, *mesh, JAX_NUM_CPU_DEVICES="4").end()[1]
     assert logged(run, "step") == logged(finished, "step")
     assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)
-    assert logged(run, "resumed_from") == [done if n == done else None for n in range(STEPS)]
+    assert logged(run, "resumed_from") == [done if n == done else None for n in range(6)]
 
 
-def test_a_loss_that_is_not_finite_stops_the_run(flags, tmp_path, capsys):
+@pytest.fixture
+def on_step(monkeypatch):
+    """Calls a function once, during the step of that number."""
+
+    def arrange(number, action):
+        step, numbers = Learner.step, iter(range(1, 100))
+
+        def counted(learner, batches):
+            if next(numbers) == number:
+                action()
+            return step(learner, batches)
+
+        monkeypatch.setattr(Learner, "step", counted)
+
+    return arrange
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_saves_the_step_at_hand_and_the_run_goes_on_exactly(
+    finished, flags, logged, on_step, tmp_path, capsys, number
+):
+    run, command = Run(tmp_path), [*flags, "--noeval", f"--out={tmp_path}"]
+    on_step(3, lambda: signal.raise_signal(number))
+    assert train.main(command) == 1
+    assert "saved at step 3" in capsys.readouterr().err
+    assert run.steps() == [2, 3]
+    assert train.main(command) == 0
+    assert logged(run, "loss") == logged(finished, "loss")
+
+
+def test_a_lora_run_goes_on_exactly_without_its_starting_model(
+    flags, tiny_folder, logged, on_step, tmp_path
+):
+    base = shutil.copytree(tiny_folder, tmp_path / "base")
+    command = [*flags, f"--model={base}", "--steps=3", "--set=lora.rank=4", "--noeval"]
+    whole, broken = Run(tmp_path / "whole"), Run(tmp_path / "broken")
+    assert train.main([*command, f"--out={whole}"]) == 0
+    on_step(1, lambda: signal.raise_signal(signal.SIGTERM))
+    assert train.main([*command, f"--out={broken}"]) == 1
+    shutil.rmtree(base)
+    assert train.main([*command, f"--out={broken}"]) == 0
+    assert logged(broken, "loss") == logged(whole, "loss")
+
+
+def test_steps_go_on_while_a_checkpoint_is_written(flags, on_step, tmp_path, monkeypatch):
+    finalize, went_on, waits = ocp.CompositeCheckpointHandler.finalize, threading.Event(), []
+
+    def slowly(handler, directory):
+        waits.append(went_on.wait(120))
+        finalize(handler, directory)
+
+    monkeypatch.setattr(ocp.CompositeCheckpointHandler, "finalize", slowly)
+    on_step(4, went_on.set)
+    assert train.main([*flags, "--noeval", f"--out={tmp_path}"]) == 0
+    assert waits == [True] * 3
+
+
+def test_a_loss_that_is_not_finite_stops_the_run(flags, logged, tmp_path, capsys):
     wild = ["--set=optimizer.learning_rate=1e30", f"--out={tmp_path}"]
     assert train.main([*flags, *wild]) == 1
     assert "not finite at step 2" in capsys.readouterr().err
@@ -92,7 +139,7 @@ def test_a_loss_that_is_not_finite_stops_the_run(flags, tmp_path, capsys):
 
 
 def test_a_full_disk_stops_the_run_and_the_last_checkpoint_goes_on(
-    finished, flags, tmp_path, monkeypatch, capsys
+    finished, flags, logged, tmp_path, monkeypatch, capsys
 ):
     finalize, run = ocp.CompositeCheckpointHandler.finalize, Run(tmp_path)
 

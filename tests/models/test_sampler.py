@@ -85,13 +85,11 @@ def model(random_decoder, chatml_folder):
 
 
 @pytest.mark.parametrize(("groups", "size"), [(1, 1), (2, 3)])
-def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(
-    model, mesh, groups, size
-):
+def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(model, groups, size):
     settings = SamplerSettings(groups=groups, group_size=size, max_turn_tokens=80)
     scripts = random_scripts(36)
     compiled = decoding.decode._cache_size() + decoding.read_tokens._cache_size()
-    found = converse(Sampler(*model, SOON, settings, mesh), scripts)
+    found = converse(Sampler(*model, SOON, settings), scripts)
     assert sum(map(len, found)) > 100
     assert decoding.decode._cache_size() + decoding.read_tokens._cache_size() - compiled <= 8
     for script, replies in zip(scripts, found, strict=True):
@@ -101,21 +99,21 @@ def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(
             assert not stop or stop.end() > len(model[1].text(reply.ids[:-1]))
 
 
-def test_a_turn_that_the_model_ends_itself_goes_on_in_the_template(mesh):
-    decoder, chat = load(locate("nano"), mesh)
+def test_a_turn_that_the_model_ends_itself_goes_on_in_the_template(compute, nano_chat):
+    decoder, chat = load(locate("nano"), compute), nano_chat
     never = TurnEnd(("\0",), TURN_END.ignored)
     script = [m["content"] for m in sibling_world(stream(0), 1)[0].messages()]
     script = [script[0], script[1], script[3]]
-    (replies,) = converse(Sampler(decoder, chat, never, SamplerSettings(groups=1), mesh), [script])
+    (replies,) = converse(Sampler(decoder, chat, never, SamplerSettings(groups=1)), [script])
     assert [reply.ids[-1] for reply in replies] == [chat.end_of_turn] * 2
     assert "<|end|>" not in replies[0].text
     check_against_plain(decoder, chat, script, replies)
 
 
-def test_an_overflow_ends_that_episode_alone(model, mesh):
+def test_an_overflow_ends_that_episode_alone(model):
     settings = SamplerSettings(groups=2, group_size=3, max_episode_tokens=300)
     scripts = [["s", "x", "9" * 400], ["s", "9" * 400], ["s", "y", "z"]]
-    found = converse(Sampler(*model, SOON, settings, mesh), scripts)
+    found = converse(Sampler(*model, SOON, settings), scripts)
     stops = [[reply.stop for reply in replies] for replies in found]
     assert stops == [["end", "context_full"], ["context_full"], ["end", "end"]]
 
@@ -124,9 +122,9 @@ def test_an_overflow_ends_that_episode_alone(model, mesh):
     ("limits", "stop"),
     [({"max_turn_tokens": 5}, "token_limit"), ({"max_episode_tokens": 30}, "context_full")],
 )
-def test_a_turn_that_never_ends_is_cut(model, mesh, limits, stop):
+def test_a_turn_that_never_ends_is_cut(model, limits, stop):
     settings = SamplerSettings(groups=2, group_size=3, **limits)
-    ((reply,),) = converse(Sampler(*model, TURN_END, settings, mesh), [["s", "x"]])
+    ((reply,),) = converse(Sampler(*model, TURN_END, settings), [["s", "x"]])
     expected = limits.get("max_turn_tokens", 30 - len(model[1].question("x")))
     assert (reply.stop, len(reply.ids)) == (stop, expected)
 

@@ -1,7 +1,7 @@
 import json
 
 from launch import nano
-from models.loading import load
+from models.loading import load, load_chat
 from models.source import NANO, locate
 
 
@@ -11,10 +11,10 @@ def test_the_embedded_folder_is_small_and_has_a_card():
     assert (NANO / "README.md").exists()
 
 
-def test_the_rebuild_gives_the_embedded_tokenizer_sizes_and_settings(tmp_path, mesh):
+def test_the_rebuild_gives_the_embedded_tokenizer_sizes_and_settings(tmp_path, compute, nano_chat):
     assert nano.main(["--steps=1", f"--out={tmp_path}"]) == 0
-    (decoder, chat), (ours, our_chat) = (load(locate(m), mesh) for m in (str(tmp_path), "nano"))
-    assert decoder.config == ours.config
-    assert chat.token_texts() == our_chat.token_texts()
+    rebuilt = locate(str(tmp_path))
+    assert load(rebuilt, compute).config == locate("nano").config
+    assert load_chat(rebuilt).token_texts() == nano_chat.token_texts()
     assert (tmp_path / "openagent.yaml").read_text() == (NANO / "openagent.yaml").read_text()
     assert nano.main(["--steps=2", f"--out={tmp_path}"]) == 2

@@ -15,6 +15,7 @@ from sandbox.tasks import make_split
 from sandbox.wordings import training
 from sandbox.wordings.held_out import DEV, TEST
 from sandbox.wordings.questions import POI
+from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import World, word_pool
 
@@ -63,7 +64,11 @@ def joined(conversations):
 def pretraining_rows(count):
     worlds = [World(stream("nano", number)) for number in range(count)]
     rows = [row for world in worlds for row in (world.task(), world.quiz())]
-    return rows + [r for n in range(count) for r in sibling_world(stream("nano", "siblings", n), 8)]
+    for number in range(count):
+        rng = stream("nano", "opinions", number)
+        rows += sibling_world(stream("nano", "siblings", number), 8)
+        rows += opinion_world(rng, 6) + relay_world(rng, 8)
+    return rows
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +118,11 @@ def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words)
     pool = set(word_pool())
     assert all(not pool.issuperset(name.split("_")) for name in tool_names(words))
     rows = pretraining_rows(200)
-    edges = {(*c.arguments, *json.loads(c.reply)) for row in rows for _, c in row.calls()}
+    edges = {
+        (*call.arguments, *(key for key in json.loads(call.reply) if key != "notice"))
+        for row in rows
+        for _, call in row.calls()
+    }
     assert ("name", "location") in edges
     assert not edges & {tuple(tool_id.split(">")) for tool_id in words.inverted_tools}
     assert words.mode not in training.CHANGED_VALUES

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import jax
 import numpy as np
 import optax
@@ -9,11 +11,12 @@ from hypothesis import strategies as st
 from models.buckets import bucket
 from models.chat import Example
 from models.config import DecoderConfig
-from models.weights import abstract_decoder
-from openagent_jax.settings import OptimizerSettings
+from models.decoder import abstract_decoder
+from models.lora import add_adapters, merge_adapters
+from openagent_jax.settings import LoraSettings, OptimizerSettings
 from train import loss
-from train.optimizer import make_schedule
-from train.packing import micro_batches, pack
+from train.optimizer import make_optimizer, make_schedule
+from train.packing import pack
 from train.update import Learner
 
 
@@ -46,29 +49,60 @@ def assert_close(ours, theirs, tolerance):
         np.testing.assert_allclose(a, b, atol=tolerance * np.abs(b).max())
 
 
-def test_sharing_the_prompt_and_chunking_change_neither_loss_nor_gradients(
+def test_sharing_the_prompt_chunking_and_remat_change_neither_loss_nor_gradients(
     random_decoder, monkeypatch
 ):
     decoder, batch = random_decoder(), pack(GROUPS, 4)
     expected = nnx.jit(nnx.value_and_grad(unshared_loss))(decoder)
-    for most in (loss.MAX_LOGITS, 2 * 64 * 10):
+    for most, remat in ((loss.MAX_LOGITS, False), (2 * 64 * 10, True)):
+        decoder.compute = replace(decoder.compute, remat=remat)
         monkeypatch.setattr(loss, "MAX_LOGITS", most)
         found = nnx.jit(nnx.value_and_grad(lambda d: loss.sft_loss(d, batch)))(decoder)
         assert_close(found, expected, 2e-4)
 
 
-def test_unequal_micro_batches_give_the_same_loss_and_update(random_decoder, mesh):
+def test_unequal_micro_batches_give_the_same_loss_and_update(random_decoder):
     results = []
     first, second = GROUPS
-    for batches in (
-        micro_batches(GROUPS, 4, 2),
-        micro_batches([first[:1], first[1:], second], 4, 2),
-    ):
-        learner = Learner(random_decoder(), optax.sgd(1.0), loss.sft_loss, mesh)
-        results.append((learner.step(batches), learner.weights))
+    for batches in ([pack(GROUPS, 4)], [pack([first[:1], first[1:]], 4), pack([second, []], 4)]):
+        learner = Learner(random_decoder(), optax.sgd(1.0), loss.sft_loss)
+        results.append((learner.step(batches), learner.state.weights))
     assert results[0][0] == pytest.approx(results[1][0], rel=1e-5)
     assert_close(results[0][1], results[1][1], 1e-5)
     assert not np.allclose(learner.decoder.norm.scale[...], random_decoder().norm.scale[...])
+
+
+def test_a_rate_of_1e_6_moves_the_weights_under_bfloat16(random_decoder):
+    decoder, losses = random_decoder(), {}
+    before = np.array(decoder.layers[0].mlp.up_proj.kernel[...])
+    for dtype in ("float32", "bfloat16"):
+        decoder = random_decoder()
+        decoder.compute = replace(decoder.compute, dtype=dtype)
+        optimizer = make_optimizer(OptimizerSettings(learning_rate=1e-6), 1)
+        learner = Learner(decoder, optimizer, loss.sft_loss)
+        losses[dtype] = learner.step([pack(GROUPS, 4)])["loss"]
+    moved = np.abs(learner.decoder.layers[0].mlp.up_proj.kernel[...] - before)
+    assert np.median(moved) == pytest.approx(1e-6, rel=0.05)
+    assert 0 < abs(losses["bfloat16"] / losses["float32"] - 1) < 0.02
+
+
+@pytest.mark.parametrize("remat", [False, True])
+def test_lora_starts_at_no_effect_trains_only_adapters_and_merges(random_decoder, remat):
+    plain, decoder, batch = random_decoder(), random_decoder(), pack(GROUPS, 4)
+    mean_loss = nnx.jit(lambda d: loss.sft_loss(d, batch) / batch.weights_GRT.sum())
+    decoder.compute = replace(decoder.compute, remat=remat)
+    add_adapters(decoder, LoraSettings(rank=4))
+    learner = Learner(decoder, optax.adam(0.003), loss.sft_loss)
+    losses = [learner.step([batch])["loss"] for _ in range(4)]
+    assert losses[0] == pytest.approx(float(mean_loss(plain)), rel=1e-5)
+    assert losses[-1] < losses[0] - 0.1
+    assert_close(learner.state.frozen, nnx.state(plain), 0)
+
+    trained = learner.decoder
+    expected = float(mean_loss(trained))
+    merge_adapters(trained)
+    assert not nnx.state(trained, nnx.LoRAParam)
+    assert float(mean_loss(trained)) == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_large_vocabulary_is_never_held_for_the_whole_batch():

@@ -1,0 +1,1 @@
+"""Measurements that are run from a clone. They are not installed."""

@@ -1,0 +1,87 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from launch import train
+from openagent_jax.runs import Run
+
+
+@pytest.fixture(scope="session")
+def flags(tiny_folder):
+    """A run of a few seconds."""
+    return [
+        *(f"--model={tiny_folder}", "--steps=6", "--set=checkpoint.every=2"),
+        *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
+        *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
+        "--set=eval.sampler.max_turn_tokens=8",
+    ]
+
+
+@pytest.fixture(scope="session")
+def finished(flags, tmp_path_factory):
+    out = tmp_path_factory.mktemp("home") / "runs" / "first"
+    assert train.main([*flags, f"--out={out}"]) == 0
+    return Run(out)
+
+
+@pytest.fixture(scope="session")
+def logged():
+    def column(run, key):
+        return [json.loads(line).get(key) for line in run.metrics.read_text().splitlines()]
+
+    return column
+
+
+class Child(subprocess.Popen):
+    def until(self, condition):
+        while not condition():
+            assert self.poll() is None, self.communicate()[1]
+            time.sleep(0.002)
+
+    def end(self, status=0):
+        """Its standard output and its standard error."""
+        out, err = self.communicate(timeout=400)
+        assert self.returncode == status, err
+        return out, err
+
+
+@pytest.fixture
+def start():
+    """Starts a module in another process, which does not outlive the test."""
+    children = []
+
+    def one(module, *flags, **environment):
+        command = [sys.executable, "-m", module, *flags]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        children.append(Child(command, env={**os.environ, **environment}, **pipes))
+        return children[-1]
+
+    yield one
+    for child in children:
+        child.kill()
+        child.wait()
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def start_two(start, port):
+    """Two hosts over loopback. `second` holds flags for the second alone."""
+
+    def both(module, *flags, second=(), **environment):
+        common = [*flags, f"--coordinator=127.0.0.1:{port}", "--process_count=2"]
+        return [
+            start(module, *common, "--process_id=0", **environment),
+            start(module, *common, "--process_id=1", *second, **environment),
+        ]
+
+    return both

@@ -1,0 +1,69 @@
+"""Two real processes: when one is told to stop, dies, has no work, or disagrees."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+
+from launch import train
+from openagent_jax.runs import Run
+
+AGENT = f"--agent={Path(__file__).parents[1]}/eval/agents.py:demonstrator"
+
+
+def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
+    finished, flags, start_two, logged, tmp_path
+):
+    run, command = Run(tmp_path), [*flags, "--noeval", f"--out={tmp_path}"]
+    hosts = start_two("launch.train", *command)
+    hosts[1].until(lambda: run.metrics.exists() and run.metrics.stat().st_size)
+    hosts[1].send_signal(signal.SIGTERM)
+    for log in [host.end(1)[1] for host in hosts]:
+        assert f"saved at step {run.latest_step()}" in log
+    assert run.latest_step() == len(logged(run, "step")) < 6
+    assert train.main(command) == 0
+    assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)
+
+
+@pytest.mark.parametrize("dying", [0, 1])
+def test_after_a_death_the_other_host_exits_with_an_error(flags, start_two, tmp_path, dying):
+    run = Run(tmp_path)
+    hosts = start_two("launch.train", *flags, f"--out={run}")
+    hosts[dying].until(run.steps)
+    hosts[dying].kill()
+    hosts[1 - dying].communicate(timeout=200)
+    assert hosts[1 - dying].returncode != 0
+    assert (run.checkpoints / str(run.latest_step()) / "optimizer").exists()
+
+
+def test_slurm_is_detected_and_a_host_without_work_waits(start, port, tmp_path):
+    slurm = {
+        **{"SLURM_JOB_ID": "1", "SLURM_STEP_NODELIST": "127.0.0.1", "SLURM_NTASKS": "2"},
+        **{"SLURM_LOCALID": "0", "JAX_COORDINATOR_PORT": str(port)},
+        "JAX_COORDINATOR_BIND_ADDRESS": f"127.0.0.1:{port}",
+    }
+    command = ["eval.tiers", AGENT, "--shifts=clean", "--tasks=1"]
+    hosts = [
+        start(*command, "--multihost", f"--out={tmp_path}/two", **slurm, SLURM_PROCID=number)
+        for number in "01"
+    ]
+    assert ["clean" in host.end()[0] for host in hosts] == [True, False]
+    (clean,) = json.loads((tmp_path / "two/results.json").read_text())["conditions"]
+    assert (clean["tasks"], clean["accuracy"]) == (1, 1)
+    # Without the flag, the same environment makes it wait for nobody.
+    assert "clean" in start(*command, f"--out={tmp_path}/one", **slurm, SLURM_PROCID="1").end()[0]
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ("--seed=1", "different settings"),
+        ("--out={}/elsewhere", "do not share"),
+        ("--agent=absent.py:act", "absent.py"),
+    ],
+)
+def test_a_mistake_on_one_host_stops_both_with_its_cause(start_two, tmp_path, second, cause):
+    flags = [AGENT, "--tasks=1", f"--out={tmp_path}/out"]
+    for host in start_two("eval.tiers", *flags, second=[second.format(tmp_path)]):
+        assert cause in host.end(2)[1]

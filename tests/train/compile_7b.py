@@ -1,0 +1,62 @@
+"""Compiles the 7B's training and decoding on the devices at hand, and prints what they hold."""
+
+import json
+
+import jax
+import numpy as np
+from flax import nnx
+
+from models import decoding, machines
+from models.attention import KeyValues
+from models.config import QWEN
+from models.decoder import abstract_decoder
+from models.layers import Compute
+from models.mesh import Shape, make_mesh, sharded_shapes, sharding
+from models.stopping import stop_table
+from openagent_jax.settings import TrainSettings
+from sandbox.protocol import TURN_END
+from train.plan import compile_step, make_plan
+
+CONFIG = QWEN["Qwen/Qwen2.5-7B-Instruct"]
+
+
+def least_split(program, at):
+    """Of the matrices among these arguments, the fewest parts that any is cut into."""
+    shapes = jax.tree.leaves([program.args_info[0][n] for n in at])
+    places = jax.tree.leaves([program.input_shardings[0][n] for n in at])
+    return min(
+        int(np.prod(shape.shape) // np.prod(place.shard_shape(shape.shape)))
+        for shape, place in zip(shapes, places, strict=True)
+        if len(shape.shape) > 1
+    )
+
+
+def compile_decoding():
+    mesh = make_mesh(Shape(data=2, tensor=4))
+    graph, weights = nnx.split(abstract_decoder(CONFIG, Compute(mesh, "bfloat16")))
+
+    def cache(rows, tokens):
+        where = sharding(mesh, *decoding.CACHE_AXES)
+        held = jax.ShapeDtypeStruct((16, 4, rows, tokens, 128), "bfloat16", sharding=where)
+        return [KeyValues(held, held)] * CONFIG.num_hidden_layers
+
+    table = stop_table(["a"], TURN_END, [0])
+    return decoding.decode.lower(
+        graph,
+        sharded_shapes(nnx.to_pure_dict(weights), mesh, "bfloat16"),
+        *(cache(4, 1024), cache(1, 1280), np.zeros(16, np.int32)),
+        decoding.Slots(*np.zeros((4, 16, 4), np.int32)),
+        jax.ShapeDtypeStruct((151665, table.shape[1]), table.dtype),
+        1,
+    ).compile()
+
+
+plan = make_plan(CONFIG, TrainSettings(), machines.named("8xh100"))
+accumulate, apply = compile_step(plan)
+found = {
+    "training_split": min(least_split(accumulate, [0, 1]), least_split(apply, [0, 1, 2])),
+    "state_bytes": apply.memory_analysis().argument_size_in_bytes,
+    "planned_bytes": sum(plan.state.values()),
+    "decoding_split": least_split(compile_decoding(), [0, 1, 2]),
+}
+print(json.dumps(found))
