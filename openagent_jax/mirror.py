@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import fsspec
+import fsspec.config
 from etils import epath
 
 from openagent_jax.console import log
@@ -23,21 +23,18 @@ _PERIOD_SECONDS, _LEASE_SECONDS = 30, 100
 
 class Mirror:
     def __init__(self, url: str) -> None:
+        # gcsfs would remember what it has listed, and miss what others have written since.
+        fsspec.config.conf.setdefault("gcs", {})["use_listings_cache"] = False
         self.remote = epath.Path(url)
         self._scratch = tempfile.TemporaryDirectory(prefix="openagent-")
         self.local = Path(self._scratch.name)
         self._known: dict[Path, tuple[int, int]] = {}  # as last uploaded or downloaded
         self._busy = threading.Lock()
 
-    def forget_listings(self) -> None:
-        """gcsfs remembers what it has listed, and would miss what others have written since."""
-        fsspec.filesystem("gcs").invalidate_cache()
-
     def pull(self, inside: str = "") -> list[str]:
         """Fetches the files of one folder, not those further down. Gives every entry's name."""
         folder = self.remote / inside
         with self._busy, self._explained():
-            self.forget_listings()
             entries = [e for e in folder.iterdir() if e.name != LOCK] if folder.exists() else []
             (self.local / inside).mkdir(exist_ok=True)
             for entry in entries:

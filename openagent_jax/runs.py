@@ -50,8 +50,6 @@ class Run(Folder):
 
     def steps(self) -> list[int]:
         """Those with a complete checkpoint. On a disk, only that has a bare number as its name."""
-        if self.mirror:
-            self.mirror.forget_listings()
         entries = self.checkpoints.iterdir() if self.checkpoints.exists() else ()
         numbered = (entry for entry in entries if entry.name.isdecimal())
         return sorted(int(e.name) for e in numbered if not self.mirror or (e / _COMMITTED).exists())
