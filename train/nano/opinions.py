@@ -15,7 +15,7 @@ from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.places import Atlas
 from sandbox.tasks import draw_goals, word_question
 from sandbox.tools import domain_tools
-from sandbox.wordings import training
+from sandbox.wordings import held_out, training
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool
@@ -30,12 +30,14 @@ def _new_name(rng: random.Random) -> str:
 
 
 def _babble(names: Sequence[str], rng: random.Random) -> str:
-    """Random words, with the names somewhere among them."""
+    """Random words, with the names somewhere among them. Never a held-out sentence by chance."""
     odd, quote = rng.uniform(0, 0.7), rng.choice(("", "", "'", "`"))
     words = [
         training.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
         for _ in range(rng.randint(2, 8))
     ]
+    if held_out.shares_sentence(" ".join(words)):
+        return _babble(names, rng)
     for name in names:
         words.insert(rng.randint(0, len(words)), f"{quote}{name}{quote}")
     return " ".join(word + (rng.choice(".,:;") if rng.random() < 0.2 else "") for word in words)
