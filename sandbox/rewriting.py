@@ -76,8 +76,9 @@ def describe_twin(text: str, rng: random.Random) -> str:
     while (new := reword_description(text, rng)) == text:
         pass
     words = new.split(" ")
-    for _ in range(rng.randint(0, 3)):
-        words.insert(rng.randrange(len(words)), training.coinage(rng))
+    for _ in range(rng.randint(0, 7)):
+        word = training.coinage(rng)
+        words.insert(rng.randrange(len(words)), word.title() if rng.random() < 0.25 else word)
     return " ".join(words)
 
 

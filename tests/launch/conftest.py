@@ -15,10 +15,11 @@ from openagent_jax.runs import Run
 def flags(tiny_folder):
     """A run of a few seconds."""
     return [
-        *(f"--model={tiny_folder}", "--steps=6", "--set=checkpoint.every=2"),
+        *(f"--model={tiny_folder}", "--steps=6", "--seed=1", "--set=checkpoint.every=2"),
+        "--set=micro_batch_size=4",  # few shapes, since compiling is most of its time
         *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
         *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
-        "--set=eval.sampler.max_turn_tokens=8",
+        *("--set=eval.sampler.max_turn_tokens=8", "--set=eval.sampler.groups=1"),
     ]
 
 

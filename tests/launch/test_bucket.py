@@ -31,7 +31,7 @@ def test_a_run_stops_goes_on_with_two_hosts_and_is_exported(
     assert "stopped, and saved" in first.end(1)[1]
     bucket["run/checkpoints/7/weights/cut_off"] = (b"", 1)
 
-    table, _ = (host.end()[0] for host in start_two(*command))
+    table, _ = (host.end()[0] for host in start_two(*command, "--set=micro_batch_size=2"))
     assert "fatal_error" in table
     losses = [json.loads(line)["loss"] for line in bucket["run/metrics.jsonl"][0].splitlines()]
     assert losses == pytest.approx(logged(finished, "loss"), abs=1e-4)

@@ -10,13 +10,14 @@ from launch import train
 from openagent_jax.runs import Run
 
 AGENT = f"--agent={Path(__file__).parents[1]}/eval/agents.py:demonstrator"
+HALF = "--set=micro_batch_size=2"
 
 
 def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
     finished, flags, start_two, logged, tmp_path
 ):
     run, command = Run(tmp_path), [*flags, "--noeval", f"--out={tmp_path}"]
-    hosts = start_two("launch.train", *command)
+    hosts = start_two("launch.train", *command, HALF)
     hosts[1].until(lambda: run.metrics.exists() and run.metrics.stat().st_size)
     hosts[1].send_signal(signal.SIGTERM)
     for log in [host.end(1)[1] for host in hosts]:
@@ -26,15 +27,28 @@ def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
     assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)
 
 
-@pytest.mark.parametrize("dying", [0, 1])
-def test_after_a_death_the_other_host_exits_with_an_error(flags, start_two, tmp_path, dying):
+def test_when_a_host_dies_in_training_the_leader_exits_with_an_error(flags, start_two, tmp_path):
     run = Run(tmp_path)
-    hosts = start_two("launch.train", *flags, f"--out={run}")
-    hosts[dying].until(run.steps)
-    hosts[dying].kill()
-    hosts[1 - dying].communicate(timeout=200)
-    assert hosts[1 - dying].returncode != 0
+    leader, other = start_two("launch.train", *flags, HALF, f"--out={run}")
+    other.until(run.steps)
+    other.kill()
+    leader.communicate(timeout=200)
+    assert leader.returncode != 0
     assert (run.checkpoints / str(run.latest_step()) / "optimizer").exists()
+
+
+def test_when_the_leader_dies_in_an_evaluation_no_hosts_episodes_are_lost(
+    start, start_two, tmp_path
+):
+    command = ["eval.tiers", AGENT, "--tasks=100", f"--out={tmp_path}"]
+    leader, other = start_two(*command)
+    own = tmp_path / "episodes-1.jsonl"
+    leader.until(lambda: own.exists() and own.stat().st_size)
+    leader.kill()
+    other.communicate(timeout=200)
+    assert other.returncode != 0
+    played = sum(file.read_bytes().count(b"\n") for file in tmp_path.glob("*.jsonl"))
+    assert f"going on after {played} episodes" in start(*command).end()[1]
 
 
 def test_slurm_is_detected_and_a_host_without_work_waits(start, port, tmp_path):

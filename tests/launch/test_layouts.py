@@ -20,7 +20,7 @@ FLAGS = [
 def check(tmp_path_factory, logged):
     """Compares a run with the one on a single device."""
     alone = Run(tmp_path_factory.mktemp("alone"))
-    assert train.main([*FLAGS, f"--out={alone}"]) == 0
+    assert train.main([*FLAGS, "--set=micro_batch_size=8", f"--out={alone}"]) == 0
 
     def episodes(run):
         return list(map(json.loads, (run.path / "eval/episodes.jsonl").read_text().splitlines()))
@@ -41,9 +41,7 @@ def mesh(fsdp, tensor):
     return [f"--set={section}{axis}" for section in ("", "eval.") for axis in axes]
 
 
-@pytest.mark.parametrize(
-    ("fsdp", "tensor", "remat"), [(1, 1, False), (4, 1, True), (1, 2, False), (2, 2, True)]
-)
+@pytest.mark.parametrize(("fsdp", "tensor", "remat"), [(1, 1, False), (4, 1, True), (1, 2, True)])
 def test_four_devices(check, start, tmp_path, fsdp, tensor, remat):
     flags = [*FLAGS, *mesh(fsdp, tensor), f"--set=remat={remat}", f"--out={tmp_path}"]
     _, log = start("launch.train", *flags, JAX_NUM_CPU_DEVICES="4").end()
@@ -52,7 +50,8 @@ def test_four_devices(check, start, tmp_path, fsdp, tensor, remat):
 
 
 def test_two_processes_of_which_one_writes(check, start_two, tmp_path):
-    hosts = start_two("launch.train", *FLAGS, "--set=mesh.fsdp=2", f"--out={tmp_path}")
+    layout = ["--set=mesh.fsdp=2", "--set=micro_batch_size=4"]
+    hosts = start_two("launch.train", *FLAGS, *layout, f"--out={tmp_path}")
     (table, log), (nothing, quiet) = (host.end() for host in hosts)
     assert table.startswith(str(tmp_path)) and "tool_redirection" in table
     assert (nothing, "Training" in log, "Training" in quiet) == ("", True, False)

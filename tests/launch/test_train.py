@@ -40,6 +40,7 @@ def test_its_own_config_names_the_same_run_and_a_change_is_refused_by_name(finis
 def test_tiers_takes_the_newest_run_or_an_older_checkpoint(finished, monkeypatch, tmp_path):
     monkeypatch.chdir(finished.path.parents[1])
     same = ["--tasks=3", "--shifts=fatal_error", "--set=sampler.max_turn_tokens=8"]
+    same.append("--set=sampler.groups=1")
     assert tiers.main([*same, f"--out={tmp_path}/newest"]) == 0
     assert tiers.main([*same, f"--out={tmp_path}/old", f"--model={finished}/checkpoints/2"]) == 0
     own, newest, old = (
@@ -67,7 +68,7 @@ def test_killed_while_saving_and_resumed_on_another_mesh_it_has_the_same_losses(
     child.end(-signal.SIGKILL)
     done = run.latest_step()
     assert done in (2, 4)
-    mesh = ["--set=mesh.fsdp=2", "--set=mesh.tensor=2"]
+    mesh = ["--set=mesh.fsdp=2", "--set=mesh.tensor=2", "--set=micro_batch_size=2"]
     assert "fsdp 2, tensor 2" in start(*command, *mesh, JAX_NUM_CPU_DEVICES="4").end()[1]
     assert logged(run, "step") == logged(finished, "step")
     assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)

@@ -1,13 +1,15 @@
 # Training settings that suit this model. A preset, a file or a flag overrides them.
-steps: 1200
+steps: 1000
 batch_size: 8
 group_size: 4
 optimizer:
   name: muon
-  learning_rate: 0.003
+  learning_rate: 0.002
 checkpoint:
-  every: 300
+  every: 250
 eval:
-  tasks: 60
+  tasks: 40
   sampler:
+    groups: 2
     max_turn_tokens: 128
+    max_episode_tokens: 640

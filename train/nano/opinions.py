@@ -34,7 +34,7 @@ def _babble(names: Sequence[str], rng: random.Random) -> str:
     odd, quote = rng.uniform(0, 0.7), rng.choice(("", "", "'", "`"))
     words = [
         training.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
-        for _ in range(rng.randint(2, 8))
+        for _ in range(rng.randint(2, 10))
     ]
     if held_out.shares_sentence(" ".join(words)):
         return _babble(names, rng)

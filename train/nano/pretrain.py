@@ -41,7 +41,7 @@ _STAGES = (
     _Stage(Corpus.first_stage, steps=8000, rate=0.006, horizon=9000, decay=0.5),
     _Stage(Corpus.second_stage, steps=2800, rate=0.006, horizon=5000, decay=0.8),
     _Stage(Corpus.third_stage, steps=3200, rate=0.004, horizon=3200, decay=1.0),
-    _Stage(Corpus.fourth_stage, steps=4000, rate=0.004, horizon=4000, decay=0.7),
+    _Stage(Corpus.fourth_stage, steps=3800, rate=0.004, horizon=3800, decay=0.7),
 )
 
 
