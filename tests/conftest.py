@@ -31,7 +31,9 @@ def compilation_cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     own = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "compiled"
     folder = os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(own))
+    os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.1"
     jax.config.update("jax_compilation_cache_dir", folder)
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
 
 
 @pytest.fixture(scope="session")
@@ -77,8 +79,8 @@ def random_decoder(compute):
     from models.config import DecoderConfig
     from models.decoder import abstract_decoder
 
-    def make(vocab_size=64, **sizes):
-        config = DecoderConfig(vocab_size, 32, 48, 2, 4, 2, 8, **sizes)
+    def make(vocab_size=64, layers=2, **sizes):
+        config = DecoderConfig(vocab_size, 32, 48, layers, 4, 2, 8, **sizes)
         graph, shapes = nnx.split(abstract_decoder(config, compute))
         rng = np.random.default_rng(0)
 
@@ -100,7 +102,7 @@ def tiny_folder(tmp_path_factory, random_decoder):
     for name in ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja"):
         shutil.copy(NANO / name, folder)
     rows = json.loads((NANO / "config.json").read_text())["vocab_size"]
-    save_decoder(random_decoder(rows, tie_word_embeddings=True), folder)
+    save_decoder(random_decoder(rows, layers=1, tie_word_embeddings=True), folder)
     return folder
 
 

@@ -5,10 +5,15 @@ import subprocess
 import sys
 import time
 
+import jax
 import pytest
 
 from launch import train
 from openagent_jax.runs import Run
+
+# Halves the time to compile, which is most of a child's life. XLA aborts on a flag that it lacks.
+QUICK = "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0"
+CHILD = {"XLA_FLAGS": QUICK} if jax.__version_info__[:2] == (0, 10) else {}
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +64,7 @@ def start():
     def one(module, *flags, **environment):
         command = [sys.executable, "-m", module, *flags]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        children.append(Child(command, env={**os.environ, **environment}, **pipes))
+        children.append(Child(command, env=os.environ | CHILD | environment, **pipes))
         return children[-1]
 
     yield one

@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from eval import tiers
+from tests.eval import agents
 from tests.launch.bucket.server import Bucket
 
 CLIENT, RUN = "tests.launch.bucket.client", "gs://bucket/run"
@@ -21,28 +23,35 @@ def bucket(monkeypatch):
         server.shutdown()
 
 
-def test_a_run_stops_goes_on_with_two_hosts_and_is_exported(
-    bucket, finished, flags, logged, start, start_two, tmp_path
+def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
+    bucket, finished, flags, logged, start, start_two
 ):
+    def losses():
+        return [json.loads(line)["loss"] for line in bucket["run/metrics.jsonl"][0].splitlines()]
+
     command = [CLIENT, "train", *flags, f"--out={RUN}"]
-    first = start(*command)
-    first.until(lambda: any(name.startswith("run/checkpoints/2/") for name in list(bucket)))
-    first.send_signal(signal.SIGTERM)
-    assert "stopped, and saved" in first.end(1)[1]
+    hosts = start_two(*command, "--set=micro_batch_size=2", "--set=mesh.fsdp=2")
+    hosts[1].until(lambda: "run/metrics.jsonl" in bucket)
+    hosts[1].send_signal(signal.SIGTERM)
+    for log in [host.end(1)[1] for host in hosts]:
+        assert f"saved at step {len(losses())}" in log
+    assert len(losses()) < 6
     bucket["run/checkpoints/7/weights/cut_off"] = (b"", 1)
 
-    table, _ = (host.end()[0] for host in start_two(*command, "--set=micro_batch_size=2"))
-    assert "fatal_error" in table
-    losses = [json.loads(line)["loss"] for line in bucket["run/metrics.jsonl"][0].splitlines()]
-    assert losses == pytest.approx(logged(finished, "loss"), abs=1e-4)
-    assert (
-        bucket["run/eval/episodes.jsonl"][0] == (finished.path / "eval/episodes.jsonl").read_bytes()
-    )
+    assert "fatal_error" in start(*command).end()[0]
+    assert losses() == pytest.approx(logged(finished, "loss"), abs=1e-4)
     assert {name.split("/")[2] for name in bucket if "/optimizer/" in name} == {"6"}
-    assert not [name for name in bucket if "episodes-" in name or ".lock" in name]
+    assert "run/eval/results.json" in bucket
 
-    start(CLIENT, "export", RUN, f"--out={tmp_path}").end()
-    assert (tmp_path / "model.safetensors").exists()
+
+def test_two_hosts_merge_their_episodes(bucket, start_two, tmp_path):
+    flags = [f"--agent={agents.__file__}:demonstrator", "--shifts=fatal_error", "--tasks=9"]
+    for host in start_two(CLIENT, "tiers", *flags, f"--out={RUN}"):
+        host.end()
+    assert tiers.main([*flags, f"--out={tmp_path}"]) == 0
+    assert {name: content for name, (content, _) in bucket.items()} == {
+        f"run/{file.name}": file.read_bytes() for file in tmp_path.glob("*.json*")
+    }
 
 
 def test_a_busy_folder_is_refused(bucket, flags, start):

@@ -1,35 +1,19 @@
-"""Two real processes: when one is told to stop, dies, has no work, or disagrees."""
+"""Two real processes: when one dies, has no work, or disagrees."""
 
 import json
-import signal
 from pathlib import Path
 
 import pytest
 
-from launch import train
 from openagent_jax.runs import Run
 
 AGENT = f"--agent={Path(__file__).parents[1]}/eval/agents.py:demonstrator"
-HALF = "--set=micro_batch_size=2"
-
-
-def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
-    finished, flags, start_two, logged, tmp_path
-):
-    run, command = Run(tmp_path), [*flags, "--noeval", f"--out={tmp_path}"]
-    hosts = start_two("launch.train", *command, HALF)
-    hosts[1].until(lambda: run.metrics.exists() and run.metrics.stat().st_size)
-    hosts[1].send_signal(signal.SIGTERM)
-    for log in [host.end(1)[1] for host in hosts]:
-        assert f"saved at step {run.latest_step()}" in log
-    assert run.latest_step() == len(logged(run, "step")) < 6
-    assert train.main(command) == 0
-    assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)
 
 
 def test_when_a_host_dies_in_training_the_leader_exits_with_an_error(flags, start_two, tmp_path):
     run = Run(tmp_path)
-    leader, other = start_two("launch.train", *flags, HALF, f"--out={run}")
+    sizes = ["--set=micro_batch_size=2", "--set=checkpoint.every=1"]
+    leader, other = start_two("launch.train", *flags, *sizes, f"--out={run}")
     other.until(run.steps)
     other.kill()
     leader.communicate(timeout=200)
