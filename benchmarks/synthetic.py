@@ -26,7 +26,8 @@ def random_decoder(config: DecoderConfig, compute: Compute, dtype: str) -> Decod
     assert compute.mesh is not None
     graph, state = nnx.split(abstract_decoder(config, compute))
     shapes, tree = jax.tree.flatten(sharded_shapes(nnx.to_pure_dict(state), compute.mesh, dtype))
-    return nnx.merge(graph, tree.unflatten(_drawing(s)(seed) for seed, s in enumerate(shapes)))
+    weights = [_drawing(shape)(seed) for seed, shape in enumerate(shapes)]
+    return nnx.merge(graph, jax.tree.unflatten(tree, weights))
 
 
 def random_group(config: DecoderConfig, size: int, prompt: int, own: int) -> list[Example]:
