@@ -16,6 +16,7 @@ Layer = Mapping[str, Any]
 S = TypeVar("S", bound=Section)
 MAX_BYTES = 100_000
 MAX_NESTING = 8
+_ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _LAYOUT = re.compile(r"\b(mesh\.\w+|micro_batch_size|remat|sampler\.(groups|group_size))$")
 
 
@@ -52,7 +53,9 @@ def read_layer(path: Path) -> Layer:
         content = yaml.load(path.read_bytes(), _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: {error.problem}") from error
+        odd = _ODD_SPACE.search(path.read_text("utf-8", "replace"))
+        cure = f"; the file has {odd[0]!r}, and YAML takes only plain spaces" if odd else ""
+        raise InputError(f"{path}, line {line}: {error.problem}{cure}") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {error}; save it as UTF-8") from error
     if not isinstance(content, dict):

@@ -74,7 +74,7 @@ class EvalSettings(Section):
 
 class TrainSettings(Section):
     format: int = Field(default=1, ge=1, le=1)
-    model: str = "auto"
+    model: str = Field(default="auto", min_length=1)
     seed: int = 0
     paper: bool = False
     steps: PositiveInt = 800

@@ -119,7 +119,9 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
     ("content", "cause"),
     [
         (b"steps: 1\nsteps: 2", "line 2: 'steps' is given twice"),
-        (b"paft:\n\talpha: 1", "line 2"),
+        (b"paft:\n\talpha: 1", "line 2.*plain spaces"),
+        ("model:\xa0nano\nsteps: 1".encode(), "xa0.*plain spaces"),
+        (b"model:", "model cannot be ''"),
         (b"steps=1", "key: value"),
         (b"steps: true", "valid integer"),
         (b"format: 2", "format"),
