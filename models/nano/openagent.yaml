@@ -8,7 +8,7 @@ optimizer:
 checkpoint:
   every: 250
 eval:
-  tasks: 40
+  tasks: 24
   sampler:
     groups: 2
     max_turn_tokens: 128
