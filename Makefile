@@ -9,12 +9,13 @@ INSTALLED := .venv/.installed$(EXTRAS)
 run: install
 	$(BIN)/python -m launch.train --config=paft
 
+# Files run in their own order: sorted by number of tests, the slowest would come last.
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 install: $(INSTALLED)
 
