@@ -1,7 +1,6 @@
 """The checks that `benchmarks.gpu` runs. Each gives its figures, and whether they pass."""
 
 import itertools
-import math
 import time
 from dataclasses import replace
 from typing import Any
@@ -13,6 +12,7 @@ from flax import nnx
 
 from benchmarks.synthetic import random_decoder, random_group
 from models import machines
+from models.attention import Kernel
 from models.chat import Chat, Example
 from models.config import DecoderConfig
 from models.decoder import Decoder
@@ -59,21 +59,22 @@ def _cache_error(decoder: Decoder) -> float:
     reply = _turns(Sampler(decoder, chat, TURN_END, settings), range(4))[0]
     question = chat.question(str(reply.key))
     trained = (False,) * len(question) + (True,) * len(reply.ids)
-    batch = pack([[Example(chat.prompt(_SYSTEM), (*question, *reply.ids), trained)]], 1)
-    losses = np.asarray(nnx.jit(token_losses)(decoder, batch))[batch.weights_GRT > 0]
+    batch = pack([[Example(chat.prompt(_SYSTEM), (*question, *reply.ids), trained)]])
+    losses = np.asarray(nnx.jit(token_losses)(decoder, batch))[batch.weights_GN > 0]
     return float(np.abs(losses + reply.log_probs).mean())
 
 
 def numbers(config: DecoderConfig) -> Figures:
-    """bfloat16, with a shared prompt and remat, beside float32 with neither."""
+    """bfloat16, with a shared prompt, remat and fused attention, beside float32 with none."""
     config = replace(config, vocab_size=len(Chat(NANO).tokenizer))
     exact = Compute(make_mesh(devices=jax.local_devices()[:1]))
     decoder, group = random_decoder(config, exact, "float32"), random_group(config, 4, 256, 128)
+    kernel: Kernel = "cudnn" if machines.present().cudnn else "xla"
     differentiate = nnx.jit(nnx.value_and_grad(sft_loss))
     with jax.default_matmul_precision("highest"):
-        loss, gradients = differentiate(decoder, pack([[example] for example in group], 1))
-    decoder.compute = replace(exact, dtype="bfloat16", remat=True)
-    our_loss, ours = differentiate(decoder, pack([group], 4))
+        loss, gradients = differentiate(decoder, pack([[example] for example in group]))
+    decoder.compute = replace(exact, dtype="bfloat16", remat=True, kernel=kernel)
+    our_loss, ours = differentiate(decoder, pack([group]))
     gap = optax.tree.norm(optax.tree.sub(ours, gradients)) / optax.tree.norm(gradients)
     loss_error, cache_error = abs(float(our_loss / loss) - 1), _cache_error(decoder)
     return {
@@ -89,13 +90,13 @@ def training(config: DecoderConfig, rank: int) -> Figures:
     settings = TrainSettings(steps=3, precision="bfloat16", lora=LoraSettings(rank=rank))
     estimated = make_plan(config, settings, machines.present())
     planned, layout = with_compilers_figure(estimated).memory, estimated.layout
-    compute = Compute(make_mesh(layout.shape), layout.dtype, layout.remat)
+    compute = layout.compute()
     decoder = random_decoder(config, compute, layout.dtype if rank else "float32")
     add_adapters(decoder, settings.lora)
     learner = Learner(decoder, make_optimizer(settings.optimizer, settings.steps), sft_loss)
-    group = random_group(config, layout.group_size, PROMPT_TOKENS, EPISODE_TOKENS)
-    count = math.ceil(settings.batch_size / layout.group_size / layout.width)
-    batches = [pack([group] * layout.width, layout.group_size)] * count
+    count = (layout.tokens - PROMPT_TOKENS) // EPISODE_TOKENS
+    group = random_group(config, count, PROMPT_TOKENS, EPISODE_TOKENS)
+    batches = [pack([group] * layout.rows, layout.tokens)]
     losses, times = [], [time.perf_counter()]
     for _ in range(settings.steps):
         losses.append(learner.step(batches)["loss"])

@@ -24,6 +24,7 @@ from sandbox.tasks import SIZES, Split, Task, make_split
 
 RESULTS, _RECORD = "results.json", "evaluation.json"
 _ERRORS_BEFORE_GIVING_UP = 10
+_BLOCK = 128  # tasks
 _Job = tuple[Condition, Task]
 
 
@@ -84,7 +85,7 @@ def evaluate(
             log(f"Evaluating {len(conditions)} conditions x {count} tasks{going_on}, in {out}")
         wanted = hosts.gather(wanted)[0]
         left = [job for job, mark in zip(jobs.values(), wanted, strict=True) if mark == "+"]
-        own = _deal(left, hosts)
+        own = _deal(left, split, paper, hosts)
         with (
             journal.appending(out.path, hosts.index) as append,
             progress("Evaluating" + " this host's share" * (hosts.count > 1), len(own)) as advance,
@@ -105,12 +106,21 @@ def evaluate(
             write_json(out.path / RESULTS, _results(subject, used, count, outcomes))
 
 
-def _deal(jobs: Sequence[_Job], hosts: Hosts) -> list[_Job]:
-    """This host's jobs. Those with the same layout go together, so as to share their prompt."""
-    blocks: dict[tuple[Condition, int], list[_Job]] = {}
+def _deal(jobs: Sequence[_Job], split: Split, paper: bool, hosts: Hosts) -> list[_Job]:
+    """This host's jobs, in the order that lets a model share the most.
+
+    Those with the same prompt go together. Among them, a block of tasks goes through all its
+    conditions before the next, since their episodes are the same up to a fault.
+    """
+    prompts: dict[tuple[Condition, int], str] = {}
+    blocks: dict[str, dict[int, list[_Job]]] = {}
     for condition, task in jobs:
-        blocks.setdefault((condition, task.index % LAYOUTS), []).append((condition, task))
-    return [job for block in list(blocks.values())[hosts.index :: hosts.count] for job in block]
+        if (kind := (condition, task.index % LAYOUTS)) not in prompts:
+            prompts[kind] = pose(task, condition, split, paper).scenario.system_prompt
+        same = blocks.setdefault(prompts[kind], {})
+        same.setdefault(task.index // _BLOCK * LAYOUTS + kind[1], []).append((condition, task))
+    ordered = [same[number] for same in blocks.values() for number in sorted(same)]
+    return [job for block in ordered[hosts.index :: hosts.count] for job in block]
 
 
 def _play(

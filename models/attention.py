@@ -6,10 +6,19 @@ heads per key-value head, S tokens attended to, P prompt tokens, H the size of a
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import jax
 import jax.numpy as jnp
+from jax.ad_checkpoint import checkpoint_name
+
+from models.spans import Spans
+
+Kernel = Literal["xla", "cudnn"]
+# The names of results that training may keep for the way back.
+ATTENTION, PRODUCTS = "attention", "products"
+UNSEEN = -1e30  # the score of a masked key
+STRETCH = 1024
 
 
 class KeyValues(NamedTuple):
@@ -29,7 +38,7 @@ def rotate(x_GNKQH: jax.Array, positions_GN: jax.Array, theta: float) -> jax.Arr
     return jnp.concatenate([a * cos - b * sin, b * cos + a * sin], -1).astype(x_GNKQH.dtype)
 
 
-def _attend(
+def attend(
     q_GKRTQH: jax.Array, blocks: Sequence[KeyValues], masks_GRTS: Sequence[jax.Array]
 ) -> jax.Array:
     """One softmax over all blocks; masks broadcast.
@@ -46,7 +55,9 @@ def _attend(
         score = jnp.einsum(
             "gkrnh,gkrsh->gkrns", queries, block.k_GKRSH, preferred_element_type=jnp.float32
         )
-        scores.append(jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), -1e30))
+        scores.append(
+            jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), UNSEEN)
+        )
     top = functools.reduce(jnp.maximum, [score.max(-1, keepdims=True) for score in scores])
     total, out = jnp.zeros(()), jnp.zeros(())
     for block, score in zip(blocks, scores, strict=True):
@@ -58,31 +69,33 @@ def _attend(
     return (out / total).astype(q_GKRTQH.dtype)
 
 
-def attend_rows(
-    rows: int,
-    past: Sequence[KeyValues],
-    masks_GRTS: Sequence[jax.Array],
-    q_GNKQH: jax.Array,
-    k_GNKH: jax.Array,
-    v_GNKH: jax.Array,
+def attend_causally(
+    rows: int, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
 ) -> tuple[jax.Array, KeyValues]:
-    """Rows attend to earlier blocks and, under the last mask, to themselves."""
+    """Each row attends to itself."""
 
     def by_head(x: jax.Array) -> jax.Array:
         return jnp.moveaxis(x.reshape(len(x), rows, -1, *x.shape[2:]), 3, 1)
 
-    new = KeyValues(by_head(k_GNKH), by_head(v_GNKH))
-    out = _attend(by_head(q_GNKQH), [*past, new], masks_GRTS)
+    new, mask = KeyValues(by_head(k_GNKH), by_head(v_GNKH)), jnp.tri(k_GNKH.shape[1] // rows)
+    out = attend(by_head(q_GNKQH), [new], [mask[None, None] > 0])
     return jnp.moveaxis(out, 1, 3).reshape(q_GNKQH.shape), new
 
 
-def attend_prompt_and_rows(
-    real_GP: jax.Array, segments_GRT: jax.Array, *qkv: jax.Array
+def attend_packed(
+    spans_GN: Spans, kernel: Kernel, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
 ) -> tuple[jax.Array, None]:
-    """A group's tokens are its prompt and then its rows, each of which sees the whole prompt."""
-    size, (_, rows, length) = real_GP.shape[1], segments_GRT.shape
-    first, rest = zip(*(jnp.split(x, [size], axis=1) for x in qkv), strict=True)
-    prompt_out, prompt = attend_rows(1, [], [jnp.tri(size, dtype=bool)[None, None]], *first)
-    own = jnp.tri(length, dtype=bool) & (segments_GRT[..., :, None] == segments_GRT[..., None, :])
-    rows_out, _ = attend_rows(rows, [prompt], [real_GP[:, None, None], own], *rest)
-    return jnp.concatenate([prompt_out, rows_out], axis=1), None
+    """For accelerators. The kernel skips nothing under a mask, so it is called for a stretch of
+    queries at a time, with the keys up to there.
+    """
+    rows, length, _, _, size = q_GNKQH.shape
+    q_GNQH, parts = q_GNKQH.reshape(rows, length, -1, size), []
+    for start in range(0, length, STRETCH):
+        end = min(start + STRETCH, length)
+        own = Spans(*(edge[:, start:end] for edge in spans_GN))
+        mask_GTS = own.sees(jnp.arange(start, end), jnp.arange(end))
+        given = (q_GNQH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
+        parts.append(
+            jax.nn.dot_product_attention(*given, mask=mask_GTS[:, None], implementation=kernel)
+        )
+    return checkpoint_name(jnp.concatenate(parts, 1).reshape(q_GNKQH.shape), ATTENTION), None

@@ -41,6 +41,11 @@ class DecoderConfig:
         tables = self.vocab_size * self.hidden_size * (1 if self.tie_word_embeddings else 2)
         return self.num_hidden_layers * self.layer_parameters + tables
 
+    @property
+    def tiny(self) -> bool:
+        """Whether its products are so small that calling them costs as much as computing them."""
+        return self.parameters < 10**7
+
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> "DecoderConfig":
         """Refuses by name whatever would make our logits differ from the model's own."""

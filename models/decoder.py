@@ -6,22 +6,17 @@ new tokens of a group, M = G x N, D the model's width, V the vocabulary.
 
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention import KeyValues, attend_prompt_and_rows, attend_rows
+from models.attention import ATTENTION, PRODUCTS, KeyValues, attend_causally, attend_packed
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
-
-
-class Past(NamedTuple):
-    """Tokens computed earlier: their keys and values by layer, and which of them may be seen."""
-
-    layers: Sequence[KeyValues]
-    mask_GRTS: jax.Array
+from models.spans import Spans
+from models.tiles import tiled
 
 
 class Decoder(nnx.Module):
@@ -36,41 +31,32 @@ class Decoder(nnx.Module):
             self.lm_head = Linear(config.hidden_size, config.vocab_size, rngs)
 
     def __call__(
-        self, tokens_GRT: jax.Array, positions_GRT: jax.Array, past: Sequence[Past] = ()
+        self, tokens_GRT: jax.Array, positions_GRT: jax.Array
     ) -> tuple[jax.Array, list[KeyValues]]:
-        """Runs new tokens after any earlier blocks. Gives hidden states, and keys and values."""
-        groups, rows, length = tokens_GRT.shape
-        masks = [*(block.mask_GRTS for block in past), jnp.tri(length, dtype=bool)[None, None]]
-        x_MD, written = self._embed(tokens_GRT), []
-        for index, layer in enumerate(self.layers):
-            mix = functools.partial(attend_rows, rows, [b.layers[index] for b in past], masks)
-            x_MD, new = layer(x_MD, positions_GRT.reshape(groups, -1), mix, self.compute)
-            written.append(new)
-        return self.norm(x_MD).reshape(*tokens_GRT.shape, -1), written
+        """A plain forward pass. Gives hidden states, and keys and values."""
+        groups, rows, _ = tokens_GRT.shape
+        mixes = [functools.partial(attend_causally, rows)] * len(self.layers)
+        return self.through(tokens_GRT, positions_GRT.reshape(groups, -1), mixes)
 
-    def after_prompts(
-        self,
-        prompt_GP: jax.Array,
-        length_G: jax.Array,
-        tokens_GRT: jax.Array,
-        positions_GRT: jax.Array,
-        segments_GRT: jax.Array,
-    ) -> jax.Array:
-        """The hidden states of rows that follow their group's prompt, which is computed once.
+    def through(
+        self, tokens: jax.Array, positions_GN: jax.Array, mixes: Sequence[Mix]
+    ) -> tuple[jax.Array, list[Any]]:
+        """With an attention of its own for each layer. Gives hidden states, and what those kept."""
+        x_MD, kept = self._embed(tokens), []
+        for layer, mix in zip(self.layers, mixes, strict=True):
+            x_MD, new = layer(x_MD, positions_GN, mix, self.compute)
+            kept.append(new)
+        return self.norm(x_MD).reshape(*tokens.shape, -1), kept
 
-        Prompt and rows go through each layer together, so its weights are fetched once.
-        Segments keep the episodes of a row apart.
-        """
-        groups, size = prompt_GP.shape
-        at_GP = jnp.broadcast_to(jnp.arange(size), prompt_GP.shape)
-        tokens_GN, positions_GN = (
-            jnp.concatenate([first, rest.reshape(groups, -1)], 1)
-            for first, rest in ((prompt_GP, tokens_GRT), (at_GP, positions_GRT))
+    def packed(self, tokens_GN: jax.Array, spans_GN: Spans) -> jax.Array:
+        """The hidden states of rows in which a prompt is computed once for all its episodes."""
+        mix = functools.partial(attend_packed, spans_GN, self.compute.kernel)
+        x_MD = self._looped(
+            self._embed(tokens_GN),
+            spans_GN.positions(),
+            tiled(spans_GN) if self.compute.one_cpu else mix,
         )
-        mix = functools.partial(attend_prompt_and_rows, at_GP < length_G[:, None], segments_GRT)
-        x_MD = self._through_layers(self._embed(tokens_GN), positions_GN, mix)
-        x_GND = x_MD.reshape(*tokens_GN.shape, -1)
-        return self.norm(x_GND[:, size:]).reshape(*tokens_GRT.shape, -1)
+        return self.norm(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:
         """The matrix from hidden states to logits, as [D, V]."""
@@ -87,14 +73,9 @@ class Decoder(nnx.Module):
         x_MD = self.compute.lay(self.embed_tokens.embedding[...][tokens_M], "replica", "embed")
         return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
 
-    def _through_layers(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
+    def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
+        """A loop compiles one layer for all, and gathers the shards of one layer at a time."""
         compute = self.compute
-        if not compute.remat:
-            for layer in self.layers:
-                x_MD, _ = layer(x_MD, positions_GN, mix, compute)
-            return x_MD
-
-        # A loop compiles one layer for all, and gathers the shards of one layer at a time.
         graph = nnx.graphdef(self.layers[0])
         stacked = jax.tree.map(
             lambda *same: jnp.stack([weight.astype(compute.dtype) for weight in same]),
@@ -104,7 +85,9 @@ class Decoder(nnx.Module):
         def run(x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
             return nnx.merge(graph, weights)(x_MD, positions_GN, mix, compute)[0], None
 
-        return jax.lax.scan(jax.checkpoint(run, prevent_cse=False), x_MD, stacked)[0]
+        names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
+        kept = jax.checkpoint_policies.save_only_these_names(*names)
+        return jax.lax.scan(jax.checkpoint(run, prevent_cse=False, policy=kept), x_MD, stacked)[0]
 
 
 def abstract_decoder(config: DecoderConfig, compute: Compute | None = None) -> Decoder:

@@ -11,11 +11,13 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from flax import nnx
+from jax.ad_checkpoint import checkpoint_name
 from jax.sharding import Mesh
 
-from models.attention import rotate
+from models.attention import PRODUCTS, Kernel, rotate
 from models.config import DecoderConfig
 from models.mesh import sharding
+from openagent_jax.settings import Remat
 
 INIT = nnx.initializers.normal(0.02)
 # From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
@@ -28,7 +30,13 @@ class Compute:
 
     mesh: Mesh | None = None
     dtype: str = "float32"
-    remat: bool = False  # whether training keeps only each layer's input for the way back
+    remat: Remat = False  # whether training computes each layer again on the way back
+    kernel: Kernel = "xla"  # of attention in training, on all but a single CPU
+
+    @property
+    def one_cpu(self) -> bool:
+        """There, loops whose lengths depend on the data cost little, and skip much work."""
+        return self.mesh is not None and self.mesh.size == 1 and jax.default_backend() == "cpu"
 
     def lay(self, array: jax.Array, *axes: str | None) -> jax.Array:
         """Tells the compiler where an array with these logical axes belongs."""
@@ -87,6 +95,7 @@ class Attention(nnx.Module):
             compute.lay(projection(x_MD), "batch", "heads").reshape(shape)
             for projection in (self.q_proj, self.k_proj, self.v_proj)
         )
+        q, k, v = checkpoint_name((q, k, v), PRODUCTS)
         if config.model_type == "qwen3":
             q, k = self.q_norm(q), self.k_norm(k)
         q, k = (rotate(heads, positions_GN, config.rope_theta) for heads in (q, k))
@@ -102,6 +111,7 @@ class Mlp(nnx.Module):
 
     def __call__(self, x_MD: jax.Array, compute: Compute) -> jax.Array:
         gate, up = (compute.lay(p(x_MD), "batch", "mlp") for p in (self.gate_proj, self.up_proj))
+        gate, up = checkpoint_name((gate, up), PRODUCTS)
         return self.down_proj(jax.nn.silu(gate) * up)
 
 
@@ -116,6 +126,6 @@ class Layer(nnx.Module):
         self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
     ) -> tuple[jax.Array, Any]:
         attended, kept = self.self_attn(self.input_layernorm(x_MD), positions_GN, mix, compute)
-        x_MD = compute.lay(x_MD + attended, "batch", None)
+        x_MD = checkpoint_name(compute.lay(x_MD + attended, "batch", None), PRODUCTS)
         x_MD += self.mlp(self.post_attention_layernorm(x_MD), compute)
         return compute.lay(x_MD, "batch", None), kept

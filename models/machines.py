@@ -24,6 +24,7 @@ class Machine:
     memory: int  # the bytes of one device that JAX may use
     accelerated: bool
     per_host: int  # devices, among which the weights of a rollout can be split
+    cudnn: bool = False  # whether cuDNN has fused attention for it
 
     def __str__(self) -> str:
         return f"{self.devices} x {self.kind}"
@@ -38,7 +39,8 @@ def present() -> Machine:
     accelerated = own[0].platform != "cpu"
     limit = (own[0].memory_stats() or {}).get("bytes_limit") if accelerated else None
     memory = limit or psutil.virtual_memory().total // len(own)
-    return Machine(own[0].device_kind, jax.device_count(), memory, accelerated, len(own))
+    cudnn = "NVIDIA" in own[0].device_kind and float(own[0].compute_capability) >= 8
+    return Machine(own[0].device_kind, jax.device_count(), memory, accelerated, len(own), cudnn)
 
 
 def named(name: str) -> Machine:
@@ -55,4 +57,4 @@ def named(name: str) -> Machine:
     size = int(gpu[3] or _GPU_GB[gpu[2]])
     kind = f"{'GPU' if gpu[3] else gpu[2].upper()} ({size} GB)"
     cards = int(gpu[1] or 1)
-    return Machine(kind, cards, int(size * GB * _GPU_SHARE), True, min(cards, 8))
+    return Machine(kind, cards, int(size * GB * _GPU_SHARE), True, min(cards, 8), not gpu[3])

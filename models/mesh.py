@@ -13,7 +13,7 @@ from openagent_jax.errors import InputError
 
 _MESH_AXES = {
     None: None,
-    "batch": ("data", "fsdp"),  # groups: a prompt and its episodes stay together
+    "batch": ("data", "fsdp"),  # a prompt and its episodes stay together
     "replica": "data",
     "embed": "fsdp",
     "heads": "tensor",
@@ -77,10 +77,10 @@ def shards(mesh: Mesh) -> int:
     return mesh.shape["data"] * mesh.shape["fsdp"]
 
 
-def own_groups(mesh: Mesh, groups: int) -> set[int]:
-    """Those of a batch's groups that lie on this host's devices."""
-    parts = sharding(mesh, "batch").addressable_devices_indices_map((groups,)).values()
-    return {group for part in parts if part for group in range(groups)[part[0]]}
+def own_rows(mesh: Mesh) -> set[int]:
+    """Those parts of a batch that lie on this host's devices."""
+    parts = sharding(mesh, "batch").addressable_devices_indices_map((shards(mesh),)).values()
+    return {part[0].start or 0 for part in parts if part}
 
 
 def sharding(mesh: Mesh | AbstractMesh, *axes: str | None) -> NamedSharding:

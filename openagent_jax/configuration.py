@@ -17,7 +17,9 @@ S = TypeVar("S", bound=Section)
 MAX_BYTES = 100_000
 MAX_NESTING = 8
 _ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
-_LAYOUT = re.compile(r"\b(mesh\.\w+|micro_batch_size|remat|sampler\.(groups|group_size))$")
+_LAYOUT = re.compile(
+    r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size))$"
+)
 
 
 class _Loader(yaml.BaseLoader):

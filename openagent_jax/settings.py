@@ -14,6 +14,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Auto = Literal["auto"]
 Precision = Literal["auto", "float32", "bfloat16"]
+Remat = bool | Literal["partial"]
 Operator = Literal["efp", "sbp", "srp"]
 
 
@@ -54,8 +55,8 @@ class LoraSettings(Section):
 
 
 class SamplerSettings(Section):
-    groups: PositiveInt = 8
-    group_size: PositiveInt = 4
+    groups: PositiveInt = 2
+    group_size: PositiveInt = 16
     max_turn_tokens: PositiveInt = 512
     max_episode_tokens: PositiveInt = 2048
 
@@ -83,7 +84,8 @@ class TrainSettings(Section):
     max_length: PositiveInt = 4096
     precision: Precision = "auto"
     micro_batch_size: PositiveInt | Auto = "auto"
-    remat: bool | Auto = "auto"
+    remat: bool | Literal["auto", "partial"] = "auto"
+    attention: Literal["auto", "xla", "cudnn"] = "auto"
     mesh: MeshSettings = MeshSettings()
     lora: LoraSettings = LoraSettings()
     optimizer: OptimizerSettings = OptimizerSettings()

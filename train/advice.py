@@ -98,9 +98,9 @@ def render(plan: Plan, run: Run | None) -> str:
         disk["free"] = free
     lines = [
         f"{printable(settings.model)}: {plan.parameters:,} parameters, {trained}",
-        f"{machine}: {layout.shape}; {layout.dtype}{', rematerialised' * layout.remat}",
+        f"{machine}: {layout.shape}; {layout.dtype}; remat {str(layout.remat).lower()}",
         f"{settings.steps} steps of {settings.batch_size} episodes, "
-        f"{layout.groups * layout.group_size} at a time on a device",
+        f"up to {layout.episodes} or {layout.tokens:,} tokens at a time on a device",
     ]
     tokens = f"for prompts of {PROMPT_TOKENS:,} tokens and episodes of {EPISODE_TOKENS}"
     for title, rows in ((f"Memory per device, {tokens}", memory), ("Disk", disk)):

@@ -4,46 +4,58 @@ from dataclasses import dataclass
 
 import jax.numpy as jnp
 
+from models.attention import STRETCH, Kernel
 from models.config import DecoderConfig
+from models.layers import Compute
 from models.machines import GB, Machine
-from models.mesh import Shape, checked_shape, sizes_that_divide
-from openagent_jax.settings import TrainSettings
+from models.mesh import Shape, checked_shape, make_mesh, sizes_that_divide
+from openagent_jax.errors import InputError
+from openagent_jax.settings import Remat, TrainSettings
 from train.loss import MAX_LOGITS
-from train.packing import Widths, row_count
+from train.packing import padded
 
 # What memory is planned for, in tokens: more than Qwen2.5 needs for the sandbox's usual ones.
 PROMPT_TOKENS, EPISODE_TOKENS = 1280, 512
-_WORTH_SHARDING, _WORTH_RECOMPUTING = 1 * GB, 2 * GB
+_ROW_TOKENS = 6144  # enough for a prompt and 16 usual episodes
+_WORTH_SHARDING = 1 * GB
 
 
 @dataclass(frozen=True)
 class Layout:
     shape: Shape
     dtype: str
-    group_size: int  # a larger group is cut into such parts, each with its own copy of the prompt
-    groups: int  # that a device takes at a time
-    remat: bool
+    episodes: int  # the most that a device takes at a time
+    remat: Remat
+    kernel: Kernel = "xla"
 
     @property
-    def width(self) -> int:
-        """The groups of a micro-batch."""
-        return self.groups * self.shape.data * self.shape.fsdp
+    def rows(self) -> int:
+        """Of a micro-batch."""
+        return self.shape.data * self.shape.fsdp
 
     @property
-    def planned_widths(self) -> Widths:
-        return Widths(PROMPT_TOKENS, EPISODE_TOKENS * min(2, self.group_size))
+    def tokens(self) -> int:
+        """The most in a row, unless one conversation is longer."""
+        return min(_ROW_TOKENS, padded(PROMPT_TOKENS + self.episodes * EPISODE_TOKENS))
+
+    def compute(self) -> Compute:
+        return Compute(make_mesh(self.shape), self.dtype, self.remat, self.kernel)
 
 
-def choose(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Layout:
+def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> list[Layout]:
+    """The layouts that the settings allow: the fastest first, and the smallest last."""
     shape, dtype = _shape(config, settings, machine), machine.precision(settings.precision)
-    micro = settings.micro_batch_size
-    if micro == "auto":  # whole groups, unless that would leave devices without work
-        micro = min(settings.group_size, -(-settings.batch_size // (shape.data * shape.fsdp)))
-    sizes = (min(micro, settings.group_size), max(1, micro // settings.group_size))
-    remat = settings.remat
-    if remat == "auto":
-        remat = activation_bytes(config, Layout(shape, dtype, *sizes, False)) > _WORTH_RECOMPUTING
-    return Layout(shape, dtype, *sizes, remat)
+    episodes = -(-settings.batch_size // (shape.data * shape.fsdp))
+    if settings.micro_batch_size != "auto":
+        episodes = min(episodes, settings.micro_batch_size)
+    kernel = settings.attention
+    fusable = machine.cudnn and dtype == "bfloat16"
+    if kernel == "auto":
+        kernel = "cudnn" if fusable and machine.devices == 1 else "xla"
+    elif kernel == "cudnn" and not fusable:
+        raise InputError("attention=cudnn needs bfloat16 and an NVIDIA GPU from the A100 on")
+    remats: list[Remat] = [False, "partial", True] if settings.remat == "auto" else [settings.remat]
+    return [Layout(shape, dtype, episodes, remat, kernel) for remat in remats]
 
 
 def _shape(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Shape:
@@ -59,17 +71,18 @@ def _shape(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> 
     return checked_shape(config, devices, fsdp, tensor)
 
 
-def activation_bytes(config: DecoderConfig, layout: Layout) -> int:
+def activation_bytes(config: DecoderConfig, layout: Layout, accelerated: bool) -> int:
     """An estimate, for one device, of what a micro-batch holds besides the weights."""
-    size, tensor = jnp.dtype(layout.dtype).itemsize, layout.shape.tensor
-    prompt, row = layout.planned_widths
-    own = row_count(layout.group_size) * row
+    size, tensor, tokens = jnp.dtype(layout.dtype).itemsize, layout.shape.tensor, layout.tokens
     heads, width = config.num_attention_heads, config.hidden_size
+    attended = heads * config.head_dim // tensor
     inner = (
-        3 * (heads + config.num_key_value_heads) * config.head_dim + 4 * config.intermediate_size
-    )
-    scores = heads * (prompt**2 + own * (prompt + row))
-    layer = (prompt + own) * size * (6 * width + inner // tensor) + scores * (4 + size) // tensor
-    kept = (prompt + own) * width * size if layout.remat else layer
-    logits = 3 * 4 * min(MAX_LOGITS, own * config.vocab_size) // tensor
-    return layout.groups * (config.num_hidden_layers * kept + 2 * layer + logits)
+        heads + 2 * config.num_key_value_heads
+    ) * config.head_dim + 2 * config.intermediate_size
+    products = width + inner // tensor
+    kept = width + {False: attended + products, "partial": attended, True: 0}[layout.remat]
+    layer = size * (2 * width + 2 * (attended + products))
+    if accelerated and layout.kernel == "xla":  # the scores
+        layer += heads * (tokens + STRETCH) // 2 * (4 + size) // tensor
+    logits = 3 * 4 * min(MAX_LOGITS, tokens * config.vocab_size) // tensor
+    return tokens * (config.num_hidden_layers * kept * size + 2 * layer) + logits

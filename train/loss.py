@@ -1,4 +1,4 @@
-"""The supervised loss. Shapes are named as in `train.packing`."""
+"""The supervised loss. Shapes are named as in `train.packing`; C is a chunk of a row."""
 
 import jax
 import jax.numpy as jnp
@@ -7,29 +7,46 @@ import optax
 from models.decoder import Decoder
 from train.packing import Batch
 
-MAX_LOGITS = 2**25  # held at once for a group: 128 MB
+MAX_LOGITS = 2**24  # held at once for a row: 64 MB
 
 
 def token_losses(decoder: Decoder, batch: Batch) -> jax.Array:
-    """The negative log-probability of each target, with each group's prompt computed once."""
-    *inputs, targets_GRT, _ = map(jnp.asarray, batch)
-    hidden_GRTD, head_DV = decoder.after_prompts(*inputs), decoder.head()
+    """The negative log-probability of each target that has a weight, and 0 for the others."""
+    tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch)
+    hidden_GND, head_DV = decoder.packed(tokens_GN, spans_GN), decoder.head()
+    wanted_GN, length = weights_GN != 0, tokens_GN.shape[1]
 
-    def losses(part: tuple[jax.Array, jax.Array]) -> jax.Array:
-        hidden, targets = part
+    def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
         logits = jnp.matmul(hidden, head_DV, preferred_element_type=jnp.float32)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
 
-    _, rows, length = targets_GRT.shape
-    most = max(1, MAX_LOGITS // (rows * decoder.config.vocab_size))
+    most = max(1, MAX_LOGITS // decoder.config.vocab_size)
     if most >= length:
-        return losses((hidden_GRTD, targets_GRT))
+        return losses(hidden_GND, targets_GN) * wanted_GN
+
     # Recomputing a chunk's logits on the way back means that only one chunk's are ever held.
+    @jax.checkpoint
+    def chunk_losses(part: tuple[jax.Array, ...]) -> jax.Array:
+        hidden_GCD, targets_GC, wanted_GC = part
+        nothing = jnp.zeros(targets_GC.shape)
+        return jax.lax.cond(wanted_GC.any(), losses, lambda *_: nothing, hidden_GCD, targets_GC)
+
+    # Half of the tokens or more have no weight. Moved to the end, they fill chunks to be skipped.
+    order_GN = jnp.argsort(~wanted_GN, axis=1)
     chunk = next(size for size in range(most, 0, -1) if length % size == 0)
-    by_position = (jnp.moveaxis(hidden_GRTD, 2, 0), jnp.moveaxis(targets_GRT, 2, 0))
-    return jnp.moveaxis(jax.lax.map(jax.checkpoint(losses), by_position, batch_size=chunk), 0, 2)
+    chunks = tuple(
+        _take(x, order_GN).reshape(len(x), -1, chunk, *x.shape[2:]).swapaxes(0, 1)
+        for x in (hidden_GND, targets_GN, wanted_GN)
+    )
+    found_GN = jax.lax.map(chunk_losses, chunks).swapaxes(0, 1).reshape(order_GN.shape)
+    return _take(found_GN, jnp.argsort(order_GN, axis=1)) * wanted_GN
+
+
+@jax.vmap
+def _take(x_N: jax.Array, order_N: jax.Array) -> jax.Array:
+    return x_N.at[order_N].get(unique_indices=True)
 
 
 def sft_loss(decoder: Decoder, batch: Batch) -> jax.Array:
     """Summed over the assistant's tokens, so that micro-batches of any size add up."""
-    return (token_losses(decoder, batch) * batch.weights_GRT).sum()
+    return (token_losses(decoder, batch) * batch.weights_GN).sum()

@@ -1,6 +1,6 @@
-"""Groups of examples as arrays: each group's prompt once, and its episodes packed into rows.
+"""Examples as arrays: end to end in a row, with each prompt once, before its episodes.
 
-Shapes: G groups, P prompt tokens, R rows of a group, T tokens of a row.
+Shapes: G rows, one for each device that has episodes of its own; N tokens of a row.
 """
 
 from collections.abc import Sequence
@@ -10,69 +10,69 @@ import numpy as np
 
 from models.buckets import bucket
 from models.chat import Example
+from models.spans import Spans
 
-Group = Sequence[Example]  # all with the same prompt
-
-
-class Widths(NamedTuple):
-    prompt: int
-    row: int
+Row = Sequence[Example]
 
 
 class Batch(NamedTuple):
-    prompt_GP: np.ndarray
-    prompt_length_G: np.ndarray
-    tokens_GRT: np.ndarray
-    positions_GRT: np.ndarray
-    segments_GRT: np.ndarray  # 0 is padding
-    targets_GRT: np.ndarray  # the next token
-    weights_GRT: np.ndarray  # 1 where the assistant wrote that token
+    tokens_GN: np.ndarray
+    spans_GN: Spans
+    targets_GN: np.ndarray  # the next token
+    weights_GN: np.ndarray  # 1 where the assistant wrote that token
 
 
-def _length(row: Group) -> int:
-    return sum(len(example.ids) for example in row)
+def by_prompt(row: Row) -> dict[tuple[int, ...], list[Example]]:
+    found: dict[tuple[int, ...], list[Example]] = {}
+    for example in row:
+        found.setdefault(example.prompt, []).append(example)
+    return found
 
 
-def row_count(group_size: int) -> int:
-    """Two episodes a row pair long with short; more would only widen the attention matrix."""
-    return -(-group_size // 2)
+def length(row: Row) -> int:
+    return sum(map(len, by_prompt(row))) + sum(len(example.ids) for example in row)
 
 
-def _rows(group: Group, group_size: int) -> list[list[Example]]:
-    """Longest first, each into the emptiest row, so that rows come out nearly even."""
-    rows: list[list[Example]] = [[] for _ in range(row_count(group_size))]
-    for example in sorted(group, key=lambda example: -len(example.ids)):
-        min(rows, key=_length).append(example)
+def padded(tokens: int) -> int:
+    return bucket(tokens, per_octave=8, step=128)
+
+
+def split(examples: Row, episodes: int, tokens: int) -> list[Row]:
+    """Into rows within both limits, longest first. A prompt is repeated only where it must be."""
+
+    def fits(row: Row) -> bool:
+        return len(row) <= episodes and length(row) <= tokens
+
+    def parts(same: Row) -> list[Row]:
+        half = len(same) // 2
+        return [same] if fits(same) or not half else parts(same[:half]) + parts(same[half:])
+
+    rows: list[Row] = []
+    pieces = [piece for same in by_prompt(examples).values() for piece in parts(same)]
+    for piece in sorted(pieces, key=length, reverse=True):
+        at = next((at for at, row in enumerate(rows) if fits([*row, *piece])), None)
+        if at is None:
+            rows.append(piece)
+        else:
+            rows[at] = [*rows[at], *piece]
     return rows
 
 
-def needed_widths(groups: Sequence[Group], group_size: int) -> Widths:
-    prompt = max(len(group[0].prompt) for group in groups if group)
-    row = max(_length(row) for group in groups for row in _rows(group, group_size))
-    return Widths(bucket(prompt), bucket(row))
-
-
-def pack(groups: Sequence[Group], group_size: int, widths: Widths | None = None) -> Batch:
-    """Groups may be short or empty. The number of rows follows from `group_size` alone."""
-    widths = widths or needed_widths(groups, group_size)
-    packed = [_rows(group, group_size) for group in groups]
-    prompts = [group[0].prompt if group else () for group in groups]
-    shape = (len(groups), row_count(group_size), widths.row)
-    batch = Batch(
-        np.zeros((len(groups), widths.prompt), np.int32),
-        np.array(list(map(len, prompts)), np.int32),
-        *(np.zeros(shape, kind) for kind in (np.int32, np.int32, np.int32, np.int32, np.float32)),
-    )
-    for g, (prompt, rows) in enumerate(zip(prompts, packed, strict=True)):
-        batch.prompt_GP[g, : len(prompt)] = prompt
-        for r, row in enumerate(rows):
-            start = 0
-            for segment, example in enumerate(row, 1):
-                end = start + len(example.ids)
-                batch.tokens_GRT[g, r, start:end] = example.ids
-                batch.positions_GRT[g, r, start:end] = len(prompt) + np.arange(end - start)
-                batch.segments_GRT[g, r, start:end] = segment
-                batch.targets_GRT[g, r, start : end - 1] = example.ids[1:]
-                batch.weights_GRT[g, r, start : end - 1] = example.trained[1:]
-                start = end
-    return batch
+def pack(rows: Sequence[Row], width: int | None = None) -> Batch:
+    """Rows may be empty."""
+    shape = (len(rows), width or padded(max(map(length, rows))))
+    tokens, starts, prompt_starts, prompt_ends, targets = np.zeros((5, *shape), np.int32)
+    weights = np.zeros(shape, np.float32)
+    starts[:] = np.arange(shape[1])
+    for g, row in enumerate(rows):
+        end = 0
+        for prompt, examples in by_prompt(row).items():
+            first, last = end, (end := end + len(prompt))
+            tokens[g, first:last], starts[g, first:last] = prompt, first
+            for example in examples:
+                start, end = end, end + len(example.ids)
+                tokens[g, start:end], starts[g, start:end] = example.ids, start
+                targets[g, start : end - 1] = example.ids[1:]
+                weights[g, start : end - 1] = example.trained[1:]
+            prompt_starts[g, last:end], prompt_ends[g, last:end] = first, last
+    return Batch(tokens, Spans(starts, prompt_starts, prompt_ends), targets, weights)

@@ -15,16 +15,17 @@ from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
 from sandbox import demonstrations
+from sandbox.conversation import Conversation
 from sandbox.paft import Group
 from train.layout import Layout
-from train.packing import Batch, Widths, needed_widths, pack
+from train.packing import Batch, Row, length, pack, padded, split
 
 
 @dataclass(frozen=True)
 class Share:
     """One host's part of a step."""
 
-    groups: dict[int, list[Example]]  # by their place in the step
+    rows: dict[int, list[Example]]  # each device's episodes, by its row in a batch
     total: int  # the conversations of the whole step, before any is left out
 
 
@@ -66,37 +67,43 @@ class _Groups:
 def make_dataset(
     settings: TrainSettings, chat: Chat, max_length: int, layout: Layout, own: Collection[int]
 ) -> grain.MapDataset[Share]:
-    """One element per step. `own` has the places in a micro-batch that this host fills."""
+    """One element per step. `own` has the rows of a batch that this host fills."""
     groups, per_step = _Groups(settings), settings.batch_size // settings.group_size
-    size = layout.group_size
 
-    def choose(step: int) -> list[Group]:
+    def choose(step: int) -> list[Conversation]:
         chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
-        parts = [group[at : at + size] for group in chosen for at in range(0, len(group), size)]
-        # A micro-batch is as wide as its widest group, so like goes with like.
-        return sorted(parts, key=lambda part: -sum(len(row.turns) for row in part))
+        tools = [group[0].tools for group in chosen]
+        # Groups with the same tools go side by side, where a device can share their prompt.
+        chosen.sort(key=lambda group: tools.index(group[0].tools))
+        return [conversation for group in chosen for conversation in group]
 
-    def encode(parts: list[Group]) -> Share:
-        kept = {}
-        for at, part in enumerate(parts):
-            if at % layout.width in own:
-                examples = [chat.example(row.messages(not settings.paper)) for row in part]
-                kept[at] = [e for e in examples if len(e.prompt) + len(e.ids) <= max_length]
-        return Share(kept, sum(map(len, parts)))
+    def encode(conversations: list[Conversation]) -> Share:
+        size, kept = -(-len(conversations) // layout.rows), {}
+        for row in own:
+            part = conversations[row * size : (row + 1) * size]
+            examples = [chat.example(each.messages(not settings.paper)) for each in part]
+            kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= max_length]
+        return Share(kept, len(conversations))
 
     return grain.MapDataset.range(settings.steps).map(choose).map(encode)
 
 
 def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
     """Packs the step into micro-batches, whose shapes all hosts agree on."""
-    size, width = layout.group_size, layout.width
-    own = [(at, len(g), *needed_widths([g], size)) for at, g in share.groups.items() if g]
-    # Hosts that split a group by `tensor` both report it.
+    parts: dict[tuple[int, int], Row] = {
+        (number, row): part
+        for row, examples in share.rows.items()
+        for number, part in enumerate(split(examples, layout.episodes, layout.tokens))
+    }
+    own = [(*place, len(part), length(part)) for place, part in parts.items()]
+    # Hosts that split a row by `tensor` both report it.
     known = sorted({tuple(entry) for host in hosts.gather(own) for entry in host})
-    batches = []
-    for number, entries in itertools.groupby(known, lambda entry: entry[0] // width):
-        _, _, prompts, rows = zip(*entries, strict=True)
-        groups = [share.groups.get(number * width + at, []) for at in range(width)]
-        batches.append(pack(groups, size, Widths(max(prompts), max(rows))))
-    episodes = sum(entry[1] for entry in known)
+    batches = [
+        pack(
+            [parts.get((number, row), ()) for row in range(layout.rows)],
+            padded(max(entry[3] for entry in entries)),
+        )
+        for number, entries in itertools.groupby(known, lambda entry: entry[0])
+    ]
+    episodes = sum(entry[2] for entry in known)
     return StepData(batches, episodes, share.total - episodes)

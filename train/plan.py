@@ -14,14 +14,16 @@ from models.config import DecoderConfig
 from models.decoder import Decoder, abstract_decoder
 from models.layers import Compute
 from models.lora import add_adapters
-from models.machines import Machine
-from models.mesh import Shape, make_mesh
+from models.machines import GB, Machine
+from models.mesh import Shape
 from openagent_jax.settings import LoraSettings, TrainSettings
-from train.layout import PROMPT_TOKENS, Layout, activation_bytes, choose
+from train.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
 from train.loss import sft_loss
 from train.optimizer import make_optimizer
 from train.packing import pack
 from train.update import Learner, state_shapes
+
+_CPU_ACTIVATIONS, _SAFE_SHARE = 2.5 * GB, 0.8
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,23 @@ def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
     """Weights in the computed type, those gathered for use, and the gradients of both."""
     _, fsdp, tensor = layout.shape
     layers = config.num_hidden_layers * config.layer_parameters
-    copied = layers // fsdp if layout.remat or layout.dtype != "float32" else 0
-    gathered = 2 * config.layer_parameters if layout.remat else layers
+    copied, gathered = layers // fsdp, 2 * config.layer_parameters
     head = config.vocab_size * config.hidden_size
     count = copied + (gathered if fsdp > 1 else 0) + (0 if lora and fsdp == 1 else head)
     return count * jnp.dtype(layout.dtype).itemsize * (1 if lora else 2) // tensor
 
 
 def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Plan:
-    layout = choose(config, settings, machine)
+    """Recomputes no more than it must. A CPU's memory is shared, so training takes little of it."""
+    for layout in choices(config, settings, machine):
+        plan = _plan(config, settings, machine, layout)
+        modest = machine.accelerated or activation_bytes(config, layout, False) < _CPU_ACTIVATIONS
+        if modest and plan.memory < _SAFE_SHARE * machine.memory:
+            break
+    return plan
+
+
+def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
     weights, frozen, optimizer = state_shapes(
         shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
         make_optimizer(settings.optimizer, settings.steps),
@@ -101,7 +111,7 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
         },
         passing={
             "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
-            "activations (estimate)": activation_bytes(config, layout),
+            "activations (estimate)": activation_bytes(config, layout, machine.accelerated),
         },
         rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),
         # The last optimizer state is deleted only when the next is complete.
@@ -112,10 +122,11 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
 def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
     """For the devices that are present, which must be as many as the plan's."""
     settings, layout = plan.settings, plan.layout
-    compute = Compute(make_mesh(layout.shape), layout.dtype, layout.remat)
     optimizer = make_optimizer(settings.optimizer, settings.steps)
-    learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, sft_loss)
-    return learner.compile(pack([()] * layout.width, layout.group_size, layout.planned_widths))
+    learner = Learner(
+        shapes_only(plan.config, settings.lora, layout.compute()), optimizer, sft_loss
+    )
+    return learner.compile(pack([()] * layout.rows, layout.tokens))
 
 
 def with_compilers_figure(plan: Plan) -> Plan:

@@ -6,10 +6,9 @@ import time
 import grain
 import jax
 
-from models.layers import Compute
 from models.loading import load, load_chat
 from models.lora import add_adapters
-from models.mesh import make_mesh, own_groups
+from models.mesh import own_rows
 from models.source import Source, of_run
 from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError, RunError
@@ -29,14 +28,14 @@ def train(plan: Plan, source: Source, run: Run, hosts: Hosts) -> None:
     """Trains up to the last step, from the run's newest checkpoint if it has one."""
     settings, layout = plan.settings, plan.layout
     done = hosts.gather(run.latest_step() or 0)[0]
-    mesh = make_mesh(layout.shape)
+    compute = layout.compute()
+    assert compute.mesh is not None
     max_length = min(settings.max_length, plan.config.max_position_embeddings)
     chat = load_chat(of_run(run) if done else source)
-    dataset = make_dataset(settings, chat, max_length, layout, own_groups(mesh, layout.width))
+    dataset = make_dataset(settings, chat, max_length, layout, own_rows(compute.mesh))
     if not any(assemble(share, layout, hosts).episodes for share in dataset[:8]):
         raise InputError(f"the conversations are over {max_length} tokens; raise max_length")
 
-    compute = Compute(mesh, layout.dtype, layout.remat)
     optimizer = make_optimizer(settings.optimizer, settings.steps)
     if done:
         learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, sft_loss)

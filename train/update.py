@@ -15,6 +15,8 @@ from models.mesh import place, sharded_shapes, sharding
 from train.packing import Batch
 
 Loss = Callable[[Decoder, Batch], jax.Array]  # summed over the batch's weighted tokens
+# On a CPU, all but tiny models train faster without XLA's YNNPACK. Accelerators ignore this.
+_NO_YNN = {"xla_cpu_experimental_ynn_fusion_type": ""}
 
 
 class State(NamedTuple):
@@ -48,7 +50,7 @@ class Learner:
         mesh = decoder.compute.mesh
         assert mesh is not None
         graph, weights, frozen = split_trained(decoder)
-        self._graph, self._by_group, whole = graph, sharding(mesh, "batch"), sharding(mesh)
+        self._graph, self._by_row, whole = graph, sharding(mesh, "batch"), sharding(mesh)
         self.state = self.shapes = state_shapes(decoder, optimizer, mesh)
         places = jax.tree.map(lambda shape: shape.sharding, self.shapes)
         if isinstance(jax.tree.leaves(weights)[0], jax.Array):
@@ -56,15 +58,18 @@ class Learner:
             fresh = jax.jit(optimizer.init, out_shardings=places.optimizer)(weights)
             self.state = State(weights, frozen, fresh)
         sum_places = (whole, whole, places.weights)
+        options = None if decoder.config.tiny else _NO_YNN
 
         @functools.partial(jax.jit, out_shardings=sum_places)
         def zeros(weights: Any) -> Any:
             return jnp.zeros(()), jnp.zeros(()), optax.tree.zeros_like(weights)
 
-        @functools.partial(jax.jit, donate_argnums=0, out_shardings=sum_places)
+        @functools.partial(
+            jax.jit, donate_argnums=0, out_shardings=sum_places, compiler_options=options
+        )
         def accumulate(sums: Any, weights: Any, frozen: Any, batch: Batch) -> Any:
             found = jax.value_and_grad(lambda w: loss(nnx.merge(graph, w, frozen), batch))(weights)
-            return jax.tree.map(jnp.add, sums, (batch.weights_GRT.sum(), *found))
+            return jax.tree.map(jnp.add, sums, (batch.weights_GN.sum(), *found))
 
         @functools.partial(
             jax.jit, donate_argnums=(1, 2), out_shardings=(places.weights, places.optimizer, whole)
@@ -84,11 +89,11 @@ class Learner:
         return nnx.merge(self._graph, self.state.weights, self.state.frozen)
 
     def step(self, batches: Iterable[Batch]) -> dict[str, float]:
-        """Of each batch, a host need only have filled in the groups of its own devices."""
+        """Of each batch, a host need only have filled in the rows of its own devices."""
         weights, frozen, optimizer = self.state
         sums = self._zeros(weights)
         for batch in batches:
-            placed = Batch._make(place(array, self._by_group) for array in batch)
+            placed = jax.tree.map(lambda array: place(array, self._by_row), batch)
             sums = self._accumulate(sums, weights, frozen, placed)
         weights, optimizer, metrics = self._apply(sums, weights, optimizer)
         self.state = State(weights, frozen, optimizer)
@@ -99,9 +104,8 @@ class Learner:
         """The two programs of a step with micro-batches of this shape. Allocates nothing."""
         weights, frozen, optimizer = self.shapes
         sums = self._zeros.eval_shape(weights)
-        placed = Batch._make(
-            jax.ShapeDtypeStruct(array.shape, array.dtype, sharding=self._by_group)
-            for array in batch
+        placed = jax.tree.map(
+            lambda a: jax.ShapeDtypeStruct(a.shape, a.dtype, sharding=self._by_row), batch
         )
         return [
             self._accumulate.lower(sums, weights, frozen, placed).compile(),

@@ -78,7 +78,7 @@ def test_a_model_learns_a_call_and_its_turn_stops_on_the_closing_token(chat, ran
     roles = {"system": "s", "user": "q", "assistant": call}
     messages = [{"role": role, "content": text} for role, text in roles.items()]
     learner = Learner(random_decoder(ROWS), optax.adam(0.05), sft_loss)
-    batch = pack([[chat.example(messages)]], 1)
+    batch = pack([[chat.example(messages)]])
     assert any(learner.step([batch])["loss"] < 0.02 for _ in range(60))
     sampler = Sampler(learner.decoder, chat, TURN_END, SamplerSettings(groups=1, group_size=1))
     sampler.submit(0, messages[:2])

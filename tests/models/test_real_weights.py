@@ -17,7 +17,7 @@ from openagent_jax.settings import OptimizerSettings, SamplerSettings
 from sandbox.demonstrations import clean_demonstrations
 from train.loss import sft_loss
 from train.optimizer import make_optimizer, make_schedule
-from train.packing import needed_widths, pack
+from train.packing import pack
 from train.update import Learner
 
 SOURCE = locate("HuggingFaceTB/SmolLM2-135M-Instruct")
@@ -72,9 +72,9 @@ def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path
     examples = [chat.example([system, *messages[1:3]]) for messages in ROWS[:6]]
     groups = [examples[at : at + 2] for at in (0, 2, 4)]
     settings = OptimizerSettings(learning_rate=3e-5)
-    decoder, widths = load(SOURCE, replace(compute, remat=True)), needed_widths(groups, 2)
+    decoder, width = load(SOURCE, replace(compute, remat=True)), pack(groups).tokens_GN.shape[1]
     learner = Learner(decoder, make_optimizer(settings, 3), sft_loss)
-    ours = [learner.step([pack([group], 2, widths)])["loss"] for group in groups]
+    ours = [learner.step([pack([group], width)])["loss"] for group in groups]
 
     model, theirs = reference(), []
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from models import decoding
 from models.chat import Chat
+from models.layers import Compute
 from models.loading import load
 from models.sampler import Sampler
 from models.source import locate
@@ -88,15 +89,53 @@ def model(random_decoder, chatml_folder):
 def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(model, groups, size):
     settings = SamplerSettings(groups=groups, group_size=size, max_turn_tokens=80)
     scripts = random_scripts(36)
-    compiled = decoding.decode._cache_size() + decoding.read_tokens._cache_size()
+    compiled = decoding.decode._cache_size()
     found = converse(Sampler(*model, SOON, settings), scripts)
     assert sum(map(len, found)) > 100
-    assert decoding.decode._cache_size() + decoding.read_tokens._cache_size() - compiled <= 8
+    assert decoding.decode._cache_size() - compiled <= 8
     for script, replies in zip(scripts, found, strict=True):
         check_against_plain(*model, script, replies)
         for reply in replies:
             stop = re.search("at|in|er", reply.text)
             assert not stop or stop.end() > len(model[1].text(reply.ids[:-1]))
+
+
+def test_whole_reads_as_on_an_accelerator_give_the_same_turns(model, monkeypatch):
+    monkeypatch.setattr(Compute, "one_cpu", False)
+    decoding.decode.clear_cache()
+    settings = SamplerSettings(groups=2, group_size=3, max_turn_tokens=80)
+    scripts = [["s", "9" * 300, "z"], *random_scripts(8)]  # the first needs wide steps
+    found = converse(Sampler(*model, SOON, settings), scripts)
+    assert decoding.decode._cache_size() >= 2
+    decoding.decode.clear_cache()
+    for script, replies in zip(scripts, found, strict=True):
+        check_against_plain(*model, script, replies)
+
+
+def test_conversations_are_decoded_once_for_as_long_as_they_are_the_same(model, monkeypatch):
+    sampler = Sampler(*model, SOON, SamplerSettings(groups=2, group_size=3, max_turn_tokens=80))
+    asked, ask = [], sampler.engine.ask
+    monkeypatch.setattr(sampler.engine, "ask", lambda *given: asked.append(ask(*given)))
+    scripts = [["s", "x", "y", "z"], ["s", "x", "y", "z"], ["s", "x", "y", "0"], ["t", "x"]]
+    found = converse(sampler, scripts)
+    assert (sum(map(len, found)), len(asked)) == (10, 5)
+    for script, replies in zip(scripts, found, strict=True):
+        check_against_plain(*model, script, replies)
+    assert converse(sampler, scripts) == found
+    assert len(asked) == 5
+
+
+def test_drafts_save_steps_on_a_call_like_an_earlier_one(compute, nano_chat):
+    decoder, steps = load(locate("nano"), compute), []
+    sampler = Sampler(decoder, nano_chat, TURN_END, SamplerSettings(groups=1))
+    for conversation in sibling_world(stream(0), 4):
+        script = [message["content"] for message in conversation.messages()[:2]]
+        before = sampler.engine.steps
+        (replies,) = converse(sampler, [script])
+        check_against_plain(decoder, nano_chat, script, replies)
+        steps.append((sampler.engine.steps - before, len(replies[0].ids)))
+    taken, written = np.sum(steps[1:], 0)
+    assert taken < 0.75 * written
 
 
 def test_a_turn_that_the_model_ends_itself_goes_on_in_the_template(compute, nano_chat):

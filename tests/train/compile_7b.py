@@ -8,6 +8,7 @@ from flax import nnx
 
 from models import decoding, machines
 from models.attention import KeyValues
+from models.caches import CACHE_AXES
 from models.config import QWEN
 from models.decoder import abstract_decoder
 from models.layers import Compute
@@ -36,18 +37,19 @@ def compile_decoding():
     graph, weights = nnx.split(abstract_decoder(CONFIG, Compute(mesh, "bfloat16")))
 
     def cache(rows, tokens):
-        where = sharding(mesh, *decoding.CACHE_AXES)
-        held = jax.ShapeDtypeStruct((16, 4, rows, tokens, 128), "bfloat16", sharding=where)
+        where = sharding(mesh, *CACHE_AXES)
+        held = jax.ShapeDtypeStruct((4, 4, rows, tokens, 128), "bfloat16", sharding=where)
         return [KeyValues(held, held)] * CONFIG.num_hidden_layers
 
     table = stop_table(["a"], TURN_END, [0])
+    table = jax.ShapeDtypeStruct((151665, table.shape[1]), table.dtype)
+    texts = np.zeros((2, 32, 1024), np.int32)
     return decoding.decode.lower(
-        graph,
-        sharded_shapes(nnx.to_pure_dict(weights), mesh, "bfloat16"),
-        *(cache(4, 1024), cache(1, 1280), np.zeros(16, np.int32)),
-        decoding.Slots(*np.zeros((4, 16, 4), np.int32)),
-        jax.ShapeDtypeStruct((151665, table.shape[1]), table.dtype),
-        1,
+        *(graph, 96, 4, sharded_shapes(nnx.to_pure_dict(weights), mesh, "bfloat16")),
+        cache(16, 1024),
+        decoding.Context(cache(1, 1280), np.zeros((4, 1280), np.int32), texts[0, 0], table),
+        decoding.Slots(*np.zeros((4, 2, 32), np.int32), texts, texts.astype(np.float32)),
+        decoding.Until(1, -1),
     ).compile()
 
 
@@ -57,6 +59,6 @@ found = {
     "training_split": min(least_split(accumulate, [0, 1]), least_split(apply, [0, 1, 2])),
     "state_bytes": apply.memory_analysis().argument_size_in_bytes,
     "planned_bytes": sum(plan.state.values()),
-    "decoding_split": least_split(compile_decoding(), [0, 1, 2]),
+    "decoding_split": least_split(compile_decoding(), [0, 1]),
 }
 print(json.dumps(found))

@@ -5,7 +5,7 @@ from openagent_jax.settings import TrainSettings
 from train.layout import Layout
 from train.pipeline import assemble, make_dataset
 
-ALONE = Layout(Shape(), "float32", group_size=4, groups=1, remat=False)
+ALONE = Layout(Shape(), "float32", episodes=8, remat=False)
 
 
 def dataset(chat, max_length=4096, **changes):
@@ -15,7 +15,7 @@ def dataset(chat, max_length=4096, **changes):
 
 
 def tokens(data):
-    return [batch.tokens_GRT.tolist() for batch in data.batches]
+    return [batch.tokens_GN.tolist() for batch in data.batches]
 
 
 def test_a_batch_depends_on_seed_and_step_alone_also_across_an_epochs_end(nano_chat):
@@ -28,19 +28,29 @@ def test_a_batch_depends_on_seed_and_step_alone_also_across_an_epochs_end(nano_c
 
 
 def test_the_number_of_compilations_is_small_and_levels_off(nano_chat):
-    batches = [batch for data in dataset(nano_chat)[:400] for batch in data.batches]
-    shapes = [(batch.prompt_GP.shape, batch.tokens_GRT.shape) for batch in batches]
-    assert len(set(shapes)) <= min(30, len(set(shapes[: len(shapes) // 2])) + 5)
+    shapes = [batch.tokens_GN.shape for data in dataset(nano_chat)[:400] for batch in data.batches]
+    assert len(set(shapes)) <= min(16, len(set(shapes[: len(shapes) // 2])) + 3)
+
+
+def test_a_step_computes_each_of_its_prompts_once(nano_chat):
+    shares = make_dataset(TrainSettings(batch_size=8), nano_chat, 4096, ALONE, {0})
+    counts = set()
+    for share in shares[:30]:
+        (batch,) = assemble(share, ALONE).batches
+        counts.add(count := len({example.prompt for example in share.rows[0]}))
+        assert len(set(batch.spans_GN.prompt_end[0]) - {0}) == count
+    assert counts == {1, 2}
 
 
 def test_hosts_tokenize_only_their_own_parts_which_make_up_the_step(nano_chat):
-    layout = Layout(Shape(data=2), "float32", group_size=2, groups=1, remat=False)
+    layout = Layout(Shape(data=2), "float32", episodes=2, remat=False)
     whole, first, second = (
-        make_dataset(TrainSettings(), nano_chat, 4096, layout, own)[3].groups
+        make_dataset(TrainSettings(), nano_chat, 4096, layout, own)[3].rows
         for own in ({0, 1}, {0}, {1})
     )
-    assert (list(first), list(second)) == ([0, 2, 4, 6], [1, 3, 5, 7])
+    assert (list(first), list(second)) == ([0], [1])
     assert first | second == whole
+    assert list(map(len, whole.values())) == [8, 8]
 
 
 def test_a_conversation_over_the_limit_is_counted_and_not_cut(nano_chat):
@@ -49,4 +59,4 @@ def test_a_conversation_over_the_limit_is_counted_and_not_cut(nano_chat):
     for data in steps:
         assert data.episodes + data.too_long == 8
         closing = nano_chat.tokenizer.convert_tokens_to_ids(["</answer>", "</refuse>"])
-        assert sum(np.isin(b.targets_GRT, closing).sum() for b in data.batches) == data.episodes
+        assert sum(np.isin(b.targets_GN, closing).sum() for b in data.batches) == data.episodes

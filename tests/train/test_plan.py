@@ -9,6 +9,7 @@ import pytest
 from launch import train
 from models import machines
 from models.config import QWEN
+from models.layers import Compute
 from models.source import locate
 from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.errors import InputError
@@ -74,7 +75,8 @@ def test_auto_takes_a_smaller_model_for_a_smaller_card():
     assert chosen(machines.named("4gb")) == chosen(machines.present()) == "nano"
 
 
-def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder):
+def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder, monkeypatch):
+    monkeypatch.setattr(Compute, "one_cpu", False)
     machine = replace(machines.present(), accelerated=True)
     plan = make_plan(locate(str(tiny_folder)).config, TrainSettings(), machine)
     asked = with_compilers_figure(plan)

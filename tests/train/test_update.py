@@ -16,7 +16,7 @@ from models.lora import add_adapters, merge_adapters
 from openagent_jax.settings import LoraSettings, OptimizerSettings
 from train import loss
 from train.optimizer import make_optimizer, make_schedule
-from train.packing import pack
+from train.packing import length, pack, split
 from train.update import Learner
 
 
@@ -52,9 +52,9 @@ def assert_close(ours, theirs, tolerance):
 def test_sharing_the_prompt_chunking_and_remat_change_neither_loss_nor_gradients(
     random_decoder, monkeypatch
 ):
-    decoder, batch = random_decoder(), pack(GROUPS, 4)
+    decoder, batch = random_decoder(), pack([GROUPS[0] + GROUPS[1]])
     expected = nnx.jit(nnx.value_and_grad(unshared_loss))(decoder)
-    for most, remat in ((loss.MAX_LOGITS, False), (2 * 64 * 10, True)):
+    for most, remat in ((loss.MAX_LOGITS, False), (64 * 20, "partial"), (64 * 20, True)):
         decoder.compute = replace(decoder.compute, remat=remat)
         monkeypatch.setattr(loss, "MAX_LOGITS", most)
         found = nnx.jit(nnx.value_and_grad(lambda d: loss.sft_loss(d, batch)))(decoder)
@@ -64,7 +64,10 @@ def test_sharing_the_prompt_chunking_and_remat_change_neither_loss_nor_gradients
 def test_unequal_micro_batches_give_the_same_loss_and_update(random_decoder):
     results = []
     first, second = GROUPS
-    for batches in ([pack(GROUPS, 4)], [pack([first[:1], first[1:]], 4), pack([second, []], 4)]):
+    for batches in (
+        [pack([GROUPS[0] + GROUPS[1]])],
+        [pack([first[:1], first[1:]]), pack([second, []])],
+    ):
         learner = Learner(random_decoder(), optax.sgd(1.0), loss.sft_loss)
         results.append((learner.step(batches), learner.state.weights))
     assert results[0][0] == pytest.approx(results[1][0], rel=1e-5)
@@ -80,7 +83,7 @@ def test_a_rate_of_1e_6_moves_the_weights_under_bfloat16(random_decoder):
         decoder.compute = replace(decoder.compute, dtype=dtype)
         optimizer = make_optimizer(OptimizerSettings(learning_rate=1e-6), 1)
         learner = Learner(decoder, optimizer, loss.sft_loss)
-        losses[dtype] = learner.step([pack(GROUPS, 4)])["loss"]
+        losses[dtype] = learner.step([pack([GROUPS[0] + GROUPS[1]])])["loss"]
     moved = np.abs(learner.decoder.layers[0].mlp.up_proj.kernel[...] - before)
     assert np.median(moved) == pytest.approx(1e-6, rel=0.05)
     assert 0 < abs(losses["bfloat16"] / losses["float32"] - 1) < 0.02
@@ -88,8 +91,8 @@ def test_a_rate_of_1e_6_moves_the_weights_under_bfloat16(random_decoder):
 
 @pytest.mark.parametrize("remat", [False, True])
 def test_lora_starts_at_no_effect_trains_only_adapters_and_merges(random_decoder, remat):
-    plain, decoder, batch = random_decoder(), random_decoder(), pack(GROUPS, 4)
-    mean_loss = nnx.jit(lambda d: loss.sft_loss(d, batch) / batch.weights_GRT.sum())
+    plain, decoder, batch = random_decoder(), random_decoder(), pack([GROUPS[0] + GROUPS[1]])
+    mean_loss = nnx.jit(lambda d: loss.sft_loss(d, batch) / batch.weights_GN.sum())
     decoder.compute = replace(decoder.compute, remat=remat)
     add_adapters(decoder, LoraSettings(rank=4))
     learner = Learner(decoder, optax.adam(0.003), loss.sft_loss)
@@ -107,19 +110,26 @@ def test_lora_starts_at_no_effect_trains_only_adapters_and_merges(random_decoder
 
 def test_a_large_vocabulary_is_never_held_for_the_whole_batch():
     graph, shapes = nnx.split(abstract_decoder(DecoderConfig(152064, 16, 16, 1, 2, 2, 8)))
-    batch = pack([random_group(0, [1000] * 4)], 4)
+    batch = pack([random_group(0, [1000] * 4)])
     step = jax.jit(jax.grad(lambda weights: loss.sft_loss(nnx.merge(graph, weights), batch)))
     held = step.lower(shapes).compile().memory_analysis().temp_size_in_bytes
-    assert held < batch.tokens_GRT.size * 152064 * 4 / 3
+    assert held < batch.tokens_GN.size * 152064 * 4 / 3
 
 
-@given(st.lists(st.integers(2, 300), min_size=1, max_size=8))
-def test_packing_keeps_every_token_and_every_target(lengths):
-    group = random_group(0, lengths)
-    batch = pack([group, []], 8)
-    assert (batch.segments_GRT > 0).sum() == sum(lengths)
-    wanted = [at for e in group for at, on in zip(e.ids, e.trained, strict=True) if on]
-    assert sorted(batch.targets_GRT[batch.weights_GRT > 0]) == sorted(wanted)
+GROUP_LENGTHS = st.lists(
+    st.lists(st.integers(2, 300), min_size=1, max_size=5), min_size=1, max_size=3
+)
+
+
+@given(GROUP_LENGTHS, st.integers(1, 9), st.integers(100, 2000))
+def test_packing_keeps_every_token_and_every_target_within_the_limits(lengths, episodes, tokens):
+    examples = [e for seed, own in enumerate(lengths) for e in random_group(seed, own)]
+    rows = split(examples, episodes, tokens)
+    assert all(len(row) == 1 or (len(row) <= episodes and length(row) <= tokens) for row in rows)
+    batch = pack([*rows, []])
+    assert (batch.spans_GN.prompt_end > 0).sum() == sum(map(sum, lengths))
+    wanted = [at for e in examples for at, on in zip(e.ids, e.trained, strict=True) if on]
+    assert sorted(batch.targets_GN[batch.weights_GN > 0]) == sorted(wanted)
 
 
 def test_buckets_are_few_and_tight():

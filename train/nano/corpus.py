@@ -12,7 +12,7 @@ from train.nano.siblings import sibling_world
 from train.nano.worlds import RATES, World, draw_amount
 from train.packing import Batch, pack
 
-_DRILLS, _DRILL_ROWS = 34, 6  # in a step
+_DRILLS = 34  # in a step
 _TASKS, _QUIZZES = 4, 6  # in a free world
 _SIBLING_TASKS, _OPINION_TASKS, _RELAYS = 8, 6, 8
 _STEPS_OF_DRILLS = 2700
@@ -35,7 +35,7 @@ class Corpus:
         for _ in range(0 if early else 2):
             world = World(rng)
             rows = [world.task() for _ in range(_TASKS)] + [world.quiz() for _ in range(_QUIZZES)]
-            batches.append(self._pack(rows, _TASKS))
+            batches.append(self._pack(rows))
         return batches
 
     def third_stage(self, number: int) -> list[Batch]:
@@ -45,26 +45,26 @@ class Corpus:
     def second_stage(self, number: int, easy: bool = False) -> list[Batch]:
         """A world of the sandbox's shape, with drills now and then."""
         rng = stream("nano", "siblings", number)
-        world = self._pack(sibling_world(rng, _SIBLING_TASKS, easy), _SIBLING_TASKS)
+        world = self._pack(sibling_world(rng, _SIBLING_TASKS, easy))
         return [world, self._drills(rng, copying=0.3)] if number % 3 == 0 else [world]
 
     def fourth_stage(self, number: int) -> list[Batch]:
         """Tasks with second opinions, practice in copying names, and drills now and then."""
         rng = stream("nano", "opinions", number)
-        batches = [self._pack(opinion_world(rng, _OPINION_TASKS), _OPINION_TASKS)]
+        batches = [self._pack(opinion_world(rng, _OPINION_TASKS))]
         if number % 4 == 0:
             return [*batches, self._drills(rng, copying=0.2)]
-        return [*batches, self._pack(relay_world(rng, _RELAYS), _RELAYS)]
+        return [*batches, self._pack(relay_world(rng, _RELAYS))]
 
-    def _pack(self, rows: list[Conversation], group_size: int) -> Batch:
-        return pack([[self._chat.example(row.messages()) for row in rows]], group_size)
+    def _pack(self, rows: list[Conversation]) -> Batch:
+        return pack([[self._chat.example(row.messages()) for row in rows]])
 
     def _drills(self, rng: random.Random, copying: float) -> Batch:
         drills = [
             self._copying(rng) if rng.random() < copying else self._arithmetic(rng)
             for _ in range(_DRILLS)
         ]
-        return pack([drills], 2 * _DRILL_ROWS)
+        return pack([drills])
 
     def _copying(self, rng: random.Random) -> Example:
         """Random tokens, then a stretch of them again."""

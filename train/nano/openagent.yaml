@@ -10,6 +10,5 @@ checkpoint:
 eval:
   tasks: 24
   sampler:
-    groups: 2
     max_turn_tokens: 128
     max_episode_tokens: 640
