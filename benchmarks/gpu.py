@@ -1,4 +1,4 @@
-"""Checks numbers, steps, rollouts and memory on an 80 GB GPU. Prints a JSON line for each."""
+"""Checks numbers, memory and speed on an 80 GB GPU. Prints a JSON line for each."""
 
 import json
 import multiprocessing
@@ -9,8 +9,9 @@ from typing import Any
 
 from absl.flags import FlagValues
 
-from benchmarks import gpu_checks
+from benchmarks import gpu_checks, gpu_speed
 from models import machines
+from models.config import DecoderConfig
 from models.source import locate
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.errors import InputError, RunError, unknown
@@ -21,6 +22,15 @@ CHECKS: dict[str, tuple[Any, ...]] = {
     "lora": (gpu_checks.training, "7B", 16),
     "rollouts": (gpu_checks.rollouts, "7B"),
     "full": (gpu_checks.training, "1.5B", 0),
+    "full_speed": (gpu_speed.training, "1.5B", 0),
+    "lora_speed": (gpu_speed.training, "7B", 16),
+    "rollout_speed": (gpu_speed.rollouts, "7B"),
+}
+# The same work in transformers, and how many times faster we aim to be.
+_PEERS = {
+    "full_speed": ("training", 3),
+    "lora_speed": ("training", 3),
+    "rollout_speed": ("rollouts", 5),
 }
 FLAGS = (
     Flag("checks", "which to run, with commas", ",".join(CHECKS)),
@@ -34,6 +44,13 @@ def _apart(function: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
+def _peer(function: str, config: DecoderConfig, *more: Any) -> float:
+    from benchmarks.peers import random_weights  # only this needs PyTorch
+
+    episodes = gpu_speed.episodes_for(function, config)
+    return getattr(random_weights, function)(config.to_json(), episodes, *more)
+
+
 def _run(flags: FlagValues) -> None:
     names, failed = flags.checks.split(","), []
     if mistyped := [name for name in names if name not in CHECKS]:
@@ -44,7 +61,11 @@ def _run(flags: FlagValues) -> None:
     for name in names:
         check, size, *more = CHECKS[name]
         model = flags.model or f"Qwen/Qwen2.5-{size}-Instruct"
-        figures = _apart(check, locate(model).config, *more)
+        config = locate(model).config
+        figures = _apart(check, config, *more)
+        if name in _PEERS:
+            function, aim = _PEERS[name]
+            figures = gpu_speed.beside(figures, _apart(_peer, function, config, *more), aim)
         heading = {"check": name, "shapes": model, "machine": str(machine)}
         print(json.dumps(heading | figures), flush=True)
         failed += [] if figures["passed"] else [name]

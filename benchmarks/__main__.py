@@ -1,0 +1,84 @@
+"""Measures training and rollouts beside TRL, Tunix, llama.cpp and transformers, on the CPU."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from absl.flags import FlagValues
+
+from benchmarks import contest, report, workloads
+from benchmarks.work import Work
+from models.loading import load_chat
+from models.source import locate
+from openagent_jax.commands import Flag, run_command
+from openagent_jax.errors import InputError, RunError, unknown
+from openagent_jax.folders import FORMAT, output_folder, write_json
+from openagent_jax.hosts import ALONE
+from openagent_jax.settings import PaftSettings
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_ALPHAS = {"sft": 0.0, "paft": PaftSettings().alpha}
+_GROWTH = {"training": ("steps", 30), "evaluation": ("tasks", 88)}
+JOBS = (*_ALPHAS, "rollouts", *_GROWTH)
+FLAGS = (
+    Flag("jobs", "which to run, with commas", ",".join(JOBS)),
+    Flag("repeats", "of each contender's work", 2),
+    Flag("json", "a file to write the figures to"),
+    Flag(
+        "out", "the folder for logs and results, which resumes; a new one under runs/ if left out"
+    ),
+    Flag("peers", "the peers' environment, which is made if it is missing", ".venv-peers"),
+)
+
+
+def _growth(arena: contest.Arena, job: str) -> dict[int, dict[str, Any]]:
+    found, (_, small) = {}, _GROWTH[job]
+    for size in (small, 10 * small):
+        result = arena.run(f"whole_runs:{job}", Work("nano", [], 1, size))
+        costs = {"compile_seconds": result.compile_seconds, "peak_bytes": result.peak_bytes}
+        found[size] = {"seconds": result.seconds[0], **costs, **result.details}
+    return found
+
+
+def _run(flags: FlagValues) -> None:
+    jobs = flags.jobs.split(",")
+    if mistyped := [job for job in jobs if job not in JOBS]:
+        raise unknown("job", mistyped[0], JOBS)
+    if flags.repeats < 1:
+        raise InputError("--repeats must be at least 1")
+    if flags.json and not Path(flags.json).parent.is_dir():
+        raise InputError(f"--json={flags.json}: there is no such folder")
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    out = Path(output_folder(flags.out, "benchmarks", ALONE)).resolve()
+    out.mkdir(parents=True, exist_ok=True)
+    arena, figures, ratios = contest.Arena(out, Path(flags.peers).resolve()), dict[str, Any](), {}
+    if contests := [job for job in jobs if job not in _GROWTH]:
+        arena.install_peers()
+        source = locate(MODEL)
+        chat, folder = load_chat(source), str(source.weights_folder())
+    for job in contests:
+        if job in _ALPHAS:
+            contenders, episodes = contest.TRAINERS, workloads.usual_step(chat, _ALPHAS[job])
+        else:
+            contenders, episodes = contest.DECODERS, workloads.rollouts(chat)
+        figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))
+        ratios[job] = contest.ratio(figures[job])
+        print(report.contest(job, figures[job], ratios[job]), flush=True)
+    for job in (job for job in jobs if job in _GROWTH):
+        figures[job] = _growth(arena, job)
+        print(report.growth(job, _GROWTH[job][0], figures[job]), flush=True)
+    if flags.json:
+        heading = {"format": FORMAT, "model": MODEL, "cores": os.cpu_count()}
+        write_json(Path(flags.json), {**heading, "ratio_to_fastest_peer": ratios, **figures})
+    if differing := [job for job, ratio in ratios.items() if ratio is None]:
+        raise RunError(f"a peer did other work in {', '.join(differing)}; its results are in {out}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

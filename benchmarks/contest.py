@@ -1,0 +1,115 @@
+"""Runs contenders in turn, each in a process of its own, and checks that they did the same work."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.work import Result, Work
+from benchmarks.workloads import sample
+from openagent_jax.console import log
+from openagent_jax.errors import RunError
+
+ROOT = Path(__file__).parents[1]
+_LOSS_GAP, _SAME_TOKENS = 1e-3, 0.85  # rounding can flip a near tie, and the rest of that episode
+# What our commands set for themselves: every contender's malloc keeps the memory that is freed.
+_MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
+
+
+class Contender(NamedTuple):
+    name: str
+    function: str  # under `benchmarks`
+    sample: int | None = None  # the episodes that it gets, if it is too slow for all
+
+
+TRAINERS = (
+    Contender("ours", "ours:train"),
+    Contender("TRL", "peers.trl_sft:run"),
+    Contender("Tunix", "peers.tunix_sft:run", sample=2),
+)
+DECODERS = (
+    Contender("ours", "ours:roll_out"),
+    Contender("llama.cpp", "peers.llama_batches:run"),
+    Contender("transformers", "peers.generate:run", sample=4),
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Arena:
+    """Keeps each result in `out`, so that a benchmark that was stopped goes on."""
+
+    out: Path
+    peers: Path  # their environment
+
+    def install_peers(self) -> None:
+        needs = ROOT / "benchmarks/peers/requirements.txt"
+        if not self.peers.exists():
+            log(f"Installing the peers in {self.peers}; compiling llama.cpp takes some minutes")
+            self._call([sys.executable, "-m", "venv", self.peers], "install")
+        self._call([self.peers / "bin/python", "-m", "pip", "install", "-r", needs], "install")
+
+    def run(self, function: str, work: Work) -> Result:
+        given = json.dumps(dataclasses.asdict(work))
+        name = f"{function.replace(':', '.')}-{hashlib.sha256(given.encode()).hexdigest()[:8]}"
+        asked, found = (self.out / f"{name}.{kind}.json" for kind in ("work", "result"))
+        if not found.exists():
+            log(f"Running {function}")
+            asked.write_text(given)
+            python = self.peers / "bin/python" if function.startswith("peers.") else sys.executable
+            self._call(
+                [python, "-m", "benchmarks.work", f"benchmarks.{function}", asked, found], name
+            )
+        return Result(**json.loads(found.read_text()))
+
+    def _call(self, command: list[Any], name: str) -> None:
+        path, environment = self.out / f"{name}.log", {**os.environ, **_MALLOC}
+        with path.open("w") as lines:
+            done = subprocess.run(command, cwd=ROOT, env=environment, stdout=lines, stderr=lines)
+        if done.returncode:
+            raise RunError(f"{name} failed with status {done.returncode}; see {path}")
+
+
+def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs: Result) -> Any:
+    """Whether a peer did the same work, and the evidence. `work` has the chosen episodes."""
+    if theirs.tokens:
+        same = sum(ours.tokens[at] == ids for at, ids in zip(chosen, theirs.tokens, strict=True))
+        enough = same >= int(_SAME_TOKENS * len(chosen))
+        return enough, f"tokens same in {same} of {len(chosen)}"
+    pairs = zip(ours.losses, theirs.losses, strict=True)
+    if theirs.episode_losses:
+        expected = arena.run("ours:episode_losses", work).episode_losses
+        pairs = zip(expected, theirs.episode_losses, strict=True)
+    gap = max(abs(a - b) for a, b in pairs)
+    return gap < _LOSS_GAP, f"losses within {gap:.0e}"
+
+
+def hold(arena: Arena, contenders: tuple[Contender, ...], work: Work) -> dict[str, dict[str, Any]]:
+    """Each contender's figures. The first is ours."""
+    ours, figures = arena.run(contenders[0].function, work), dict[str, dict[str, Any]]()
+    for name, function, count in contenders:
+        chosen = sample(work.episodes, count or len(work.episodes))
+        own = dataclasses.replace(work, episodes=[work.episodes[at] for at in chosen])
+        result = arena.run(function, own)
+        same, evidence = _agreement(arena, own, chosen, ours, result) if figures else (True, "")
+        rates = [len(chosen) / seconds for seconds in result.seconds]
+        figures[name] = {
+            "episodes": len(chosen),
+            "episodes_per_second": statistics.median(rates),
+            "spread": [min(rates), max(rates)],
+            "compile_seconds": result.compile_seconds,
+            "peak_bytes": result.peak_bytes,
+            "same_work": same,
+            "evidence": evidence,
+        }
+    return figures
+
+
+def ratio(figures: dict[str, dict[str, Any]]) -> float | None:
+    """To the fastest peer. There is none if any did other work."""
+    ours, *peers = (row["episodes_per_second"] for row in figures.values())
+    return ours / max(peers) if all(row["same_work"] for row in figures.values()) else None

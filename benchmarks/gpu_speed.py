@@ -1,0 +1,104 @@
+"""Our speed on one GPU, beside the card's limits. Weights and tokens are random."""
+
+import dataclasses
+import statistics
+from typing import Any
+
+import jax
+import numpy as np
+
+from benchmarks.ours import examples, never_stop, play, timed_apart
+from benchmarks.synthetic import random_decoder
+from benchmarks.work import Episode, timed
+from models import machines
+from models.config import DecoderConfig
+from models.engine import Engine
+from models.lora import add_adapters
+from models.serving import rollout_compute
+from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
+from train.loss import sft_loss
+from train.optimizer import make_optimizer
+from train.pipeline import Share, assemble
+from train.plan import make_plan
+from train.update import Learner
+
+Figures = dict[str, Any]
+# About the sandbox's sizes: the prompt, the turns of an episode, and what is read and written.
+PROMPT, TURNS, READ, WRITTEN = 880, 4, 22, 28
+EPISODES = {"training": 16, "rollouts": 64}
+# NVIDIA's figures for the SXM cards: dense bfloat16 operations, and bytes, a second.
+_CARDS = {"H100 80GB HBM3": (989e12, 3.35e12), "H200": (989e12, 4.8e12)}
+
+
+def episodes_for(job: str, config: DecoderConfig, seed: int = 0) -> list[Episode]:
+    prompt = np.random.default_rng(0).integers(1, config.vocab_size, PROMPT).tolist()
+    trained = ([False] * READ + [True] * WRITTEN) * TURNS
+    own = np.random.default_rng(1 + seed).integers(
+        1, config.vocab_size, (EPISODES[job], len(trained))
+    )
+    return [Episode(prompt, ids, trained) for ids in own.tolist()]
+
+
+def _card() -> tuple[float, float] | None:
+    kind = jax.local_devices()[0].device_kind
+    return next((limits for name, limits in _CARDS.items() if kind.endswith(name)), None)
+
+
+def operations(config: DecoderConfig, episodes: list[Episode]) -> int:
+    """Of a full training step, with the prompt once, and no padding, masked keys or remat."""
+    prompt, lengths = len(episodes[0].prompt), [len(episode.ids) for episode in episodes]
+    pairs = prompt * sum(lengths) + sum(n * (n + 1) // 2 for n in (prompt, *lengths))
+    layer = (prompt + sum(lengths)) * config.layer_parameters
+    layer += 2 * pairs * config.num_attention_heads * config.head_dim
+    head = sum(sum(e.trained) for e in episodes) * config.vocab_size * config.hidden_size
+    return 6 * (config.num_hidden_layers * layer + head)
+
+
+def training(config: DecoderConfig, rank: int) -> Figures:
+    settings = TrainSettings(precision="bfloat16", lora=LoraSettings(rank=rank))
+    layout = make_plan(config, settings, machines.present()).layout
+    decoder = random_decoder(config, layout.compute(), layout.dtype if rank else "float32")
+    add_adapters(decoder, settings.lora)
+    learner = Learner(decoder, make_optimizer(settings.optimizer, settings.steps), sft_loss)
+    episodes = episodes_for("training", config)
+    batches = assemble(Share({0: examples(episodes)}, len(episodes)), layout).batches
+    result, _ = timed_apart(lambda: learner.step(batches), 6)
+    seconds, card = statistics.median(result.seconds[1:]), None if rank else _card()
+    share = card and operations(config, episodes) / seconds / card[0]
+    return {
+        "layout": dataclasses.asdict(layout),
+        "episodes_per_second": len(episodes) / seconds,
+        "compile_seconds": result.compile_seconds,
+        "share_of_peak": share,
+        "passed": share is None or share >= 0.5,
+    }
+
+
+def rollouts(config: DecoderConfig) -> Figures:
+    """Random weights may repeat themselves, which flatters drafts: see `tokens_per_step`."""
+    compute, count = (
+        rollout_compute(config, EvalSettings(precision="bfloat16")),
+        EPISODES["rollouts"],
+    )
+    decoder = random_decoder(config, compute, compute.dtype)
+    engine = Engine(decoder, never_stop(config.vocab_size), 1, count)
+    play(engine, episodes_for("rollouts", config, seed=1))  # compiles
+    engine.steps, engine.device_seconds = 0, 0.0
+    (seconds,), _ = timed(lambda: play(engine, episodes_for("rollouts", config)), 1)
+    own, step, card = TURNS * (READ + WRITTEN), engine.device_seconds / engine.steps, _card()
+    # What a step must read: the layers, the head, the prompt's cache and half-full episodes'.
+    token = 2 * config.num_key_value_heads * config.head_dim
+    read = config.num_hidden_layers * (config.layer_parameters + token * (PROMPT + count * own / 2))
+    over = card and step * card[1] / (2 * (read + config.vocab_size * config.hidden_size))
+    return {
+        "episodes_per_second": count / seconds,
+        "step_seconds": step,
+        "tokens_per_step": count * own / engine.steps,
+        "times_the_bandwidth_bound": over,
+        "passed": over is None or over <= 1.5,
+    }
+
+
+def beside(figures: Figures, peer_episodes_per_second: float, aim: float) -> Figures:
+    ratio = figures["episodes_per_second"] / peer_episodes_per_second
+    return figures | {"ratio_to_transformers": ratio, "passed": figures["passed"] and ratio >= aim}

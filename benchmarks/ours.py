@@ -1,0 +1,116 @@
+"""Our trainer and our decoder as contenders, laid out as the commands lay them out."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jax
+import numpy as np
+from flax import nnx
+
+from benchmarks.work import LEARNING_RATE, Episode, Result, Work, timed
+from models import machines
+from models.chat import Example
+from models.engine import Engine, Sequence
+from models.loading import load
+from models.serving import rollout_compute
+from models.source import locate
+from models.stopping import START
+from openagent_jax.settings import EvalSettings, OptimizerSettings, TrainSettings
+from train.loss import sft_loss, token_losses
+from train.optimizer import make_optimizer
+from train.packing import pack
+from train.pipeline import Share, assemble
+from train.plan import make_plan
+from train.update import Learner
+
+_SLOTS = 32  # as by default, but in one group, since there is one prompt
+_COMPILING = ("jaxpr_to_mlir_module_duration", "backend_compile_duration")
+
+
+@contextlib.contextmanager
+def compilations() -> Iterator[list[float]]:
+    """Collects their seconds. Tracing is left out, since JAX counts nested traces twice."""
+    found: list[float] = []
+
+    def listen(event: str, duration_secs: float, **_: Any) -> None:
+        found.extend([duration_secs] * event.endswith(_COMPILING))
+
+    jax.monitoring.register_event_duration_secs_listener(listen)
+    try:
+        yield found
+    finally:
+        jax.monitoring.unregister_event_duration_listener(listen)
+
+
+def timed_apart(function: Callable[[], Any], repeats: int) -> tuple[Result, list[Any]]:
+    """As `timed`, with compilation taken out of each call's time."""
+    result, values = Result([]), []
+    for _ in range(repeats):
+        with compilations() as compiling:
+            (seconds,), found = timed(function, 1)
+        result.seconds.append(seconds - sum(compiling))
+        result.compile_seconds += sum(compiling)
+        values += found
+    return result, values
+
+
+def examples(episodes: list[Episode]) -> list[Example]:
+    return [Example(tuple(e.prompt), tuple(e.ids), tuple(e.trained)) for e in episodes]
+
+
+def train(work: Work) -> Result:
+    source, share = locate(work.folder), Share({0: examples(work.episodes)}, len(work.episodes))
+    layout = make_plan(source.config, TrainSettings(), machines.present()).layout
+    constant = OptimizerSettings(learning_rate=LEARNING_RATE, warmup=0, decay=0)
+    optimizer = make_optimizer(constant, work.repeats + 1)
+    learner = Learner(load(source, layout.compute()), optimizer, sft_loss)
+    result, steps = timed_apart(lambda: learner.step(assemble(share, layout).batches), work.repeats)
+    result.losses = [step["loss"] for step in steps]
+    return result
+
+
+def episode_losses(work: Work) -> Result:
+    """For checking a peer that trains on a sample, and weighs its episodes alike."""
+    source = locate(work.folder)
+    decoder = load(source, rollout_compute(source.config, EvalSettings()))
+    batch = pack([[example] for example in examples(work.episodes)])
+    losses = nnx.jit(token_losses)(decoder, batch).sum(1) / batch.weights_GN.sum(1)
+    return Result([], episode_losses=losses.tolist())
+
+
+def play(engine: Engine, episodes: list[Episode]) -> list[list[int]]:
+    scripts = {Sequence(tuple(episode.prompt)): episode.turns() for episode in episodes}
+    written: dict[Sequence, list[int]] = {sequence: [] for sequence in scripts}
+
+    def go_on(sequence: Sequence) -> None:
+        if turn := next(scripts[sequence], None):
+            sequence.tokens += turn[0]
+            engine.ask(sequence, turn[1])
+        else:
+            engine.close(sequence)
+
+    for sequence in scripts:
+        go_on(sequence)
+    while finished := engine.advance():
+        for sequence, turn in finished:
+            sequence.tokens += turn.ids
+            written[sequence] += turn.ids
+            go_on(sequence)
+    return list(written.values())
+
+
+def never_stop(vocabulary: int) -> np.ndarray:
+    return np.full((vocabulary, 1), START, np.int16)
+
+
+def roll_out(work: Work) -> Result:
+    """Each repeat has a new engine, so it reads the prompt, and drafts from no earlier repeat."""
+    source, settings = locate(work.folder), EvalSettings()
+    decoder = load(source, rollout_compute(source.config, settings))
+    table = never_stop(source.config.vocab_size)
+    result, written = timed_apart(
+        lambda: play(Engine(decoder, table, 1, _SLOTS), work.episodes), work.repeats
+    )
+    result.tokens = written[0]
+    return result

@@ -1,0 +1,28 @@
+"""The benchmark's figures as text."""
+
+from typing import Any
+
+
+def contest(job: str, figures: dict[str, dict[str, Any]], ratio: float | None) -> str:
+    lines = [f"{job:<14}{'episodes/s':>10}{'least-most':>14}{'compile s':>10}{'GB':>6}"]
+    for name, row in figures.items():
+        least, most = row["spread"]
+        lines.append(
+            f"  {name:<12}{row['episodes_per_second']:>10.3f}{f'{least:.3f}-{most:.3f}':>14}"
+            f"{row['compile_seconds']:>10.0f}{row['peak_bytes'] / 1e9:>6.1f}  {row['evidence']}"
+        )
+    verdict = f"{ratio:.2f} times the fastest peer" if ratio else "no ratio: the work differed"
+    return "\n".join([*map(str.rstrip, lines), f"  {verdict}\n"])
+
+
+def growth(job: str, unit: str, by_size: dict[int, dict[str, Any]]) -> str:
+    lines = [f"{job + ' nano':<16}{'seconds':>8}{'compile s':>10}{'GB':>6}"]
+    for size, row in by_size.items():
+        share = f"  {row['device_share']:.0%} on the device" if "device_share" in row else ""
+        lines.append(
+            f"  {f'{size} {unit}':<14}{row['seconds']:>8.0f}{row['compile_seconds']:>10.0f}"
+            f"{row['peak_bytes'] / 1e9:>6.1f}{share}"
+        )
+    small, large = by_size.values()
+    time, memory = (large[key] / small[key] for key in ("seconds", "peak_bytes"))
+    return "\n".join([*lines, f"  time grows {time:.1f} times, and memory {memory:.2f} times\n"])

@@ -1,0 +1,44 @@
+"""The episodes that every contender gets: the sandbox's demonstrations, as training draws them."""
+
+import statistics
+
+from benchmarks.work import Episode
+from models.chat import Chat, Example
+from models.mesh import Shape
+from openagent_jax.settings import PaftSettings, TrainSettings
+from train.layout import Layout
+from train.packing import length
+from train.pipeline import make_dataset
+
+_STEPS, ROLLOUTS = 200, 64
+
+
+def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
+    settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha))
+    layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
+    dataset = make_dataset(settings, chat, settings.max_length, layout, {0})
+    return [dataset[step].rows[0] for step in range(count)]
+
+
+def _episodes(examples: list[Example]) -> list[Episode]:
+    return [Episode(list(e.prompt), list(e.ids), list(e.trained)) for e in examples]
+
+
+def usual_step(chat: Chat, alpha: float) -> list[Episode]:
+    """The step whose tokens, with and without sharing, are nearest to a run's averages."""
+    steps = _steps(chat, alpha, _STEPS)
+    sizes = [(length(step), sum(length([example]) for example in step)) for step in steps]
+    means = [statistics.mean(column) for column in zip(*sizes, strict=True)]
+    gaps = [sum(abs(n / mean - 1) for n, mean in zip(size, means, strict=True)) for size in sizes]
+    return _episodes(steps[gaps.index(min(gaps))])
+
+
+def rollouts(chat: Chat) -> list[Episode]:
+    return _episodes([e for step in _steps(chat, 0, ROLLOUTS // 16) for e in step])
+
+
+def sample(episodes: list[Episode], count: int) -> list[int]:
+    """The numbers of episodes that are spread evenly over the lengths, for the slowest peers."""
+    order = sorted(range(len(episodes)), key=lambda at: len(episodes[at].ids))
+    step = max(1, len(order) // count)
+    return sorted(order[step // 2 :: step])

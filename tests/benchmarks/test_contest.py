@@ -1,0 +1,62 @@
+"""The benchmark's bookkeeping. The peers themselves run only in `python -m benchmarks`."""
+
+import pytest
+
+from benchmarks import contest, report
+from benchmarks.__main__ import main
+from benchmarks.work import Episode, Result, Work
+
+EPISODES = [Episode([9], list(range(n)), [False, *[True] * (n - 1)]) for n in range(2, 10)]
+
+
+def test_an_episodes_turns_and_labels():
+    episode = Episode([7], [1, 2, 3, 4, 5, 6, 8], [False, False, True, True, False, True, False])
+    assert list(episode.turns()) == [([1, 2], 2), ([5], 1)]
+    assert episode.labels() == [-100, -100, -100, 3, 4, -100, 6, -100]
+
+
+class Scripted:
+    def __init__(self, **results):
+        self.results = results
+
+    def run(self, function, work):
+        return self.results[function](work)
+
+
+def writer(seconds, wrong=0):
+    def run(work):
+        tokens = [[at + wrong for at in episode.ids] for episode in work.episodes]
+        return Result(seconds, tokens=tokens)
+
+    return run
+
+
+CONTENDERS = tuple(
+    contest.Contender(n, n, sample) for n, sample in zip("abc", (None, None, 2), strict=True)
+)
+
+
+def test_the_ratio_is_to_the_fastest_peer_per_episode():
+    arena = Scripted(a=writer([1, 2, 8]), b=writer([8]), c=writer([1]))
+    figures = contest.hold(arena, CONTENDERS, Work("", EPISODES, 3))
+    assert [row["episodes_per_second"] for row in figures.values()] == [4, 1, 2]
+    assert (contest.ratio(figures), figures["a"]["spread"]) == (2, [1, 8])
+    assert max(map(len, report.contest("rollouts", figures, 2).splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("ours", "peer"),
+    [
+        (writer([1]), writer([1], wrong=1)),
+        (lambda _: Result([1], losses=[2, 1]), lambda _: Result([1], losses=[2, 1.01])),
+    ],
+)
+def test_a_peer_that_did_other_work_gives_no_ratio(ours, peer):
+    figures = contest.hold(Scripted(a=ours, b=peer), CONTENDERS[:2], Work("", EPISODES, 1))
+    assert contest.ratio(figures) is None
+
+
+def test_a_mistyped_job_is_refused_before_any_work(tmp_path, capsys):
+    assert main(["--jobs=rollout", f"--out={tmp_path}/out"]) == 2
+    assert "rollouts" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
