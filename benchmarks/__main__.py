@@ -20,7 +20,7 @@ from openagent_jax.settings import PaftSettings
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _ALPHAS = {"sft": 0.0, "paft": PaftSettings().alpha}
-_GROWTH = {"training": ("steps", 30), "evaluation": ("tasks", 88)}
+_GROWTH = {"training": ("steps", 30), "evaluation": ("tasks", 16)}
 JOBS = (*_ALPHAS, "rollouts", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),

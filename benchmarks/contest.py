@@ -30,7 +30,7 @@ class Contender(NamedTuple):
 TRAINERS = (
     Contender("ours", "ours:train"),
     Contender("TRL", "peers.trl_sft:run"),
-    Contender("Tunix", "peers.tunix_sft:run", sample=2),
+    Contender("Tunix", "peers.tunix_sft:run", sample=1),
 )
 DECODERS = (
     Contender("ours", "ours:roll_out"),

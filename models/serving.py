@@ -34,7 +34,7 @@ def rollout_shape(
 def rollout_bytes(
     config: DecoderConfig, machine: machines.Machine, settings: EvalSettings, prompt: int
 ) -> int:
-    """An estimate for one device: its weights, and its caches twice, as while they are resized."""
+    """An estimate for one device: its weights, and its caches twice, to leave a step room."""
     dtype, sampler = machine.precision(settings.precision), settings.sampler
     _, fsdp, tensor = rollout_shape(config, machine, settings.mesh, dtype)
     tokens = sampler.groups * (prompt + sampler.group_size * sampler.max_episode_tokens)

@@ -18,7 +18,7 @@ from safetensors.torch import load_file
 
 from benchmarks.work import Episode, Result, Work, timed
 
-_SLOTS, _BATCH = 64, 4096
+_SLOTS, _BATCH = 16, 4096
 
 
 def _write_gguf(folder: Path, path: Path) -> int:
