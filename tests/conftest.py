@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 from absl import flags
@@ -16,6 +17,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 flags.FLAGS.mark_as_parsed()
 os.environ.setdefault("JAX_PLATFORMS", "cpu")  # `benchmarks.gpu` has the checks for a GPU
+# Compiling is most of the tests' time, and this cuts it to a third. XLA aborts on a flag it lacks.
+if metadata.version("jax").startswith("0.10."):
+    QUICK = "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0"
+    os.environ.setdefault("XLA_FLAGS", QUICK)
 
 CHATML = (
     "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}"

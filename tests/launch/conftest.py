@@ -5,15 +5,10 @@ import subprocess
 import sys
 import time
 
-import jax
 import pytest
 
 from launch import train
 from openagent_jax.runs import Run
-
-# Halves the time to compile, which is most of a child's life. XLA aborts on a flag that it lacks.
-QUICK = "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0"
-CHILD = {"XLA_FLAGS": QUICK} if jax.__version_info__[:2] == (0, 10) else {}
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +20,7 @@ def flags(tiny_folder):
         *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
         *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
         *("--set=eval.sampler.max_turn_tokens=8", "--set=eval.sampler.groups=1"),
+        "--set=eval.sampler.group_size=4",
     ]
 
 
@@ -64,7 +60,7 @@ def start():
     def one(module, *flags, **environment):
         command = [sys.executable, "-m", module, *flags]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        children.append(Child(command, env=os.environ | CHILD | environment, **pipes))
+        children.append(Child(command, env=os.environ | environment, **pipes))
         return children[-1]
 
     yield one

@@ -13,6 +13,7 @@ FLAGS = [
     *("--set=optimizer.name=adamw", "--set=optimizer.learning_rate=3e-4"),
     *("--set=eval.tasks=5", "--set=eval.shifts=tool_redirection", "--set=eval.targets=T2"),
     *("--set=eval.max_turns=3", "--set=eval.sampler.groups=1"),
+    "--set=eval.sampler.group_size=4",
 ]
 
 
