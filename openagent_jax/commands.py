@@ -69,7 +69,7 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
     return "\n".join(lines)
 
 
-def reuse_freed_memory() -> None:
+def _reuse_freed_memory() -> None:
     """XLA on CPU allocates its scratch space anew for every call.
 
     glibc would map and unmap those pages each time, which can double a small model's step.
@@ -92,7 +92,7 @@ def run_command(
         print(_help(summary or "", declared))
         return 0
     flags.FLAGS.mark_as_parsed()  # Grain and Orbax read the global flags
-    reuse_freed_memory()
+    _reuse_freed_memory()
     try:
         with handling(signal.SIGTERM, signal.default_int_handler):
             action(_parse(declared, argv))
