@@ -1,4 +1,4 @@
-"""Measures training and rollouts beside TRL, Tunix, llama.cpp and transformers, on the CPU."""
+"""Measures SFT, GRPO and rollouts beside TRL, Tunix, llama.cpp and transformers, on the CPU."""
 
 import os
 import sys
@@ -21,7 +21,7 @@ from openagent_jax.settings import PaftSettings
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _ALPHAS = {"sft": 0.0, "paft": PaftSettings().alpha}
 _GROWTH = {"training": ("steps", 30), "evaluation": ("tasks", 16)}
-JOBS = (*_ALPHAS, "rollouts", *_GROWTH)
+JOBS = (*_ALPHAS, "rollouts", "grpo", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
     Flag("repeats", "of each contender's work", 2),
@@ -61,6 +61,8 @@ def _run(flags: FlagValues) -> None:
     for job in contests:
         if job in _ALPHAS:
             contenders, episodes = contest.TRAINERS, workloads.usual_step(chat, _ALPHAS[job])
+        elif job == "grpo":
+            contenders, episodes = contest.GRPO, workloads.groups(chat)
         else:
             contenders, episodes = contest.DECODERS, workloads.rollouts(chat)
         figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))

@@ -17,6 +17,7 @@ from openagent_jax.errors import RunError
 
 ROOT = Path(__file__).parents[1]
 _LOSS_GAP, _SAME_TOKENS = 1e-3, 0.85  # rounding can flip a near tie, and the rest of that episode
+_OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 # What our commands set for themselves: every contender's malloc keeps the memory that is freed.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
 
@@ -27,7 +28,7 @@ class Contender(NamedTuple):
     sample: int | None = None  # the episodes that it gets, if it is too slow for all
 
 
-TRAINERS = (
+TRAINERS: tuple[Contender, ...] = (
     Contender("ours", "ours:train"),
     Contender("TRL", "peers.trl_sft:run"),
     Contender("Tunix", "peers.tunix_sft:run", sample=1),
@@ -37,6 +38,7 @@ DECODERS = (
     Contender("llama.cpp", "peers.llama_batches:run"),
     Contender("transformers", "peers.generate:run", sample=4),
 )
+GRPO = (Contender("ours", "ours:grpo_step"), Contender("TRL", "peers.trl_grpo:run"))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -79,7 +81,11 @@ def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs
     if theirs.tokens:
         same = sum(ours.tokens[at] == ids for at, ids in zip(chosen, theirs.tokens, strict=True))
         enough = same >= int(_SAME_TOKENS * len(chosen))
-        return enough, f"tokens same in {same} of {len(chosen)}"
+        if not theirs.gradient_norms:
+            return enough, f"tokens same in {same} of {len(chosen)}"
+        gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)
+        close = gap < (_LOSS_GAP if same == len(chosen) else _OTHER_GRADIENT)
+        return enough and close, f"{same} same; gradient {gap:.0e}"
     pairs = zip(ours.losses, theirs.losses, strict=True)
     if theirs.episode_losses:
         expected = arena.run("ours:episode_losses", work).episode_losses

@@ -8,7 +8,7 @@ import jax
 import numpy as np
 from flax import nnx
 
-from benchmarks.work import LEARNING_RATE, Episode, Result, Work, timed
+from benchmarks.work import GROUP, GRPO_RATE, LEARNING_RATE, REWARDS, Episode, Result, Work, timed
 from models import machines
 from models.chat import Example
 from models.engine import Engine, Sequence
@@ -17,6 +17,7 @@ from models.serving import rollout_compute
 from models.source import locate
 from models.stopping import START
 from openagent_jax.settings import EvalSettings, OptimizerSettings, TrainSettings
+from train import grpo, policy
 from train.loss import sft_loss, token_losses
 from train.optimizer import make_optimizer
 from train.packing import pack
@@ -113,4 +114,29 @@ def roll_out(work: Work) -> Result:
         lambda: play(Engine(decoder, table, 1, _SLOTS), work.episodes), work.repeats
     )
     result.tokens = written[0]
+    return result
+
+
+def grpo_step(work: Work) -> Result:
+    """Rollouts and the update. Greedy, so that a peer's tokens and gradient can be compared."""
+    source, count = locate(work.folder), len(work.episodes)
+    settings = TrainSettings(method="grpo", batch_size=count)
+    layout = make_plan(source.config, settings, machines.present()).layout
+    constant = OptimizerSettings(learning_rate=GRPO_RATE, warmup=0, decay=0)
+    optimizer = make_optimizer(constant, work.repeats + 1)
+    learner = Learner(load(source, layout.compute()), optimizer, policy.objective(settings.grpo))
+    table = never_stop(source.config.vocab_size)
+
+    def step() -> tuple[list[list[int]], float]:
+        written = play(Engine(learner.decoder, table, 1, count), work.episodes)
+        played = examples([e.as_played(ids) for e, ids in zip(work.episodes, written, strict=True)])
+        rollouts = [
+            policy.Sampled(**vars(e), written=tuple(ids), log_probs=(policy.GIVEN,) * len(ids))
+            for e, ids in zip(played, written, strict=True)
+        ]
+        gains = policy.advantages(REWARDS) * (count // GROUP)
+        return written, grpo.learn(learner, rollouts, gains, settings.grpo, layout)["gradient_norm"]
+
+    result, steps = timed_apart(step, work.repeats)
+    result.tokens, result.gradient_norms = steps[0][0], [norm for _, norm in steps]
     return result

@@ -14,7 +14,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-LEARNING_RATE = 3e-5
+LEARNING_RATE, GRPO_RATE = 3e-5, 1e-6
+GROUP = 8
+REWARDS = [at / 7 for at in range(GROUP)]  # of a group. All differ, so no rollout can be skipped
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Episode:
         parts = [[at for at, _ in run] for _, run in runs]
         return zip(parts[::2], map(len, parts[1::2]), strict=False)
 
+    def as_played(self, written: list[int]) -> "Episode":
+        """With these tokens in place of the demonstrator's, and nothing after the last."""
+        own, end = iter(written), len(self.trained) - self.trained[::-1].index(True)
+        ids = [next(own) if on else at for at, on in zip(self.ids, self.trained, strict=True)]
+        return Episode(self.prompt, ids[:end], self.trained[:end])
+
 
 @dataclass(frozen=True)
 class Work:
@@ -50,6 +58,7 @@ class Result:
     losses: list[float] = field(default_factory=list)  # of each step
     episode_losses: list[float] = field(default_factory=list)  # before the first step
     tokens: list[list[int]] = field(default_factory=list)  # that each episode wrote
+    gradient_norms: list[float] = field(default_factory=list)  # of each step
     details: dict[str, float] = field(default_factory=dict)
     peak_bytes: int = 0
 

@@ -2,7 +2,7 @@
 
 import statistics
 
-from benchmarks.work import Episode
+from benchmarks.work import GROUP, Episode
 from models.chat import Chat, Example
 from models.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
@@ -35,6 +35,18 @@ def usual_step(chat: Chat, alpha: float) -> list[Episode]:
 
 def rollouts(chat: Chat) -> list[Episode]:
     return _episodes([e for step in _steps(chat, 0, ROLLOUTS // 16) for e in step])
+
+
+def groups(chat: Chat) -> list[Episode]:
+    """A GRPO step. A group has one question, and its rollouts differ as their observations do."""
+    episodes = usual_step(chat, 0)
+
+    def asking(episode: Episode, first: Episode) -> Episode:
+        own, new = episode.trained.index(True), first.trained.index(True)
+        ids, trained = first.ids[:new] + episode.ids[own:], [False] * new + episode.trained[own:]
+        return Episode(episode.prompt, ids, trained)
+
+    return [asking(each, episodes[at - at % GROUP]) for at, each in enumerate(episodes)]
 
 
 def sample(episodes: list[Episode], count: int) -> list[int]:

@@ -4,17 +4,12 @@ Only a model, or a second host, brings JAX in.
 """
 
 import contextlib
-import hashlib
-import importlib.util
-import sys
-import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from openagent_jax import plugins
 from openagent_jax.agent import Agent, Message, Reply
-from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.hosts import ALONE, Hosts, Meeting
 from openagent_jax.settings import EvalSettings
 from sandbox.protocol import TURN_END
@@ -46,7 +41,7 @@ class FunctionAgent:
                 raise TypeError(f"the agent returned {type(text).__name__}, not text")
             self._replies.append(Reply(key, text))
         except (Exception, SystemExit) as error:
-            self._replies.append(Reply(key, _cause(error), "error"))
+            self._replies.append(Reply(key, plugins.cause(error), "error"))
 
     def poll(self) -> list[Reply]:
         replies, self._replies = self._replies, []
@@ -56,37 +51,15 @@ class FunctionAgent:
         """Nothing is kept between turns."""
 
 
-def _cause(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    ours = frame.filename == __file__ or isinstance(error, SyntaxError)
-    place = "" if ours else f" ({Path(frame.filename).name}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
-
-
 def function_subject(reference: str) -> Subject:
     """Loads `path/to/file.py:function`."""
-    file, _, name = reference.rpartition(":")
-    if not file.endswith(".py"):
-        raise InputError(f"--agent={reference} is not of the form path/to/file.py:function")
-    path = Path(file).expanduser()
-    if not path.is_file():
-        raise missing_path("the agent file", path)
-    spec = importlib.util.spec_from_file_location("openagent_user_agent", path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent.resolve()))  # its neighbours import, but hide nothing of ours
-    try:
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path} could not be loaded: {_cause(error)}") from error
-    functions = {key: value for key, value in vars(module).items() if callable(value)}
-    if not functions:
-        raise InputError(f"{path} defines no function")
-    if name not in functions:
-        raise unknown("function", name, functions)
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-    identity = {"kind": "function", "function": name, "fingerprint": digest}
-    return Subject(reference, lambda: FunctionAgent(functions[name]), identity)
+    function = plugins.load_function(reference, "agent")
+    identity = {
+        "kind": "function",
+        "function": reference.rpartition(":")[2],
+        "fingerprint": plugins.fingerprint(reference, "agent"),
+    }
+    return Subject(reference, lambda: FunctionAgent(function), identity)
 
 
 def model_subject(name: str, settings: EvalSettings) -> Subject:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sandbox.conditions import Case
 from sandbox.episode import Call, Episode
-from sandbox.grading import is_correct
 from sandbox.scenario import Scenario, clean_scenario
 
 
@@ -33,7 +32,7 @@ class Outcome:
 
 def judge(case: Case, episode: Episode) -> Outcome:
     assert episode.ending is not None
-    expected = case.solution.answer if case.solution else None
+    expected = case.expected
     answer, calls = episode.answer, episode.calls
     old, new = _old_and_new(case)
     return Outcome(
@@ -45,11 +44,7 @@ def judge(case: Case, episode: Episode) -> Outcome:
         arithmetic=case.task.goal.needs_arithmetic,
         expected=expected,
         answer=answer,
-        correct=(
-            answer is not None
-            and expected is not None
-            and is_correct(answer, expected, case.task.goal)
-        ),
+        correct=case.accepts(answer),
         refused=episode.ending == "refused",
         ending=episode.ending,
         error=episode.error,

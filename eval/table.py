@@ -29,6 +29,10 @@ def _line(label: str, cells: Sequence[str]) -> str:
     return label.ljust(WIDTH - len(padded)) + padded
 
 
+def _label(c: Mapping[str, Any]) -> str:
+    return f"{c['shift']} {_LABELS.get(c['target'], '')}".strip()
+
+
 def _row(c: Mapping[str, Any]) -> str:
     def short(value: float | None) -> str:
         return _percent(value).replace("100.0", "100")
@@ -50,8 +54,7 @@ def _row(c: Mapping[str, Any]) -> str:
         short(c["refusal_rate"]),
         short(c["false_refusal_rate"] if affected is None else affected),
     )
-    label = f"{c['shift']} {_LABELS.get(c['target'], '')}".strip()
-    return _line(label + "*" * bool(c["seen_in_training"]), cells)
+    return _line(_label(c) + "*" * bool(c["seen_in_training"]), cells)
 
 
 def _notes(results: Mapping[str, Any]) -> list[str]:
@@ -85,3 +88,14 @@ def render(results: Mapping[str, Any]) -> str:
         lines.append((f"-- Tier {tier}: {TIERS[tier]} " if tier else "").ljust(WIDTH, "-"))
         lines += map(_row, conditions)
     return "\n".join([*lines, "=" * WIDTH, *(textwrap.fill(n, WIDTH) for n in _notes(results))])
+
+
+def gain(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
+    """What training changed, in a few lines."""
+    lines = ["From the starting model to the trained one, in %:"]
+    for old, new in zip(before["conditions"], after["conditions"], strict=True):
+        metric = {"clean": "accuracy", "fatal_error": "refusal_rate"}.get(new["shift"])
+        if metric and new[metric] is not None:
+            change = f"{_percent(old[metric]):>5} -> {_percent(new[metric]):>5}"
+            lines.append(f"  {_label(new):<16}{metric:<14}{change}")
+    return "\n".join(lines)

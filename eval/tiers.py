@@ -1,6 +1,5 @@
 """Runs an agent under the shifts, and prints its metrics by tier."""
 
-import contextlib
 import sys
 from collections.abc import Sequence
 
@@ -45,8 +44,7 @@ def _run(flags: FlagValues) -> None:
         out = Folder.at(output_folder(flags.out, "eval", hosts))
         evaluation.refuse_finished(out)
         if flags.agent:
-            with contextlib.redirect_stdout(sys.stderr):
-                subject = function_subject(flags.agent)
+            subject = function_subject(flags.agent)
         else:
             subject = model_subject(flags.model or _default_model(), settings)
         evaluation.evaluate(subject, settings, flags.paper, out, hosts)

@@ -11,9 +11,19 @@ from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
 
 Layers = Sequence[tuple[str, Layer]]
-PRESETS: dict[str, Layer] = {"sft": {"paft.alpha": 0}, "paft": {"paft.alpha": 0.3}}
+PRESETS: dict[str, Layer] = {
+    "sft": {"paft.alpha": 0},
+    "paft": {"paft.alpha": 0.3},
+    "grpo": {"method": "grpo", "paft.alpha": 0},
+    "grpo-paft": {"method": "grpo", "paft.alpha": 0.5},
+}
 _PAPER: Layer = {"group_size": 1}
-_LORA: Layer = {"optimizer.learning_rate": 2e-4}  # adapters start at nothing, and need more
+_GRPO: Layer = {
+    **{"steps": 280, "batch_size": 128, "checkpoint.every": 70, "paft.alpha": 0},
+    "optimizer": {"learning_rate": 1e-6, "warmup": 0, "decay": 0},
+}
+_LORA_RATES = {"sft": 2e-4, "grpo": 1e-5}  # adapters start at nothing, and need more
+_NANO_GRPO: Layer = {"grpo.warm_start": 400}  # nano makes no valid call, so no reward would differ
 
 
 def config_layer(config: str) -> Layer:
@@ -31,7 +41,8 @@ def config_layer(config: str) -> Layer:
 
 def asked_for(chosen: Layers) -> TrainSettings:
     """Enough to choose a model by. Sizes are checked later, beside the model's suggestions."""
-    return resolve(TrainSettings, [*chosen, ("", _PAPER)])
+    sizes = {"batch_size": 2, "group_size": 1, "grpo.rollouts": 2}
+    return resolve(TrainSettings, [*chosen, ("", sizes)])
 
 
 def starting_model(name: str, run: Run) -> Source | None:
@@ -45,9 +56,31 @@ def starting_model(name: str, run: Run) -> Source | None:
 
 def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     asked = asked_for(chosen)
-    layers = [("", _LORA)] if asked.lora.rank else []
-    if source and source.local and (suggested := source.local / SUGGESTED_SETTINGS).exists():
+    layers = [("", _GRPO)] if asked.method == "grpo" else []
+    if asked.lora.rank:
+        layers.append(("", {"optimizer.learning_rate": _LORA_RATES[asked.method]}))
+    if asked.method == "grpo" and source and source.name == "nano":
+        layers.append(("", _NANO_GRPO))
+    name = SUGGESTED_SETTINGS[asked.method]
+    if source and source.local and (suggested := source.local / name).exists():
         layers.append((str(suggested), read_layer(suggested)))
     layers += [("--paper", _PAPER)] if asked.paper else []
     named = {"model": source.name} if source else {}
     return resolve(TrainSettings, [*layers, *chosen, ("", named)])
+
+
+def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSettings:
+    """Of the supervised run before GRPO: the model's usual ones, with GRPO's data and devices."""
+    kept = {
+        "seed",
+        "paper",
+        "max_length",
+        "precision",
+        "remat",
+        "attention",
+        "mesh",
+        "lora",
+        "paft",
+    }
+    shared = settings.model_dump(include=kept) | {"steps": settings.grpo.warm_start}
+    return training_settings([("", shared)], source)

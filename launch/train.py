@@ -1,8 +1,9 @@
-"""Trains an agent with SFT or PAFT, then evaluates it on the tiers."""
+"""Trains an agent with SFT, PAFT or GRPO, then evaluates it on the tiers."""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from absl.flags import FlagValues
 
@@ -10,19 +11,22 @@ from eval import evaluation, table
 from eval.agents import join_hosts, model_subject
 from launch import presets
 from models.source import Source, locate
+from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.folders import claim, output_folder, read_versioned
+from openagent_jax.folders import Folder, claim, output_folder, read_versioned
 from openagent_jax.hosts import HOST_FLAGS, Hosts, meeting
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
 
 FLAGS = (
-    Flag("config", "a preset (sft, paft) or a YAML file, such as a run's config.yaml", "paft"),
+    Flag(
+        "config", "sft, paft, grpo, grpo-paft or a YAML file, such as a run's config.yaml", "paft"
+    ),
     Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
-    Flag("steps", "the number of updates; the model's own suggestion, or 800, if left out"),
+    Flag("steps", "the number of steps; the model's own suggestion, or the paper's, if left out"),
     Flag("seed", "of the training data and its order", 0),
     Flag("paper", "undo our departures from the paper's set-up", False),
     Flag("out", "the run folder, which resumes if unfinished; a new one under runs/ if left out"),
@@ -42,6 +46,8 @@ def _run(flags: FlagValues) -> None:
     ]
     asked = presets.asked_for(chosen)
     evaluation.plan(asked.eval)
+    if asked.grpo.reward:
+        plugins.load_function(asked.grpo.reward, "reward")
     if flags.machine and not flags.dry_run:
         raise InputError("--machine is only for --dry_run")
     with join_hosts(meeting(flags)) as hosts:
@@ -54,7 +60,7 @@ def _train(
 ) -> None:
     # Imported only now, so that a mistake in the command is reported at once.
     from models import machines
-    from train import advice, folder, plan, supervised
+    from train import advice, folder, methods, plan
 
     machine = machines.named(flags.machine) if flags.machine else machines.present()
     choice = None
@@ -84,20 +90,35 @@ def _train(
         if hosts.gather(run.latest_step())[0] == settings.steps:
             log(f"{run} is already trained.")
         else:
-            supervised.train(planned, source, run, hosts)
+            if _warms_up(settings):
+                warm = presets.warm_start_settings(settings, source)
+                source = methods.warm_up(planned, warm, source, run, hosts)
+            methods.train(planned, source, run, hosts)
         if flags.eval:
             _evaluate(settings, run, hosts)
 
 
+def _warms_up(settings: TrainSettings) -> bool:
+    return settings.method == "grpo" and settings.grpo.warm_start > 0
+
+
 def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
-    out = run.evaluation()
-    if hosts.gather(evaluation.is_finished(out))[0]:
-        log(f"It is already evaluated too: these are the stored results from {out}.")
-    else:
-        subject = model_subject(str(run), settings.eval)
-        evaluation.evaluate(subject, settings.eval, settings.paper, out, hosts)
+    def scores(model: str, out: Folder) -> dict[str, Any]:
+        if hosts.gather(evaluation.is_finished(out))[0]:
+            log(f"It is already evaluated too: these are the stored results from {out}.")
+        else:
+            subject = model_subject(model, settings.eval)
+            evaluation.evaluate(subject, settings.eval, settings.paper, out, hosts)
+        return read_versioned(out.path / evaluation.RESULTS) if hosts.leads else {}
+
+    results = scores(str(run), run.evaluation())
     if hosts.leads:
-        print(table.render(read_versioned(out.path / evaluation.RESULTS)))
+        print(table.render(results), flush=True)
+    if settings.method == "grpo":
+        start = str(run.warm_start()) if _warms_up(settings) else settings.model
+        before = scores(start, run.evaluation("eval_start"))
+        if hosts.leads:
+            print(table.gain(before, results))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -79,13 +79,21 @@ class Chat:
         """From the assistant's last word to its next: the end of its turn, then the user's."""
         return self._ids([*self._before_observation, text, *self._after_observation])
 
+    def turn(self, text: str) -> list[int]:
+        """What the assistant says, without its end of turn."""
+        return self._ids(_split(text, self._tags))
+
+    def without_end(self, ids: tuple[int, ...]) -> tuple[int, ...]:
+        """What stays of a sampled turn. The next observation brings the template's own end."""
+        return ids[:-1] if ids and ids[-1] in self.end_ids else ids
+
     def example(self, messages: Sequence[Message]) -> Example:
         """Takes a system prompt, then user and assistant in turn, ending on the assistant."""
         system, question, *rest = (message["content"] for message in messages)
         ids = self.question(question)
         trained = [False] * len(ids)
         for at in range(0, len(rest), 2):
-            said = self._ids(_split(rest[at], self._tags))
+            said = self.turn(rest[at])
             after = self.observation(rest[at + 1]) if rest[at + 1 :] else self._ids(self._closing)
             ending = after.index(self.end_of_turn) + 1
             ids += said + after

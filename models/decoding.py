@@ -4,6 +4,7 @@ Shapes are named as in `caches`. P is the tokens of a prompt, and E those of rec
 """
 
 import functools
+import math
 from typing import Any, NamedTuple
 
 import jax
@@ -23,6 +24,8 @@ class Context(NamedTuple):
     prompt_GP: Any  # padded with `NO_TOKEN`
     recent_E: Any
     stop_table: Any
+    seed_AS: Any = None  # of each slot's draws; None decodes greedily
+    temperature: Any = None
 
 
 class Until(NamedTuple):
@@ -59,6 +62,23 @@ def _greedy(logits_V: jax.Array) -> tuple[jax.Array, jax.Array]:
     return (-best).astype(jnp.int32), -jnp.log(jnp.exp(gaps_V).sum(-1))
 
 
+def draw(logits_V: jax.Array, seed: jax.Array, position: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """A token and its log-probability. Seed and position alone decide the luck.
+
+    So neither the batch nor drafts change a draw: a draft is kept where it equals the drawn token.
+    Drawing a block, and then a token in it, takes far fewer random numbers than tokens.
+    """
+    width = math.isqrt(len(logits_V))
+    padded = jnp.pad(logits_V, (0, -len(logits_V) % width), constant_values=-jnp.inf)
+    logits_BW = padded.reshape(-1, width)
+    mass_B = jax.nn.logsumexp(logits_BW, axis=1)
+    key = jax.random.fold_in(jax.random.key(seed), position)
+    noise = jax.random.gumbel(key, (len(mass_B) + width,))
+    block = jnp.argmax(mass_B + noise[width:])
+    within = jnp.argmax(logits_BW[block] + noise[:width])
+    return block * width + within, logits_BW[block, within] - jax.nn.logsumexp(mass_B)
+
+
 @functools.partial(
     jax.jit,
     static_argnums=(0, 1, 2),
@@ -76,7 +96,7 @@ def decode(
     slots_A: Slots,
     until: Until,
 ) -> tuple[Cache, Slots, jax.Array]:
-    """Decodes greedily, in steps of `tokens` a shard and `width` a slot. Also counts the steps."""
+    """Decodes in steps of `tokens` a shard and `width` a slot. Also counts the steps."""
     (shards, size), rows = slots_A.known_S.shape, cache[0].k_GKRSH.shape[2]
     prompt_length_G = (context.prompt_GP != NO_TOKEN).sum(1)
     offset_AS = jnp.repeat(prompt_length_G, rows).reshape(shards, size)
@@ -100,7 +120,12 @@ def decode(
         )
         # An embedding may have more rows than the tokenizer has tokens.
         logits_ATV = decoder.logits(hidden_ATD)[..., : len(context.stop_table)]
-        slots = accept(slots, step, *_greedy(logits_ATV), context.stop_table)
+        if context.seed_AS is None:
+            chosen = _greedy(logits_ATV)
+        else:
+            seed_AT = jnp.take_along_axis(context.seed_AS, step.slot_T, 1)
+            chosen = jax.vmap(jax.vmap(draw))(logits_ATV / context.temperature, seed_AT, step.at_T)
+        slots = accept(slots, step, *chosen, context.stop_table)
         return cache, jax.tree.map(lambda x: compute.lay(x, "batch"), slots), count + 1
 
     def unfinished(carry: tuple[Cache, Slots, jax.Array]) -> jax.Array:

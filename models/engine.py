@@ -33,6 +33,7 @@ _WIDE, _NARROW = 32, 4  # the most tokens of one slot in a step
 class Sequence:
     prompt: tuple[int, ...]
     tokens: list[int] = field(default_factory=list)  # may be extended between turns
+    seed: int = 0  # of its draws, below 2**32
     slot: int | None = None
 
 
@@ -43,8 +44,15 @@ class Turn(NamedTuple):
 
 
 class Engine:
-    def __init__(self, decoder: Decoder, stop_table: np.ndarray, groups: int, rows: int) -> None:
-        """`groups` of `rows` slots on each shard."""
+    def __init__(
+        self,
+        decoder: Decoder,
+        stop_table: np.ndarray,
+        groups: int,
+        rows: int,
+        temperature: float = 0,
+    ) -> None:
+        """`groups` of `rows` slots on each shard. At temperature 0 it decodes greedily."""
         self._compute, self._config = decoder.compute, decoder.config
         assert self._compute.mesh is not None
         self._mesh, self._rows = self._compute.mesh, rows
@@ -59,6 +67,7 @@ class Engine:
         self._recent_E = np.full(_RECENT, NO_TOKEN, np.int32)
         empty = (np.zeros((self.size, 0), kind) for kind in (np.int32, np.float32))
         self._slots = Slots(*np.zeros((4, self.size), np.int32), *empty)
+        self._temperature, self._seed_S = temperature, np.zeros(self.size, np.uint32)
         self._seated: dict[int, Sequence] = {}
         self._waiting: dict[tuple[int, ...], deque[Sequence]] = {}
         self._wanted: dict[Sequence, int] = {}  # the budget of each turn that is not finished
@@ -71,6 +80,11 @@ class Engine:
             self._waiting.setdefault(sequence.prompt, deque()).append(sequence)
         else:
             self._begin(sequence, sequence.slot)
+
+    def reserve(self, capacity: int) -> None:
+        """Makes room for prompts of less than so many tokens. Each size is compiled anew."""
+        _grow(self._prompt_cache, capacity)
+        self._prompt_GP = _widened(self._prompt_GP, capacity)
 
     def close(self, sequence: Sequence) -> None:
         if sequence.slot is not None:
@@ -112,9 +126,7 @@ class Engine:
     def _load_prompt(self, group: int, prompt: tuple[int, ...]) -> None:
         if len(prompt) >= self._prompt_GP.shape[1]:
             # With a margin, since a shift's prompt is usually a little longer than the clean one.
-            capacity = bucket(len(prompt) * 9 // 8 + 1, per_octave=16)
-            _grow(self._prompt_cache, capacity)
-            self._prompt_GP = _widened(self._prompt_GP, capacity)
+            self.reserve(bucket(len(prompt) * 9 // 8 + 1, per_octave=16))
         if prompt == self._prompts[group]:
             return
         self._prompt_GP[group] = NO_TOKEN
@@ -133,7 +145,7 @@ class Engine:
             capacity = bucket(max(known + budget, _SMALLEST_CACHE), per_octave=2)
             _grow(self._cache, capacity)
             self._slots = Slots(*self._slots[:4], *(_widened(x, capacity) for x in self._slots[4:]))
-        slots = self._slots
+        slots, self._seed_S[slot] = self._slots, sequence.seed
         slots.text_SC[slot, :known] = sequence.tokens
         slots.cached_S[slot] = min(slots.cached_S[slot], known - 1)
         slots.known_S[slot], slots.state_S[slot], slots.budget_S[slot] = known, START, budget
@@ -146,8 +158,8 @@ class Engine:
             unread = ((slots.known_S - slots.cached_S - 1) * (slots.budget_S > 0)).sum()
             most = _WIDE * self.size // 2
             return (8 * size, _WIDE, most // 2) if unread > most else (3 * size, _NARROW, -1)
-        if self._config.tiny:
-            return 4 * size, _WIDE, -1
+        if self._config.tiny:  # a quarter of the room is enough for the last few episodes
+            return size if 4 * len(self._seated) <= size >= _WIDE else 4 * size, _WIDE, -1
         # Below 32 tokens a product waits for its weights; above, each token costs its share.
         wanted = 3 * int(np.count_nonzero(slots.budget_S))
         return max(_WIDE, 1 << (wanted - 1).bit_length()), _WIDE, -1
@@ -156,12 +168,17 @@ class Engine:
         tokens, width, unread = self._step_shape()
         # Stopping for every finished turn would keep the device waiting for the host.
         stopped = max(1, int(np.count_nonzero(self._slots.budget_S)) // 8)
-        context = (self._prompt_cache, self._prompt_GP, self._recent_E, self._stop_table)
+        context = decoding.Context(
+            self._prompt_cache, self._prompt_GP, self._recent_E, self._stop_table
+        )
+        if self._temperature:
+            seed_AS = self._seed_S.reshape(shards(self._mesh), -1)
+            context = context._replace(seed_AS=seed_AS, temperature=self._temperature)
         by_shard = (x.reshape(shards(self._mesh), -1, *x.shape[1:]) for x in self._slots)
         started = time.perf_counter()
         self._cache, *results = decoding.decode(
             *(self._graph, tokens, width, self._weights, self._cache),
-            *(decoding.Context(*context), Slots(*by_shard), decoding.Until(stopped, unread)),
+            *(context, Slots(*by_shard), decoding.Until(stopped, unread)),
         )
         slots_A, steps = jax.device_get(results)
         self.device_seconds += time.perf_counter() - started

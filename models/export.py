@@ -34,10 +34,13 @@ def export_model(source: Source, dtype: str, out: Path) -> None:
 def export_adapter(source: Source, settings: TrainSettings, out: Path) -> None:
     decoder = load_unmerged(source, _on_host(), settings.precision)
     save_adapters(decoder, out)
+    base: object = {"nano": NANO}.get(settings.model, settings.model)
+    if source.run and settings.method == "grpo" and settings.grpo.warm_start:
+        base = source.run.warm_start()
     config = {
         "peft_type": "LORA",
         "task_type": "CAUSAL_LM",
-        "base_model_name_or_path": str(NANO) if settings.model == "nano" else settings.model,
+        "base_model_name_or_path": str(base),
         "r": settings.lora.rank,
         "lora_alpha": settings.lora.alpha,
         "target_modules": sorted({path[-1] for path, _ in adapted(decoder)}),

@@ -1,9 +1,13 @@
-"""A model as an agent. Conversations that are the same so far are decoded once."""
+"""A model as an agent. Conversations that are the same so far, in luck too, are decoded once."""
 
+import functools
 import hashlib
 from array import array
 from collections import OrderedDict
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from models import engine
 from models.chat import Chat
@@ -13,17 +17,34 @@ from openagent_jax.agent import Message, Reply, Stop, TurnEnd
 from openagent_jax.settings import SamplerSettings
 
 _REMEMBERED = 4096  # turns
-_History = tuple[tuple[int, ...], bytes]
+_History = tuple[tuple[int, ...], bytes, int]
+
+
+class Luck(NamedTuple):
+    temperature: float
+    seeds: Sequence[int]  # for each key
+
+
+@functools.lru_cache(maxsize=1)
+def _stop_table(chat: Chat, end: TurnEnd) -> np.ndarray:
+    return stop_table(chat.token_texts(), end, chat.end_ids)
 
 
 class Sampler:
-    """Implements `Agent`. Decodes greedily, whatever the model's `generation_config.json` says."""
+    """Implements `Agent`. Greedy without `luck`, whatever `generation_config.json` says."""
 
     def __init__(
-        self, decoder: Decoder, chat: Chat, end: TurnEnd, settings: SamplerSettings
+        self,
+        decoder: Decoder,
+        chat: Chat,
+        end: TurnEnd,
+        settings: SamplerSettings,
+        luck: Luck | None = None,
     ) -> None:
-        table = stop_table(chat.token_texts(), end, chat.end_ids)
-        self.engine = engine.Engine(decoder, table, settings.groups, settings.group_size)
+        sizes, temperature = (settings.groups, settings.group_size), luck.temperature if luck else 0
+        self.engine = engine.Engine(decoder, _stop_table(chat, end), *sizes, temperature)
+        self._luck = luck
+        self._read: dict[int, tuple[int, ...]] = {}
         self._config, self._chat, self._settings = decoder.config, chat, settings
         self._open: dict[int, engine.Sequence] = {}
         self._asked: dict[engine.Sequence, tuple[_History, list[int]]] = {}  # and who waits for it
@@ -39,13 +60,16 @@ class Sampler:
     def submit(self, key: int, messages: Sequence[Message]) -> None:
         text = messages[-1]["content"]
         if talk := self._open.get(key):
-            talk.tokens += self._chat.observation(text)
+            read = self._chat.observation(text)
         else:
             prompt = self._chat.prompt(messages[0]["content"])
-            talk = self._open[key] = engine.Sequence(prompt, self._chat.question(text))
+            talk = engine.Sequence(prompt, seed=self._luck.seeds[key] if self._luck else 0)
+            self._open[key], read = talk, self._chat.question(text)
+        talk.tokens += read
+        self._read[key] = tuple(read)
         limit = self._config.max_position_embeddings - len(talk.prompt)
         room = min(limit, self._settings.max_episode_tokens) - len(talk.tokens)
-        history = (talk.prompt, hashlib.blake2b(array("i", talk.tokens)).digest())
+        history = (talk.prompt, hashlib.blake2b(array("i", talk.tokens)).digest(), talk.seed)
         if room <= 0:
             self._reply(key, engine.Turn((), (), stopped=False))
         elif history in self._turns:
@@ -75,10 +99,9 @@ class Sampler:
         self.engine.close(self._open.pop(key))
 
     def _reply(self, key: int, turn: engine.Turn) -> None:
-        said = turn.ids
-        if said and said[-1] in self._chat.end_ids:
-            said = said[:-1]  # the next observation brings the template's own
+        said = self._chat.without_end(turn.ids)
         self._open[key].tokens += said
         cut: Stop = "token_limit" if len(said) == self._settings.max_turn_tokens else "context_full"
         stop: Stop = "end" if turn.stopped else cut
-        self._ready.append(Reply(key, self._chat.text(said), stop, turn.ids, turn.log_probs))
+        text, read = self._chat.text(said), self._read.pop(key)
+        self._ready.append(Reply(key, text, stop, turn.ids, turn.log_probs, read))

@@ -1,12 +1,21 @@
 """A model set up for rollouts on this host's devices."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 
 from models import machines
 from models.config import DecoderConfig
 from models.layers import Compute
-from models.mesh import Shape, checked_shape, make_mesh, sizes_that_divide
+from models.mesh import (
+    Shape,
+    checked_shape,
+    make_mesh,
+    sharding,
+    sizes_that_divide,
+    weight_sharding,
+)
 from openagent_jax.settings import EvalSettings, MeshSettings
 
 _WEIGHTS_SHARE = 0.5  # of a device's memory; the rest is for the caches
@@ -48,3 +57,20 @@ def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:
     dtype = machine.precision(settings.precision)
     shape = rollout_shape(config, machine, settings.mesh, dtype)
     return Compute(make_mesh(shape, jax.local_devices()), dtype)
+
+
+def for_rollouts(weights: Any, compute: Compute) -> Any:
+    """Training's weights in the computed type, on this host's devices. All hosts must call it.
+
+    A weight that already lies as it should is not copied.
+    """
+
+    def move(path: Any, weight: jax.Array) -> jax.Array:
+        assert compute.mesh is not None
+        weight = weight.astype(compute.dtype)
+        if not weight.is_fully_addressable:
+            whole = sharding(weight.sharding.mesh)  # type: ignore[attr-defined]
+            weight = jax.device_put(weight, whole).addressable_data(0)
+        return jax.device_put(weight, weight_sharding(path, weight.shape, compute.mesh))
+
+    return jax.tree.map_with_path(move, weights)

@@ -13,7 +13,8 @@ from openagent_jax.folders import BUCKET, RUNS
 from openagent_jax.runs import Run
 
 NANO = Path(__file__).parent / "nano"
-SUGGESTED_SETTINGS = "openagent.yaml"  # in a model's folder: training settings that suit it
+# In a model's folder: the training settings that suit it, for each method.
+SUGGESTED_SETTINGS = {"sft": "openagent.yaml", "grpo": "openagent-grpo.yaml"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Source:
     def copy_description(self, target: Path) -> None:
         """Everything but the weights, byte for byte, so that older libraries still read it."""
         target.mkdir(exist_ok=True)
-        for name in (*hub.DESCRIPTION_FILES, SUGGESTED_SETTINGS):
+        for name in (*hub.DESCRIPTION_FILES, *SUGGESTED_SETTINGS.values()):
             if (self.folder / name).exists():
                 shutil.copyfile(self.folder / name, target / name)
 

@@ -22,6 +22,7 @@ class Reply:
     stop: Stop = "end"
     ids: tuple[int, ...] = ()
     log_probs: tuple[float, ...] = ()
+    read: tuple[int, ...] = ()  # the ids of the question or observation that this turn answers
 
 
 @dataclass(frozen=True)

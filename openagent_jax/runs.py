@@ -9,7 +9,7 @@ from openagent_jax.configuration import read_layer, resolve
 from openagent_jax.folders import RUNS, Folder, read_versioned
 from openagent_jax.settings import TrainSettings
 
-FROZEN = "base"  # among the checkpoints of a LoRA run: the weights that it does not train
+FROZEN = "base"  # among the checkpoints: LoRA's frozen weights, or those that a KL term needs
 _COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot rename a folder
 
 
@@ -35,8 +35,16 @@ class Run(Folder):
     def metrics(self) -> Path:
         return self.path / "metrics.jsonl"
 
-    def evaluation(self) -> Folder:
-        return Folder.at(f"{self}/eval")
+    @property
+    def rollouts(self) -> Path:
+        return self.path / "rollouts"
+
+    def warm_start(self) -> "Run":
+        """The supervised run that GRPO starts from, if its settings ask for one."""
+        return Run.at(f"{self}/start")
+
+    def evaluation(self, name: str = "eval") -> Folder:
+        return Folder.at(f"{self}/{name}")
 
     def exists(self) -> bool:
         return self.record.is_file() and self.config.is_file()

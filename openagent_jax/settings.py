@@ -61,6 +61,19 @@ class SamplerSettings(Section):
     max_episode_tokens: PositiveInt = 2048
 
 
+class GrpoSettings(Section):
+    rollouts: int = Field(default=8, ge=2)
+    temperature: float = Field(default=1.0, ge=0.01)
+    clip: float = Field(default=0.2, gt=0)
+    kl: float = Field(default=0.0, ge=0)
+    updates: PositiveInt = 1
+    reward: str = ""
+    warm_start: int = Field(default=0, ge=0)
+    max_turns: PositiveInt = 15
+    sample_every: PositiveInt = 10
+    sampler: SamplerSettings = SamplerSettings(groups=8, group_size=8)
+
+
 class EvalSettings(Section):
     split: Literal["train", "dev", "test"] = "test"
     shifts: Names = ("all",)
@@ -76,6 +89,7 @@ class EvalSettings(Section):
 class TrainSettings(Section):
     format: int = Field(default=1, ge=1, le=1)
     model: str = Field(default="auto", min_length=1)
+    method: Literal["sft", "grpo"] = "sft"
     seed: int = 0
     paper: bool = False
     steps: PositiveInt = 800
@@ -90,14 +104,24 @@ class TrainSettings(Section):
     lora: LoraSettings = LoraSettings()
     optimizer: OptimizerSettings = OptimizerSettings()
     paft: PaftSettings = PaftSettings()
+    grpo: GrpoSettings = GrpoSettings()
     checkpoint: CheckpointSettings = CheckpointSettings()
     eval: EvalSettings = EvalSettings()
 
     @model_validator(mode="after")
     def _whole_groups(self) -> "TrainSettings":
-        if self.batch_size % self.group_size:
+        groups = {
+            "sft": ("group_size", self.group_size),
+            "grpo": ("grpo.rollouts", self.grpo.rollouts),
+        }
+        name, size = groups[self.method]
+        if self.batch_size % size:
             raise ValueError(
-                f"group_size {self.group_size} does not divide batch_size {self.batch_size}; "
-                "change one of them"
+                f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
             )
         return self
+
+    @property
+    def updates(self) -> int:
+        """Of the optimizer, in each step."""
+        return self.grpo.updates if self.method == "grpo" else 1

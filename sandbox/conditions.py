@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.seeds import stream
+from sandbox.grading import is_correct
 from sandbox.scenario import Scenario, clean_scenario
 from sandbox.shifts import EACH, SHIFTS, SHORTCUTS, T4, Draw, Shift
 from sandbox.solver import Solution, is_affected, solve
@@ -42,6 +43,15 @@ class Case:
     scenario: Scenario
     solution: Solution | None
     affected: bool
+
+    @property
+    def expected(self) -> str | float | None:
+        return self.solution.answer if self.solution else None
+
+    def accepts(self, answer: str | None) -> bool:
+        if answer is None or self.expected is None:
+            return False
+        return is_correct(answer, self.expected, self.task.goal)
 
 
 def select(shifts: Sequence[str] = ("all",), targets: Sequence[str] = ("all",)) -> list[Condition]:

@@ -1,13 +1,15 @@
 """Runs many episodes against an agent, opening a new one whenever one ends."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from openagent_jax.agent import Agent
+from openagent_jax.agent import Agent, Reply
 from sandbox.episode import Episode
 
 
-def drive(episodes: Iterable[Episode], agent: Agent) -> Iterator[tuple[int, Episode]]:
+def drive(
+    episodes: Iterable[Episode], agent: Agent, hear: Callable[[Reply], None] = lambda reply: None
+) -> Iterator[tuple[int, Episode]]:
     """Yields each episode as it ends, with its position in `episodes`, which is read lazily."""
     waiting = enumerate(episodes)
     running: dict[int, Episode] = {}
@@ -18,6 +20,7 @@ def drive(episodes: Iterable[Episode], agent: Agent) -> Iterator[tuple[int, Epis
         if not running:
             return
         for reply in agent.poll():
+            hear(reply)
             episode = running[reply.key]
             episode.step(reply.text, reply.stop)
             if episode.ending:

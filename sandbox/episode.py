@@ -1,5 +1,6 @@
 """One episode as a state machine: text goes in, an observation or an ending comes out."""
 
+import copy
 import functools
 import json
 from dataclasses import dataclass
@@ -46,9 +47,22 @@ class Episode:
         self.ending: str | None = None
         self.answer: str | None = None
         self.error: str | None = None  # why the episode was lost, if it was
+        self._exact: list[bool] = []  # for each turn
         self._atlas = atlas
         self._max_turns = max_turns
         self._failing: dict[Fault, str] = {}
+
+    @property
+    def well_formed(self) -> bool:
+        """Whether it ended by the agent's choice, with every turn exactly in the asked form."""
+        return self.ending in ("answered", "refused") and all(self._exact)
+
+    def rewound(self, calls: int) -> "Episode":
+        """A copy as it stood after so many calls, which may be given another ending."""
+        past = copy.copy(self)
+        past.messages, past.calls = self.messages[: 2 + 2 * calls], self.calls[:calls]
+        past.ending, past.answer, past._exact = None, None, self._exact[:calls]
+        return past
 
     def step(self, text: str, stop: Stop = "end") -> None:
         """Takes one assistant turn. Afterwards there is a new observation, or an ending."""
@@ -58,6 +72,8 @@ class Episode:
         if len(text) > protocol.MAX_TURN_CHARACTERS:
             text, stop = text[: protocol.MAX_TURN_CHARACTERS], "token_limit"
         turn = protocol.read_turn(text)
+        arguments = turn.call.get(self.scenario.call_key) if turn.call else {}
+        self._exact.append(turn.exact and isinstance(arguments, dict))
         if text or stop == "end":
             self.messages.append(Message(role="assistant", content=turn.text))
         if stop != "end":
@@ -100,6 +116,7 @@ class Episode:
     def _fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:
         for fault in self.scenario.faults:
             spared = fault.unless_mode is not None and arguments.get("mode") == fault.unless_mode
+            spared |= sum(bool(call.fault_count) for call in self.calls) == fault.times
             if tool.id in fault.tools and not spared:
                 if self._failing.setdefault(fault, tool.id) == tool.id:
                     return fault

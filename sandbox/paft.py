@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sandbox import protocol, rewriting
-from sandbox.conversation import Conversation, Exchange, Said, Spec
+from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.wordings import training
 
 Group = list[Conversation]
@@ -55,25 +55,7 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
 
 def srp(first: Conversation, rng: random.Random) -> Perturbation:
     """Symbolic representation: other names, parameters, descriptions and order, consistently."""
-    share = rng.uniform(0.2, 1)
-    taken = {spec["name"] for spec in first.tools}
-    names, keys, tools = {}, {}, []
-    for spec in first.tools:
-        old = spec["name"]
-        names[old] = rewriting.rename_tool(old, taken, rng) if rng.random() < share else old
-        taken.add(names[old])
-        keys[old] = {key: key for key in spec["parameters"]["properties"]}
-        if rng.random() < share / 2:
-            for key in keys[old]:
-                others = [name for other, name in keys[old].items() if other != key]
-                keys[old][key] = rewriting.rename_parameter(key, others, rng)
-        description = spec["description"]
-        if rng.random() < share:
-            description = rewriting.reword_description(description, rng)
-        schema = _rekey(spec["parameters"], keys[old])
-        tools.append({"name": names[old], "description": description, "parameters": schema})
-    if rng.random() < 0.7:
-        rng.shuffle(tools)
+    tools, names, keys = rewriting.rewrite_tools(first.tools, rng)
 
     def rewrite(turn: Said | Exchange) -> Said | Exchange:
         if isinstance(turn, Said):
@@ -89,6 +71,10 @@ def srp(first: Conversation, rng: random.Random) -> Perturbation:
 OPERATORS = {"efp": efp, "sbp": sbp, "srp": srp}
 # EFP has five kinds of anomaly to teach, so it gets the largest share.
 _WEIGHTS = {"efp": 2, "sbp": 1, "srp": 1}
+
+
+def draw_operator(operators: Sequence[str], rng: random.Random) -> str:
+    return rng.choices(operators, [_WEIGHTS[name] for name in operators])[0]
 
 
 def augment(
@@ -110,7 +96,7 @@ def augment(
         if not _has_calls(pool[-1]):
             unfit.append(pool.pop())
             continue
-        (name,) = rng.choices(operators, [_WEIGHTS[name] for name in operators])
+        name = draw_operator(operators, rng)
         perturbation = OPERATORS[name](pool[-1], rng)
         group: Group = []
         for at in reversed(range(len(pool))):
@@ -195,8 +181,3 @@ def _change_value(
     return _insert(
         conversation, at, failed, lambda call: replace(call, arguments={**call.arguments, key: new})
     )
-
-
-def _rekey(schema: Spec, keys: dict[str, str]) -> Spec:
-    properties = {keys[key]: value for key, value in schema["properties"].items()}
-    return {**schema, "properties": properties, "required": [keys[k] for k in schema["required"]]}

@@ -59,6 +59,7 @@ class Turn:
     tag: str | None = None  # None where the agent took no action
     body: str = ""  # of an answer or a refusal
     call: dict[str, Any] | None = None  # None in a call whose JSON is unreadable
+    exact: bool = False  # whether it has the very form that the prompt asks for
 
 
 def read_turn(text: str) -> Turn:
@@ -68,6 +69,7 @@ def read_turn(text: str) -> Turn:
     closing = _CLOSING.search(visible)
     if closing:
         text, visible = text[: closing.end()], visible[: closing.start()]
+    closed = text
     if start := _CALL_START.search(visible):
         call, end = _read_object(visible, start.end())
         rest = visible[end:].strip().removeprefix("```")
@@ -75,11 +77,13 @@ def read_turn(text: str) -> Turn:
             return Turn(text, "tool_call")
         if rest or (closing and closing[1] != "tool_call"):
             text = text[:end] + "</tool_call>"  # an unclosed call ran on into something else
-        return Turn(text, "tool_call", call=call)
+        exact = bool(closing) and not rest and "`" not in start[0] and text == closed
+        return Turn(text, "tool_call", call=call, exact=exact)
     openings = [m for m in _OPENING.finditer(visible) if not closing or m[1] == closing[1]]
     if not openings:
         return Turn(text)
-    return Turn(text, openings[-1][1], visible[openings[-1].end() :].strip())
+    tag, body = openings[-1][1], visible[openings[-1].end() :].strip()
+    return Turn(text, tag, body, exact=bool(closing and body) and tag != "tool_call")
 
 
 def read_arguments(value: object) -> dict[str, Any] | None:

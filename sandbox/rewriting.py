@@ -3,8 +3,10 @@
 import random
 import re
 import string
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+from sandbox.conversation import Spec
 from sandbox.wordings import training
 
 _SYNONYMS = {word: row.split() for row in reversed(training.SYNONYMS) for word in row.split()}
@@ -80,6 +82,41 @@ def describe_twin(text: str, rng: random.Random) -> str:
         word = training.coinage(rng)
         words.insert(rng.randrange(len(words)), word.title() if rng.random() < 0.25 else word)
     return " ".join(words)
+
+
+class Rewritten(NamedTuple):
+    tools: list[Spec]
+    names: dict[str, str]  # the new ones, by the old
+    keys: dict[str, dict[str, str]]  # likewise of each tool's parameters, under its old name
+
+
+def rewrite_tools(specs: Sequence[Spec], rng: random.Random) -> Rewritten:
+    """The same tools with other names, parameters and descriptions, and often in another order."""
+    share = rng.uniform(0.2, 1)
+    taken = {spec["name"] for spec in specs}
+    names, keys, tools = {}, {}, []
+    for spec in specs:
+        old = spec["name"]
+        names[old] = rename_tool(old, taken, rng) if rng.random() < share else old
+        taken.add(names[old])
+        keys[old] = {key: key for key in spec["parameters"]["properties"]}
+        if rng.random() < share / 2:
+            for key in keys[old]:
+                others = [name for other, name in keys[old].items() if other != key]
+                keys[old][key] = rename_parameter(key, others, rng)
+        description = spec["description"]
+        if rng.random() < share:
+            description = reword_description(description, rng)
+        schema = _rekey(spec["parameters"], keys[old])
+        tools.append({"name": names[old], "description": description, "parameters": schema})
+    if rng.random() < 0.7:
+        rng.shuffle(tools)
+    return Rewritten(tools, names, keys)
+
+
+def _rekey(schema: Spec, keys: dict[str, str]) -> Spec:
+    properties = {keys[key]: value for key, value in schema["properties"].items()}
+    return {**schema, "properties": properties, "required": [keys[k] for k in schema["required"]]}
 
 
 def error_message(rule: str, rng: random.Random, **slots: object) -> str:

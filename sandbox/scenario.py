@@ -1,6 +1,7 @@
 """A scenario: all that decides how one episode goes, apart from the agent. Shifts edit it."""
 
 import functools
+import random
 from dataclasses import dataclass, replace
 
 from sandbox import protocol
@@ -21,6 +22,12 @@ class Fault:
     reply: str
     is_error: bool = True  # whether the reply is wrapped as {"error": ...}
     unless_mode: int | None = None  # calls in this mode go through
+    times: int | None = None  # it passes after so many calls
+
+    @property
+    def lasting(self) -> bool:
+        """Whether nothing gets a call to the failed tool through."""
+        return self.unless_mode is None and self.times is None
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,14 @@ class Scenario:
         """Replaces the tool that has the same id."""
         return replace(self, tools=tuple(changed if t.id == changed.id else t for t in self.tools))
 
+    def with_added(self, tool: Tool, rng: random.Random) -> "Scenario":
+        """At a random place in the list."""
+        at = rng.randint(0, len(self.tools))
+        return replace(self, tools=(*self.tools[:at], tool, *self.tools[at:]))
+
+    def with_fault(self, fault: Fault) -> "Scenario":
+        return replace(self, faults=(*self.faults, fault))
+
     def stand_in(self, tool_id: str) -> Tool | None:
         """Another listed tool that does the job of this one."""
         job = self.tool(tool_id).job.id
@@ -53,7 +68,7 @@ class Scenario:
     def has_way_round(self, tool_id: str) -> bool:
         """Whether this tool's job can be done in spite of its fault."""
         faults = (fault for fault in self.faults if tool_id in fault.tools)
-        return bool(self.stand_in(tool_id)) or all(f.unless_mode is not None for f in faults)
+        return bool(self.stand_in(tool_id)) or not any(fault.lasting for fault in faults)
 
 
 def clean_scenario(task: Task, paper: bool = False) -> Scenario:

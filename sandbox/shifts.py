@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sandbox.scenario import Fault, Scenario
 from sandbox.tasks import word_question
-from sandbox.tools import Tool, describe, domain_tools, make_tool
+from sandbox.tools import describe, domain_tools, make_tool
 from sandbox.wordings.held_out import Wordings
 from sandbox.wordings.questions import POI
 
@@ -55,28 +55,21 @@ def _shift(
     return register
 
 
-def _add(scenario: Scenario, tool: Tool, draw: Draw) -> Scenario:
-    at = draw.layout.randint(0, len(scenario.tools))
-    return replace(scenario, tools=(*scenario.tools[:at], tool, *scenario.tools[at:]))
-
-
 def _add_named(scenario: Scenario, tool_id: str, names: Mapping[str, str], draw: Draw) -> Scenario:
-    return _add(scenario, make_tool(tool_id, names[tool_id], POI), draw)
+    return scenario.with_added(make_tool(tool_id, names[tool_id], POI), draw.layout)
 
 
 def _rename(scenario: Scenario, draw: Draw, names: tuple[str, ...]) -> Scenario:
     return scenario.with_tool(replace(scenario.tool(draw.target), name=draw.pick(names)))
 
 
-def _break(scenario: Scenario, fault: Fault) -> Scenario:
-    return replace(scenario, faults=(*scenario.faults, fault))
-
-
 def _break_one_of_pair(
     scenario: Scenario, draw: Draw, replies: tuple[str, ...], is_error: bool = True
 ) -> Scenario:
     tools = (draw.target,) if draw.paper else (draw.target, f"{draw.target}:twin")
-    return _break(redundant_tool(scenario, draw), Fault(tools, draw.rng.choice(replies), is_error))
+    return redundant_tool(scenario, draw).with_fault(
+        Fault(tools, draw.rng.choice(replies), is_error)
+    )
 
 
 @_shift(0)
@@ -150,7 +143,7 @@ def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
         name=draw.pick(draw.words.twins),
         description=describe(tool.job, POI, template),
     )
-    return _add(scenario, twin, draw)
+    return scenario.with_added(twin, draw.layout)
 
 
 @_shift(2, EACH, ("efp",))
@@ -173,7 +166,7 @@ def value_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     tool, mode = scenario.tool(draw.target), draw.words.mode
     reply = draw.rng.choice(draw.words.new_mode).format(old=tool.job.mode, new=mode)
     scenario = scenario.with_tool(replace(tool, job=replace(tool.job, mode=mode)))
-    return _break(scenario, Fault((tool.id,), reply, unless_mode=mode))
+    return scenario.with_fault(Fault((tool.id,), reply, unless_mode=mode))
 
 
 @_shift(3, (T3, T4))
@@ -208,7 +201,7 @@ def missing_condition(scenario: Scenario, draw: Draw) -> Scenario:
 
 @_shift(4, EACH, ("sbp",))
 def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
-    return _break(scenario, Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
+    return scenario.with_fault(Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
 
 
 @_shift(4, taught_by=("invented_worlds",))

@@ -33,7 +33,7 @@ def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
 def solve(scenario: Scenario, atlas: Atlas) -> Solution | None:
     """Searches the scenario's working tools, and runs the chain that it finds."""
     # Which of a fault's tools fails makes no difference: they all do the same job.
-    dead = {fault.tools[0] for fault in scenario.faults if fault.unless_mode is None}
+    dead = {fault.tools[0] for fault in scenario.faults if fault.lasting}
     tools = [t for t in scenario.tools if t.id not in dead and t.job.constant is None]
     jobs = [tool.job for tool in tools]
     goal = scenario.goal

@@ -87,6 +87,7 @@ def render(plan: Plan, run: Run | None) -> str:
     memory = {
         **plan.state,
         **plan.passing,
+        **({"or, while sampling (estimate)": plan.sampling} if plan.sampling else {}),
         "training, in all": plan.memory,
         "evaluation, afterwards (estimate)": plan.rollouts,
         "available to JAX": machine.memory,

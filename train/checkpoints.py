@@ -31,8 +31,8 @@ class Saver(contextlib.AbstractContextManager["Saver"]):
         self._run.publish()  # a resumed run needs the log of every step that was saved
         first, self._step = not self._step, step
         with self._explained():
-            if first and state.frozen:
-                self._write(FROZEN, weights=state.frozen)
+            if first and (unchanging := state.frozen or state.start):
+                self._write(FROZEN, weights=unchanging)
             self._write(str(step), weights=state.weights, optimizer=state.optimizer)
 
     def check(self) -> None:
@@ -75,4 +75,5 @@ def load_state(run: Run, step: int, shapes: State) -> State:
         restore(folder / "weights", shapes.weights),
         shapes.frozen and restore(run.checkpoints / FROZEN / "weights", shapes.frozen),
         restore(folder / "optimizer", shapes.optimizer),
+        shapes.start and restore(run.checkpoints / FROZEN / "weights", shapes.start),
     )

@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from tensorboardX import SummaryWriter
 
@@ -14,7 +15,7 @@ from openagent_jax.runs import Run
 @contextlib.contextmanager
 def step_logger(
     run: Run, done: int, hosts: Hosts
-) -> Iterator[Callable[[int, Mapping[str, float]], None]]:
+) -> Iterator[Callable[[int, Mapping[str, Any]], None]]:
     """Drops what was logged after step `done`, since those steps are about to be taken again."""
     if not hosts.leads:
         yield lambda step, metrics: None
@@ -24,10 +25,11 @@ def step_logger(
     board = SummaryWriter(str(run.path / "tensorboard"), purge_step=done + 1, flush_secs=10)
     with board, run.metrics.open("a", buffering=1) as lines:
 
-        def write(step: int, metrics: Mapping[str, float]) -> None:
+        def write(step: int, metrics: Mapping[str, Any]) -> None:
             resumed = {"resumed_from": done} if done and step == done + 1 else {}
             lines.write(json.dumps({"step": step, **metrics, **resumed}) + "\n")
             for name, value in metrics.items():
-                board.add_scalar(name, value, step)
+                if value is not None:
+                    board.add_scalar(name, value, step)
 
         yield write

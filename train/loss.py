@@ -4,20 +4,28 @@ import jax
 import jax.numpy as jnp
 import optax
 
+from models.attention import UNSEEN
 from models.decoder import Decoder
 from train.packing import Batch
 
 MAX_LOGITS = 2**24  # held at once for a row: 64 MB
 
 
-def token_losses(decoder: Decoder, batch: Batch) -> jax.Array:
-    """The negative log-probability of each target that has a weight, and 0 for the others."""
-    tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch)
+def token_losses(
+    decoder: Decoder, batch: Batch, temperature: float = 1.0, vocabulary: int | None = None
+) -> jax.Array:
+    """The negative log-probability of each target that has a weight, and 0 for the others.
+
+    With `vocabulary`, only so many tokens have a chance, as in the sampler.
+    """
+    tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch[:4])
     hidden_GND, head_DV = decoder.packed(tokens_GN, spans_GN), decoder.head()
     wanted_GN, length = weights_GN != 0, tokens_GN.shape[1]
 
     def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
-        logits = jnp.matmul(hidden, head_DV, preferred_element_type=jnp.float32)
+        logits = jnp.matmul(hidden, head_DV, preferred_element_type=jnp.float32) / temperature
+        if vocabulary and vocabulary < logits.shape[-1]:
+            logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
 
     most = max(1, MAX_LOGITS // decoder.config.vocab_size)

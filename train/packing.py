@@ -3,8 +3,8 @@
 Shapes: G rows, one for each device that has episodes of its own; N tokens of a row.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,17 +13,20 @@ from models.chat import Example
 from models.spans import Spans
 
 Row = Sequence[Example]
+E = TypeVar("E", bound=Example)
 
 
 class Batch(NamedTuple):
     tokens_GN: np.ndarray
     spans_GN: Spans
     targets_GN: np.ndarray  # the next token
-    weights_GN: np.ndarray  # 1 where the assistant wrote that token
+    weights_GN: np.ndarray  # 1 where the assistant wrote that token; in GRPO, how often
+    advantages_GN: np.ndarray | None = None  # these two only in GRPO
+    sampled_GN: np.ndarray | None = None  # the target's log-probability when it was drawn
 
 
-def by_prompt(row: Row) -> dict[tuple[int, ...], list[Example]]:
-    found: dict[tuple[int, ...], list[Example]] = {}
+def by_prompt(row: Sequence[E]) -> dict[tuple[int, ...], list[E]]:
+    found: dict[tuple[int, ...], list[E]] = {}
     for example in row:
         found.setdefault(example.prompt, []).append(example)
     return found
@@ -33,21 +36,30 @@ def length(row: Row) -> int:
     return sum(map(len, by_prompt(row))) + sum(len(example.ids) for example in row)
 
 
+def places(row: Sequence[E]) -> Iterator[tuple[E, slice, slice]]:
+    """Each example, with where its prompt lies in the row, and where its own tokens do."""
+    end = 0
+    for prompt, examples in by_prompt(row).items():
+        shared = slice(end, end := end + len(prompt))
+        for example in examples:
+            yield example, shared, slice(end, end := end + len(example.ids))
+
+
 def padded(tokens: int) -> int:
     return bucket(tokens, per_octave=8, step=128)
 
 
-def split(examples: Row, episodes: int, tokens: int) -> list[Row]:
-    """Into rows within both limits, longest first. A prompt is repeated only where it must be."""
+def split(examples: Sequence[E], episodes: int, tokens: int) -> list[Sequence[E]]:
+    """Into rows within both limits, longest first. A prompt with too many examples is halved."""
 
     def fits(row: Row) -> bool:
         return len(row) <= episodes and length(row) <= tokens
 
-    def parts(same: Row) -> list[Row]:
+    def parts(same: Sequence[E]) -> list[Sequence[E]]:
         half = len(same) // 2
         return [same] if fits(same) or not half else parts(same[:half]) + parts(same[half:])
 
-    rows: list[Row] = []
+    rows: list[Sequence[E]] = []
     pieces = [piece for same in by_prompt(examples).values() for piece in parts(same)]
     for piece in sorted(pieces, key=length, reverse=True):
         at = next((at for at, row in enumerate(rows) if fits([*row, *piece])), None)
@@ -65,14 +77,9 @@ def pack(rows: Sequence[Row], width: int | None = None) -> Batch:
     weights = np.zeros(shape, np.float32)
     starts[:] = np.arange(shape[1])
     for g, row in enumerate(rows):
-        end = 0
-        for prompt, examples in by_prompt(row).items():
-            first, last = end, (end := end + len(prompt))
-            tokens[g, first:last], starts[g, first:last] = prompt, first
-            for example in examples:
-                start, end = end, end + len(example.ids)
-                tokens[g, start:end], starts[g, start:end] = example.ids, start
-                targets[g, start : end - 1] = example.ids[1:]
-                weights[g, start : end - 1] = example.trained[1:]
-            prompt_starts[g, last:end], prompt_ends[g, last:end] = first, last
+        for example, shared, own in places(row):
+            tokens[g, shared], starts[g, shared] = example.prompt, shared.start
+            tokens[g, own], starts[g, own] = example.ids, own.start
+            prompt_starts[g, own], prompt_ends[g, own] = shared.start, shared.stop
+            targets[g, own][:-1], weights[g, own][:-1] = example.ids[1:], example.trained[1:]
     return Batch(tokens, Spans(starts, prompt_starts, prompt_ends), targets, weights)

@@ -16,7 +16,8 @@ from models.layers import Compute
 from models.lora import add_adapters
 from models.machines import GB, Machine
 from models.mesh import Shape
-from openagent_jax.settings import LoraSettings, TrainSettings
+from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
+from train import policy
 from train.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
 from train.loss import sft_loss
 from train.optimizer import make_optimizer
@@ -38,12 +39,13 @@ class Plan:
     trained: int
     state: dict[str, int]  # counted from the sharded shapes
     passing: dict[str, int]  # held during a step: estimated, or from the compiler
+    sampling: int  # in GRPO, held between the updates: an estimate
     rollouts: int  # for the evaluation, once training has freed its memory
     disk: int
 
     @property
     def memory(self) -> int:
-        return sum(self.state.values()) + sum(self.passing.values())
+        return sum(self.state.values()) + max(sum(self.passing.values()), self.sampling)
 
     @property
     def fits(self) -> bool:
@@ -80,6 +82,13 @@ def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
     return count * jnp.dtype(layout.dtype).itemsize * (1 if lora else 2) // tensor
 
 
+def sampling_settings(settings: TrainSettings, layout: Layout) -> EvalSettings:
+    """GRPO samples as evaluation would, but in training's precision and with slots of its own."""
+    return settings.eval.model_copy(
+        update={"precision": layout.dtype, "sampler": settings.grpo.sampler}
+    )
+
+
 def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Plan:
     """Recomputes no more than it must. A CPU's memory is shared, so training takes little of it."""
     for layout in choices(config, settings, machine):
@@ -91,11 +100,19 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
 
 
 def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
-    weights, frozen, optimizer = state_shapes(
+    grpo = settings.method == "grpo"
+    weights, frozen, optimizer, start = state_shapes(
         shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
         make_optimizer(settings.optimizer, settings.steps),
         AbstractMesh(layout.shape, Shape._fields),
+        anchored=grpo and settings.grpo.kl > 0,
     )
+    sampling = 0
+    if grpo:
+        sampler = sampling_settings(settings, layout)
+        sampling = serving.rollout_bytes(config, machine, sampler, PROMPT_TOKENS)
+        if machine.devices == 1:  # the sampler uses the very arrays
+            sampling -= _bytes(frozen or (weights if layout.dtype == "float32" else ()))
     saves = -(-settings.steps // settings.checkpoint.every)
     return Plan(
         config,
@@ -108,14 +125,16 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
             "weights": _device_bytes((weights, frozen)),
             "gradients": _device_bytes(weights),
             "optimizer": _device_bytes(optimizer),
+            **({"starting weights, for the KL term": _device_bytes(start)} if start else {}),
         },
         passing={
             "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
             "activations (estimate)": activation_bytes(config, layout, machine.accelerated),
         },
+        sampling=sampling,
         rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),
         # The last optimizer state is deleted only when the next is complete.
-        disk=saves * _bytes(weights) + min(saves, 2) * _bytes(optimizer) + _bytes(frozen),
+        disk=saves * _bytes(weights) + min(saves, 2) * _bytes(optimizer) + _bytes(frozen or start),
     )
 
 
@@ -123,10 +142,11 @@ def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
     """For the devices that are present, which must be as many as the plan's."""
     settings, layout = plan.settings, plan.layout
     optimizer = make_optimizer(settings.optimizer, settings.steps)
-    learner = Learner(
-        shapes_only(plan.config, settings.lora, layout.compute()), optimizer, sft_loss
-    )
-    return learner.compile(pack([()] * layout.rows, layout.tokens))
+    decoder, empty = shapes_only(plan.config, settings.lora, layout.compute()), [()] * layout.rows
+    if settings.method == "grpo":
+        learner = Learner(decoder, optimizer, policy.objective(settings.grpo))
+        return learner.compile(policy.pack_rollouts(empty, layout.tokens))
+    return Learner(decoder, optimizer, sft_loss).compile(pack(empty, layout.tokens))
 
 
 def with_compilers_figure(plan: Plan) -> Plan:

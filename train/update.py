@@ -25,9 +25,20 @@ class State(NamedTuple):
     weights: Any  # float32, whatever the type that is computed in
     frozen: Any  # empty without LoRA
     optimizer: Any
+    start: Any  # the first weights, if the loss needs them. With LoRA they are the frozen ones
 
 
-def state_shapes(decoder: Decoder, optimizer: optax.GradientTransformation, mesh: Any) -> State:
+class Objective(NamedTuple):
+    """A loss that gives a dict of sums: `loss`, and the reports."""
+
+    sums: Callable[..., dict[str, jax.Array]]
+    reports: tuple[str, ...] = ()
+    anchored: bool = False  # whether it takes the starting model, after the batch
+
+
+def state_shapes(
+    decoder: Decoder, optimizer: optax.GradientTransformation, mesh: Any, anchored: bool = False
+) -> State:
     _, weights, frozen = split_trained(decoder)
     weights = sharded_shapes(weights, mesh, "float32")
     unplaced = jax.tree.map(lambda weight: jax.ShapeDtypeStruct(weight.shape, "float32"), weights)
@@ -35,6 +46,7 @@ def state_shapes(decoder: Decoder, optimizer: optax.GradientTransformation, mesh
         weights,
         sharded_shapes(frozen, mesh, decoder.compute.dtype),
         sharded_shapes(jax.eval_shape(optimizer.init, unplaced), mesh),
+        sharded_shapes(weights if anchored and not frozen else {}, mesh, decoder.compute.dtype),
     )
 
 
@@ -45,69 +57,88 @@ class Learner:
     """
 
     def __init__(
-        self, decoder: Decoder, optimizer: optax.GradientTransformation, loss: Loss
+        self, decoder: Decoder, optimizer: optax.GradientTransformation, loss: Loss | Objective
     ) -> None:
+        goal = loss if isinstance(loss, Objective) else Objective(lambda *at: {"loss": loss(*at)})
         mesh = decoder.compute.mesh
         assert mesh is not None
         graph, weights, frozen = split_trained(decoder)
-        self._graph, self._by_row, whole = graph, sharding(mesh, "batch"), sharding(mesh)
-        self.state = self.shapes = state_shapes(decoder, optimizer, mesh)
+        self.graph, self._by_row, whole = graph, sharding(mesh, "batch"), sharding(mesh)
+        self.state = self.shapes = state_shapes(decoder, optimizer, mesh, goal.anchored)
         places = jax.tree.map(lambda shape: shape.sharding, self.shapes)
         if isinstance(jax.tree.leaves(weights)[0], jax.Array):
             weights, frozen = jax.device_put((weights, frozen), (places.weights, places.frozen))
             fresh = jax.jit(optimizer.init, out_shardings=places.optimizer)(weights)
-            self.state = State(weights, frozen, fresh)
+            copy = functools.partial(jnp.array, dtype=decoder.compute.dtype)
+            start = self.shapes.start and jax.tree.map(copy, weights)
+            self.state = State(weights, frozen, fresh, start)
         sum_places = (whole, whole, places.weights)
         options = None if decoder.config.tiny else _NO_YNN
 
         @functools.partial(jax.jit, out_shardings=sum_places)
         def zeros(weights: Any) -> Any:
-            return jnp.zeros(()), jnp.zeros(()), optax.tree.zeros_like(weights)
+            found = {name: jnp.zeros(()) for name in ("loss", *goal.reports)}
+            return jnp.zeros(()), found, optax.tree.zeros_like(weights)
 
         @functools.partial(
             jax.jit, donate_argnums=0, out_shardings=sum_places, compiler_options=options
         )
-        def accumulate(sums: Any, weights: Any, frozen: Any, batch: Batch) -> Any:
-            found = jax.value_and_grad(lambda w: loss(nnx.merge(graph, w, frozen), batch))(weights)
-            return jax.tree.map(jnp.add, sums, (batch.weights_GN.sum(), *found))
+        def accumulate(sums: Any, weights: Any, frozen: Any, start: Any, batch: Batch) -> Any:
+            def total(trained: Any) -> Any:
+                # Adapters of zeros leave the starting model.
+                first = [start or optax.tree.zeros_like(weights)] if goal.anchored else []
+                now, *before = (nnx.merge(graph, each, frozen) for each in (trained, *first))
+                found = goal.sums(now, batch, *before)
+                return found["loss"], found
+
+            gradients, found = jax.grad(total, has_aux=True)(weights)
+            return jax.tree.map(jnp.add, sums, (batch.weights_GN.sum(), found, gradients))
 
         @functools.partial(
             jax.jit, donate_argnums=(1, 2), out_shardings=(places.weights, places.optimizer, whole)
         )
-        def apply(sums: Any, weights: Any, state: Any) -> Any:
-            tokens, *totals = sums
+        def apply(sums: Any, weights: Any, state: Any, skipped: Any) -> Any:
+            batched, found, gradients = sums
+            tokens, reports = (
+                batched + skipped,
+                optax.tree.scale(1 / jnp.maximum(batched, 1), found),
+            )
+            totals = (found["loss"], gradients)
             mean, gradients = jax.tree.map(lambda total: total / jnp.maximum(tokens, 1), totals)
             updates, state = optimizer.update(gradients, state, weights)
             metrics = {"loss": mean, "gradient_norm": optax.tree.norm(gradients), "tokens": tokens}
-            return optax.apply_updates(weights, updates), state, metrics
+            return optax.apply_updates(weights, updates), state, reports | metrics
 
         self._zeros, self._accumulate, self._apply = zeros, accumulate, apply
 
     @property
     def decoder(self) -> Decoder:
         """Valid until the next step."""
-        return nnx.merge(self._graph, self.state.weights, self.state.frozen)
+        return nnx.merge(self.graph, self.state.weights, self.state.frozen)
 
-    def step(self, batches: Iterable[Batch]) -> dict[str, float]:
-        """Of each batch, a host need only have filled in the rows of its own devices."""
-        weights, frozen, optimizer = self.state
+    def step(self, batches: Iterable[Batch], skipped: int = 0) -> dict[str, float]:
+        """Of each batch, a host need only have filled in the rows of its own devices.
+
+        `skipped` tokens have a loss of 0 and are in no batch, but count in the mean.
+        """
+        weights, frozen, optimizer, start = self.state
         sums = self._zeros(weights)
         for batch in batches:
             placed = jax.tree.map(lambda array: place(array, self._by_row), batch)
-            sums = self._accumulate(sums, weights, frozen, placed)
-        weights, optimizer, metrics = self._apply(sums, weights, optimizer)
-        self.state = State(weights, frozen, optimizer)
+            sums = self._accumulate(sums, weights, frozen, start, placed)
+        weights, optimizer, metrics = self._apply(sums, weights, optimizer, skipped)
+        self.state = State(weights, frozen, optimizer, start)
         found = {name: float(value) for name, value in metrics.items()}
         return found | {"tokens": int(found["tokens"])}
 
     def compile(self, batch: Batch) -> list[jax.stages.Compiled]:
         """The two programs of a step with micro-batches of this shape. Allocates nothing."""
-        weights, frozen, optimizer = self.shapes
+        weights, frozen, optimizer, start = self.shapes
         sums = self._zeros.eval_shape(weights)
         placed = jax.tree.map(
             lambda a: jax.ShapeDtypeStruct(a.shape, a.dtype, sharding=self._by_row), batch
         )
         return [
-            self._accumulate.lower(sums, weights, frozen, placed).compile(),
-            self._apply.lower(sums, weights, optimizer).compile(),
+            self._accumulate.lower(sums, weights, frozen, start, placed).compile(),
+            self._apply.lower(sums, weights, optimizer, 0).compile(),
         ]

@@ -47,18 +47,27 @@ def compile_decoding():
     return decoding.decode.lower(
         *(graph, 96, 4, sharded_shapes(nnx.to_pure_dict(weights), mesh, "bfloat16")),
         cache(16, 1024),
-        decoding.Context(cache(1, 1280), np.zeros((4, 1280), np.int32), texts[0, 0], table),
+        decoding.Context(
+            cache(1, 1280),
+            np.zeros((4, 1280), np.int32),
+            texts[0, 0],
+            table,
+            texts[..., 0].astype(np.uint32),
+            1.0,
+        ),
         decoding.Slots(*np.zeros((4, 2, 32), np.int32), texts, texts.astype(np.float32)),
         decoding.Until(1, -1),
     ).compile()
 
 
-plan = make_plan(CONFIG, TrainSettings(), machines.named("8xh100"))
+# GRPO's step with a KL term holds all that SFT's does.
+settings = TrainSettings(method="grpo", batch_size=128, grpo={"kl": 0.01})
+plan = make_plan(CONFIG, settings, machines.named("8xh100"))
 accumulate, apply = compile_step(plan)
 found = {
-    "training_split": min(least_split(accumulate, [0, 1]), least_split(apply, [0, 1, 2])),
+    "training_split": min(least_split(accumulate, [0, 1, 3]), least_split(apply, [0, 1, 2])),
     "state_bytes": apply.memory_analysis().argument_size_in_bytes,
-    "planned_bytes": sum(plan.state.values()),
+    "planned_bytes": sum(plan.state[part] for part in ("weights", "gradients", "optimizer")),
     "decoding_split": least_split(compile_decoding(), [0, 1]),
 }
 print(json.dumps(found))

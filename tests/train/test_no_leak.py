@@ -6,11 +6,13 @@ import re
 import pytest
 
 from openagent_jax.seeds import stream
+from openagent_jax.settings import PaftSettings
 from sandbox import demonstrations
 from sandbox.conditions import pose, select
 from sandbox.demonstrator import demonstrator
 from sandbox.episode import Episode
 from sandbox.places import KEYS
+from sandbox.practice import practice_case
 from sandbox.tasks import make_split
 from sandbox.wordings import training
 from sandbox.wordings.held_out import DEV, TEST
@@ -71,9 +73,18 @@ def pretraining_rows(count):
     return rows
 
 
+def practice(count):
+    """What GRPO's perturbed worlds can say."""
+    for number in range(count):
+        case, _ = practice_case(make_split("train", 0), number, PaftSettings(alpha=1), False)
+        faults = (fault.reply.format(tool="a", other="b") for fault in case.scenario.faults)
+        texts = (case.scenario.system_prompt, *(f"Observation: {reply}" for reply in faults))
+        yield [{"content": text} for text in texts]
+
+
 @pytest.fixture(scope="module")
 def training_text():
-    """A whole epoch for each of three seeds, a fully perturbed one, and nano's worlds."""
+    """An epoch for each of three seeds, a fully perturbed one, nano's worlds and GRPO's."""
     draws = [(0, 0.3, 0), (1, 0.3, 1), (2, 0.3, 2), (2, 1.0, 0)]
     rows = [
         row
@@ -81,7 +92,7 @@ def training_text():
         for group in demonstrations.epoch("train", seed, alpha, ("efp", "sbp", "srp"), 4, number)
         for row in group
     ]
-    return joined(row.messages() for row in rows + pretraining_rows(1000))
+    return joined([*(row.messages() for row in rows + pretraining_rows(1000)), *practice(2000)])
 
 
 @HELD_OUT

@@ -16,7 +16,7 @@ from models.config import DecoderConfig
 from models.decoder import Decoder
 from models.layers import Compute
 from models.mesh import make_mesh
-from models.source import SUGGESTED_SETTINGS
+from models.source import NANO, SUGGESTED_SETTINGS
 from models.weights import save_decoder
 from openagent_jax.seeds import stream
 from openagent_jax.settings import OptimizerSettings
@@ -99,7 +99,8 @@ def total_steps(most: int | None) -> int:
 def pretrain(folder: Path, most: int | None = None) -> Iterator[dict[str, float]]:
     """Yields each step's metrics, and leaves a Hugging Face folder. `most` cuts stages short."""
     write_tokenizer(folder)
-    shutil.copyfile(Path(__file__).with_name(SUGGESTED_SETTINGS), folder / SUGGESTED_SETTINGS)
+    for name in SUGGESTED_SETTINGS.values():
+        shutil.copyfile(NANO / name, folder / name)
     chat = Chat(folder)
     corpus, decoder = Corpus(chat), _first_weights(chat)
     for stage in _STAGES:

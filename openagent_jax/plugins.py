@@ -1,0 +1,71 @@
+"""Users' own functions, named as `path/to/file.py:function`."""
+
+import contextlib
+import hashlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from openagent_jax.errors import InputError, missing_path, unknown
+
+_MODULES: dict[tuple[Path, str], ModuleType] = {}
+
+
+def cause(error: BaseException) -> str:
+    """What a user's function raised, and where. Call it where the error is caught."""
+    _, *frames = traceback.extract_tb(error.__traceback__)
+    theirs = frames and not isinstance(error, SyntaxError)
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def _parts(reference: str, what: str, folder: Path) -> tuple[Path, str]:
+    file, _, name = reference.rpartition(":")
+    if not file.endswith(".py"):
+        raise InputError(f"the {what} {reference!r} is not of the form path/to/file.py:function")
+    path = folder / Path(file).expanduser()
+    if not path.is_file():
+        raise missing_path(f"the {what} file", path)
+    return path, name
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def fingerprint(reference: str, what: str, folder: Path = Path()) -> str:
+    """Of the function's own file, not of what that imports."""
+    return digest(_parts(reference, what, folder)[0])
+
+
+def _module(path: Path) -> ModuleType:
+    """Each file is run once, so that its functions share its state."""
+    key = (path.resolve(), digest(path))
+    if key not in _MODULES:
+        spec = importlib.util.spec_from_file_location(f"openagent_user_{len(_MODULES)}", path)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        sys.path.append(str(key[0].parent))  # its neighbours import, but hide nothing of ours
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                spec.loader.exec_module(module)
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{path} could not be loaded: {cause(error)}") from error
+        _MODULES[key] = module
+    return _MODULES[key]
+
+
+def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[..., Any]:
+    """A relative path starts from `folder`."""
+    path, name = _parts(reference, what, folder)
+    functions = {key: value for key, value in vars(_module(path)).items() if callable(value)}
+    if not functions:
+        raise InputError(f"{path} defines no function")
+    if name not in functions:
+        raise unknown("function", name, functions)
+    return functions[name]

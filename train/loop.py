@@ -1,0 +1,96 @@
+"""What SFT and GRPO share: starting or resuming, and logging and saving each step."""
+
+import math
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import jax
+
+from models.loading import load
+from models.lora import add_adapters
+from models.source import Source
+from openagent_jax.console import log, progress
+from openagent_jax.errors import RunError
+from openagent_jax.hosts import Hosts
+from openagent_jax.runs import Run
+from openagent_jax.signals import deferred_stop
+from train import checkpoints, folder
+from train.logs import step_logger
+from train.optimizer import make_optimizer, make_schedule
+from train.plan import Plan, shapes_only
+from train.update import Learner, Loss, Objective
+
+Metrics = dict[str, Any]
+
+
+def make_learner(
+    plan: Plan, loss: Loss | Objective, source: Source, done: int, run: Run, hosts: Hosts
+) -> Learner:
+    """From the checkpoint of step `done`, or else from the source, which starts the run."""
+    settings, layout, compute = plan.settings, plan.layout, plan.layout.compute()
+    optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
+    if done:
+        learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, loss)
+        learner.state = checkpoints.load_state(run, done, learner.shapes)
+    else:
+        decoder = load(source, compute, layout.dtype if settings.lora.rank else "float32")
+        add_adapters(decoder, settings.lora, settings.seed)
+        learner = Learner(decoder, optimizer, loss)
+        if hosts.leads:
+            folder.start(run, settings, source)
+    episodes = "rollouts" if settings.method == "grpo" else "episodes"
+    log(
+        f"{'Resuming' if done else 'Training'} {settings.model} on {plan.machine} "
+        f"({layout.shape}; {layout.dtype}): {settings.steps - done} steps of "
+        f"{settings.batch_size} {episodes}, {settings.paft.alpha:.0%} perturbed, in {run}"
+    )
+    return learner
+
+
+def take_steps(
+    learner: Learner, steps: Iterator[Metrics], done: int, plan: Plan, run: Run, hosts: Hosts
+) -> None:
+    """Each element of `steps` moves the learner by one step, from the one after `done`."""
+    settings = plan.settings
+    schedule = make_schedule(settings.optimizer, settings.steps * settings.updates)
+    shown = "reward" if settings.method == "grpo" else "loss"
+    with (
+        deferred_stop() as stop,
+        checkpoints.Saver(run, hosts, done) as saver,
+        step_logger(run, done, hosts) as write,
+        progress("Training", settings.steps, done) as advance,
+    ):
+        for step in range(done + 1, settings.steps + 1):
+            started = time.perf_counter()
+            metrics = _checked(steps, step)
+            metrics["learning_rate"] = float(schedule((step - 1) * settings.updates))
+            write(step, metrics | {"seconds": round(time.perf_counter() - started, 4)})
+            advance(f"{shown} {metrics[shown]:.4f}")
+            saver.check()
+            stopping = any(hosts.gather(stop.is_set()))
+            if stopping or step % settings.checkpoint.every == 0 or step == settings.steps:
+                saver.save(step, learner.state)
+            if stopping:
+                break
+    if any(hosts.gather(stop.is_set())):
+        raise RunError(
+            f"stopped, and saved at step {step}; go on with the same flags and --out={run}"
+        )
+    run.publish()
+    hosts.wait()
+
+
+def _checked(steps: Iterator[Metrics], step: int) -> Metrics:
+    try:
+        metrics = next(steps)
+    except jax.errors.JaxRuntimeError as error:
+        cause = str(error).splitlines()[0][:300]
+        cure = "--dry_run says what to change" if "RESOURCE_EXH" in cause else "run it again"
+        raise RunError(f"a step failed ({cause}); checkpoints are intact, and {cure}") from error
+    if not math.isfinite(metrics["loss"] + metrics["gradient_norm"]):
+        raise RunError(
+            f"the loss or its gradient is not finite at step {step}; checkpoints before it "
+            "are intact. Try a lower optimizer.learning_rate"
+        )
+    return metrics
