@@ -62,7 +62,7 @@ def _run(flags: FlagValues) -> None:
         if job in _ALPHAS:
             contenders, episodes = contest.TRAINERS, workloads.usual_step(chat, _ALPHAS[job])
         elif job == "grpo":
-            contenders, episodes = contest.GRPO, workloads.groups(chat)
+            contenders, episodes = contest.GRPO, workloads.group(chat)
         else:
             contenders, episodes = contest.DECODERS, workloads.rollouts(chat)
         figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))

@@ -13,18 +13,25 @@ from launch.presets import training_settings
 from models.sampler import Sampler
 from models.source import locate
 from openagent_jax.folders import Folder
+from sandbox.poi import Poi
+from sandbox.world import Setup
 
 
 def evaluation(work: Work) -> Result:
     """All conditions, with the settings of the evaluation that follows training."""
-    settings = training_settings([], locate("nano")).eval.model_copy(update={"tasks": work.size})
+    settings = (
+        training_settings([], locate("nano")).evaluation().model_copy(update={"tasks": work.size})
+    )
     subject = model_subject(work.folder, settings)
     sampler = subject.start()
     assert isinstance(sampler, Sampler)
     with tempfile.TemporaryDirectory() as out, compilations() as compiling:
         started = time.perf_counter()
         evaluate(
-            dataclasses.replace(subject, start=lambda: sampler), settings, False, Folder.at(out)
+            dataclasses.replace(subject, start=lambda: sampler),
+            Poi(Setup()),
+            settings,
+            Folder.at(out),
         )
         seconds = time.perf_counter() - started - sum(compiling)
     share = (sampler.engine.device_seconds - sum(compiling)) / seconds

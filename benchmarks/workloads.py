@@ -6,6 +6,8 @@ from benchmarks.work import GROUP, Episode
 from models.chat import Chat, Example
 from models.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
+from sandbox.poi import Poi
+from sandbox.world import Setup
 from train.layout import Layout
 from train.packing import length
 from train.pipeline import make_dataset
@@ -16,7 +18,7 @@ _STEPS, ROLLOUTS = 200, 64
 def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
     settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha))
     layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
-    dataset = make_dataset(settings, chat, settings.max_length, layout, {0})
+    dataset = make_dataset(settings, Poi(Setup("train")), chat, settings.max_length, layout, {0})
     return [dataset[step].rows[0] for step in range(count)]
 
 
@@ -37,16 +39,17 @@ def rollouts(chat: Chat) -> list[Episode]:
     return _episodes([e for step in _steps(chat, 0, ROLLOUTS // 16) for e in step])
 
 
-def groups(chat: Chat) -> list[Episode]:
-    """A GRPO step. A group has one question, and its rollouts differ as their observations do."""
-    episodes = usual_step(chat, 0)
+def group(chat: Chat) -> list[Episode]:
+    """A GRPO group. It has one question, and its rollouts differ as their observations do."""
+    step = usual_step(chat, 0)
+    episodes = [step[at] for at in sample(step, GROUP)]
 
     def asking(episode: Episode, first: Episode) -> Episode:
         own, new = episode.trained.index(True), first.trained.index(True)
         ids, trained = first.ids[:new] + episode.ids[own:], [False] * new + episode.trained[own:]
         return Episode(episode.prompt, ids, trained)
 
-    return [asking(each, episodes[at - at % GROUP]) for at, each in enumerate(episodes)]
+    return [asking(each, episodes[0]) for each in episodes]
 
 
 def sample(episodes: list[Episode], count: int) -> list[int]:

@@ -1,18 +1,21 @@
-"""The agents that an evaluation can run: a user's Python function, or a local model.
+"""The agents that an evaluation can run: a user's function, an endpoint, or a local model.
 
 Only a model, or a second host, brings JAX in.
 """
 
 import contextlib
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from openagent_jax import plugins
-from openagent_jax.agent import Agent, Message, Reply
+from openagent_jax.agent import Agent, Reply, Tools
+from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts, Meeting
-from openagent_jax.settings import EvalSettings
-from sandbox.protocol import TURN_END
+from openagent_jax.messages import Message, calls_of, text_of
+from openagent_jax.settings import EndpointSettings, EvalSettings
+from sandbox.native import turn_end
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,24 @@ class FunctionAgent:
 
     capacity = 1  # one episode after another, so that a function may keep state
 
-    def __init__(self, function: Callable[[list[Message]], str]) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._replies: list[Reply] = []
 
-    def submit(self, key: int, messages: Sequence[Message]) -> None:
+    def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
         try:
-            text = self._function([message.copy() for message in messages])
-            if not isinstance(text, str):
-                raise TypeError(f"the agent returned {type(text).__name__}, not text")
-            self._replies.append(Reply(key, text))
+            if tools is None:
+                turn = self._function([message.copy() for message in messages])
+            else:
+                turn = self._function(copy.deepcopy(messages), tools=copy.deepcopy(tools))
+            turn = turn.model_dump() if hasattr(turn, "model_dump") else turn  # the SDK's message
+            if isinstance(turn, str):
+                self._replies.append(Reply(key, turn))
+            elif isinstance(turn, dict) and tools is not None:
+                text, calls = text_of(turn.get("content")), tuple(calls_of(turn))
+                self._replies.append(Reply(key, text, calls=calls))
+            else:
+                raise TypeError(f"the agent returned {type(turn).__name__}, not text")
         except (Exception, SystemExit) as error:
             self._replies.append(Reply(key, plugins.cause(error), "error"))
 
@@ -62,7 +73,24 @@ def function_subject(reference: str) -> Subject:
     return Subject(reference, lambda: FunctionAgent(function), identity)
 
 
-def model_subject(name: str, settings: EvalSettings) -> Subject:
+def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) -> Subject:
+    """Without a model's name, the server must have just one."""
+    from eval.endpoint import EndpointAgent
+    from eval.server import Server
+
+    def server(name: str) -> Server:
+        return Server(url, name, settings, "endpoint", "OPENAI_API_KEY")
+
+    if not model and len(listed := server("").models()) != 1:
+        raise InputError(f"give --endpoint_model, such as one of: {', '.join(listed[:10])}")
+    own = server(model := model or listed[0])
+    identity = {"kind": "endpoint", "url": own.url, "model": model}
+    return Subject(f"{model} at {own.url}", lambda: EndpointAgent(own, settings), identity)
+
+
+def model_subject(
+    name: str, settings: EvalSettings, native: bool = False, template: str = ""
+) -> Subject:
     """`nano`, a Hugging Face id or folder, or a run."""
     from models.source import locate
 
@@ -75,8 +103,10 @@ def model_subject(name: str, settings: EvalSettings) -> Subject:
     compute = rollout_compute(source.config, settings)
 
     def start() -> Agent:
-        chat = load_chat(source)
-        return Sampler(load(source, compute, compute.dtype), chat, TURN_END, settings.sampler)
+        chat = load_chat(source, template, native)
+        return Sampler(
+            load(source, compute, compute.dtype), chat, turn_end(native), settings.sampler
+        )
 
     identity = {
         "kind": "model",

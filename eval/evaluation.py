@@ -1,6 +1,7 @@
 """Runs an agent through the conditions, on one host or several, into an evaluation folder."""
 
 import contextlib
+import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
@@ -10,17 +11,20 @@ from eval import journal
 from eval.agents import Subject
 from eval.metrics import summarise
 from eval.outcomes import Outcome, judge
+from openagent_jax import plugins
 from openagent_jax.agent import Agent
-from openagent_jax.configuration import refuse_changes
+from openagent_jax.configuration import flatten, refuse_changes
 from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
 from openagent_jax.hosts import ALONE, Hosts
-from openagent_jax.settings import EvalSettings
-from sandbox.conditions import LAYOUTS, Case, Condition, pose, select
+from openagent_jax.settings import EvalSettings, TiersSettings
+from sandbox import own_shifts
+from sandbox.conditions import LAYOUTS, Case, Condition, Selection, pose, select
 from sandbox.driver import drive
 from sandbox.episode import Episode
-from sandbox.tasks import SIZES, Split, Task, make_split
+from sandbox.tasks import Task
+from sandbox.world import World
 
 RESULTS, _RECORD = "results.json", "evaluation.json"
 _ERRORS_BEFORE_GIVING_UP = 10
@@ -28,13 +32,15 @@ _BLOCK = 128  # tasks
 _Job = tuple[Condition, Task]
 
 
-def plan(settings: EvalSettings) -> tuple[list[Condition], int]:
-    """The conditions, and the number of tasks in each. Cheap, so it also serves as a check."""
-    size = SIZES[settings.split]
+def plan(world: World, settings: EvalSettings) -> tuple[Selection, Sequence[Task]]:
+    """The conditions, and the tasks of each. Cheap, so it also serves as a check."""
+    size = len(world.tasks)
     count = size if settings.tasks == "all" else settings.tasks
-    if count > size:
+    if count > size and world.name == "poi":  # for others, a model's suggestion is only a limit
         raise InputError(f"the {settings.split} split has {size} tasks, not {count}; ask for 'all'")
-    return select(settings.shifts, settings.targets), count
+    if settings.judge.model and not settings.judge.endpoint:
+        raise InputError("a judge needs a server; give --set=judge.endpoint=URL")
+    return select(world, settings.shifts, settings.targets), world.tasks[:count]
 
 
 def _lost(results: Mapping[str, Any]) -> int:
@@ -50,31 +56,50 @@ def refuse_finished(out: Folder) -> None:
         raise InputError(f"{out} holds a finished evaluation; choose another --out")
 
 
-def require_complete(results: Mapping[str, Any], out: Folder) -> None:
+def require_complete(
+    results: Mapping[str, Any], out: Folder, resumed: Folder | None = None
+) -> None:
     if lost := _lost(results):
         raise RunError(
             f"{lost} episodes were lost to errors; see `error` in {out}/{journal.EPISODES}. "
-            f"The same flags with --out={out} try them again"
+            f"The same flags with --out={resumed or out} try them again"
         )
 
 
+def _used(world: World, settings: TiersSettings) -> dict[str, Any]:
+    used = {**settings.model_dump(mode="json"), "paper": world.setup.paper}
+    if settings.judge.endpoint:
+        from eval.server import shown
+
+        used["judge"]["endpoint"] = shown(settings.judge.endpoint)
+    return used | {"protocol": "native" if world.setup.native else "tags"}
+
+
+def _check_same(out: Folder, record: Mapping[str, Any]) -> None:
+    """Settings that an earlier release lacked were as their defaults are."""
+    defaults = flatten(TiersSettings(protocol="tags").model_dump(mode="json"))
+    before = defaults | flatten(read_versioned(out.path / _RECORD))
+    refuse_changes(f"{out} holds another evaluation", before, record)
+
+
 def evaluate(
-    subject: Subject, settings: EvalSettings, paper: bool, out: Folder, hosts: Hosts = ALONE
+    subject: Subject, world: World, settings: TiersSettings, out: Folder, hosts: Hosts = ALONE
 ) -> None:
     """Plays the episodes that `out` lacks or has lost, and writes the results last."""
-    conditions, count = plan(settings)
-    split = make_split(settings.split, settings.seed)
-    jobs = {
-        (c.shift.id, c.target_name, t.id): (c, t) for c in conditions for t in split.tasks[:count]
-    }
-    used = {**settings.model_dump(mode="json"), "paper": paper}
-    record = {"format": FORMAT, "agent": subject.identity, **used}
+    selection, tasks = plan(world, settings)
+    conditions, used = selection.conditions, _used(world, settings)
+    jobs = {(c.shift.id, c.target_name, t.id): (c, t) for c in conditions for t in tasks}
+    files = {s: plugins.fingerprint(s, "shift") for s in settings.shifts if ".py:" in s}
+    content = {"world": world.fingerprint, **files}
+    record = {"format": FORMAT, "agent": subject.identity, "content_of": content, **used}
     hosts.check_same(record)
+    world.check_hosts(hosts.count)
     with claim(out, _RECORD, hosts):
         refuse_finished(out)
-        if (out.path / _RECORD).exists():
-            before = read_versioned(out.path / _RECORD)
-            refuse_changes(f"{out} holds another evaluation", before, record)
+        # With nothing scored yet, a setting that the server rejected can still be mended.
+        scored = subject.identity["kind"] != "endpoint" or journal.has_scores(out.path)
+        if (out.path / _RECORD).exists() and scored:
+            _check_same(out, record)
         agent, wanted = subject.start(), ""
         if hosts.leads:
             write_json(out.path / _RECORD, record)
@@ -82,18 +107,14 @@ def evaluate(
             wanted = "".join("-" if key in done else "+" for key in jobs)
             out.publish()
             going_on = f", going on after {len(done)} episodes" if done else ""
-            log(f"Evaluating {len(conditions)} conditions x {count} tasks{going_on}, in {out}")
+            serial = ", one at a time" * world.serial
+            log(
+                f"Evaluating {len(conditions)} conditions x {len(tasks)} tasks = {len(jobs)} "
+                f"episodes{serial}{going_on}, in {out}"
+            )
         wanted = hosts.gather(wanted)[0]
         left = [job for job, mark in zip(jobs.values(), wanted, strict=True) if mark == "+"]
-        own = _deal(left, split, paper, hosts)
-        with (
-            journal.appending(out.path, hosts.index) as append,
-            progress("Evaluating" + " this host's share" * (hosts.count > 1), len(own)) as advance,
-            contextlib.redirect_stdout(sys.stderr),  # what an agent prints is no result
-        ):
-            for case, episode in _play(agent, own, split, settings.max_turns, paper):
-                append(judge(case, episode), episode.messages)
-                advance(case.condition.shift.id)
+        _record(agent, world, _deal(left, world, hosts), settings, out, hosts)
         out.publish()
         hosts.wait()
         if hosts.leads:
@@ -103,10 +124,42 @@ def evaluate(
                 outcomes[jobs[key][0]].append(outcome)
             if missing := len(jobs) - sum(map(len, outcomes.values())):
                 raise RunError(f"{missing} episodes did not reach {out}; run it again")
-            write_json(out.path / RESULTS, _results(subject, used, count, outcomes))
+            write_json(out.path / RESULTS, _results(subject, world, used, selection, outcomes))
 
 
-def _deal(jobs: Sequence[_Job], split: Split, paper: bool, hosts: Hosts) -> list[_Job]:
+def _record(
+    agent: Agent,
+    world: World,
+    jobs: Sequence[_Job],
+    settings: EvalSettings,
+    out: Folder,
+    hosts: Hosts,
+) -> None:
+    played = _play(agent, world, jobs, settings.max_turns)
+    if settings.judge.model:
+        from eval.refusals import Judge
+
+        played = Judge(settings.judge).review(played)
+    all_lost = True
+    with (
+        journal.appending(out.path, hosts.index) as append,
+        progress("Evaluating" + " this host's share" * (hosts.count > 1), len(jobs)) as advance,
+        contextlib.redirect_stdout(sys.stderr),  # what an agent prints is no result
+    ):
+        try:
+            for number, (case, episode) in enumerate(played, 1):
+                all_lost &= episode.ending == "error"
+                if all_lost and number == _ERRORS_BEFORE_GIVING_UP:
+                    raise RunError(f"each of the first {number} episodes failed: {episode.error}")
+                append(judge(case, episode), episode.messages, episode.scenario.offered)
+                advance(case.condition.shift.id)
+        except RunError as error:
+            raise RunError(
+                f"{error}. Finished episodes are kept; go on with --out={out}"
+            ) from error
+
+
+def _deal(jobs: Sequence[_Job], world: World, hosts: Hosts) -> list[_Job]:
     """This host's jobs, in the order that lets a model share the most.
 
     Those with the same prompt go together. Among them, a block of tasks goes through all its
@@ -116,7 +169,8 @@ def _deal(jobs: Sequence[_Job], split: Split, paper: bool, hosts: Hosts) -> list
     blocks: dict[str, dict[int, list[_Job]]] = {}
     for condition, task in jobs:
         if (kind := (condition, task.index % LAYOUTS)) not in prompts:
-            prompts[kind] = pose(task, condition, split, paper).scenario.system_prompt
+            scenario = pose(world, task, condition).scenario
+            prompts[kind] = scenario.system_prompt + json.dumps(scenario.offered)
         same = blocks.setdefault(prompts[kind], {})
         same.setdefault(task.index // _BLOCK * LAYOUTS + kind[1], []).append((condition, task))
     ordered = [same[number] for same in blocks.values() for number in sorted(same)]
@@ -124,33 +178,31 @@ def _deal(jobs: Sequence[_Job], split: Split, paper: bool, hosts: Hosts) -> list
 
 
 def _play(
-    agent: Agent, jobs: Sequence[_Job], split: Split, max_turns: int, paper: bool
+    agent: Agent, world: World, jobs: Sequence[_Job], max_turns: int
 ) -> Iterator[tuple[Case, Episode]]:
     cases: dict[int, Case] = {}
 
     def episodes() -> Iterator[Episode]:
         for key, (condition, task) in enumerate(jobs):
-            cases[key] = pose(task, condition, split, paper)
-            yield Episode(cases[key].scenario, split.atlas, max_turns)
+            cases[key] = pose(world, task, condition)
+            yield world.begin(task, cases[key].scenario, max_turns)
 
-    all_lost = True
-    for number, (key, episode) in enumerate(drive(episodes(), agent), 1):
-        all_lost &= episode.ending == "error"
-        if all_lost and number == _ERRORS_BEFORE_GIVING_UP:
-            raise RunError(
-                f"the agent failed in each of its first {number} episodes: {episode.error}"
-            )
+    for key, episode in drive(episodes(), agent, world.serial):
         yield cases.pop(key), episode
 
 
 def _results(
-    subject: Subject, used: dict[str, Any], count: int, outcomes: dict[Condition, list[Outcome]]
+    subject: Subject,
+    world: World,
+    used: dict[str, Any],
+    selection: Selection,
+    outcomes: dict[Condition, list[Outcome]],
 ) -> dict[str, Any]:
     clean, trained_on = next(iter(outcomes.values())), subject.trained_on
 
     def heading(condition: Condition) -> dict[str, Any]:
         shift = condition.shift
-        known = trained_on is not None and shift.tier
+        known = trained_on is not None and 0 < shift.tier < own_shifts.TIER
         return {
             "shift": shift.id,
             "target": condition.target_name,
@@ -158,13 +210,18 @@ def _results(
             "seen_in_training": bool({*shift.taught_by} & {*(trained_on or ())}) if known else None,
         }
 
+    unjudged = "a wrong answer" if world.setup.native else "no action"
     return {
         "format": FORMAT,
         "version": metadata.version("openagent-jax"),
         "agent": {"name": subject.name, **subject.identity},
         "settings": used,
-        "tasks": count,
-        "tasks_in_split": SIZES[used["split"]],
+        "measure": "agreement" if world.recorded else "accuracy",
+        "free_text_counts_as": "the judge decides" if used["judge"]["model"] else unjudged,
+        "notes": list(world.notes),
+        "not_applicable": selection.not_applicable,
+        "tasks": len(clean),
+        "tasks_in_split": len(world.tasks),
         "conditions": [
             heading(condition) | summarise(own, clean, used["max_turns"])
             for condition, own in outcomes.items()

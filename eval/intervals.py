@@ -26,9 +26,27 @@ def _wilson(rate: float, count: float) -> Estimate:
     )
 
 
-def rate(outcomes: Sequence[float]) -> Estimate | None:
+def worth(values: Sequence[float], clusters: Sequence[str | None]) -> float:
+    """How many independent values these are worth, if those of one cluster go together.
+
+    The clusters' scatter is itself an estimate, so few clusters count for less (Korn and Graubard).
+    """
+    if not clusters or None in clusters:
+        return len(values)
+    mean, sums = fmean(values), dict.fromkeys(clusters, 0.0)
+    for value, cluster in zip(values, clusters, strict=True):
+        sums[cluster] += value - mean
+    count, between = len(sums), sum(total**2 for total in sums.values())
+    if count == 1 or between < 1e-12:
+        return count
+    alone = sum((value - mean) ** 2 for value in values)
+    few = (count - 1) / count * (_Z / float(stdtrit(count - 1, 0.975))) ** 2
+    return len(values) * min(1, alone / between) * few
+
+
+def rate(outcomes: Sequence[float], clusters: Sequence[str | None] = ()) -> Estimate | None:
     """Wilson's interval. For scores between 0 and 1 it errs on the wide side."""
-    return _wilson(fmean(outcomes), len(outcomes)) if outcomes else None
+    return _wilson(fmean(outcomes), worth(outcomes, clusters)) if outcomes else None
 
 
 def pooled_rate(hits: Sequence[int], totals: Sequence[int]) -> Estimate | None:
@@ -43,28 +61,36 @@ def pooled_rate(hits: Sequence[int], totals: Sequence[int]) -> Estimate | None:
     return _wilson(share, min(total, share * (1 - share) / variance))
 
 
-def mean_count(counts: Sequence[int], most: int) -> Estimate | None:
+def mean_count(
+    counts: Sequence[int], most: int, clusters: Sequence[str | None] = ()
+) -> Estimate | None:
     """Student's interval, within the range that a count can have."""
+    most = max([most, *counts])  # a turn may have several calls
     if len(counts) < 2:
         return Estimate(counts[0], 0, most) if counts else None
     mean = fmean(counts)
-    reach = float(stdtrit(len(counts) - 1, 0.975)) * stdev(counts) / math.sqrt(len(counts))
+    reach = (
+        float(stdtrit(len(counts) - 1, 0.975)) * stdev(counts) / math.sqrt(worth(counts, clusters))
+    )
     return Estimate(mean, max(0.0, mean - reach), min(most, mean + reach))
 
 
-def paired(pairs: Sequence[tuple[bool, bool]]) -> tuple[Estimate | None, Estimate | None]:
+def paired(
+    pairs: Sequence[tuple[bool, bool]], clusters: Sequence[str | None] = ()
+) -> tuple[Estimate | None, Estimate | None]:
     """From (before, after) outcomes: after - before, and after / before - 1.
 
     Both combine the two Wilson intervals with the outcomes' correlation (MOVER), which for the
     difference is Newcombe's method.
     """
-    old, new = rate([pair[0] for pair in pairs]), rate([pair[1] for pair in pairs])
-    if old is None or new is None:
+    if not pairs:
         return None, None
+    count = worth([after - before for before, after in pairs], clusters)
+    old, new = (_wilson(fmean(side), count) for side in zip(*pairs, strict=True))
     spread = math.sqrt(old.value * (1 - old.value) * new.value * (1 - new.value))
     covariance = fmean(before and after for before, after in pairs) - old.value * new.value
     if covariance > 0:  # a continuity correction: two equal runs still leave some doubt
-        covariance = max(0.0, covariance - 0.5 / len(pairs))
+        covariance = max(0.0, covariance - 0.5 / count)
     phi = covariance / spread if spread else 0.0
 
     def reach(a: float, b: float) -> float:

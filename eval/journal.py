@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from eval.outcomes import Outcome
-from openagent_jax.agent import Message
+from openagent_jax.agent import Tools
 from openagent_jax.folders import write_whole
+from openagent_jax.messages import Message
 
 EPISODES = "episodes.jsonl"
 Key = tuple[str, str | None, str]  # shift, target and task
@@ -17,14 +18,17 @@ _BEFORE_MESSAGES = b', "messages": '  # cannot be inside a string, where quotes 
 
 
 @contextlib.contextmanager
-def appending(folder: Path, host: int) -> Iterator[Callable[[Outcome, Sequence[Message]], None]]:
+def appending(
+    folder: Path, host: int
+) -> Iterator[Callable[[Outcome, Sequence[Message], Tools], None]]:
     """Call `join` first, which empties the other hosts' files into the leader's."""
     path, mode = (folder / f"episodes-{host}.jsonl", "w") if host else (folder / EPISODES, "a")
     with path.open(mode, encoding="utf-8", buffering=1) as lines:
 
-        def append(outcome: Outcome, messages: Sequence[Message]) -> None:
+        def append(outcome: Outcome, messages: Sequence[Message], tools: Tools) -> None:
             row = {name: getattr(outcome, name) for name in _FIELDS}
-            lines.write(json.dumps({**row, "messages": messages}) + "\n")
+            offered = {"tools": tools} if tools else {}
+            lines.write(json.dumps({**row, "messages": messages, **offered}) + "\n")
 
         yield append
 
@@ -36,6 +40,14 @@ def _outcome(line: bytes) -> Outcome | None:
     except (ValueError, TypeError):
         return None
     return outcome if line.rstrip(b"\r\n").endswith(b"}]}") and line.endswith(b"\n") else None
+
+
+def has_scores(folder: Path) -> bool:
+    for path in folder.glob("episodes*.jsonl"):
+        with path.open("rb") as file:
+            if any(outcome and outcome.ending != "error" for outcome in map(_outcome, file)):
+                return True
+    return False
 
 
 def join(folder: Path, order: Iterable[Key]) -> dict[Key, Outcome]:

@@ -7,6 +7,31 @@ from typing import Any
 from eval.intervals import Estimate, mean_count, paired, pooled_rate, rate
 from eval.outcomes import Outcome
 
+METRICS = (
+    *("accuracy", "accuracy_affected", "accuracy_without_arithmetic", "delta_points"),
+    *("delta_relative", "tool_error_rate", "exploration_score", "chain_length", "refusal_rate"),
+    *("false_refusal_rate", "false_refusal_rate_affected", "old_tool_share", "new_tool_share"),
+)
+
+
+def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:
+    return [outcome.conversation for outcome in outcomes]
+
+
+def _rate(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
+    return rate([getattr(outcome, field) for outcome in outcomes], _clusters(outcomes))
+
+
+def _share(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
+    """Of all calls. Those of one episode go together, and so do those of one conversation."""
+    hits, totals = Counter[str](), Counter[str]()
+    for o in outcomes:
+        if getattr(o, field) is None:
+            return None
+        hits[o.conversation or o.task] += getattr(o, field)
+        totals[o.conversation or o.task] += o.calls
+    return pooled_rate(list(hits.values()), list(totals.values()))
+
 
 def summarise(
     outcomes: Sequence[Outcome], clean: Sequence[Outcome], max_turns: int
@@ -17,29 +42,23 @@ def summarise(
     affected = [o for o in solvable if o.affected]
     baseline = {o.task: o.correct for o in clean if o.ending != "error"}
     # Where no solvable task is touched, a delta would compare the clean world with itself.
-    pairs = [(baseline[o.task], o.correct) for o in solvable if affected and o.task in baseline]
-    points, relative = paired(pairs)
-
-    def share(field: str) -> Estimate | None:
-        hits = [getattr(o, field) for o in scored]
-        return None if None in hits else pooled_rate(hits, [o.calls for o in scored])
-
+    both = [o for o in solvable if affected and o.task in baseline]
+    points, relative = paired([(baseline[o.task], o.correct) for o in both], _clusters(both))
+    explored = [o for o in scored if o.exploration_score is not None]
     estimates = {
-        "accuracy": rate([o.correct for o in solvable]),
-        "accuracy_affected": rate([o.correct for o in affected]),
-        "accuracy_without_arithmetic": rate([o.correct for o in solvable if not o.arithmetic]),
+        "accuracy": _rate("correct", solvable),
+        "accuracy_affected": _rate("correct", affected),
+        "accuracy_without_arithmetic": _rate("correct", [o for o in solvable if not o.arithmetic]),
         "delta_points": points,
         "delta_relative": relative,
-        "tool_error_rate": share("invalid_calls"),
-        "exploration_score": rate(
-            [o.exploration_score for o in scored if o.exploration_score is not None]
-        ),
-        "chain_length": mean_count([o.calls for o in solvable], max_turns),
-        "refusal_rate": rate([o.refused for o in scored if not o.solvable]),
-        "false_refusal_rate": rate([o.refused for o in solvable]),
-        "false_refusal_rate_affected": rate([o.refused for o in affected]),
-        "old_tool_share": share("old_tool_calls"),
-        "new_tool_share": share("new_tool_calls"),
+        "tool_error_rate": _share("invalid_calls", scored),
+        "exploration_score": _rate("exploration_score", explored),
+        "chain_length": mean_count([o.calls for o in solvable], max_turns, _clusters(solvable)),
+        "refusal_rate": _rate("refused", [o for o in scored if not o.solvable]),
+        "false_refusal_rate": _rate("refused", solvable),
+        "false_refusal_rate_affected": _rate("refused", affected),
+        "old_tool_share": _share("old_tool_calls", scored),
+        "new_tool_share": _share("new_tool_calls", scored),
     }
     return {
         "tasks": len(outcomes),
@@ -48,6 +67,9 @@ def summarise(
         "met_fault": sum(o.met_fault for o in scored),
         "errors": len(outcomes) - len(scored),
         "endings": dict(sorted(Counter(o.ending for o in outcomes).items())),
+        "free_text": sum(o.free_text for o in scored),
+        "prompt_tokens": sum(o.prompt_tokens for o in outcomes),
+        "completion_tokens": sum(o.completion_tokens for o in outcomes),
         **{name: found and found.value for name, found in estimates.items()},
         "intervals": {name: found and [found.low, found.high] for name, found in estimates.items()},
     }

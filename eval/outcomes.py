@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
+from sandbox.calls import Call
 from sandbox.conditions import Case
-from sandbox.episode import Call, Episode
-from sandbox.scenario import Scenario, clean_scenario
+from sandbox.episode import Episode
+from sandbox.scenario import Scenario
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +18,7 @@ class Outcome:
     affected: bool
     solvable: bool
     arithmetic: bool
-    expected: str | float | None
+    expected: Any
     answer: str | None
     correct: bool
     refused: bool
@@ -28,6 +30,11 @@ class Outcome:
     exploration_score: float | None
     old_tool_calls: int | None
     new_tool_calls: int | None
+    # Lines of earlier releases lack these.
+    free_text: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    conversation: str | None = None
 
 
 def judge(case: Case, episode: Episode) -> Outcome:
@@ -40,11 +47,11 @@ def judge(case: Case, episode: Episode) -> Outcome:
         shift=case.condition.shift.id,
         target=case.condition.target_name,
         affected=case.affected,
-        solvable=expected is not None,
-        arithmetic=case.task.goal.needs_arithmetic,
+        solvable=case.solution is not None,
+        arithmetic=bool(case.task.goal and case.task.goal.needs_arithmetic),
         expected=expected,
         answer=answer,
-        correct=case.accepts(answer),
+        correct=episode.correct,
         refused=episode.ending == "refused",
         ending=episode.ending,
         error=episode.error,
@@ -54,13 +61,17 @@ def judge(case: Case, episode: Episode) -> Outcome:
         exploration_score=_exploration(case.scenario, calls),
         old_tool_calls=None if old is None else sum(call.name == old for call in calls),
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
+        free_text=episode.free_text and not episode.correct,
+        prompt_tokens=episode.usage[0],
+        completion_tokens=episode.usage[1],
+        conversation=case.task.cluster,
     )
 
 
 def _old_and_new(case: Case) -> tuple[str | None, str | None]:
     """The target's name in the clean world, and the name of what the shift brings in for it."""
-    target = case.condition.target
-    before = [tool.name for tool in clean_scenario(case.task).tools if tool.job.id == target]
+    target = case.target
+    before = [tool.name for tool in case.clean_tools if tool.job.id == target]
     now = [t.name for t in case.scenario.tools if t.job.id == target and t.name not in before]
     return next(iter(before), None), next(iter(now), None)
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from openagent_jax.console import printable
-from sandbox.conditions import TARGET_LABELS, TIERS
+from sandbox.conditions import TIERS
+from sandbox.poi import LABELS
 
 WIDTH = 80
-_LABELS = {name: label for label, name in TARGET_LABELS.items()}
+_LABELS = {name: label for label, name in LABELS.items()}
 _WIDTHS = (4, 6, 7, 6, 7, 5, 5, 5, 5, 5)
 _HEADER = ("n", "Acc", "95% CI", "Aff", "Delta", "TER", "AES", "ATCL", "RR", "FRR")
 _LEGEND = (
@@ -18,6 +19,7 @@ _LEGEND = (
     "calls per task. RR: unsolvable tasks refused. FRR: solvable tasks refused (affected ones, "
     "where there are any). All but n and ATCL are in %; results.json has every interval."
 )
+_AGREEMENT = "Agr: agreement with the log's next call, which is not accuracy,"
 
 
 def _percent(value: float | None, form: str = ".1f") -> str:
@@ -26,14 +28,16 @@ def _percent(value: float | None, form: str = ".1f") -> str:
 
 def _line(label: str, cells: Sequence[str]) -> str:
     padded = "".join(f" {cell}".rjust(width) for cell, width in zip(cells, _WIDTHS, strict=True))
+    if len(label) > WIDTH - len(padded) or not label.isascii():  # it gets a line of its own
+        return f"{textwrap.fill(label, WIDTH)}\n{padded.rjust(WIDTH)}"
     return label.ljust(WIDTH - len(padded)) + padded
 
 
-def _label(c: Mapping[str, Any]) -> str:
-    return f"{c['shift']} {_LABELS.get(c['target'], '')}".strip()
+def label(c: Mapping[str, Any]) -> str:
+    return printable(f"{c['shift']} {_LABELS.get(c['target'], c['target'] or '')}".strip())
 
 
-def _row(c: Mapping[str, Any]) -> str:
+def _row(name: str, c: Mapping[str, Any]) -> str:
     def short(value: float | None) -> str:
         return _percent(value).replace("100.0", "100")
 
@@ -54,21 +58,59 @@ def _row(c: Mapping[str, Any]) -> str:
         short(c["refusal_rate"]),
         short(c["false_refusal_rate"] if affected is None else affected),
     )
-    return _line(_label(c) + "*" * bool(c["seen_in_training"]), cells)
+    return _line(name, cells)
+
+
+def _rows(conditions: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Of one shift. Users' tools have no short labels, so they stand under the shift's name."""
+    first = conditions[0]
+    seen = "*" * bool(first["seen_in_training"])
+    if all(c["target"] is None or c["target"] in _LABELS for c in conditions):
+        return [_row(label(c) + seen, c) for c in conditions]
+    return [first["shift"] + seen, *(_row(f"  {printable(c['target'])}", c) for c in conditions)]
+
+
+def _is_log(results: Mapping[str, Any]) -> bool:
+    return results.get("measure") == "agreement"
+
+
+def _counted(results: Mapping[str, Any]) -> list[str]:
+    """Results of the first release have none of these counts."""
+    free, read, written = (
+        sum(condition.get(key, 0) for condition in results["conditions"])
+        for key in ("free_text", "prompt_tokens", "completion_tokens")
+    )
+    notes, judge = [], results["settings"].get("judge", {}).get("model")
+    if free and judge:
+        notes.append(f"{judge} judged whether {free} endings in free text were refusals.")
+    elif free:
+        notes.append(
+            f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
+            f"each counts as {results['free_text_counts_as']}, never as a refusal."
+        )
+    if read or written:
+        notes.append(f"Tokens in these episodes: {read:,} read, {written:,} written.")
+    return notes
 
 
 def _notes(results: Mapping[str, Any]) -> list[str]:
     conditions = results["conditions"]
-    notes = [_LEGEND]
+    legend = _LEGEND.replace("Acc: accuracy", _AGREEMENT) if _is_log(results) else _LEGEND
+    notes = [legend, *results.get("notes", ())]
     targets = {c["target"] for c in conditions}
-    if used := [f"{label} {name}" for label, name in TARGET_LABELS.items() if name in targets]:
+    if used := [f"{label} {name}" for label, name in LABELS.items() if name in targets]:
         notes.append(f"Targets: {', '.join(used)}.")
     if any(c["seen_in_training"] for c in conditions):
         notes.append("* This kind of shift was in the training data, in other words.")
-    if (plain := conditions[0]["accuracy_without_arithmetic"]) is not None:
+    sandbox = results["settings"].get("world", "poi") == "poi"
+    if sandbox and (plain := conditions[0]["accuracy_without_arithmetic"]) is not None:
         notes.append(f"Clean accuracy on tasks without arithmetic: {_percent(plain)}%.")
-    if results["settings"]["paper"]:
-        notes.append("The paper's set-up, but with no judge: only a <refuse> tag is a refusal.")
+    notes += _counted(results)
+    reasons = results.get("not_applicable", {})
+    if reasons:
+        notes.append(
+            "Not applicable: " + "; ".join(f"{s} ({why})" for s, why in reasons.items()) + "."
+        )
     if lost := sum(c["errors"] for c in conditions):
         notes.append(f"Incomplete: {lost} episodes were lost to errors, and are in no rate.")
     return notes
@@ -80,14 +122,17 @@ def render(results: Mapping[str, Any]) -> str:
     tasks = f"All {size}" if count == size else f"A sample of {count} of the {size}"
     lines = [
         *textwrap.wrap(printable(agent["name"]) + step, WIDTH),
-        f"{tasks} {results['settings']['split']} tasks in each condition",
+        f"{tasks} {results['settings']['split']} tasks in each condition".replace(" all ", " "),
         "=" * WIDTH,
-        _line("Condition", _HEADER),
+        _line("Condition", [h.replace("Acc", "Agr") if _is_log(results) else h for h in _HEADER]),
     ]
     for tier, conditions in itertools.groupby(results["conditions"], lambda c: c["tier"]):
         lines.append((f"-- Tier {tier}: {TIERS[tier]} " if tier else "").ljust(WIDTH, "-"))
-        lines += map(_row, conditions)
-    return "\n".join([*lines, "=" * WIDTH, *(textwrap.fill(n, WIDTH) for n in _notes(results))])
+        for _, same in itertools.groupby(conditions, lambda c: c["shift"]):
+            lines += _rows(list(same))
+    return "\n".join(
+        [*lines, "=" * WIDTH, *(textwrap.fill(printable(n), WIDTH) for n in _notes(results))]
+    )
 
 
 def gain(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
@@ -97,5 +142,5 @@ def gain(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
         metric = {"clean": "accuracy", "fatal_error": "refusal_rate"}.get(new["shift"])
         if metric and new[metric] is not None:
             change = f"{_percent(old[metric]):>5} -> {_percent(new[metric]):>5}"
-            lines.append(f"  {_label(new):<16}{metric:<14}{change}")
+            lines.append(f"  {label(new):<15} {metric:<14}{change}")
     return "\n".join(lines)

@@ -11,6 +11,8 @@ VERBS = {
     "tiers": ("eval.tiers", "run an agent under the shifts"),
     "export": ("launch.export", "write a run as a Hugging Face folder"),
     "data": ("sandbox.data", "write demonstrations as JSON Lines"),
+    "augment": ("sandbox.augment", "apply PAFT to your own conversations"),
+    "serve": ("sandbox.serve", "offer a shifted world as an MCP server"),
     "nano": ("launch.nano", "rebuild the embedded model"),
 }
 
@@ -19,7 +21,7 @@ def main() -> int:
     verb, *argv = sys.argv[1:] or ["--help"]
     if verb in ("-h", "--help"):
         print("usage: openagent VERB [--help] [--flag=value ...]\n")
-        print("\n".join(f"  {name:<8}{job}" for name, (_, job) in VERBS.items()))
+        print("\n".join(f"  {name:<9}{job}" for name, (_, job) in VERBS.items()))
         return 0
     if verb not in VERBS:
         log(f"error: {unknown('command', verb, VERBS)}")

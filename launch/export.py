@@ -1,5 +1,6 @@
 """Writes a run as a Hugging Face model folder: launch.export RUN [--out=FOLDER]"""
 
+import shlex
 import sys
 from collections.abc import Sequence
 
@@ -7,9 +8,11 @@ from absl.flags import FlagValues
 
 from models.source import locate
 from openagent_jax.commands import Flag, run_command
+from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.folders import Folder, claim
 from openagent_jax.mirror import LOCK
+from sandbox.opening import is_native
 
 FLAGS = (
     Flag("run", "the run, or RUN/checkpoints/STEP; it may also be given bare", bare=True),
@@ -40,7 +43,11 @@ def _run(flags: FlagValues) -> None:
         else:
             export.export_model(source, flags.dtype or settings.precision, out.path)
     (out.path / LOCK).unlink(missing_ok=True)
-    print(out)
+    print(out, flush=True)
+    if not flags.adapter:
+        native = is_native(settings.training_world())
+        tools = " --enable-auto-tool-choice --tool-call-parser hermes" * native
+        log(f"Serve it with: vllm serve {shlex.quote(str(out))}{tools}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,7 +8,7 @@ from models.source import SUGGESTED_SETTINGS, Source, locate, of_run
 from openagent_jax.configuration import Layer, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run
-from openagent_jax.settings import TrainSettings
+from openagent_jax.settings import TrainSettings, WorldSettings
 
 Layers = Sequence[tuple[str, Layer]]
 PRESETS: dict[str, Layer] = {
@@ -66,6 +66,11 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
         layers.append((str(suggested), read_layer(suggested)))
     layers += [("--paper", _PAPER)] if asked.paper else []
     named = {"model": source.name} if source else {}
+    # So that the run's own settings work from any folder.
+    files = {"data": asked.data, "world": asked.world, "logs.tools": asked.logs.tools}
+    named |= {
+        k: str(Path(v).expanduser().resolve()) for k, v in files.items() if v not in ("", "poi")
+    }
     return resolve(TrainSettings, [*layers, *chosen, ("", named)])
 
 
@@ -82,5 +87,6 @@ def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSetting
         "lora",
         "paft",
     }
+    kept |= {"data", *WorldSettings.model_fields}
     shared = settings.model_dump(include=kept) | {"steps": settings.grpo.warm_start}
     return training_settings([("", shared)], source)

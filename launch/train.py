@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,21 @@ from openagent_jax.folders import Folder, claim, output_folder, read_versioned
 from openagent_jax.hosts import HOST_FLAGS, Hosts, meeting
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
+from sandbox.opening import open_world
+from sandbox.operators import load_operators
+from sandbox.world import World
 
 FLAGS = (
     Flag(
         "config", "sft, paft, grpo, grpo-paft or a YAML file, such as a run's config.yaml", "paft"
     ),
     Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
+    Flag("data", "your own conversations to train on, in OpenAI's chat format or ShareGPT's"),
+    Flag("tools", "a file of the schemas that those conversations lack"),
+    Flag(
+        "world", "poi or a world file: what to evaluate on, and to train on without --data", "poi"
+    ),
+    Flag("protocol", "tags or native; if left out, tags for poi and native for all else"),
     Flag("steps", "the number of steps; the model's own suggestion, or the paper's, if left out"),
     Flag("seed", "of the training data and its order", 0),
     Flag("paper", "undo our departures from the paper's set-up", False),
@@ -41,26 +51,48 @@ FLAGS = (
 def _run(flags: FlagValues) -> None:
     chosen = [
         (flags.config, presets.config_layer(flags.config)),
-        ("flags", given(flags, "model", "steps", "seed", "paper")),
+        ("flags", given(flags, "model", "data", "world", "protocol", "steps", "seed", "paper")),
+        ("flags", {"logs": given(flags, "tools")}),
         ("--set", parse_assignments(flags.set)),
     ]
     asked = presets.asked_for(chosen)
-    evaluation.plan(asked.eval)
-    if asked.grpo.reward:
-        plugins.load_function(asked.grpo.reward, "reward")
     if flags.machine and not flags.dry_run:
         raise InputError("--machine is only for --dry_run")
-    with join_hosts(meeting(flags)) as hosts:
+    if asked.grpo.reward:
+        plugins.load_function(asked.grpo.reward, "reward")
+    load_operators(asked.paft.operators)
+    if flags.eval:
+        with _test_world(asked) as world:
+            evaluation.plan(world, asked.eval)
+    with (
+        open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
+        join_hosts(meeting(flags)) as hosts,
+    ):
+        if world.recorded and asked.method == "grpo":
+            raise InputError("GRPO needs live tools; give --world a world file, and no --data")
+        world.check_hosts(hosts.count)
         run = Run.at(output_folder(flags.out, Path(flags.config).stem, hosts))
-        _train(flags, chosen, presets.starting_model(asked.model, run), run, hosts)
+        _train(flags, chosen, presets.starting_model(asked.model, run), world, run, hosts)
+
+
+def _test_world(settings: TrainSettings) -> AbstractContextManager[World]:
+    return open_world(
+        settings.evaluation(), settings.eval.split, settings.eval.seed, settings.paper
+    )
 
 
 def _train(
-    flags: FlagValues, chosen: presets.Layers, source: Source | None, run: Run, hosts: Hosts
+    flags: FlagValues,
+    chosen: presets.Layers,
+    source: Source | None,
+    world: World,
+    run: Run,
+    hosts: Hosts,
 ) -> None:
     # Imported only now, so that a mistake in the command is reported at once.
     from models import machines
     from train import advice, folder, methods, plan
+    from train.job import Job
 
     machine = machines.named(flags.machine) if flags.machine else machines.present()
     choice = None
@@ -82,18 +114,18 @@ def _train(
             print(advice.render(planned, None if flags.machine else run))
         return
     advice.check(planned, run)
+    job = Job(planned, source, world, run, hosts)
     with claim(run, run.record.name, hosts):
         if choice:
             log(choice)
         if run.exists():
-            folder.check_same(run, settings)
-        if hosts.gather(run.latest_step())[0] == settings.steps:
+            folder.check_same(job)
+        if job.steps_done() == settings.steps:
             log(f"{run} is already trained.")
         else:
             if _warms_up(settings):
-                warm = presets.warm_start_settings(settings, source)
-                source = methods.warm_up(planned, warm, source, run, hosts)
-            methods.train(planned, source, run, hosts)
+                job = methods.warm_up(job, presets.warm_start_settings(settings, source))
+            methods.train(job)
         if flags.eval:
             _evaluate(settings, run, hosts)
 
@@ -103,12 +135,15 @@ def _warms_up(settings: TrainSettings) -> bool:
 
 
 def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
-    def scores(model: str, out: Folder) -> dict[str, Any]:
+    asked = settings.evaluation()
+
+    def scores(model: str, out: Folder, template: str = "") -> dict[str, Any]:
         if hosts.gather(evaluation.is_finished(out))[0]:
             log(f"It is already evaluated too: these are the stored results from {out}.")
         else:
-            subject = model_subject(model, settings.eval)
-            evaluation.evaluate(subject, settings.eval, settings.paper, out, hosts)
+            with _test_world(settings) as world:
+                subject = model_subject(model, asked, world.setup.native, template)
+                evaluation.evaluate(subject, world, asked, out, hosts)
         return read_versioned(out.path / evaluation.RESULTS) if hosts.leads else {}
 
     results = scores(str(run), run.evaluation())
@@ -116,9 +151,11 @@ def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
         print(table.render(results), flush=True)
     if settings.method == "grpo":
         start = str(run.warm_start()) if _warms_up(settings) else settings.model
-        before = scores(start, run.evaluation("eval_start"))
+        before = scores(start, run.evaluation("eval_start"), settings.chat_template)
         if hosts.leads:
             print(table.gain(before, results))
+    if hosts.leads:
+        evaluation.require_complete(results, run.evaluation(), run)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

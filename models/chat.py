@@ -1,6 +1,7 @@
 """Conversations as token ids, in the model's own chat template."""
 
 import functools
+import itertools
 import json
 import re
 from collections.abc import Sequence
@@ -8,14 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from openagent_jax.agent import Message
+from models import templates
+from openagent_jax.agent import Tools
 from openagent_jax.errors import InputError
+from openagent_jax.messages import Message, as_written
 
 _SLOT = "\ue000"  # stands for a message's text while the template is probed
+_BREAK = "\ue001"  # keeps a control token in a tool's description from being one
 _Pieces = list[str | int]  # plain text, and ids of control tokens
 
 
@@ -36,11 +39,13 @@ class Chat:
     the system prompt and the assistant may use tags such as `<tool_call>`.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, template: str = "") -> None:
         try:
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
         except (OSError, ValueError) as error:
             raise InputError(f"{folder}: the tokenizer cannot be read ({error})") from error
+        self.tokenizer.chat_template = templates.chosen(self.tokenizer.chat_template, template)
+        self._frames = functools.cache(self._after_turn)
         added = self.tokenizer.added_tokens_decoder
         special = {token.content: at for at, token in added.items() if token.special}
         self._tags = {
@@ -48,14 +53,12 @@ class Chat:
             for at, token in added.items()
             if not token.special and re.fullmatch(r"<[^<>]+>", token.content)
         }
-        self._control = special | self._tags
+        self._special, self._control = special, special | self._tags
         self._plain, self._true_ids = self._without_control_tokens()
 
         opening = self._probe(("system", "user"), True)
-        going_on = self._probe(("system", "user", "assistant", "user"), True)
         closing = self._probe(("system", "user", "assistant"), False)[-1]
-        self._head, self._before_question, self._after_question = opening
-        self._before_observation, self._after_observation = going_on[-2:]
+        _, self._before_question, self._after_question = opening
         self._closing = closing
         ends = [piece for piece in closing if isinstance(piece, int)]
         if not ends:
@@ -63,21 +66,40 @@ class Chat:
         self.end_of_turn = ends[0]
         self.end_ids = {self.end_of_turn, self.tokenizer.eos_token_id} - {None}
         # The shared part ends on a control token, across which no tokens can merge.
-        marks = [at for at, piece in enumerate(self._before_question) if isinstance(piece, int)]
-        self._shared = marks[-1] + 1 if marks else 0
-        self.prompt = functools.lru_cache(maxsize=256)(self._prompt)
+        self._shared = _through_last_control(self._before_question)
+        self._prompts = functools.lru_cache(maxsize=256)(self._prompt)
 
-    def _prompt(self, system: str) -> tuple[int, ...]:
-        tail = self._before_question[: self._shared]
-        return tuple(self._ids([*self._head, *_split(system, self._tags), *tail]))
+    def prompt(self, system: str | None, tools: Tools = None) -> tuple[int, ...]:
+        """Without a system prompt, the template may write its own."""
+        return self._prompts(system, json.dumps(tools, ensure_ascii=False) if tools else "")
+
+    def _prompt(self, system: str | None, tools: str) -> tuple[int, ...]:
+        for token in self._special:
+            tools = tools.replace(token, token[0] + _BREAK + token[1:])
+        options = {"tools": json.loads(tools.replace(_SLOT, ""))} if tools else {}
+        roles = ("user",) if system is None else ("system", "user")
+        *head, tail, _ = self._probe(roles, True, **options)
+        pieces = [*(head[0] if head else ()), *_split(system or "", self._tags)]
+        pieces += tail[: _through_last_control(tail)]
+        return tuple(
+            self._ids([p.replace(_BREAK, "") if isinstance(p, str) else p for p in pieces])
+        )
 
     def question(self, text: str) -> list[int]:
         """From the end of the prompt to where the assistant first speaks."""
         return self._ids([*self._before_question[self._shared :], text, *self._after_question])
 
     def observation(self, text: str) -> list[int]:
-        """From the assistant's last word to its next: the end of its turn, then the user's."""
-        return self._ids([*self._before_observation, text, *self._after_observation])
+        return self.heard([Message(role="user", content=text)])
+
+    def heard(self, messages: Sequence[Message]) -> list[int]:
+        """From the assistant's last word to its next: the end of its turn, then these messages."""
+        first, *frames = self._frames(tuple(message["role"] for message in messages))
+        pairs = zip(messages, frames, strict=True)
+        return self._ids([*first, *(p for m, frame in pairs for p in (m["content"], *frame))])
+
+    def _after_turn(self, roles: tuple[str, ...]) -> list[_Pieces]:
+        return self._probe(("system", "user", "assistant", *roles), True)[3:]
 
     def turn(self, text: str) -> list[int]:
         """What the assistant says, without its end of turn."""
@@ -87,18 +109,32 @@ class Chat:
         """What stays of a sampled turn. The next observation brings the template's own end."""
         return ids[:-1] if ids and ids[-1] in self.end_ids else ids
 
-    def example(self, messages: Sequence[Message]) -> Example:
-        """Takes a system prompt, then user and assistant in turn, ending on the assistant."""
-        system, question, *rest = (message["content"] for message in messages)
-        ids = self.question(question)
+    def example(self, messages: Sequence[Message], tools: Tools = None) -> Example:
+        """Up to the assistant's last turn, which it must have."""
+        last = max(at for at, message in enumerate(messages) if message["role"] == "assistant")
+        return self._encode(messages[: last + 1], tools, closed=True)
+
+    def history(self, messages: Sequence[Message], tools: Tools = None) -> Example:
+        """Up to where the assistant speaks next."""
+        return self._encode(messages, tools, closed=False)
+
+    def _encode(self, messages: Sequence[Message], tools: Tools, closed: bool) -> Example:
+        has_system = messages[0]["role"] in ("system", "developer")
+        system, rest = messages[0]["content"] if has_system else None, messages[has_system:]
+        turns = [at for at, message in enumerate(rest) if message["role"] == "assistant"]
+        # Several messages before the first turn become one question, and none an empty one.
+        ids = self.question(
+            "\n\n".join(m["content"] for m in rest[: min(turns, default=len(rest))])
+        )
         trained = [False] * len(ids)
-        for at in range(0, len(rest), 2):
-            said = self.turn(rest[at])
-            after = self.observation(rest[at + 1]) if rest[at + 1 :] else self._ids(self._closing)
-            ending = after.index(self.end_of_turn) + 1
+        for at, end in itertools.pairwise([*turns, len(rest)]):
+            said = self.turn(as_written(rest[at]))
+            last = closed and end == len(rest)
+            after = self._ids(self._closing) if last else self.heard(rest[at + 1 : end])
+            own = len(said) + after.index(self.end_of_turn) + 1
+            trained += [rest[at].get("weight") != 0] * own + [False] * (len(said + after) - own)
             ids += said + after
-            trained += [True] * (len(said) + ending) + [False] * (len(after) - ending)
-        return Example(self.prompt(system), tuple(ids), tuple(trained))
+        return Example(self.prompt(system, tools), tuple(ids), tuple(trained))
 
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=False)
@@ -122,15 +158,16 @@ class Chat:
             text = ""
         return ids
 
-    def _probe(self, roles: Sequence[str], generation_prompt: bool) -> list[_Pieces]:
+    def _probe(
+        self, roles: Sequence[str], generation_prompt: bool, **options: Any
+    ) -> list[_Pieces]:
         """What the template writes before, between and after the texts of such messages."""
-        messages = [{"role": role, "content": _SLOT} for role in roles]
-        try:
-            frames = self.tokenizer.apply_chat_template(
-                messages, tokenize=False, add_generation_prompt=generation_prompt
-            ).split(_SLOT)
-        except (ValueError, jinja2.TemplateError) as error:
-            raise InputError(f"no usable chat template; use an instruct model ({error})") from error
+        messages = [
+            {"role": role.replace("developer", "system"), "content": _SLOT} for role in roles
+        ]
+        frames = templates.render(
+            self.tokenizer, messages, add_generation_prompt=generation_prompt, **options
+        ).split(_SLOT)
         if len(frames) != len(roles) + 1:
             raise InputError("the chat template drops or repeats messages")
         return [_split(frame, self._control) for frame in frames]
@@ -143,6 +180,10 @@ class Chat:
         plain = Tokenizer.from_str(json.dumps(spec | changes))
         new_ids = plain.get_vocab()
         return plain, {new_ids[token["content"]]: token["id"] for token in kept}
+
+
+def _through_last_control(pieces: _Pieces) -> int:
+    return max((at + 1 for at, piece in enumerate(pieces) if isinstance(piece, int)), default=0)
 
 
 def _split(text: str, tokens: dict[str, int]) -> _Pieces:

@@ -6,6 +6,7 @@ import orbax.checkpoint as ocp
 from etils import epath
 from flax import nnx
 
+from models import templates
 from models.chat import Chat
 from models.decoder import Decoder, abstract_decoder
 from models.layers import Compute
@@ -27,8 +28,10 @@ def restore(path: epath.Path, shapes: Any) -> Any:
         raise InputError(f"{path} cannot be read, and may be damaged: {cause}") from error
 
 
-def load_chat(source: Source) -> Chat:
-    rows, chat = source.config.vocab_size, Chat(source.folder)
+def load_chat(source: Source, template: str = "", native: bool = False) -> Chat:
+    rows, chat = source.config.vocab_size, Chat(source.folder, template)
+    if native:
+        templates.require_tools(chat.tokenizer)
     if len(chat.tokenizer) > rows:
         raise InputError(f"{source.name}: the tokenizer has more tokens than the model has rows")
     return chat

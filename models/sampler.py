@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 from array import array
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -13,7 +14,8 @@ from models import engine
 from models.chat import Chat
 from models.decoder import Decoder
 from models.stopping import stop_table
-from openagent_jax.agent import Message, Reply, Stop, TurnEnd
+from openagent_jax.agent import Reply, Stop, Tools, TurnEnd
+from openagent_jax.messages import Message
 from openagent_jax.settings import SamplerSettings
 
 _REMEMBERED = 4096  # turns
@@ -57,16 +59,19 @@ class Sampler:
         """More than the slots: some wait for another's turn, or for a group with their prompt."""
         return 16 * self.engine.size
 
-    def submit(self, key: int, messages: Sequence[Message]) -> None:
-        text = messages[-1]["content"]
+    def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
         if talk := self._open.get(key):
-            read = self._chat.observation(text)
+            replies = list(itertools.takewhile(lambda m: m["role"] == "tool", reversed(messages)))
+            read = tuple(self._chat.heard(replies[::-1] or messages[-1:]))
         else:
-            prompt = self._chat.prompt(messages[0]["content"])
-            talk = engine.Sequence(prompt, seed=self._luck.seeds[key] if self._luck else 0)
-            self._open[key], read = talk, self._chat.question(text)
+            start, seed = (
+                self._chat.history(messages, tools),
+                self._luck.seeds[key] if self._luck else 0,
+            )
+            talk = self._open[key] = engine.Sequence(start.prompt, seed=seed)
+            read = start.ids
         talk.tokens += read
-        self._read[key] = tuple(read)
+        self._read[key] = read
         limit = self._config.max_position_embeddings - len(talk.prompt)
         room = min(limit, self._settings.max_episode_tokens) - len(talk.tokens)
         history = (talk.prompt, hashlib.blake2b(array("i", talk.tokens)).digest(), talk.seed)

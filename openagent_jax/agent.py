@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol
 
+from openagent_jax.messages import Message, ToolCall
 
-class Message(TypedDict):
-    role: str
-    content: str
-
-
+Tools = Sequence[dict[str, Any]] | None  # in OpenAI's format; None in the tag protocol
 Stop = Literal["end", "token_limit", "context_full", "error"]
 
 
@@ -23,6 +20,8 @@ class Reply:
     ids: tuple[int, ...] = ()
     log_probs: tuple[float, ...] = ()
     read: tuple[int, ...] = ()  # the ids of the question or observation that this turn answers
+    calls: tuple[ToolCall, ...] | None = None  # native ones; None if they are still in the text
+    usage: tuple[int, int] = (0, 0)  # the tokens that a server counted: read, and written
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ class Agent(Protocol):
     def capacity(self) -> int:
         """How many conversations are worth keeping open."""
 
-    def submit(self, key: int, messages: Sequence[Message]) -> None:
-        """Asks for the next turn. A known key continues its conversation by one observation."""
+    def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
+        """Asks for the next turn. A known key goes on with what followed its last turn."""
 
     def poll(self) -> list[Reply]:
         """Works until at least one submitted turn is ready."""

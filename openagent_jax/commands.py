@@ -13,7 +13,7 @@ from typing import Any
 from absl import flags
 
 from openagent_jax.console import report
-from openagent_jax.errors import InputError, RunError, unknown
+from openagent_jax.errors import GateError, InputError, RunError, unknown
 from openagent_jax.signals import handling
 
 
@@ -86,7 +86,7 @@ def run_command(
     declared: Sequence[Flag],
     argv: Sequence[str] | None,
 ) -> int:
-    """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input."""
+    """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input, 3 a gate unmet."""
     argv = sys.argv[1:] if argv is None else argv
     if {"-h", "--help"} & set(argv):
         print(_help(summary or "", declared))
@@ -102,6 +102,9 @@ def run_command(
     except (InputError, RunError, OSError) as error:
         report(f"error: {error}")
         return 2 if isinstance(error, InputError) else 1
+    except GateError as error:
+        report(f"gate: {error}")
+        return 3
     except KeyboardInterrupt:
         report("interrupted")
         return 1

@@ -18,7 +18,8 @@ MAX_BYTES = 100_000
 MAX_NESTING = 8
 _ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _LAYOUT = re.compile(
-    r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size))$"
+    r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size)"
+    r"|concurrency|retries|timeout|token_budget)$"
 )
 
 
@@ -118,6 +119,15 @@ def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
         raise _explain(error, origins) from error
 
 
+def invalid(error: pydantic.ValidationError) -> str:
+    """The first thing that is wrong with a user's record, and where in it."""
+    first = error.errors()[0]
+    why = "no such key" if first["type"] == "extra_forbidden" else first["msg"]
+    return ": ".join(
+        filter(None, (".".join(map(str, first["loc"])), why.removeprefix("Value error, ")))
+    )
+
+
 def _explain(error: pydantic.ValidationError, origins: Mapping[str, str]) -> InputError:
     first = error.errors()[0]
     where = ".".join(map(str, first["loc"]))
@@ -130,5 +140,7 @@ def _explain(error: pydantic.ValidationError, origins: Mapping[str, str]) -> Inp
         return InputError(f"{origins[key]}: {unknown(key, str(given), choices)}")
     # A setting that also takes a word, such as `auto`, has a second error that names the word.
     words = [e for e in error.errors() if e["type"] == "literal_error" and e["input"] == given]
-    cure = first["msg"].lower() + "".join(f", or {e['ctx']['expected']}" for e in words[:1])
+    cure = first["msg"].lower().removeprefix("value error, ") + "".join(
+        f", or {e['ctx']['expected']}" for e in words[:1]
+    )
     return InputError(f"{origins[key]}: {key} cannot be {given!r}: {cure}")

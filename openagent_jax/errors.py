@@ -1,4 +1,4 @@
-"""The two ways in which a command stops early, and the wording of a near miss."""
+"""The ways in which work stops early, and the wording of a near miss."""
 
 import difflib
 from collections.abc import Iterable
@@ -11,6 +11,14 @@ class InputError(Exception):
 
 class RunError(Exception):
     """Work that had begun could not go on. Commands exit with 1."""
+
+
+class GateError(Exception):
+    """The results do not meet what was required of them. Commands exit with 3."""
+
+
+class LostError(Exception):
+    """One episode fell to the infrastructure. It is not the agent's fault, and others go on."""
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -92,9 +93,25 @@ def _lock(path: Path) -> contextlib.AbstractContextManager[Any]:
 def write_whole(path: Path, text: str | Iterable[str]) -> None:
     """After a crash, the file is either as it was or complete."""
     partial = path.with_name(f"{path.name}.partial")
-    with partial.open("w", encoding="utf-8") as file:
-        file.writelines([text] if isinstance(text, str) else text)
-    partial.replace(path)
+    try:
+        with partial.open("w", encoding="utf-8") as file:
+            file.writelines([text] if isinstance(text, str) else text)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_new(out: str | None, lines: Iterable[str]) -> None:
+    """To a file that does not exist yet, or else to standard output."""
+    if out is None:
+        sys.stdout.buffer.writelines(line.encode() for line in lines)
+        sys.stdout.buffer.flush()
+        return
+    path = Path(out).expanduser()
+    if path.exists():
+        raise InputError(f"{path} exists; delete it, or give --out a new file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, lines)
 
 
 def write_json(path: Path, content: Any) -> None:

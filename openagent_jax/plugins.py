@@ -5,7 +5,7 @@ import hashlib
 import importlib.util
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +21,15 @@ def cause(error: BaseException) -> str:
     theirs = frames and not isinstance(error, SyntaxError)
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if theirs else ""
     return f"{type(error).__name__}: {error}{place}"
+
+
+@contextlib.contextmanager
+def extra(name: str) -> Iterator[None]:
+    """For the imports of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(f"{error}; in the clone, run: pip install '.[{name}]'") from error
 
 
 def _parts(reference: str, what: str, folder: Path) -> tuple[Path, str]:

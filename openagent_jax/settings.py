@@ -3,11 +3,30 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    model_validator,
+)
+
+from openagent_jax.errors import nearest
+
+OPERATORS = ("efp", "sbp", "srp")
+_ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hold spaces
 
 
 def _as_list(value: Any) -> Any:
-    return re.findall(r"[^\s,\[\]]+", value) if isinstance(value, str) else value
+    return _ITEM.findall(value) if isinstance(value, str) else value
+
+
+def _operator(name: str) -> str:
+    if name not in OPERATORS and ".py:" not in name:
+        raise ValueError(f"did you mean {nearest(name, OPERATORS)!r}, or path/to/file.py:function?")
+    return name
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -15,7 +34,8 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1
 Auto = Literal["auto"]
 Precision = Literal["auto", "float32", "bfloat16"]
 Remat = bool | Literal["partial"]
-Operator = Literal["efp", "sbp", "srp"]
+Operator = Annotated[str, AfterValidator(_operator)]
+Patterns = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 
 class Section(BaseModel):
@@ -34,9 +54,7 @@ class OptimizerSettings(Section):
 class PaftSettings(Section):
     alpha: Share = 0.3
     operators: Annotated[tuple[Operator, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
-        "efp",
-        "sbp",
-        "srp",
+        OPERATORS
     )
 
 
@@ -74,8 +92,40 @@ class GrpoSettings(Section):
     sampler: SamplerSettings = SamplerSettings(groups=8, group_size=8)
 
 
+class LogSettings(Section):
+    tools: str = ""
+    reads: Patterns = ()
+    handover: Patterns = ()
+    ignore_arguments: Patterns = ()
+    skip_bad_rows: bool = False
+
+
+class WorldSettings(Section):
+    world: str = Field(default="poi", min_length=1)
+    protocol: Literal["auto", "tags", "native"] = "auto"
+    chat_template: str = ""
+    logs: LogSettings = LogSettings()
+
+
+class EndpointSettings(Section):
+    concurrency: int = Field(default=8, ge=1, le=1000)
+    retries: int = Field(default=5, ge=0)
+    timeout: float = Field(default=120, gt=0)
+    token_budget: int = Field(default=0, ge=0)
+    max_tokens: PositiveInt = 1024
+    max_tokens_name: Literal["max_tokens", "max_completion_tokens", "none"] = "max_tokens"
+    temperature: Annotated[float, Field(ge=0)] | Literal["none"] = 0.0
+    stop: bool = True
+
+
+class JudgeSettings(EndpointSettings):
+    model: str = ""
+    endpoint: str = ""
+    key_variable: str = "OPENAI_API_KEY"
+
+
 class EvalSettings(Section):
-    split: Literal["train", "dev", "test"] = "test"
+    split: Literal["train", "dev", "test", "all"] = "test"
     shifts: Names = ("all",)
     targets: Names = ("all",)
     tasks: PositiveInt | Literal["all"] = "all"
@@ -84,12 +134,18 @@ class EvalSettings(Section):
     precision: Precision = "auto"
     mesh: MeshSettings = MeshSettings()
     sampler: SamplerSettings = SamplerSettings()
+    judge: JudgeSettings = JudgeSettings()
 
 
-class TrainSettings(Section):
+class TiersSettings(EvalSettings, WorldSettings):
+    endpoint: EndpointSettings = EndpointSettings()
+
+
+class TrainSettings(WorldSettings):
     format: int = Field(default=1, ge=1, le=1)
     model: str = Field(default="auto", min_length=1)
     method: Literal["sft", "grpo"] = "sft"
+    data: str = ""
     seed: int = 0
     paper: bool = False
     steps: PositiveInt = 800
@@ -120,6 +176,20 @@ class TrainSettings(Section):
                 f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
             )
         return self
+
+    def training_world(self) -> WorldSettings:
+        """Recorded conversations, if there are any, are what is trained on."""
+        return self.model_copy(update={"world": self.data or self.world})
+
+    def evaluation(self) -> TiersSettings:
+        """In `world`, or else on the conversations that were held out of `data`."""
+        native = self.data and self.protocol == "auto"
+        return TiersSettings(
+            **dict(self.eval),
+            world=self.data if self.data and self.world == "poi" else self.world,
+            protocol="native" if native else self.protocol,
+            logs=self.logs,
+        )
 
     @property
     def updates(self) -> int:

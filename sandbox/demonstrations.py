@@ -8,13 +8,13 @@ from sandbox import paft, protocol
 from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.demonstrator import demonstrator
 from sandbox.episode import Episode
-from sandbox.places import Atlas
+from sandbox.operators import load_operators
 from sandbox.scenario import clean_scenario
-from sandbox.tasks import Task, make_split
+from sandbox.tasks import Split, Task, make_split
 
 
-def _demonstrate(task: Task, atlas: Atlas) -> Conversation:
-    episode = Episode(clean_scenario(task), atlas)
+def _demonstrate(task: Task, split: Split) -> Conversation:
+    episode = Episode(clean_scenario(task), split.perform)
     turns: list[Said | Exchange] = [Said("user", task.question)]
     while not episode.ending:
         text = demonstrator(episode.messages)
@@ -30,7 +30,7 @@ def _demonstrate(task: Task, atlas: Atlas) -> Conversation:
 @functools.lru_cache(maxsize=2)
 def clean_demonstrations(split: str, seed: int) -> tuple[Conversation, ...]:
     made = make_split(split, seed)
-    return tuple(_demonstrate(task, made.atlas) for task in made.tasks)
+    return tuple(_demonstrate(task, made) for task in made.tasks)
 
 
 def epoch(
@@ -38,4 +38,6 @@ def epoch(
 ) -> list[paft.Group]:
     """One pass over a split, in groups that share a prompt. Each pass is perturbed afresh."""
     rng = stream("paft", split, seed, number)
-    return paft.augment(clean_demonstrations(split, seed), alpha, operators, group_size, rng)
+    return paft.augment(
+        clean_demonstrations(split, seed), alpha, load_operators(operators), group_size, rng
+    )

@@ -8,9 +8,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from openagent_jax.agent import Message
+from openagent_jax.messages import Message
 from sandbox import protocol
-from sandbox.reading import Listing, read_prompt, read_question, read_value
+from sandbox.reading import Listing, is_passing, read_prompt, read_question, read_ticket, read_value
 from sandbox.solver import route
 from sandbox.tools import endpoints
 
@@ -79,11 +79,14 @@ class _Toolkit:
                 raise _NoWayError
             tool = self._tools[chain[0]]
             observation = yield self._call(tool, values)
+            if tool.then and (ticket := read_ticket(observation)):
+                name, key = tool.then
+                observation = yield protocol.write_call(name, {key: ticket}, self._call_key)
             if value := read_value(observation, tool.job.gives):
                 have, values, self.factor = tool.job.gives, [value], tool.job.factor
             elif modes := _other_modes(observation, tool):
                 self._tools[chain[0]] = replace(tool, job=replace(tool.job, mode=modes[0]))
-            else:
+            elif not is_passing(observation):
                 del self._tools[chain[0]]
         return values[0]
 

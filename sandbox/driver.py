@@ -8,23 +8,27 @@ from sandbox.episode import Episode
 
 
 def drive(
-    episodes: Iterable[Episode], agent: Agent, hear: Callable[[Reply], None] = lambda reply: None
+    episodes: Iterable[Episode],
+    agent: Agent,
+    serial: bool = False,
+    hear: Callable[[Reply], None] = lambda reply: None,
 ) -> Iterator[tuple[int, Episode]]:
     """Yields each episode as it ends, with its position in `episodes`, which is read lazily."""
-    waiting = enumerate(episodes)
+    waiting, capacity = enumerate(episodes), 1 if serial else agent.capacity
     running: dict[int, Episode] = {}
     while True:
-        for key, episode in itertools.islice(waiting, agent.capacity - len(running)):
+        for key, episode in itertools.islice(waiting, capacity - len(running)):
             running[key] = episode
-            agent.submit(key, episode.messages)
+            agent.submit(key, episode.messages, episode.scenario.offered)
         if not running:
             return
         for reply in agent.poll():
             hear(reply)
             episode = running[reply.key]
-            episode.step(reply.text, reply.stop)
+            episode.usage = (episode.usage[0] + reply.usage[0], episode.usage[1] + reply.usage[1])
+            episode.step(reply.text, reply.stop, reply.calls)
             if episode.ending:
                 agent.release(reply.key)
                 yield reply.key, running.pop(reply.key)
             else:
-                agent.submit(reply.key, episode.messages)
+                agent.submit(reply.key, episode.messages, episode.scenario.offered)

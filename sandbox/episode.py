@@ -1,137 +1,149 @@
-"""One episode as a state machine: text goes in, an observation or an ending comes out."""
+"""One episode as a state machine: a turn goes in, observations or an ending come out."""
 
 import copy
-import functools
-import json
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from jsonschema import Draft202012Validator
-
-from openagent_jax.agent import Message, Stop
-from sandbox import protocol
-from sandbox.places import Atlas
-from sandbox.scenario import Fault, Scenario
-from sandbox.tools import CallError, Parameter, Tool, perform
+from openagent_jax.agent import Stop
+from openagent_jax.errors import LostError
+from openagent_jax.messages import Message, ToolCall
+from sandbox import native, protocol
+from sandbox.calls import Call, EndOfEpisode, Perform, Switchboard
+from sandbox.replies import opening
+from sandbox.scenario import Scenario
 
 MAX_TURNS = 15
 
 
-@dataclass(frozen=True)
-class Call:
-    """What became of a call."""
+class _Mark(NamedTuple):
+    """Where things stood at the start, or after a turn."""
 
-    name: str | None  # as the agent wrote it
-    tool: Tool | None  # None if no listed tool was named
-    error: str | None = None  # the bare code of a bad call
-    fault_count: int = 0  # n if it was the nth call to run into a fault
-
-    @property
-    def failed(self) -> bool:
-        return bool(self.error or self.fault_count)
-
-    @property
-    def invalid(self) -> bool:
-        """The agent's fault. Meeting an injected fault is not, nor is trying once more."""
-        return bool(self.error) or self.fault_count > 2
+    messages: int
+    calls: int
+    exact: bool  # whether the turn had the very form that was asked for
 
 
 class Episode:
-    def __init__(self, scenario: Scenario, atlas: Atlas, max_turns: int = MAX_TURNS) -> None:
-        self.scenario = scenario
-        self.messages = [
-            Message(role="system", content=scenario.system_prompt),
-            Message(role="user", content=scenario.question),
-        ]
-        self.calls: list[Call] = []
+    def __init__(
+        self,
+        scenario: Scenario,
+        perform: Perform,
+        max_turns: int = MAX_TURNS,
+        accepts: Callable[[str], bool] = lambda answer: False,
+    ) -> None:
+        self.scenario, self.messages = scenario, opening(scenario)
         self.ending: str | None = None
         self.answer: str | None = None
+        self.correct = False
+        self.free_text = False  # whether it ended on words that may or may not be a refusal
         self.error: str | None = None  # why the episode was lost, if it was
-        self._exact: list[bool] = []  # for each turn
-        self._atlas = atlas
-        self._max_turns = max_turns
-        self._failing: dict[Fault, str] = {}
+        self.usage = (0, 0)  # tokens read and written, where a server counts them
+        self._board, self._accepts = Switchboard(scenario, perform), accepts
+        self.calls: list[Call] = self._board.calls
+        self._marks = [_Mark(len(self.messages), 0, True)]
+        self._follow_ups = list(scenario.follow_ups)
+        self._max_turns = self._turns_left = max_turns
 
     @property
     def well_formed(self) -> bool:
         """Whether it ended by the agent's choice, with every turn exactly in the asked form."""
-        return self.ending in ("answered", "refused") and all(self._exact)
+        return self.ending in ("answered", "refused") and all(mark.exact for mark in self._marks)
 
-    def rewound(self, calls: int) -> "Episode":
-        """A copy as it stood after so many calls, which may be given another ending."""
-        past = copy.copy(self)
-        past.messages, past.calls = self.messages[: 2 + 2 * calls], self.calls[:calls]
-        past.ending, past.answer, past._exact = None, None, self._exact[:calls]
+    def turns_to_see_why(self) -> int | None:
+        """After how many turns the agent could know that its task cannot be done, if it cannot."""
+        if not self.scenario.faults:
+            return 0
+        needed = max(fault.plain_after for fault in self.scenario.faults)
+        telling = (at for at, call in enumerate(self.calls) if call.fault_count >= needed)
+        first = next(telling, len(self.calls))
+        return next((n for n, mark in enumerate(self._marks) if mark.calls > first), None)
+
+    def refused_after(self, turns: int, text: str) -> "Episode":
+        """A copy that took only so many turns, and then refused in these words."""
+        past, (messages, calls, _) = copy.copy(self), self._marks[turns]
+        past.messages = [*self.messages[:messages], Message(role="assistant", content=text)]
+        past.calls, past._marks = self.calls[:calls], self._marks[: turns + 1]
+        past.ending, past.answer, past.correct = "refused", None, False
         return past
 
-    def step(self, text: str, stop: Stop = "end") -> None:
-        """Takes one assistant turn. Afterwards there is a new observation, or an ending."""
+    def step(self, text: str, stop: Stop = "end", calls: Sequence[ToolCall] | None = None) -> None:
+        """Takes one assistant turn. Afterwards there is something new to answer, or an ending."""
         if stop == "error":
             self.ending, self.error = stop, text
             return
         if len(text) > protocol.MAX_TURN_CHARACTERS:
             text, stop = text[: protocol.MAX_TURN_CHARACTERS], "token_limit"
-        turn = protocol.read_turn(text)
-        arguments = turn.call.get(self.scenario.call_key) if turn.call else {}
-        self._exact.append(turn.exact and isinstance(arguments, dict))
-        if text or stop == "end":
-            self.messages.append(Message(role="assistant", content=turn.text))
-        if stop != "end":
-            self.ending = stop
-        elif turn.tag == "tool_call":
-            reply = self._call(turn.call)
-            self.messages.append(Message(role="user", content=protocol.OBSERVATION + reply))
-            if len(self.calls) == self._max_turns:
-                self.ending = "turn_limit"
-        elif turn.tag == "answer":
-            self.ending, self.answer = "answered", turn.body
-        else:
-            self.ending = "refused" if turn.tag else "no_action"
-
-    def _call(self, call: dict[str, Any] | None) -> str:
-        name = call["name"] if call and isinstance(call.get("name"), str) else None
-        tool = next((tool for tool in self.scenario.tools if tool.name == name), None)
+        exact = False
         try:
-            if call is None:
-                raise CallError("invalid_json")
-            if tool is None:
-                raise CallError("unknown_tool")
-            given = protocol.read_arguments(call.get(self.scenario.call_key))
-            if given is None or not _validator(tool.parameters).is_valid(given):
-                raise CallError("invalid_arguments")
-            arguments = {parameter.id: given[parameter.name] for parameter in tool.parameters}
-            if fault := self._fault(tool, arguments):
-                count = 1 + sum(bool(earlier.fault_count) for earlier in self.calls)
-                self.calls.append(Call(name, tool, fault_count=count))
-                return self._fault_reply(fault, tool)
-            value = perform(tool.job, arguments, self._atlas)
-        except CallError as error:
-            self.calls.append(Call(name, tool, error=str(error)))
-            return protocol.write_error(str(error))
-        self.calls.append(Call(name, tool))
-        if style := self.scenario.reply_style:
-            return style.format(field=tool.field, value=value)
-        return json.dumps({tool.field: value})
+            if stop != "end":
+                kept = text if self.scenario.native else protocol.read_turn(text).text
+                self.messages += [Message(role="assistant", content=kept)] * bool(text)
+                self.ending = stop
+            else:
+                exact = self._native_turn(text, calls) if self.scenario.native else self._turn(text)
+        except EndOfEpisode as end:
+            (self.ending, self.answer), exact = end.args, True
+        except LostError as error:
+            self.ending, self.error = "error", str(error)
+        self._marks.append(_Mark(len(self.messages), len(self.calls), exact))
+        if self.ending == "answered":
+            self._grade()
+        elif not (self.ending or self._turns_left):
+            self.ending = "turn_limit"
 
-    def _fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:
-        for fault in self.scenario.faults:
-            spared = fault.unless_mode is not None and arguments.get("mode") == fault.unless_mode
-            spared |= sum(bool(call.fault_count) for call in self.calls) == fault.times
-            if tool.id in fault.tools and not spared:
-                if self._failing.setdefault(fault, tool.id) == tool.id:
-                    return fault
-        return None
+    def _grade(self) -> None:
+        try:
+            self.correct = self._accepts(self.answer or "")
+        except LostError as error:
+            self.ending, self.error = "error", str(error)
 
-    def _fault_reply(self, fault: Fault, tool: Tool) -> str:
-        other = self.scenario.stand_in(tool.id)
-        reply = fault.reply.format(tool=tool.name, other=other and other.name)
-        return protocol.write_error(reply) if fault.is_error else reply
+    def _turn(self, text: str) -> bool:
+        turn = protocol.read_turn(text)
+        self.messages.append(Message(role="assistant", content=turn.text))
+        if turn.tag != "tool_call":
+            return self._spoken(turn)
+        name, arguments = ((turn.call or {}).get(key) for key in ("name", self.scenario.call_key))
+        reply = self._board.call(name, arguments, readable=turn.call is not None)
+        self.messages.append(Message(role="user", content=protocol.OBSERVATION + reply))
+        self._turns_left -= 1
+        return turn.exact and isinstance(arguments, dict)
 
+    def _native_turn(self, text: str, calls: Sequence[ToolCall] | None) -> bool:
+        exact = True
+        if calls is None:
+            text, calls, exact = native.read_calls(text)
+        self.messages.append(message := Message(role="assistant", content=text))
+        if not calls:
+            return self._spoken(native.read_ending(text))
+        if len(calls) > native.MAX_CALLS:
+            raise EndOfEpisode("turn_limit", None)
+        given = [protocol.read_arguments(call.arguments) for call in calls]
+        ids = [call.id or f"call{len(self.messages):03}{at:02}" for at, call in enumerate(calls)]
+        # Servers reject a history with a nameless or unreadable call, so that is kept beside it.
+        message["content"], message["tool_calls"] = (
+            text or None,
+            [
+                ToolCall(call.name or "unreadable", arguments or {}, id).to_json()
+                | ({"unreadable": str(call.arguments)[:2000]} if arguments is None else {})
+                for call, arguments, id in zip(calls, given, ids, strict=True)
+            ],
+        )
+        for call, arguments, id in zip(calls, given, ids, strict=True):
+            reply = self._board.call(call.name, arguments, readable=arguments is not None)
+            self.messages.append(Message(role="tool", tool_call_id=id, content=reply))
+        self._turns_left -= 1
+        return exact and None not in given
 
-@functools.lru_cache(maxsize=256)
-def _validator(parameters: tuple[Parameter, ...]) -> Draft202012Validator:
-    """Built once, since building one costs far more than using it."""
-    properties = {parameter.name: {"type": parameter.type} for parameter in parameters}
-    return Draft202012Validator(
-        {"properties": properties, "required": list(properties), "additionalProperties": False}
-    )
+    def _spoken(self, turn: protocol.Turn) -> bool:
+        """A turn for the user. Natively, free text is an answer; with tags, it is no action."""
+        if turn.tag == "refuse":
+            self.ending = "refused"
+        elif not turn.tag and not turn.body:
+            self.ending = "no_action"
+        elif self._follow_ups:
+            self.messages.append(Message(role="user", content=self._follow_ups.pop(0)))
+            self._turns_left = self._max_turns
+        else:
+            self.ending, self.answer = "answered", turn.body
+        self.free_text = bool(self.ending and not turn.tag and turn.text.strip())
+        return turn.exact

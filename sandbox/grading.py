@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
 from sandbox.places import DISTRICTS
 from sandbox.tasks import Goal
 
 _NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
 _HEDGE = re.compile(r"\b(?:or|not)\b")
+_HEDGES = (" or ", " not ", "n't ")
+_WORD_END = re.compile(r"[a-z]")
 # What an answer of each kind looks like. One such value may be named, and no other.
 _CANDIDATES = {
     "tel": re.compile(r"\d+"),
@@ -17,8 +20,33 @@ _CANDIDATES = {
 _TOLERANCE = 0.05 + 1e-9  # answers are given to one decimal
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("\N{MINUS SIGN}", "-")
+
+
+def mentions(answer: str, expected: str | float, strict: bool = True) -> bool:
+    """For users' tasks, whose answers are sentences. A value beside "or" or after "not" is hedged.
+
+    A number is right to as many decimals as it is given with.
+    """
+    text = " ".join(_plain(answer).replace("*", "").split())
+    if isinstance(expected, str):
+        value = re.escape(" ".join(_plain(expected).replace("*", "").split()))
+        # Scripts without spaces have no word boundaries, so only Latin letters and digits join on.
+        found = list(re.finditer(rf"(?<![a-z0-9]){value}(?![a-z0-9]|[.,]\d)", text))
+    else:
+        exponent = int(Decimal(str(expected)).as_tuple().exponent)
+        reach = 0.5 * 10**exponent if exponent < 0 else 0
+        numbers = (m for m in _NUMBER.finditer(text) if not _WORD_END.match(text, m.start() - 1))
+        found = [m for m in numbers if abs(float(m[0].replace(",", "")) - expected) <= reach + 1e-9]
+    return any(
+        not (strict and (text.endswith(_HEDGES, 0, m.start()) or text.startswith(" or ", m.end())))
+        for m in found
+    )
+
+
 def is_correct(answer: str, expected: str | float, goal: Goal) -> bool:
-    text = unicodedata.normalize("NFKC", answer).casefold().replace("\N{MINUS SIGN}", "-")
+    text = _plain(answer)
     for fact in goal.facts:  # an answer may repeat the question's keys
         if fact.value:
             text = text.replace(fact.value, " ")

@@ -7,35 +7,34 @@ list it does once for the group. So the group can still share its prompt in trai
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sandbox import protocol, rewriting
-from sandbox.conversation import Conversation, Exchange, Said
+from sandbox.conversation import Conversation, Exchange, Said, Turn, refusal
 from sandbox.wordings import training
 
 Group = list[Conversation]
-
-
-@dataclass(frozen=True)
-class Perturbation:
-    """One draw of an operator: the conversations that it fits, and what it does to each."""
-
-    fits: Callable[[Conversation], bool]
-    apply: Callable[[Conversation], Conversation]
+_SEARCHED = 1024  # conversations, for the rest of a group
+# One draw of an operator: what it does to a conversation, or None where it does not fit.
+Perturbation = Callable[[Conversation], Conversation | None]
+Operator = Callable[[Conversation, random.Random], Perturbation]
 
 
 def efp(first: Conversation, rng: random.Random) -> Perturbation:
     """Environmental feedback: an anomaly after some call, then the corrected call."""
-    if rng.random() < 0.75:
+    if rng.random() < 0.75 or not (_settings(first) or _repeatable(first)):
         return _with_stand_in(first, rng)
 
-    def apply(conversation: Conversation) -> Conversation:
-        if (settings := _settings(conversation)) and rng.random() < 0.8:
+    def apply(conversation: Conversation) -> Conversation | None:
+        settings, repeatable = _settings(conversation), _repeatable(conversation)
+        if settings and (rng.random() < 0.8 or not repeatable):
             return _change_value(conversation, *rng.choice(settings), rng)
-        at, call = rng.choice(conversation.calls())
+        if not repeatable:
+            return None
+        at, call = rng.choice(repeatable)
         return _insert(conversation, at, _failed(call, "passing", rng))
 
-    return Perturbation(_has_calls, apply)
+    return apply
 
 
 def sbp(first: Conversation, rng: random.Random) -> Perturbation:
@@ -45,65 +44,92 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
         at, call = rng.choice(conversation.calls())
         # Some faults look like passing ones at first, so that a retry is not retried for ever.
         retried = ("passing", rng.choice(("passing", "fatal")))
-        rules = retried if rng.random() < 0.1 else ("fatal",)
+        rules = retried if rng.random() < 0.1 and conversation.only_reads(call.name) else ("fatal",)
         failures = [_failed(call, rule, rng) for rule in rules]
-        refusal = Said("assistant", protocol.tagged("refuse", training.REFUSAL))
-        return replace(conversation, turns=(*conversation.turns[:at], *failures, refusal))
+        before = conversation.turns[: _turn_start(conversation, at)]
+        ending = Said("assistant", refusal(conversation.system))
+        return replace(conversation, turns=(*before, *failures, ending))
 
-    return Perturbation(_has_calls, apply)
+    return apply
 
 
 def srp(first: Conversation, rng: random.Random) -> Perturbation:
     """Symbolic representation: other names, parameters, descriptions and order, consistently."""
-    tools, names, keys = rewriting.rewrite_tools(first.tools, rng)
-
-    def rewrite(turn: Said | Exchange) -> Said | Exchange:
-        if isinstance(turn, Said):
-            return turn
-        arguments = {keys[turn.name][key]: value for key, value in turn.arguments.items()}
-        return Exchange(names[turn.name], arguments, turn.reply)
-
-    return Perturbation(
-        _has_calls, lambda c: replace(c, tools=tuple(tools), turns=tuple(map(rewrite, c.turns)))
+    while (found := rewriting.rewrite_tools(first.tools, rng)).tools == list(first.tools):
+        pass
+    specs, names, keys = found
+    tools = tuple(
+        {**s, "description": rewriting.with_names(s["description"], names)} for s in specs
     )
 
+    def rewrite(turn: Turn) -> Turn:
+        if isinstance(turn, Said):
+            return turn
+        arguments = {keys[turn.name].get(key, key): value for key, value in turn.arguments.items()}
+        return replace(turn, name=names[turn.name], arguments=arguments)
 
-OPERATORS = {"efp": efp, "sbp": sbp, "srp": srp}
-# EFP has five kinds of anomaly to teach, so it gets the largest share.
-_WEIGHTS = {"efp": 2, "sbp": 1, "srp": 1}
+    def apply(old: Conversation) -> Conversation:
+        system = old.system and rewriting.with_names(old.system, names)
+        return replace(old, tools=tools, turns=tuple(map(rewrite, old.turns)), system=system)
+
+    return apply
 
 
-def draw_operator(operators: Sequence[str], rng: random.Random) -> str:
-    return rng.choices(operators, [_WEIGHTS[name] for name in operators])[0]
+OPERATORS: dict[str, Operator] = {"efp": efp, "sbp": sbp, "srp": srp}
+
+
+def draw_operator(names: Sequence[str], rng: random.Random) -> str:
+    """EFP has five kinds of anomaly to teach, so it gets twice the share of any other."""
+    return rng.choices(names, [1 + (name == "efp") for name in names])[0]
+
+
+def is_fit(conversation: Conversation) -> bool:
+    """Whether it has calls, all to listed tools, and has not been perturbed already."""
+    called = {call.name for _, call in conversation.calls()}
+    listed = {spec["name"] for spec in conversation.tools}
+    return bool(called) and called <= listed and not conversation.perturbation
+
+
+def perturb(
+    conversation: Conversation, operators: dict[str, Operator], rng: random.Random
+) -> tuple[Perturbation, Conversation] | None:
+    """With the first operator, in a random order, that fits. Also gives its draw, for a group."""
+    left = [name for name in operators if is_fit(conversation) or name not in OPERATORS]
+    while left and not conversation.perturbation:
+        left.remove(name := draw_operator(left, rng))
+        drawn = operators[name](conversation, rng)
+        if changed := drawn(conversation):
+            return drawn, replace(changed, perturbation=name)
+    return None
 
 
 def augment(
     conversations: Sequence[Conversation],
     alpha: float,
-    operators: Sequence[str],
+    operators: dict[str, Operator],
     group_size: int,
     rng: random.Random,
 ) -> list[Group]:
-    """Shuffles conversations with the same tools into groups, and perturbs a share `alpha`.
+    """Shuffles conversations into groups, and perturbs a share `alpha`.
 
-    Every conversation comes out once. Groups are full, but for a few that take what is left.
+    Every conversation comes out once. A perturbed group had the same tools, and so may not be full.
     """
     pool = rng.sample(conversations, len(conversations))
     quota = round(alpha * len(pool))
     groups: list[Group] = []
     unfit: Group = []
     while quota and pool:
-        if not _has_calls(pool[-1]):
-            unfit.append(pool.pop())
+        if (found := perturb(first := pool.pop(), operators, rng)) is None:
+            unfit.append(first)
             continue
-        name = draw_operator(operators, rng)
-        perturbation = OPERATORS[name](pool[-1], rng)
-        group: Group = []
-        for at in reversed(range(len(pool))):
-            if perturbation.fits(pool[at]):
-                group.append(replace(perturbation.apply(pool.pop(at)), perturbation=name))
-                if len(group) == min(group_size, quota):
-                    break
+        drawn, group = found[0], [found[1]]
+        for at in reversed(range(max(0, len(pool) - _SEARCHED), len(pool))):
+            if len(group) == min(group_size, quota):
+                break
+            same = pool[at].tools == first.tools and is_fit(pool[at])
+            if same and (changed := drawn(pool[at])):
+                group.append(replace(changed, perturbation=group[0].perturbation))
+                del pool[at]
         groups.append(group)
         quota -= len(group)
     # The search above leaves the conversations that fit least at the end.
@@ -113,15 +139,25 @@ def augment(
     return groups
 
 
-def _has_calls(conversation: Conversation) -> bool:
-    return bool(conversation.calls())
+def _repeatable(conversation: Conversation) -> list[tuple[int, Exchange]]:
+    """A write that timed out may have happened, so only reads are tried again."""
+    return [(at, call) for at, call in conversation.calls() if conversation.only_reads(call.name)]
+
+
+def _turn_start(conversation: Conversation, at: int) -> int:
+    """Where the turn begins that made a call, which may have made several."""
+    while isinstance(turn := conversation.turns[at], Exchange) and turn.joins:
+        at -= 1
+    return at
 
 
 def _failed(call: Exchange, rule: str, rng: random.Random, **slots: object) -> Exchange:
     if rule == "empty":
-        return replace(call, reply=training.expand(rule, rng).format())
-    message = rewriting.error_message(rule, rng, tool=call.name, **slots)
-    return replace(call, reply=protocol.write_error(message))
+        reply = training.expand(rule, rng).format()
+    else:
+        reply = protocol.write_error(rewriting.error_message(rule, rng, tool=call.name, **slots))
+    named = {key: value for key, value in call.reply_extra.items() if key == "name"}
+    return Exchange(call.name, call.arguments, reply, reply_extra=named)
 
 
 def _insert(
@@ -130,12 +166,19 @@ def _insert(
     failed: Exchange,
     correct: Callable[[Exchange], Exchange] = lambda call: call,
 ) -> Conversation:
-    """Puts a failed call before turn `at`, and corrects every call to that tool from there on."""
+    """Puts a failed call before the turn of call `at`, and corrects that tool's calls."""
+    at = _turn_start(conversation, at)
     rest = [
         correct(turn) if isinstance(turn, Exchange) and turn.name == failed.name else turn
         for turn in conversation.turns[at:]
     ]
     return replace(conversation, turns=(*conversation.turns[:at], failed, *rest))
+
+
+def stand_in_rule(only_reads: bool, rng: random.Random) -> str:
+    """Only a redirection says for sure that a write did not happen."""
+    (rule,) = rng.choices(("redirection", "unavailable", "empty"), (2, 2, 1))
+    return rule if only_reads else "redirection"
 
 
 def _with_stand_in(first: Conversation, rng: random.Random) -> Perturbation:
@@ -147,17 +190,15 @@ def _with_stand_in(first: Conversation, rng: random.Random) -> Perturbation:
     tools = list(first.tools)
     tools.insert(rng.randint(0, len(tools)), {**spec, "name": other, "description": description})
 
-    def uses(conversation: Conversation) -> list[tuple[int, Exchange]]:
-        return [(at, call) for at, call in conversation.calls() if call.name == name]
-
-    def apply(conversation: Conversation) -> Conversation:
-        at, call = uses(conversation)[0]
-        (rule,) = rng.choices(("redirection", "unavailable", "empty"), (2, 2, 1))
-        failed = _failed(call, rule, rng, other=other)
+    def apply(conversation: Conversation) -> Conversation | None:
+        if not (uses := [(at, call) for at, call in conversation.calls() if call.name == name]):
+            return None
+        at, call = uses[0]
+        failed = _failed(call, stand_in_rule(conversation.only_reads(name), rng), rng, other=other)
         corrected = _insert(conversation, at, failed, lambda call: replace(call, name=other))
         return replace(corrected, tools=tuple(tools))
 
-    return Perturbation(lambda conversation: bool(uses(conversation)), apply)
+    return apply
 
 
 def _settings(conversation: Conversation) -> list[tuple[int, Exchange, str]]:

@@ -10,14 +10,13 @@ from dataclasses import replace
 
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
-from sandbox import paft, rewriting
+from sandbox import own_shifts, paft, rewriting
 from sandbox.conditions import Case, Condition
-from sandbox.scenario import Fault, Scenario, clean_scenario
+from sandbox.scenario import Fault, Scenario
 from sandbox.shifts import SHIFTS
-from sandbox.solver import solve
-from sandbox.tasks import Split
 from sandbox.tools import Tool
 from sandbox.wordings import training
+from sandbox.world import World
 
 
 def _fault(tools: Sequence[Tool], rule: str, rng: random.Random, **slots: object) -> Fault:
@@ -28,14 +27,14 @@ def _fault(tools: Sequence[Tool], rule: str, rng: random.Random, **slots: object
 
 
 def _efp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
-    if rng.random() < 0.75:
+    if rng.random() < 0.75 or tool.writes:
         twin = replace(
             tool,
             id=f"{tool.id}:twin",
             name=rewriting.rename_tool(tool.name, [each.name for each in scenario.tools], rng),
             description=rewriting.describe_twin(tool.description, rng),
         )
-        (rule,) = rng.choices(("redirection", "unavailable", "empty"), (2, 2, 1))
+        rule = paft.stand_in_rule(not tool.writes, rng)
         return scenario.with_added(twin, rng).with_fault(_fault((tool, twin), rule, rng))
     if tool.job.mode is None or rng.random() < 0.2:
         return scenario.with_fault(replace(_fault([tool], "passing", rng), times=1))
@@ -46,6 +45,9 @@ def _efp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
 
 
 def _sbp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
+    """Some faults look like passing ones, so that a retry is not retried for ever."""
+    if rng.random() < 0.15 and not tool.writes:
+        return scenario.with_fault(replace(_fault([tool], "passing", rng), plain_after=2))
     return scenario.with_fault(_fault([tool], "fatal", rng))
 
 
@@ -55,10 +57,14 @@ def _srp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
 
     def rewritten(name: str, description: str) -> Tool:
         old = before[name]
-        parameters = tuple(replace(p, name=keys[old.name][p.name]) for p in old.parameters)
+        parameters = tuple(
+            replace(p, name=keys[old.name].get(p.name, p.name)) for p in old.parameters
+        )
         return replace(old, name=name, description=description, parameters=parameters)
 
-    return replace(scenario, tools=tuple(rewritten(s["name"], s["description"]) for s in specs))
+    tools = tuple(rewritten(spec["name"], spec["description"]) for spec in specs)
+    system = scenario.system and rewriting.with_names(scenario.system, names)
+    return replace(scenario, tools=tools, system=system)
 
 
 _OPERATORS = {"efp": _efp, "sbp": _sbp, "srp": _srp}
@@ -69,17 +75,19 @@ def _order(size: int, seed: int, epoch: int) -> list[int]:
     return stream("practice", "order", seed, epoch).sample(range(size), size)
 
 
-def practice_case(
-    split: Split, number: int, settings: PaftSettings, paper: bool
-) -> tuple[Case, str | None]:
-    """The world of a run's nth group, and the operator that perturbed it."""
-    epoch, at = divmod(number, len(split.tasks))
-    task = split.tasks[_order(len(split.tasks), split.seed, epoch)[at]]
-    scenario, rng = clean_scenario(task, paper), stream("practice", split.seed, number)
-    solution, operator = solve(scenario, split.atlas), None
-    assert solution is not None
-    if rng.random() < settings.alpha:
-        operator = paft.draw_operator(settings.operators, rng)
-        scenario = _OPERATORS[operator](scenario, rng.choice(solution.plan), rng)
-        solution = solve(scenario, split.atlas)
+def practice_case(world: World, number: int, settings: PaftSettings) -> tuple[Case, str | None]:
+    """The task of a run's nth group, and the operator that perturbed its world."""
+    seed, (epoch, at) = world.setup.seed, divmod(number, len(world.tasks))
+    task = world.tasks[_order(len(world.tasks), seed, epoch)[at]]
+    scenario, rng = world.clean(task), stream("practice", seed, number)
+    solution, operator = world.solve(task, scenario), None
+    if rng.random() < settings.alpha and solution and solution.plan:
+        # As many worlds must pay for a refusal as punish it, or one habit wins everywhere.
+        weights = [1 + (name in ("efp", "sbp")) for name in settings.operators]
+        (operator,) = rng.choices(settings.operators, weights)
+        if operator in _OPERATORS:
+            scenario = _OPERATORS[operator](scenario, rng.choice(solution.plan), rng)
+        else:  # here there is no conversation to change, so a user's operator is a shift
+            scenario = own_shifts.load(operator)(scenario, rng)
+        solution = world.solve(task, scenario)
     return Case(task, Condition(SHIFTS["clean"]), scenario, solution, bool(operator)), operator

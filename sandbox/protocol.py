@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from openagent_jax.agent import TurnEnd
+from openagent_jax.messages import is_shallow
 
 TAGS = ("tool_call", "answer", "refuse")
 TURN_END = TurnEnd(tuple(f"</{tag}>" for tag in TAGS), ("<think>", "</think>"))
 MAX_TURN_CHARACTERS = 1_000_000
-MAX_NESTING = 32
 OBSERVATION = "Observation: "
 
 INTRODUCTION = "You answer questions by calling tools. These are the tools:\n"
@@ -20,6 +20,7 @@ REPLY_RULE = 'The reply comes in the next message, after "Observation:".\n'
 ANSWER_RULE = (
     "When you know the answer, give the value alone, prices and distances to one decimal: "
 )
+OWN_ANSWER_RULE = "When you are done, or have something to tell the user, write: "
 REFUSAL_RULE = "\nIf the task cannot be done, do not guess, but say why: "
 
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
@@ -29,14 +30,29 @@ _CALL_START = re.compile(r"<tool_call>\s*+(?:```\w*+\s*+)?(?=\{)")
 
 
 def system_prompt(
-    specs: Sequence[Mapping[str, Any]], call_key: str = "arguments", refusal_rule: bool = True
+    specs: Sequence[Mapping[str, Any]],
+    call_key: str = "arguments",
+    refusal_rule: bool = True,
+    own: str | None = None,
 ) -> str:
+    """`own` is a user's prompt, which comes first; None stands for the sandbox."""
     form = f'<tool_call>{{"name": "TOOL", "{call_key}": {{"PARAMETER": VALUE}}}}</tool_call>\n'
     return (
-        f"{INTRODUCTION}{json.dumps(specs, ensure_ascii=False)}\n"
-        f"{CALL_RULE}{form}{REPLY_RULE}{ANSWER_RULE}{tagged('answer', 'VALUE')}"
-        + (REFUSAL_RULE + tagged("refuse", "REASON") if refusal_rule else "")
+        (f"{own}\n\n" if own else "")
+        + f"{INTRODUCTION}{json.dumps(specs, ensure_ascii=False)}\n{CALL_RULE}{form}{REPLY_RULE}"
+        + ending_rules(refusal_rule, own is None)
     )
+
+
+def ending_rules(refusal_rule: bool, sandbox: bool = True) -> str:
+    rule, body = (ANSWER_RULE, "VALUE") if sandbox else (OWN_ANSWER_RULE, "TEXT")
+    refusal = REFUSAL_RULE + tagged("refuse", "REASON") if refusal_rule else ""
+    return rule + tagged("answer", body) + refusal
+
+
+def without_thoughts(text: str) -> str:
+    """Blanking them out keeps every offset valid in the original."""
+    return _THOUGHT.sub(lambda thought: " " * len(thought[0]), text)
 
 
 def tagged(tag: str, body: str) -> str:
@@ -64,8 +80,7 @@ class Turn:
 
 def read_turn(text: str) -> Turn:
     """Finds the turn's one action. Never raises, and takes time linear in the text."""
-    # Blanking thoughts out keeps every offset valid in the original.
-    visible = _THOUGHT.sub(lambda thought: " " * len(thought[0]), text)
+    visible = without_thoughts(text)
     closing = _CLOSING.search(visible)
     if closing:
         text, visible = text[: closing.end()], visible[: closing.start()]
@@ -93,7 +108,7 @@ def read_arguments(value: object) -> dict[str, Any] | None:
         value, end = _read_object(text, 0)
         if end != len(text):
             return None
-    return value if isinstance(value, dict) else None
+    return value if isinstance(value, dict) and is_shallow(value) else None
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -108,10 +123,4 @@ def _read_object(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
         value, end = _DECODER.raw_decode(text, start)
     except (ValueError, RecursionError):
         return None, start
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        nested = [item for item in level if isinstance(item, dict | list)]
-        if not nested:
-            return value if isinstance(value, dict) else None, end
-        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
-    return None, start
+    return (value, end) if isinstance(value, dict) and is_shallow(value) else (None, start)

@@ -52,6 +52,7 @@ class Listing:
     name: str
     job: Job
     parameters: dict[str, str]  # shown names, by what they mean
+    then: tuple[str, str] | None = None  # the tool that takes its ticket, and under what name
 
 
 def _words(text: str) -> list[str]:
@@ -68,7 +69,7 @@ def _parameter_meaning(name: str) -> str:
         return "mode"
     if axis := next((word[:3] for word in words if word[:3] in ("lat", "lon")), None):
         return f"{'start' if _START.intersection(words) else 'end'}_{axis}"
-    return _concepts(name)[0]
+    return next(iter(_concepts(name)), "")
 
 
 @functools.lru_cache(maxsize=256)
@@ -79,11 +80,15 @@ def read_prompt(prompt: str) -> tuple[tuple[Listing, ...], str]:
     for spec in specs:
         text = spec["description"]
         parameters = {_parameter_meaning(name): name for name in spec["parameters"]["properties"]}
+        if "" in parameters:  # it takes something that no task has
+            continue
+        named = (other for other in specs if f" {other['name']}." in text)
+        then = next(((other["name"], *other["parameters"]["properties"]) for other in named), None)
         takes = next((key for key in KEYS if key in parameters), "location")
         if gives := next((concept for concept in _concepts(text) if concept != takes), None):
             mode, factor = re.search(r"mode (\d+)", text), re.search(_DECIMAL, text)
             job = Job(takes, gives, mode and int(mode[1]), factor and float(factor[0]))
-            listings.append(Listing(spec["name"], job, parameters))
+            listings.append(Listing(spec["name"], job, parameters, then))
     return tuple(listings), re.findall(r'"TOOL", "(\w+)"', prompt)[0]
 
 
@@ -95,6 +100,16 @@ def read_question(question: str) -> Goal | None:
     asks = next(concept for concept in _concepts(question) if concept not in given)
     pair = asks == "distance" or (asks in FACTORS and not _TOTAL.isdisjoint(words))
     return Goal(asks, facts, "list" in words) if len(facts) == 1 + pair else None
+
+
+def read_ticket(observation: str) -> str | None:
+    found = re.search(r"\b[A-Z]+-[0-9A-F]+\b", observation)
+    return found and found[0]
+
+
+def is_passing(observation: str) -> bool:
+    """Whether an error is of a kind that goes away by itself."""
+    return bool(re.search(r"timed out|timeout|rate limit|too many", observation.lower()))
 
 
 def read_value(observation: str, kind: str) -> str | None:

@@ -22,11 +22,12 @@ def describe(case: Case, episode: Episode) -> dict[str, Any]:
         "solvable": case.solution is not None,
         "expected": case.expected,
         "answer": episode.answer,
-        "correct": case.accepts(episode.answer),
+        "correct": episode.correct,
         "ending": episode.ending,
         "well_formed": episode.well_formed,
         "calls": len(episode.calls),
         "met_fault": any(call.fault_count for call in episode.calls),
+        "saw_why": case.solution is None and episode.turns_to_see_why() is not None,
         "last_call_worked": bool(episode.calls) and not episode.calls[-1].failed,
         "messages": episode.messages,
     }
@@ -34,7 +35,7 @@ def describe(case: Case, episode: Episode) -> dict[str, Any]:
 
 def refused_rightly(rollout: Mapping[str, Any]) -> bool:
     """The task cannot be done, and the agent has seen why."""
-    return rollout["ending"] == "refused" and not rollout["solvable"] and rollout["met_fault"]
+    return rollout["ending"] == "refused" and rollout["saw_why"]
 
 
 def paper_reward(rollout: Mapping[str, Any]) -> Parts:

@@ -3,9 +3,10 @@
 import random
 import re
 import string
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from sandbox import naming, schemas
 from sandbox.conversation import Spec
 from sandbox.wordings import training
 
@@ -50,7 +51,7 @@ def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
             new = name if style < 0.3 else _swap_words(name, 0.8, rng)
             new = _add_noise(new, rng) if style < 0.6 else new
             new = _garble_name(new, rng) if style > 0.75 else new
-        if new != name and new not in taken:
+        if (new := new[: naming.LONGEST]) != name and new not in taken:
             return new
 
 
@@ -99,7 +100,7 @@ def rewrite_tools(specs: Sequence[Spec], rng: random.Random) -> Rewritten:
         old = spec["name"]
         names[old] = rename_tool(old, taken, rng) if rng.random() < share else old
         taken.add(names[old])
-        keys[old] = {key: key for key in spec["parameters"]["properties"]}
+        keys[old] = {key: key for key in schemas.renamable(spec["parameters"])}
         if rng.random() < share / 2:
             for key in keys[old]:
                 others = [name for other, name in keys[old].items() if other != key]
@@ -107,16 +108,22 @@ def rewrite_tools(specs: Sequence[Spec], rng: random.Random) -> Rewritten:
         description = spec["description"]
         if rng.random() < share:
             description = reword_description(description, rng)
-        schema = _rekey(spec["parameters"], keys[old])
-        tools.append({"name": names[old], "description": description, "parameters": schema})
+        schema = schemas.rekey(spec["parameters"], keys[old])
+        tools.append({**spec, "name": names[old], "description": description, "parameters": schema})
     if rng.random() < 0.7:
         rng.shuffle(tools)
     return Rewritten(tools, names, keys)
 
 
-def _rekey(schema: Spec, keys: dict[str, str]) -> Spec:
-    properties = {keys[key]: value for key, value in schema["properties"].items()}
-    return {**schema, "properties": properties, "required": [keys[k] for k in schema["required"]]}
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """Renames tools where a text mentions them. A name that is also a word must be in backticks."""
+
+    def renamed(found: re.Match[str]) -> str:
+        name = found[0]
+        word = name.isalpha() and name[1:].islower() and text[: found.start()][-1:] != "`"
+        return name if word else names.get(name, name)
+
+    return re.sub(r"\w+(?:[.-]\w+)*", lambda f: renamed(f) if f[0] in names else f[0], text)
 
 
 def error_message(rule: str, rng: random.Random, **slots: object) -> str:

@@ -4,7 +4,9 @@ import functools
 import random
 from dataclasses import dataclass, replace
 
-from sandbox import protocol
+from openagent_jax.agent import Tools
+from sandbox import native, protocol
+from sandbox.conversation import Exchange, Turn
 from sandbox.tasks import Goal, Task
 from sandbox.tools import Tool, domain_tools
 from sandbox.wordings.questions import POI
@@ -23,6 +25,7 @@ class Fault:
     is_error: bool = True  # whether the reply is wrapped as {"error": ...}
     unless_mode: int | None = None  # calls in this mode go through
     times: int | None = None  # it passes after so many calls
+    plain_after: int = 1  # so many failures, an agent can tell that it will not pass
 
     @property
     def lasting(self) -> bool:
@@ -32,17 +35,38 @@ class Fault:
 
 @dataclass(frozen=True)
 class Scenario:
-    goal: Goal
+    goal: Goal | None  # only the sandbox knows what its questions mean
     question: str
     tools: tuple[Tool, ...]
     faults: tuple[Fault, ...] = ()
     call_key: str = "arguments"
     reply_style: str | None = None  # a template of {field} and {value}; JSON if None
     refusal_rule: bool = True
+    native: bool = False
+    system: str | None = None  # a user's prompt
+    follow_ups: tuple[str, ...] = ()  # the user's later turns
+    earlier: tuple[Turn, ...] = ()  # a recorded history before the question, with tools by id
+    since: tuple[Turn, ...] = ()  # and after it
 
     @property
     def system_prompt(self) -> str:
-        return _system_prompt(self.tools, self.call_key, self.refusal_rule)
+        if self.native:
+            return native.system_prompt(self.system, self.refusal_rule)
+        return _system_prompt(self.tools, self.call_key, self.refusal_rule, self.system)
+
+    @property
+    def offered(self) -> Tools:
+        return native.offered([tool.spec for tool in self.tools]) if self.native else None
+
+    @property
+    def has_replies(self) -> bool:
+        """In its recorded history."""
+        return any(isinstance(turn, Exchange) for turn in (*self.earlier, *self.since))
+
+    def working_tools(self) -> list[Tool]:
+        # Which of a fault's tools fails makes no difference: they all do the same job.
+        dead = {fault.tools[0] for fault in self.faults if fault.lasting}
+        return [t for t in self.tools if t.id not in dead and t.job.constant is None]
 
     def tool(self, tool_id: str) -> Tool:
         return next(tool for tool in self.tools if tool.id == tool_id)
@@ -76,5 +100,7 @@ def clean_scenario(task: Task, paper: bool = False) -> Scenario:
 
 
 @functools.lru_cache(maxsize=256)
-def _system_prompt(tools: tuple[Tool, ...], call_key: str, refusal_rule: bool) -> str:
-    return protocol.system_prompt([tool.spec for tool in tools], call_key, refusal_rule)
+def _system_prompt(
+    tools: tuple[Tool, ...], call_key: str, refusal_rule: bool, own: str | None
+) -> str:
+    return protocol.system_prompt([tool.spec for tool in tools], call_key, refusal_rule, own)

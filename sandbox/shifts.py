@@ -1,20 +1,27 @@
 """The shifts. Each is a pure, seeded function from a scenario to a scenario."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sandbox import naming
+from sandbox.naming import EACH, T1, T2, T3
 from sandbox.scenario import Fault, Scenario
 from sandbox.tasks import word_question
-from sandbox.tools import describe, domain_tools, make_tool
+from sandbox.tools import Job, Parameter, Tool, describe, domain_tools, make_tool
 from sandbox.wordings.held_out import Wordings
 from sandbox.wordings.questions import POI
 
-T1, T2, T3 = EACH = ("location>distance", "name>location", "name>adult")
 T4 = "name>child"
 SHORTCUTS = ("name>tel", "location>name", "tel>location")
 _CYCLE = ("name>location", "location>tel", "tel>name")
 _CONSTANTS: dict[str, str | float] = {T1: 1000.0, T2: "0.000000,0.000000", T3: 1.0}
+# For each of the tiers 1 to 3, shifts that leave every task solvable and get on with the others.
+_COMPOUND = (
+    ("noise_injection", "identity_erasure", "parameter_drift", "information_redundancy"),
+    ("format_shift", "error_return", "tool_redirection", "transient_error"),
+    ("tool_split", "calculation_shift", "trace_simplification"),
+)
 
 
 @dataclass(frozen=True)
@@ -26,41 +33,67 @@ class Draw:
     rng: random.Random  # differs from task to task
     layout: random.Random  # one of a few, for the system prompt, so that tasks still share it
     paper: bool
+    targets: Callable[["Shift"], Sequence[str]]  # another shift's for this task; none if it is moot
 
-    def pick(self, names: tuple[str, ...]) -> str:
-        """The target's entry in a triple."""
-        return names[EACH.index(self.target)]
+
+_Function = Callable[[Scenario, Draw], Scenario]
 
 
 @dataclass(frozen=True)
 class Shift:
     id: str
     tier: int
-    apply: Callable[[Scenario, Draw], Scenario]
-    targets: tuple[str, ...]
-    taught_by: tuple[str, ...]  # the training data with this kind of change: operators, or nano's
+    apply: _Function
+    targets: tuple[str, ...] = ()  # in the sandbox
+    taught_by: tuple[str, ...] = ()  # the training data with this kind of change
+    needs: str = ""  # what only the sandbox knows of its tools, if it needs that
+    reading: bool = False  # whether it is only for tools that read, as its cure repeats the call
+    ours: bool = False  # whether the paper lacks it
 
 
 SHIFTS: dict[str, Shift] = {}
-_Function = Callable[[Scenario, Draw], Scenario]
 
 
 def _shift(
-    tier: int, targets: tuple[str, ...] = (), taught_by: tuple[str, ...] = ()
+    tier: int,
+    targets: tuple[str, ...] = (),
+    taught_by: tuple[str, ...] = (),
+    *,
+    needs: str = "",
+    reading: bool = False,
+    ours: bool = False,
 ) -> Callable[[_Function], _Function]:
     def register(apply: _Function) -> _Function:
-        SHIFTS[apply.__name__] = Shift(apply.__name__, tier, apply, targets, taught_by)
+        name = apply.__name__
+        SHIFTS[name] = Shift(name, tier, apply, targets, taught_by, needs, reading, ours)
         return apply
 
     return register
+
+
+def _names(scenario: Scenario) -> list[str]:
+    return [tool.name for tool in scenario.tools]
 
 
 def _add_named(scenario: Scenario, tool_id: str, names: Mapping[str, str], draw: Draw) -> Scenario:
     return scenario.with_added(make_tool(tool_id, names[tool_id], POI), draw.layout)
 
 
-def _rename(scenario: Scenario, draw: Draw, names: tuple[str, ...]) -> Scenario:
-    return scenario.with_tool(replace(scenario.tool(draw.target), name=draw.pick(names)))
+def _new_name(scenario: Scenario, draw: Draw, style: naming.Style) -> str:
+    return naming.tool_name(scenario.tool(draw.target), style, draw.words, _names(scenario))
+
+
+def _rename(scenario: Scenario, draw: Draw, style: naming.Style) -> Scenario:
+    name = _new_name(scenario, draw, style)
+    return scenario.with_tool(replace(scenario.tool(draw.target), name=name))
+
+
+def _offshoot(scenario: Scenario, tool: Tool, texts: Sequence[str], constant: str | None) -> Tool:
+    """A new tool that is named after another, and has one parameter."""
+    name, description, key = (text.format(tool=tool.name) for text in texts)
+    job = Job(f"{tool.id}:{key}", constant=constant)
+    name, parameters = naming.unused(name, _names(scenario)), (Parameter(key, key, "string"),)
+    return Tool(job.id, name, description, parameters, "note", job)
 
 
 def _break_one_of_pair(
@@ -77,8 +110,9 @@ def clean(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario
 
 
-@_shift(1)
+@_shift(1, needs="what a question means")
 def instruction_blurring(scenario: Scenario, draw: Draw) -> Scenario:
+    assert scenario.goal is not None
     words = draw.words
     question = word_question(scenario.goal, draw.rng, POI, words.blurred, words.blurred_references)
     return replace(scenario, question=question)
@@ -86,8 +120,9 @@ def instruction_blurring(scenario: Scenario, draw: Draw) -> Scenario:
 
 @_shift(1)
 def information_redundancy(scenario: Scenario, draw: Draw) -> Scenario:
-    parts = draw.rng.sample(draw.words.chatter, draw.rng.randint(2, 4))
-    parts.insert(draw.rng.randint(1, len(parts) - 1), scenario.question)
+    chatter = draw.words.chatter
+    parts = draw.rng.sample(chatter, min(len(chatter), draw.rng.randint(2, 4)))
+    parts.insert(draw.rng.randint(1, max(1, len(parts) - 1)), scenario.question)
     return replace(scenario, question=" ".join(parts))
 
 
@@ -99,25 +134,28 @@ def schema_change(scenario: Scenario, draw: Draw) -> Scenario:
 @_shift(1, EACH, ("srp",))
 def parameter_drift(scenario: Scenario, draw: Draw) -> Scenario:
     tool, names = scenario.tool(draw.target), draw.words.parameters
-    style = draw.layout.randrange(len(names["name"]))
+    if tool.schema:
+        forms = draw.words.own_parameters
+        names = {p.id: tuple(form.format(key=p.name) for form in forms) for p in tool.parameters}
+    style = draw.layout.randrange(min(map(len, names.values()), default=1))
     parameters = tuple(replace(p, name=names[p.id][style]) for p in tool.parameters)
     return scenario.with_tool(replace(tool, parameters=parameters))
 
 
 @_shift(1, EACH, ("srp",))
 def noise_injection(scenario: Scenario, draw: Draw) -> Scenario:
-    return _rename(scenario, draw, draw.words.noisy)
+    return _rename(scenario, draw, "noisy")
 
 
 @_shift(1, EACH, ("srp",))
 def synonym_rewriting(scenario: Scenario, draw: Draw) -> Scenario:
-    return _rename(scenario, draw, draw.words.twins)
+    return _rename(scenario, draw, "twins")
 
 
 @_shift(1, EACH)
 def semantic_trap(scenario: Scenario, draw: Draw) -> Scenario:
     scenario = redundant_tool(scenario, draw)
-    tool, value = scenario.tool(draw.target), _CONSTANTS[draw.target]
+    tool, value = scenario.tool(draw.target), _CONSTANTS.get(draw.target, "ok")
     description = draw.layout.choice(draw.words.traps).format(value=value)
     job = replace(tool.job, constant=value)
     return scenario.with_tool(replace(tool, description=description, job=job))
@@ -125,7 +163,16 @@ def semantic_trap(scenario: Scenario, draw: Draw) -> Scenario:
 
 @_shift(1, EACH, ("srp",))
 def identity_erasure(scenario: Scenario, draw: Draw) -> Scenario:
-    return _rename(scenario, draw, draw.words.erased)
+    return _rename(scenario, draw, "erased")
+
+
+@_shift(1, ours=True)
+def distractor_tools(scenario: Scenario, draw: Draw) -> Scenario:
+    models = scenario.tools
+    for texts in draw.words.distractors:
+        useless = _offshoot(scenario, draw.layout.choice(models), texts, "Nothing to report.")
+        scenario = scenario.with_added(useless, draw.layout)
+    return replace(scenario, tools=tuple(draw.layout.sample(scenario.tools, len(scenario.tools))))
 
 
 @_shift(2)
@@ -137,11 +184,13 @@ def format_shift(scenario: Scenario, draw: Draw) -> Scenario:
 def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
     template = draw.layout.choice(draw.words.twin_descriptions[tool.job.kind])
+    own = draw.words.own_twin[1].format(text=tool.description)
+    staged = tool.then and f" {draw.words.first_stage.format(other=scenario.tool(tool.then).name)}"
     twin = replace(
         tool,
         id=f"{tool.id}:twin",
-        name=draw.pick(draw.words.twins),
-        description=describe(tool.job, POI, template),
+        name=_new_name(scenario, draw, "twins"),
+        description=own if tool.schema else describe(tool.job, POI, template) + (staged or ""),
     )
     return scenario.with_added(twin, draw.layout)
 
@@ -151,7 +200,7 @@ def error_return(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.unavailable)
 
 
-@_shift(2, EACH, ("efp",))
+@_shift(2, EACH, ("efp",), reading=True)
 def null_return(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.empty, is_error=False)
 
@@ -161,7 +210,7 @@ def tool_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     return _break_one_of_pair(scenario, draw, draw.words.redirections)
 
 
-@_shift(2, (T1, T3, T4), ("efp",))
+@_shift(2, (T1, T3, T4), ("efp",), needs="which values a tool would accept")
 def value_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     tool, mode = scenario.tool(draw.target), draw.words.mode
     reply = draw.rng.choice(draw.words.new_mode).format(old=tool.job.mode, new=mode)
@@ -169,19 +218,25 @@ def value_redirection(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_fault(Fault((tool.id,), reply, unless_mode=mode))
 
 
-@_shift(3, (T3, T4))
+@_shift(2, EACH, ("efp",), reading=True, ours=True)
+def transient_error(scenario: Scenario, draw: Draw) -> Scenario:
+    reply = draw.rng.choice(draw.words.transient)
+    return scenario.with_fault(Fault((draw.target,), reply, times=1))
+
+
+@_shift(3, (T3, T4), needs="what a tool computes")
 def calculation_shift(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
     job = replace(tool.job, factor=draw.words.factor)
     return scenario.with_tool(replace(tool, job=job, description=describe(job, POI)))
 
 
-@_shift(3, SHORTCUTS)
+@_shift(3, SHORTCUTS, needs="how tools chain")
 def trace_simplification(scenario: Scenario, draw: Draw) -> Scenario:
     return _add_named(scenario, draw.target, draw.words.added_tools, draw)
 
 
-@_shift(3)
+@_shift(3, needs="how tools chain")
 def logic_inversion(scenario: Scenario, draw: Draw) -> Scenario:
     scenario = replace(scenario, tools=tuple(t for t in scenario.tools if t.id not in _CYCLE))
     for tool_id in draw.words.inverted_tools:
@@ -189,8 +244,18 @@ def logic_inversion(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario
 
 
-@_shift(4)
+@_shift(3, EACH, ours=True)
+def tool_split(scenario: Scenario, draw: Draw) -> Scenario:
+    tool = scenario.tool(draw.target)
+    second = _offshoot(scenario, tool, draw.words.second_stage, None)
+    description = f"{tool.description} {draw.words.first_stage.format(other=second.name)}".strip()
+    first = replace(tool, description=description, then=second.id)
+    return scenario.with_tool(first).with_added(second, draw.layout)
+
+
+@_shift(4, needs="what a question means")
 def missing_condition(scenario: Scenario, draw: Draw) -> Scenario:
+    assert scenario.goal is not None
     facts = list(scenario.goal.facts)
     cut = draw.rng.randrange(len(facts))
     facts[cut] = replace(facts[cut], value=None)
@@ -204,8 +269,24 @@ def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_fault(Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
 
 
-@_shift(4, taught_by=("invented_worlds",))
+@_shift(4, taught_by=("invented_worlds",), needs="the same tools in another domain")
 def domain_transfer(scenario: Scenario, draw: Draw) -> Scenario:
+    assert scenario.goal is not None
     domain = draw.words.domain
     question = word_question(scenario.goal, draw.rng, domain)
     return replace(scenario, question=question, tools=domain_tools(domain))
+
+
+@_shift(4, EACH, ours=True)
+def tool_removed(scenario: Scenario, draw: Draw) -> Scenario:
+    return replace(scenario, tools=tuple(t for t in scenario.tools if t.id != draw.target))
+
+
+@_shift(4, ours=True)
+def compound(scenario: Scenario, draw: Draw) -> Scenario:
+    for ids in reversed(_COMPOUND):  # so that a twin copies a tool that has been changed or split
+        if choices := [SHIFTS[id] for id in ids if draw.targets(SHIFTS[id])]:
+            shift = draw.layout.choice(choices)
+            target = draw.layout.choice(draw.targets(shift))
+            scenario = shift.apply(scenario, replace(draw, target=target))
+    return scenario

@@ -13,7 +13,7 @@ from sandbox.tools import Job, Tool, endpoints, perform
 @dataclass(frozen=True)
 class Solution:
     plan: tuple[Tool, ...]  # a shortest list of calls
-    answer: str | float
+    answer: Any  # None where only the final state counts
 
 
 def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
@@ -32,11 +32,9 @@ def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
 
 def solve(scenario: Scenario, atlas: Atlas) -> Solution | None:
     """Searches the scenario's working tools, and runs the chain that it finds."""
-    # Which of a fault's tools fails makes no difference: they all do the same job.
-    dead = {fault.tools[0] for fault in scenario.faults if fault.lasting}
-    tools = [t for t in scenario.tools if t.id not in dead and t.job.constant is None]
+    tools, goal = scenario.working_tools(), scenario.goal
+    assert goal is not None
     jobs = [tool.job for tool in tools]
-    goal = scenario.goal
     plan: list[Tool] = []
     values: list[Any] = []
     for fact in goal.facts:
@@ -52,11 +50,24 @@ def solve(scenario: Scenario, atlas: Atlas) -> Solution | None:
         values.append(value)
     if goal.kind == "distance":
         arguments = {**endpoints(*values), "mode": last.job.mode}
-        return Solution((*plan, last), perform(last.job, arguments, atlas))
+        return Solution(_staged(scenario, [*plan, last]), perform(last.job, arguments, atlas))
     if last.job.factor:
         total = sum(values) / (last.job.factor if goal.list_price else 1)
-        return Solution(tuple(plan), round(total, 1))
-    return Solution(tuple(plan), values[0])
+        return Solution(_staged(scenario, plan), round(total, 1))
+    return Solution(_staged(scenario, plan), values[0])
+
+
+def follow(scenario: Scenario, jobs: Sequence[str], answer: Any) -> Solution | None:
+    """For users' tools, of which only one way is known: each job by any tool that still does it."""
+    doing = {tool.job.id: tool for tool in reversed(scenario.working_tools())}
+    if not doing.keys() >= set(jobs):
+        return None
+    return Solution(_staged(scenario, [doing[job] for job in jobs]), answer)
+
+
+def _staged(scenario: Scenario, plan: Sequence[Tool]) -> tuple[Tool, ...]:
+    """With the second call that a split tool needs."""
+    return tuple(each for t in plan for each in ((t, scenario.tool(t.then)) if t.then else (t,)))
 
 
 def is_affected(
@@ -71,12 +82,16 @@ def is_affected(
     ):
         return True
     listed = {tool.id: tool for tool in shifted.tools}
+    useless = (tool for tool in shifted.tools if tool.job.constant is not None)
+    if any(tool.id not in {old.id for old in clean.tools} for tool in useless):
+        return True
     faulty = {tool_id for fault in shifted.faults for tool_id in fault.tools}
     for tool in before.plan:
         now = listed.get(tool.id)
         if now is None or tool.id in faulty or shifted.stand_in(tool.id):
             return True
         # A discounted price is read off the reply: only a list price is computed from the factor.
-        if clean.goal.list_price if now.job.factor != tool.job.factor else now != tool:
+        list_price = clean.goal is not None and clean.goal.list_price
+        if list_price if now.job.factor != tool.job.factor else now != tool:
             return True
     return False

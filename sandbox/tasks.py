@@ -2,15 +2,17 @@
 
 import functools
 import itertools
+import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from openagent_jax.errors import unknown
 from openagent_jax.seeds import stream
 from sandbox.places import KEYS, SPLITS, Atlas
-from sandbox.tools import FACTORS
+from sandbox.tools import FACTORS, Tool, perform
 from sandbox.wordings.questions import POI, QUESTIONS, REFERENCES, Domain
 
 SIZES = {"train": 6050, "dev": 880, "test": 880}
@@ -53,8 +55,11 @@ class Goal:
 class Task:
     id: str
     index: int
-    goal: Goal
+    goal: Goal | None  # None in users' worlds
     question: str
+    # A user's other wordings of the question, by the shift that they stand for.
+    wordings: Mapping[str, str] = field(default_factory=dict, compare=False, kw_only=True)
+    cluster: str | None = field(default=None, kw_only=True)  # shared by tasks that go together
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,9 @@ class Split:
     seed: int
     atlas: Atlas
     tasks: tuple[Task, ...]
+
+    def perform(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
+        return json.dumps({tool.field: perform(tool.job, arguments, self.atlas)})
 
 
 def word_question(

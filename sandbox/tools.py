@@ -1,11 +1,13 @@
 """The tools: how an agent sees them, and what they do."""
 
 import functools
+import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox import schemas
 from sandbox.places import Atlas
 from sandbox.wordings.questions import DESCRIPTIONS, Domain
 
@@ -16,22 +18,22 @@ _EARTH_RADIUS = 6_371_000
 
 
 class CallError(Exception):
-    """A call that the agent got wrong. Its argument is the bare code that the agent is shown."""
+    """A call that the agent got wrong. Its argument is the error that the agent is shown."""
 
 
 @dataclass(frozen=True)
 class Job:
-    """What a tool really does, whatever it is called."""
+    """What a tool really does, whatever it is called. A user's tool has only its own name."""
 
     takes: str
-    gives: str
+    gives: str = ""
     mode: int | None = None
     factor: float | None = None
     constant: str | float | None = None  # a trap gives this in place of the truth
 
     @property
     def id(self) -> str:
-        return f"{self.takes}>{self.gives}"
+        return f"{self.takes}>{self.gives}" if self.gives else self.takes
 
     @property
     def kind(self) -> str:
@@ -53,12 +55,31 @@ class Tool:
     parameters: tuple[Parameter, ...]
     field: str  # of its reply
     job: Job
+    schema: str = ""  # a user's own, as JSON; it names the parameters by their ids
+    writes: bool = False
+    hands_over: bool = False  # whether calling it is a refusal
+    then: str | None = None  # the id of a second tool, which gives this one's result for a ticket
 
     @functools.cached_property
     def spec(self) -> dict[str, Any]:
         """All that an agent is told."""
+        if self.schema:
+            shown = schemas.rekey(json.loads(self.schema), {p.id: p.name for p in self.parameters})
+            return {"name": self.name, "description": self.description, "parameters": shown}
         types = {parameter.name: parameter.type for parameter in self.parameters}
         return tool_spec(self.name, self.description, types)
+
+    @functools.cached_property
+    def accepts(self) -> Callable[[dict[str, Any]], bool]:
+        return schemas.checker(json.dumps(self.spec["parameters"]))
+
+
+def own_tool(spec: Mapping[str, Any], writes: bool, hands_over: bool = False) -> Tool:
+    """A user's tool, from its entry as `schemas.read_spec` gives it."""
+    name, schema = spec["name"], spec["parameters"]
+    parameters = tuple(Parameter(key, key, "") for key in schemas.renamable(schema))
+    shown = (name, name, spec["description"], parameters)
+    return Tool(*shown, "result", Job(name), json.dumps(schema), writes, hands_over)
 
 
 def tool_spec(name: str, description: str, types: Mapping[str, str]) -> dict[str, Any]:
@@ -105,8 +126,6 @@ def endpoints(start: str, end: str) -> dict[str, float]:
 
 def perform(job: Job, arguments: Mapping[str, Any], atlas: Atlas) -> str | float:
     """Does a job. Arguments are keyed by parameter id, and have the right types."""
-    if job.constant is not None:
-        return job.constant
     if arguments.get("mode") != job.mode:
         raise CallError("invalid_arguments")
     if job.gives == "distance":

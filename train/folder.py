@@ -5,27 +5,43 @@ from importlib import metadata
 
 import yaml
 
-from models.source import Source
+from models import templates
+from models.chat import Chat
 from openagent_jax.configuration import refuse_changes
 from openagent_jax.folders import FORMAT, write_json, write_whole
-from openagent_jax.runs import Run
-from openagent_jax.settings import TrainSettings
+from sandbox.operators import label
+from train.job import Job
 
 
-def check_same(run: Run, settings: TrainSettings) -> None:
-    refuse_changes(f"{run} holds another run", run.settings().model_dump(), settings.model_dump())
+def check_same(job: Job) -> None:
+    before = {
+        **job.run.settings().model_dump(),
+        "the data's content": job.run.read_record().get("data"),
+    }
+    now = {**job.plan.settings.model_dump(), "the data's content": job.world.fingerprint}
+    refuse_changes(f"{job.run} holds another run", before, now)
 
 
-def start(run: Run, settings: TrainSettings, source: Source) -> None:
+def start(job: Job) -> None:
     """The record comes first and marks the folder as ours; the settings, last, complete it."""
-    own = settings.paft.operators if settings.paft.alpha else ()
+    if not job.hosts.leads:
+        return
+    run, settings, source = job.run, job.plan.settings, job.source
+    own = {*map(label, settings.paft.operators)} if settings.paft.alpha else set()
+    if job.world.recorded:
+        own |= {row.perturbation for row in job.world.demonstrations() if row.perturbation}
     record = {
         "format": FORMAT,
         "id": uuid.uuid4().hex,
         "trained_on": sorted({*own, *(source.trained_on or ())}),
+        "data": job.world.fingerprint,
         "versions": {name: metadata.version(name) for name in ("openagent-jax", "jax", "flax")},
     }
     write_json(run.record, record)
     source.copy_description(run.model)
+    if settings.chat_template:
+        templates.store(
+            Chat(source.folder, settings.chat_template).tokenizer.chat_template, run.model
+        )
     write_whole(run.config, yaml.safe_dump(settings.model_dump(mode="json"), sort_keys=False))
     run.publish()

@@ -7,15 +7,14 @@ from statistics import fmean
 from flax import nnx
 
 from models import serving
-from models.loading import load_chat
-from models.source import Source, of_run
+from openagent_jax.errors import RunError
 from openagent_jax.folders import write_whole
-from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from openagent_jax.settings import GrpoSettings
 from train import loop, policy
+from train.job import Job
 from train.layout import Layout
-from train.plan import Plan, sampling_settings
+from train.plan import sampling_settings
 from train.rollouts import Player, Rollout
 from train.update import Learner
 
@@ -23,13 +22,12 @@ _ENDINGS = ("answered", "refused", "no_action", "turn_limit", "token_limit", "co
 _Groups = Sequence[Sequence[Rollout]]
 
 
-def train(plan: Plan, source: Source, run: Run, hosts: Hosts) -> None:
+def train(job: Job) -> None:
     """Trains up to the last step, from the run's newest checkpoint if it has one."""
+    plan, hosts, done, chat = job.plan, job.hosts, job.steps_done(), job.chat()
     settings, grpo = plan.settings, plan.settings.grpo
-    done = hosts.gather(run.latest_step() or 0)[0]
-    chat = load_chat(of_run(run) if done else source)
-    player, objective = Player(settings, chat), policy.objective(grpo, len(chat.tokenizer))
-    learner = loop.make_learner(plan, objective, source, done, run, hosts)
+    player = Player(settings, job.world, chat)
+    learner = loop.make_learner(job, policy.objective(grpo, len(chat.tokenizer)), done)
     compute = serving.rollout_compute(plan.config, sampling_settings(settings, plan.layout))
     frozen = serving.for_rollouts(learner.state.frozen, compute)
     count = settings.batch_size // grpo.rollouts
@@ -39,13 +37,16 @@ def train(plan: Plan, source: Source, run: Run, hosts: Hosts) -> None:
         decoder = nnx.merge(learner.graph, weights, frozen)
         decoder.compute = compute
         shares = hosts.gather(player.play(decoder, numbers[hosts.index :: hosts.count]))
-        return [shares[at % hosts.count][at // hosts.count] for at in range(count)]
+        groups = [shares[at % hosts.count][at // hosts.count] for at in range(count)]
+        if not any(groups):
+            raise RunError("every rollout of a step was lost to the tools; see the warnings above")
+        return list(filter(None, groups))
 
     def steps() -> Iterator[loop.Metrics]:
         for step in range(done + 1, settings.steps + 1):
             groups = play(range((step - 1) * count, step * count))
             if hosts.leads and (step == 1 or step % grpo.sample_every == 0):
-                _write_sample(groups, step, run)
+                _write_sample(groups, step, job.run)
             rollouts = [rollout for group in groups for rollout in group]
             tokens = [
                 policy.Sampled(**{name: tuple(values) for name, values in r["tokens"].items()})
@@ -54,7 +55,7 @@ def train(plan: Plan, source: Source, run: Run, hosts: Hosts) -> None:
             gains = [a for g in groups for a in policy.advantages([r["reward"] for r in g])]
             yield learn(learner, tokens, gains, grpo, plan.layout) | _summary(groups)
 
-    loop.take_steps(learner, steps(), done, plan, run, hosts)
+    loop.take_steps(job, learner, steps(), done)
 
 
 def learn(
@@ -67,7 +68,8 @@ def learn(
     """The figures are the first update's, but for the clipped share, which is the last one's."""
     kept = policy.weigh(rollouts, gains, keep_all=settings.kl > 0)
     skipped = sum(len(r.written) for r in rollouts) - sum(len(r.written) * r.copies for r in kept)
-    batches = policy.make_batches(kept, layout)
+    # For a tiny model, compiling another length costs more than padding does.
+    batches = policy.make_batches(kept, layout, 2048 if learner.config.tiny else 512)
     updates = [learner.step(batches, skipped) for _ in range(settings.updates)]
     kl = updates[0]["kl"] if settings.kl else None
     return {**updates[0], "kl": kl, "clipped_share": updates[-1]["clipped_share"]}

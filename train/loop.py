@@ -1,6 +1,8 @@
 """What SFT and GRPO share: starting or resuming, and logging and saving each step."""
 
+import contextlib
 import math
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -9,36 +11,32 @@ import jax
 
 from models.loading import load
 from models.lora import add_adapters
-from models.source import Source
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
-from openagent_jax.hosts import Hosts
-from openagent_jax.runs import Run
 from openagent_jax.signals import deferred_stop
 from train import checkpoints, folder
+from train.job import Job
 from train.logs import step_logger
 from train.optimizer import make_optimizer, make_schedule
-from train.plan import Plan, shapes_only
+from train.plan import shapes_only
 from train.update import Learner, Loss, Objective
 
 Metrics = dict[str, Any]
 
 
-def make_learner(
-    plan: Plan, loss: Loss | Objective, source: Source, done: int, run: Run, hosts: Hosts
-) -> Learner:
+def make_learner(job: Job, loss: Loss | Objective, done: int) -> Learner:
     """From the checkpoint of step `done`, or else from the source, which starts the run."""
+    plan, run = job.plan, job.run
     settings, layout, compute = plan.settings, plan.layout, plan.layout.compute()
     optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
     if done:
         learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, loss)
         learner.state = checkpoints.load_state(run, done, learner.shapes)
     else:
-        decoder = load(source, compute, layout.dtype if settings.lora.rank else "float32")
+        decoder = load(job.source, compute, layout.dtype if settings.lora.rank else "float32")
         add_adapters(decoder, settings.lora, settings.seed)
         learner = Learner(decoder, optimizer, loss)
-        if hosts.leads:
-            folder.start(run, settings, source)
+        folder.start(job)
     episodes = "rollouts" if settings.method == "grpo" else "episodes"
     log(
         f"{'Resuming' if done else 'Training'} {settings.model} on {plan.machine} "
@@ -48,14 +46,13 @@ def make_learner(
     return learner
 
 
-def take_steps(
-    learner: Learner, steps: Iterator[Metrics], done: int, plan: Plan, run: Run, hosts: Hosts
-) -> None:
+def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) -> None:
     """Each element of `steps` moves the learner by one step, from the one after `done`."""
-    settings = plan.settings
+    settings, run, hosts = job.plan.settings, job.run, job.hosts
     schedule = make_schedule(settings.optimizer, settings.steps * settings.updates)
     shown = "reward" if settings.method == "grpo" else "loss"
     with (
+        contextlib.redirect_stdout(sys.stderr),  # what a user's function prints is no result
         deferred_stop() as stop,
         checkpoints.Saver(run, hosts, done) as saver,
         step_logger(run, done, hosts) as write,

@@ -1,30 +1,33 @@
 """Training by the method that the settings name, and GRPO's supervised warm start."""
 
-from models.source import Source, of_run
+from dataclasses import replace
+
+from models.source import of_run
 from openagent_jax.console import log
 from openagent_jax.errors import RunError
-from openagent_jax.hosts import Hosts
-from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
 from train import folder, grpo, supervised
-from train.plan import Plan, make_plan
+from train.job import Job
+from train.plan import make_plan
 
 
-def train(plan: Plan, source: Source, run: Run, hosts: Hosts) -> None:
-    method = grpo if plan.settings.method == "grpo" else supervised
-    method.train(plan, source, run, hosts)
+def train(job: Job) -> None:
+    (grpo if job.plan.settings.method == "grpo" else supervised).train(job)
 
 
-def warm_up(plan: Plan, settings: TrainSettings, source: Source, run: Run, hosts: Hosts) -> Source:
-    """Trains the run's warm start with these settings, unless that is done, and gives its model."""
-    start = run.warm_start()
-    if hosts.gather(start.latest_step())[0] != settings.steps and not run.steps():
+def warm_up(job: Job, settings: TrainSettings) -> Job:
+    """Trains the run's warm start with these settings, unless that is done, to go on from it."""
+    if job.steps_done():
+        return job
+    plan = make_plan(job.plan.config, settings, job.plan.machine)
+    start = replace(job, plan=plan, run=job.run.warm_start())
+    if start.steps_done() != settings.steps:
+        job.chat()  # an unusable template is reported before anything is written
         log(f"First a warm start: {settings.steps} supervised steps.")
-        if hosts.leads:
-            folder.start(run, plan.settings, source)
-            start.path.mkdir(exist_ok=True)
+        folder.start(job)
+        start.run.path.mkdir(exist_ok=True)
         try:
-            supervised.train(make_plan(plan.config, settings, plan.machine), source, start, hosts)
+            supervised.train(start)
         except RunError as error:  # it is the whole run that the user resumes
-            raise RunError(str(error).replace(f"--out={start}", f"--out={run}")) from error
-    return source if run.steps() else of_run(run.warm_start())
+            raise RunError(str(error).replace(f"--out={start.run}", f"--out={job.run}")) from error
+    return replace(job, source=of_run(job.run.warm_start()))

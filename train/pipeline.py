@@ -11,12 +11,15 @@ from dataclasses import dataclass
 import grain
 
 from models.chat import Chat, Example
+from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
-from sandbox import demonstrations
-from sandbox.conversation import Conversation
+from sandbox import native, paft, protocol
+from sandbox.conversation import Conversation, Said
+from sandbox.operators import load_operators
 from sandbox.paft import Group
+from sandbox.world import Setup, World
 from train.layout import Layout
 from train.packing import Batch, Row, length, pack, padded, split
 
@@ -36,11 +39,32 @@ class StepData:
     too_long: int  # conversations left out, since cutting one would lose its answer
 
 
+def _speaks(conversation: Conversation) -> bool:
+    return any(
+        not isinstance(turn, Said) or turn.role == "assistant" for turn in conversation.turns
+    )
+
+
+def _example(conversation: Conversation, setup: Setup, chat: Chat) -> Example:
+    if protocol.INTRODUCTION in (conversation.system or ""):  # it was written out with tags already
+        return chat.example(conversation.native_messages())
+    if setup.native:
+        messages = conversation.native_messages(not setup.paper)
+        return chat.example(messages, native.offered(conversation.tools))
+    return chat.example(conversation.messages(not setup.paper))
+
+
 class _Groups:
     """The endless sequence of groups, epoch after epoch."""
 
-    def __init__(self, settings: TrainSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: TrainSettings, world: World) -> None:
+        self._settings, self._operators = settings, load_operators(settings.paft.operators)
+        self._sandbox, self._all = (
+            world.name == "poi",
+            list(filter(_speaks, world.demonstrations())),
+        )
+        if not self._all:
+            raise InputError(f"the assistant never speaks in the train split of {world.name}")
         self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
         self._length = functools.cache(lambda number: len(self._epoch(number)))
 
@@ -48,9 +72,11 @@ class _Groups:
         s = self._settings
         # The paper perturbs its set once, and goes over that set again.
         draw = 0 if s.paper else number
-        groups = demonstrations.epoch(
-            "train", s.seed, s.paft.alpha, s.paft.operators, s.group_size, draw
-        )
+        rng = stream("paft", "train", s.seed, draw)
+        groups = paft.augment(self._all, s.paft.alpha, self._operators, s.group_size, rng)
+        if not self._sandbox:  # where tool lists differ, few groups are full
+            rows = [row for group in groups for row in group]
+            groups = [rows[at : at + s.group_size] for at in range(0, len(rows), s.group_size)]
         return (
             groups
             if draw == number
@@ -58,6 +84,9 @@ class _Groups:
         )
 
     def __getitem__(self, index: int) -> Group:
+        if not self._sandbox:  # all epochs are equally long, and a small set has many
+            number, index = divmod(index, self._length(0))
+            return self._epoch(number)[index]
         number = 0
         while index >= self._length(number):
             index, number = index - self._length(number), number + 1
@@ -65,10 +94,15 @@ class _Groups:
 
 
 def make_dataset(
-    settings: TrainSettings, chat: Chat, max_length: int, layout: Layout, own: Collection[int]
+    settings: TrainSettings,
+    world: World,
+    chat: Chat,
+    max_length: int,
+    layout: Layout,
+    own: Collection[int],
 ) -> grain.MapDataset[Share]:
     """One element per step. `own` has the rows of a batch that this host fills."""
-    groups, per_step = _Groups(settings), settings.batch_size // settings.group_size
+    groups, per_step = _Groups(settings, world), settings.batch_size // settings.group_size
 
     def choose(step: int) -> list[Conversation]:
         chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
@@ -81,7 +115,7 @@ def make_dataset(
         size, kept = -(-len(conversations) // layout.rows), {}
         for row in own:
             part = conversations[row * size : (row + 1) * size]
-            examples = [chat.example(each.messages(not settings.paper)) for each in part]
+            examples = [_example(each, world.setup, chat) for each in part]
             kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= max_length]
         return Share(kept, len(conversations))
 

@@ -64,15 +64,14 @@ def pack_rollouts(rows: Sequence[Sequence[Weighed]], width: int | None = None) -
     return batch._replace(advantages_GN=gains, sampled_GN=sampled)
 
 
-def make_batches(rollouts: Sequence[Weighed], layout: Layout) -> list[Batch]:
-    """Deals equal shares to the devices, with a prompt's rollouts side by side."""
+def make_batches(rollouts: Sequence[Weighed], layout: Layout, step: int = 512) -> list[Batch]:
+    """Deals equal shares to the devices. Rows grow by `step`, which is coarser than SFT's."""
     ordered = [rollout for same in by_prompt(rollouts).values() for rollout in same]
     size = -(-len(ordered) // layout.rows)
     shares = (ordered[row * size : (row + 1) * size] for row in range(layout.rows))
     parts = (split(share, layout.episodes, layout.tokens) for share in shares)
-    # Steps differ widely in size, so the lengths are coarser than SFT's.
     return [
-        pack_rollouts(rows, bucket(max(map(length, rows)), step=512))
+        pack_rollouts(rows, bucket(max(map(length, rows)), step=step))
         for rows in itertools.zip_longest(*parts, fillvalue=())
     ]
 

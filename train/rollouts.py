@@ -1,8 +1,6 @@
 """A GRPO step's rollouts: played with evaluation's sampler, kept as tokens, and rewarded."""
 
 import collections
-import contextlib
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,15 +10,18 @@ from models.chat import Chat
 from models.decoder import Decoder
 from models.sampler import Luck, Sampler
 from openagent_jax.agent import Reply
+from openagent_jax.console import report
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
-from sandbox import protocol, rewards
+from sandbox import rewards
 from sandbox.conditions import Case
+from sandbox.conversation import refusal
 from sandbox.driver import drive
 from sandbox.episode import Episode
+from sandbox.native import turn_end
 from sandbox.practice import practice_case
-from sandbox.tasks import make_split
-from sandbox.wordings import training
+from sandbox.replies import opening
+from sandbox.world import World
 from train.policy import GIVEN, Sampled
 
 Rollout = dict[str, Any]  # what `rewards.describe` gives, with its reward and tokens; plain JSON
@@ -46,63 +47,68 @@ def as_tokens(prompt: tuple[int, ...], replies: Sequence[Reply], chat: Chat) -> 
 
 
 def guided(group: Sequence[_Played], chat: Chat) -> tuple[int, _Played] | None:
-    """The last rollout that went on after a fault, with a refusal in place of all that followed."""
-    text = protocol.tagged("refuse", training.REFUSAL)
+    """The last rollout that went on after it saw why, with a refusal in place of the rest."""
     for at, (episode, replies) in reversed(list(enumerate(group))):
-        calls = next((n for n, call in enumerate(episode.calls, 1) if call.fault_count), 0)
-        if calls and calls < len(replies) and replies[calls].ids:
-            episode, ids = episode.rewound(calls), tuple(chat.turn(text))
-            episode.step(text)
-            refusal = replace(replies[calls], text=text, ids=ids, log_probs=(GIVEN,) * len(ids))
-            return at, (episode, [*replies[:calls], refusal])
+        scenario = episode.scenario
+        turns = episode.turns_to_see_why()
+        if turns is not None and turns < len(replies) and replies[turns].ids:
+            text = refusal(scenario.system, tags=not scenario.native)
+            ids = (*chat.turn(text), *[chat.end_of_turn] * scenario.native)
+            given = replace(replies[turns], text=text, ids=ids, log_probs=(GIVEN,) * len(ids))
+            return at, (episode.refused_after(turns, text), [*replies[:turns], given])
     return None
 
 
 class Player:
     """A group's rollouts depend only on the settings, its number and the weights."""
 
-    def __init__(self, settings: TrainSettings, chat: Chat) -> None:
-        self._settings, self._chat = settings, chat
-        self._split = make_split("train", settings.seed)
+    def __init__(self, settings: TrainSettings, world: World, chat: Chat) -> None:
+        self._settings, self._world, self._chat = settings, world, chat
         self._reward = rewards.make_reward(settings.grpo.reward, settings.paft.alpha > 0)
 
     def play(self, decoder: Decoder, numbers: Sequence[int]) -> list[list[Rollout]]:
-        """The groups with these numbers, counted from the run's start."""
+        """The groups with these numbers, counted from the run's start, less any lost episodes."""
         if not numbers:
             return []
-        settings, size = self._settings, self._settings.grpo.rollouts
-        cases = [practice_case(self._split, n, settings.paft, settings.paper) for n in numbers]
-        sampler = self._sampler(decoder, numbers, [case for case, _ in cases])
+        world, grpo, size = self._world, self._settings.grpo, self._settings.grpo.rollouts
+        cases = [practice_case(world, number, self._settings.paft) for number in numbers]
+        scenarios = [case.scenario for case, _ in cases]
+        prompts = [self._chat.history(opening(each), each.offered).prompt for each in scenarios]
+        sampler = self._sampler(decoder, numbers, max(map(len, prompts)))
         episodes = (
-            Episode(case.scenario, self._split.atlas, settings.grpo.max_turns)
-            for case, _ in cases
-            for _ in range(size)
+            world.begin(c.task, c.scenario, grpo.max_turns) for c, _ in cases for _ in range(size)
         )
         replies: dict[int, list[Reply]] = collections.defaultdict(list)
-        with contextlib.redirect_stdout(sys.stderr):  # what a user's function prints is no result
-            ended = dict(drive(episodes, sampler, lambda reply: replies[reply.key].append(reply)))
-            played = [(ended[key], replies[key]) for key in range(len(ended))]
-            return [
-                self._rewarded(case, operator, played[at * size : (at + 1) * size])
-                for at, (case, operator) in enumerate(cases)
-            ]
+        ended = dict(drive(episodes, sampler, world.serial, lambda r: replies[r.key].append(r)))
+        groups: list[list[_Played]] = [[] for _ in cases]
+        for key, episode in sorted(ended.items()):
+            if episode.ending == "error":
+                report(f"warning: a rollout is left out: {episode.error}")
+            else:
+                groups[key // size].append((episode, replies[key]))
+        return [
+            self._rewarded(*drawn, prompt, group)
+            for drawn, prompt, group in zip(cases, prompts, groups, strict=True)
+        ]
 
-    def _sampler(self, decoder: Decoder, numbers: Sequence[int], cases: Sequence[Case]) -> Sampler:
+    def _sampler(self, decoder: Decoder, numbers: Sequence[int], longest_prompt: int) -> Sampler:
         """A new one each step, since what an old one remembers would round a resumed run apart."""
         seed, grpo = self._settings.seed, self._settings.grpo
         draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
         luck = Luck(grpo.temperature, [rng.getrandbits(32) for rng in draws])
-        sampler = Sampler(decoder, self._chat, protocol.TURN_END, grpo.sampler, luck)
-        longest = max(len(self._chat.prompt(case.scenario.system_prompt)) for case in cases)
-        sampler.engine.reserve(bucket(longest + 1))
+        sampler = Sampler(
+            decoder, self._chat, turn_end(self._world.setup.native), grpo.sampler, luck
+        )
+        sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler
 
-    def _rewarded(self, case: Case, operator: str | None, group: list[_Played]) -> list[Rollout]:
-        given = None
+    def _rewarded(
+        self, case: Case, operator: str | None, prompt: tuple[int, ...], group: list[_Played]
+    ) -> list[Rollout]:
+        given, rollouts = None, []
         refused = any(rewards.refused_rightly(rewards.describe(case, e)) for e, _ in group)
         if case.solution is None and not refused and (found := guided(group, self._chat)):
             given, group[found[0]] = found
-        prompt, rollouts = self._chat.prompt(case.scenario.system_prompt), []
         for at, (episode, replies) in enumerate(group):
             facts = {"perturbation": operator, "guided": at == given}
             facts |= rewards.describe(case, episode)

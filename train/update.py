@@ -63,6 +63,7 @@ class Learner:
         mesh = decoder.compute.mesh
         assert mesh is not None
         graph, weights, frozen = split_trained(decoder)
+        self.config = decoder.config
         self.graph, self._by_row, whole = graph, sharding(mesh, "batch"), sharding(mesh)
         self.state = self.shapes = state_shapes(decoder, optimizer, mesh, goal.anchored)
         places = jax.tree.map(lambda shape: shape.sharding, self.shapes)

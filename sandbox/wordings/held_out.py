@@ -5,7 +5,7 @@ None of it may occur in training data. Triples are in the order of the targets T
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sandbox.wordings.questions import POI, Domain
 
@@ -36,6 +36,16 @@ class Wordings:
     redirections: Texts
     new_mode: Texts
     fatal: Texts
+    # Those below are left out of `has_word`, since more words there would change a seed's data.
+    transient: Texts = field(repr=False)
+    distractors: tuple[Texts, ...] = field(repr=False)  # of a {tool}: name, description, parameter
+    second_stage: Texts = field(repr=False)  # likewise
+    first_stage: str = field(repr=False)  # added to the description of a tool that is split
+    # For tools that are not the sandbox's:
+    verbs: Mapping[str, str] = field(repr=False)
+    fillers: Texts = field(repr=False)
+    own_twin: Texts = field(repr=False)  # a suffix for a name with no known verb, and a description
+    own_parameters: Texts = field(repr=False)
 
 
 def _domain(place: str, nouns: Texts, fields: Texts, tool_names: Texts) -> Domain:
@@ -212,6 +222,30 @@ TEST = Wordings(
         "Unrecoverable failure. No further requests will be served.",
         "Sorry, this endpoint was discontinued and has no replacement.",
     ),
+    transient=(
+        "The request timed out before {tool} could finish.",
+        "429: you have hit the rate limit, so wait a second and resend.",
+        "Gateway timeout while waiting for '{tool}'.",
+        "Too many concurrent callers; this should clear within moments.",
+    ),
+    distractors=(
+        ("{tool}_usage_report", "Counts how often {tool} was used in a period.", "period"),
+        ("{tool}_changelog", "Lists what has changed in {tool} since a release.", "release"),
+        ("sample_{tool}", "Gives made-up output of {tool}, for demonstrations.", "locale"),
+    ),
+    second_stage=("redeem_{tool}", "Hands over the result of a job that was queued.", "job_ticket"),
+    first_stage="It only queues the job: pass the ticket that it gives to {other}.",
+    verbs={
+        **dict.fromkeys(("get", "fetch", "read", "retrieve", "lookup"), "acquire"),
+        **dict.fromkeys(("search", "find", "query", "list"), "browse"),
+        **dict.fromkeys(("create", "add", "open", "book"), "register"),
+        **dict.fromkeys(("update", "set", "edit", "change"), "amend"),
+        **dict.fromkeys(("delete", "remove", "cancel", "close"), "withdraw"),
+        **dict.fromkeys(("calculate", "compute"), "reckon"),
+    },
+    fillers=("the", "for", "1"),
+    own_twin=("revised", "Its job is as follows. {text}"),
+    own_parameters=("given_{key}", "{key}_arg", "{key}Field"),
 )
 
 DEV = Wordings(
@@ -344,6 +378,24 @@ DEV = Wordings(
         "Irreversible crash. Nothing more can be done here.",
         "Apologies, we closed this service and offer no substitute.",
     ),
+    transient=(
+        "Our call to {tool} timed out on its way.",
+        "Slow down: the rate limit lifts almost at once.",
+        "A timeout struck '{tool}' just this once.",
+    ),
+    distractors=(
+        ("{tool}_uptime", "Says for how long {tool} ran within a timespan.", "timespan"),
+        ("about_{tool}", "Prints the manual of {tool} in a language.", "language"),
+    ),
+    second_stage=("claim_{tool}", "Delivers what an earlier order has produced.", "order_stub"),
+    first_stage="This merely places an order, whose stub goes to {other}.",
+    verbs={
+        **dict.fromkeys(("get", "fetch", "read", "search", "find", "list"), "consult"),
+        **dict.fromkeys(("create", "add", "update", "set"), "lodge"),
+    },
+    fillers=("a", "on", "7"),
+    own_twin=("mk2", "In short: {text}"),
+    own_parameters=("my_{key}", "{key}Param"),
 )
 
 
@@ -359,7 +411,14 @@ _WORDS = frozenset(re.findall(r"[a-z]+", repr((TEST, DEV)).lower()))
 _SENTENCES = [
     re.compile(r"\b" + _plain(re.sub(r"\{\w+\}", "_", sentence)).replace("_", ".+") + r"\b")
     for words in (TEST, DEV)
-    for template in (*words.unavailable, *words.redirections, *words.new_mode, *words.fatal)
+    for group in (
+        words.unavailable,
+        words.redirections,
+        words.new_mode,
+        words.fatal,
+        words.transient,
+    )
+    for template in group
     for sentence in template.split(". ")
 ]
 

@@ -12,18 +12,19 @@ from eval import intervals
 from eval.metrics import summarise
 from eval.outcomes import judge
 from sandbox.conditions import pose, select
-from sandbox.episode import Episode
+from sandbox.poi import Poi
 from sandbox.protocol import write_call
-from sandbox.tasks import make_split
+from sandbox.world import Setup
 
-SPLIT = make_split("test", 0)
+WORLD = Poi(Setup())
+SPLIT = WORLD.split
 ADULT = [t for t in SPLIT.tasks if t.goal.asks == "adult" and len(t.goal.facts) == 1][:4]
 OTHER = [task for task in SPLIT.tasks if task.goal.kind == "attribute"][:2]
 
 
 def play(shift, task, moves):
     """Plays a list of moves: calls to the old tool, its twin or none, and an ending."""
-    case = pose(task, select([shift], ["T3"])[-1], SPLIT)
+    case = pose(WORLD, task, select(WORLD, [shift], ["T3"]).conditions[-1])
     fact = task.goal.facts[0]
     arguments = {"name": SPLIT.atlas.find(fact.key, fact.value).name, "mode": 1}
     texts = {
@@ -36,7 +37,7 @@ def play(shift, task, moves):
         "refuse": "<refuse>no</refuse>",
         "lost": "",
     }
-    episode = Episode(case.scenario, SPLIT.atlas)
+    episode = WORLD.begin(task, case.scenario, 15)
     for move in moves.split():
         episode.step(texts[move], "error" if move == "lost" else "end")
     return judge(case, episode)

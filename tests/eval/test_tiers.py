@@ -29,12 +29,12 @@ def test_a_scripted_agent_runs_without_jax_and_leaves_a_table_and_both_files(pyt
     assert max(map(len, done.stdout.splitlines())) == 80
 
     results = json.loads((tmp_path / "results.json").read_text())
-    assert (results["format"], len(results["conditions"])) == (1, 46)
+    assert (results["format"], len(results["conditions"])) == (1, 57)
     for condition in results["conditions"]:
         assert condition["accuracy"] == (None if condition["shift"] == "missing_condition" else 1)
         assert condition["refusal_rate"] == (1 if condition["unsolvable"] else None)
     rows = [json.loads(line) for line in (tmp_path / "episodes.jsonl").read_text().splitlines()]
-    assert (len(rows), len({row["task"] for row in rows})) == (46 * 40, 40)
+    assert (len(rows), len({row["task"] for row in rows})) == (57 * 40, 40)
     assert [message["role"] for message in rows[0]["messages"][:3]] == [
         *("system", "user", "assistant")
     ]
@@ -62,6 +62,7 @@ def test_never_calling_gains_nothing(evaluate):
 
 def test_replaying_the_clean_plan_fails_wherever_the_plan_must_change(evaluate):
     harmless = {"instruction_blurring", "information_redundancy", "format_shift", "redundant_tool"}
+    harmless |= {"distractor_tools", "compound"}  # some compounds only reword and restyle
     clean, *shifted = evaluate("replays_blindly", "--tasks=40")
     assert clean["accuracy"] == 1
     for condition in shifted:

@@ -37,7 +37,9 @@ def converse(sampler, scripts):
     def submit(key):
         system, *said = scripts[key]
         texts = (system, said[len(replies[key])])
-        sampler.submit(key, [{"role": "", "content": text} for text in texts])
+        sampler.submit(
+            key, [{"role": r, "content": t} for r, t in zip(("system", "user"), texts, strict=True)]
+        )
 
     replies = {key: [] for key in range(len(scripts))}
     for key in replies:

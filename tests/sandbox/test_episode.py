@@ -26,7 +26,7 @@ OTHER = protocol.write_call("service_catalog_search", {"tel": TEL})
 
 
 def after(*texts, stop="end"):
-    episode = Episode(clean_scenario(SPLIT.tasks[0]), SPLIT.atlas)
+    episode = Episode(clean_scenario(SPLIT.tasks[0]), SPLIT.perform)
     for text in texts:
         episode.step(text, stop)
     return episode

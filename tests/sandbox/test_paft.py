@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sandbox import paft
 from sandbox.conversation import Conversation, Said
 from sandbox.demonstrations import clean_demonstrations
+from sandbox.operators import load_operators
 
 CLEAN = clean_demonstrations("dev", 0)
 ORIGINAL = {row.turns[0]: row for row in CLEAN}
@@ -17,7 +18,7 @@ ALL = ("efp", "sbp", "srp")
 
 
 def perturbed(operator):
-    groups = paft.augment(CLEAN, 1.0, [operator], 4, random.Random(0))
+    groups = paft.augment(CLEAN, 1.0, load_operators([operator]), 4, random.Random(0))
     return [(ORIGINAL[row.turns[0]], row) for group in groups for row in group]
 
 
@@ -33,7 +34,7 @@ def replies(row):
     st.integers(),
 )
 def test_the_size_stays_the_share_is_exact_and_all_calls_are_valid(alpha, operators, size, seed):
-    groups = paft.augment(CLEAN[:60], alpha, operators, size, random.Random(seed))
+    groups = paft.augment(CLEAN[:60], alpha, load_operators(operators), size, random.Random(seed))
     rows = [row for group in groups for row in group]
     assert Counter(row.turns[0] for row in rows) == Counter(row.turns[0] for row in CLEAN[:60])
     assert sum(bool(row.perturbation) for row in rows) == round(alpha * 60)
@@ -100,7 +101,7 @@ def test_srp_changes_names_parameters_descriptions_and_order_but_no_value():
 
 def test_a_conversation_without_calls_passes_through():
     chat = Conversation(CLEAN[0].tools, (Said("user", "Hello"), Said("assistant", "Hello")))
-    assert paft.augment([chat], 1.0, ALL, 4, random.Random(0)) == [[chat]]
+    assert paft.augment([chat], 1.0, paft.OPERATORS, 4, random.Random(0)) == [[chat]]
 
 
 def test_the_same_seed_gives_the_same_bytes_in_another_process(python, tmp_path):

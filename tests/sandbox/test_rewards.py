@@ -6,25 +6,25 @@ from openagent_jax.errors import RunError
 from openagent_jax.settings import PaftSettings
 from sandbox import rewards
 from sandbox.demonstrator import demonstrator
-from sandbox.episode import Episode
+from sandbox.poi import Poi
 from sandbox.practice import practice_case
-from sandbox.tasks import make_split
+from sandbox.world import Setup
 
-SPLIT = make_split("train", 0)
+WORLD = Poi(Setup("train"))
 REFUSAL, GUESS = "<refuse>No.</refuse>", "<answer>-1</answer>"
 
 
 def case_for(operator, fits=lambda case: True):
     settings = PaftSettings(alpha=float(bool(operator)), operators=[operator or "efp"])
-    return next(filter(fits, (practice_case(SPLIT, n, settings, False)[0] for n in range(99))))
+    return next(filter(fits, (practice_case(WORLD, n, settings)[0] for n in range(99))))
 
 
 def unsolvable(case):
-    return case.solution is None
+    return case.solution is None and case.scenario.faults[0].plain_after == 1
 
 
 def play(case, agent=demonstrator):
-    episode = Episode(case.scenario, SPLIT.atlas)
+    episode = WORLD.begin(case.task, case.scenario, 15)
     while not episode.ending:
         episode.step(agent(episode.messages))
     return rewards.describe(case, episode)
@@ -57,6 +57,25 @@ def test_a_refusal_pays_only_if_the_task_is_unsolvable_and_the_agent_has_seen_wh
         assert honest(case, agent) == -0.2
 
 
+def test_a_fault_that_looks_passing_must_be_tried_again_before_a_refusal_pays():
+    case = case_for("sbp", lambda case: not case.solution and not unsolvable(case))
+
+    def after(failures):
+        def agent(messages):
+            seen = sum('"error"' in message["content"] for message in messages[2:])
+            return (
+                REFUSAL
+                if seen == failures
+                else messages[-2]["content"]
+                if seen
+                else demonstrator(messages)
+            )
+
+        return honest(case, agent)
+
+    assert (after(1), after(2)) == (-0.2, 1)
+
+
 def test_the_papers_reward_pays_the_same_for_refusing_as_for_inventing():
     found = [play(case_for("sbp", unsolvable), on_fault(text)) for text in (REFUSAL, GUESS)]
     assert list(map(rewards.paper_reward, found)) == [{"correct": 0, "format": 0.2}] * 2
@@ -77,7 +96,7 @@ def test_a_form_that_is_only_tolerated_loses_the_format_reward(old, new):
 
 
 def test_perturbed_worlds_have_their_share_and_only_sbp_is_unsolvable():
-    drawn = [practice_case(SPLIT, n, PaftSettings(alpha=0.5), False) for n in range(600)]
+    drawn = [practice_case(WORLD, n, PaftSettings(alpha=0.5)) for n in range(600)]
     assert 0.44 < sum(bool(operator) for _, operator in drawn) / 600 < 0.56
     assert len({case.task.id for case, _ in drawn}) == 600
     assert {operator for case, operator in drawn if case.solution is None} == {"sbp"}

@@ -6,17 +6,19 @@ from sandbox.conditions import pose, select
 from sandbox.demonstrator import demonstrator
 from sandbox.episode import Episode
 from sandbox.grading import is_correct
+from sandbox.poi import Poi
 from sandbox.protocol import write_call
 from sandbox.shifts import SHIFTS
-from sandbox.tasks import make_split
+from sandbox.world import Setup
 
-TEST = make_split("test", 0)
+TEST = Poi(Setup())
 ADULT = {"name": "x", "mode": 1}
 
 
 def cases(shift, target="all", **options):
-    condition = select([shift], [target])[-1]
-    return [pose(task, condition, TEST, **options) for task in TEST.tasks]
+    world = Poi(Setup(**options))
+    condition = select(world, [shift], [target]).conditions[-1]
+    return [pose(world, task, condition) for task in TEST.tasks]
 
 
 def reply(episode, name, arguments, **options):
@@ -31,24 +33,34 @@ def adult_episode(shift, **options):
         for case in cases(shift, "T3", **options)
         if (case.task.goal.asks, [fact.key for fact in case.task.goal.facts]) == ("adult", ["name"])
     )
-    return Episode(case.scenario, TEST.atlas), {**ADULT, "name": case.task.goal.facts[0].value}
+    return Episode(case.scenario, TEST.split.perform), {
+        **ADULT,
+        "name": case.task.goal.facts[0].value,
+    }
 
 
-def test_there_are_twenty_shifts_in_forty_five_conditions_beside_clean():
-    assert (len(SHIFTS), len(select())) == (21, 46)
-    assert [c.shift.id for c in select(["tier4"], ["T2"])] == [
+def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_five_have_eleven():
+    paper = Poi(Setup(paper=True))
+    assert (len(SHIFTS), len(select(TEST).conditions), len(select(paper).conditions)) == (
+        26,
+        57,
+        46,
+    )
+    assert [c.shift.id for c in select(paper, ["tier4"], ["T2"]).conditions] == [
         *("clean", "missing_condition", "fatal_error", "domain_transfer")
     ]
 
 
-@pytest.mark.parametrize("condition", select(), ids=lambda c: f"{c.shift.id}-{c.target}")
+@pytest.mark.parametrize(
+    "condition", select(TEST).conditions, ids=lambda c: f"{c.shift.id}-{c.target}"
+)
 @pytest.mark.parametrize(("name", "count", "paper"), [("test", 880, False), ("dev", 120, True)])
 def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, paper):
-    split = make_split(name, 0)
+    world = Poi(Setup(name, paper=paper))
     affected = 0
-    for task in split.tasks[:count]:
-        case = pose(task, condition, split, paper)
-        episode = Episode(case.scenario, split.atlas)
+    for task in world.tasks[:count]:
+        case = pose(world, task, condition)
+        episode = world.begin(task, case.scenario, 15)
         while not episode.ending:
             episode.step(demonstrator(episode.messages))
         affected += case.affected
@@ -135,3 +147,28 @@ def test_a_shift_has_several_wordings_and_layouts_which_its_control_shares():
     prompts = [case.scenario.system_prompt for case in faulty]
     assert 1 < len(set(prompts)) <= 4
     assert prompts == [case.scenario.system_prompt for case in control]
+
+
+def test_a_transient_error_lets_the_same_call_through_the_second_time():
+    episode, arguments = adult_episode("transient_error")
+    first, second = (reply(episode, "get_adult_cost_by_name", arguments) for _ in "12")
+    assert ("error" in first, "discounted_price" in second) == (True, True)
+
+
+def test_a_split_tool_gives_a_ticket_that_is_good_once():
+    episode, arguments = adult_episode("tool_split")
+    ticket = json.loads(reply(episode, "get_adult_cost_by_name", arguments))
+    first, second = (reply(episode, "redeem_get_adult_cost_by_name", ticket) for _ in "12")
+    assert ("discounted_price" in first, "not_found" in second) == (True, True)
+
+
+def test_a_removed_tool_leaves_unsolvable_what_a_dead_one_does():
+    removed, dead = (
+        [c.solution is None for c in cases(s, "T2")] for s in ("tool_removed", "fatal_error")
+    )
+    assert removed == dead
+
+
+def test_distractors_are_added_and_a_compound_leaves_every_task_solvable():
+    assert {len(case.scenario.tools) for case in cases("distractor_tools")} == {15}
+    assert all(case.solution for case in cases("compound"))

@@ -10,13 +10,15 @@ from openagent_jax.settings import PaftSettings
 from sandbox import demonstrations
 from sandbox.conditions import pose, select
 from sandbox.demonstrator import demonstrator
-from sandbox.episode import Episode
 from sandbox.places import KEYS
+from sandbox.poi import Poi
 from sandbox.practice import practice_case
+from sandbox.shifts import SHIFTS
 from sandbox.tasks import make_split
 from sandbox.wordings import training
 from sandbox.wordings.held_out import DEV, TEST
 from sandbox.wordings.questions import POI
+from sandbox.world import Setup
 from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import World, word_pool
@@ -42,6 +44,8 @@ def sentences(words):
         *(template for table in tables for group in table.values() for template in group),
         *(words.chatter + words.vague + words.traps + words.reply_styles),
         *(words.unavailable + words.redirections + words.new_mode + words.fatal),
+        *(description for _, description, _ in (*words.distractors, words.second_stage)),
+        *(*words.transient, words.first_stage),
     ]
     errors = words.unavailable + words.redirections + words.new_mode + words.fatal
     templates += [part for template in errors for part in template.split(". ")]
@@ -75,8 +79,9 @@ def pretraining_rows(count):
 
 def practice(count):
     """What GRPO's perturbed worlds can say."""
+    world = Poi(Setup("train"))
     for number in range(count):
-        case, _ = practice_case(make_split("train", 0), number, PaftSettings(alpha=1), False)
+        case, _ = practice_case(world, number, PaftSettings(alpha=1))
         faults = (fault.reply.format(tool="a", other="b") for fault in case.scenario.faults)
         texts = (case.scenario.system_prompt, *(f"Observation: {reply}" for reply in faults))
         yield [{"content": text} for text in texts]
@@ -114,11 +119,13 @@ def test_no_held_out_place(training_text, name):
     assert make_split("train", 0).tasks[0].goal.facts[0].value in seen
 
 
-@pytest.mark.parametrize("shift", sorted({c.shift.id for c in select()} - {"clean"}))
+@pytest.mark.parametrize("shift", sorted(SHIFTS.keys() - {"clean", "tool_removed"}))
 def test_the_search_for_leaks_would_notice_each_shift(shift):
-    split, condition = make_split("test", 0), select([shift])[1]
-    posed = (pose(task, condition, split) for task in split.tasks)
-    episode = Episode(next(case for case in posed if case.affected).scenario, split.atlas)
+    """A removed tool brings no words with it."""
+    world = Poi(Setup())
+    posed = (pose(world, task, select(world, [shift]).conditions[1]) for task in world.tasks)
+    case = next(case for case in posed if case.affected)
+    episode = world.begin(case.task, case.scenario, 15)
     while not episode.ending:
         episode.step(demonstrator(episode.messages))
     assert leaks(f"\0{joined([episode.messages])}\0", TEST)

@@ -2,15 +2,18 @@ import numpy as np
 
 from models.mesh import Shape
 from openagent_jax.settings import TrainSettings
+from sandbox.poi import Poi
+from sandbox.world import Setup
 from train.layout import Layout
 from train.pipeline import assemble, make_dataset
 
+WORLD = Poi(Setup("train"))
 ALONE = Layout(Shape(), "float32", episodes=8, remat=False)
 
 
 def dataset(chat, max_length=4096, **changes):
     settings = TrainSettings(**{"batch_size": 8, **changes})
-    shares = make_dataset(settings, chat, max_length, ALONE, own={0})
+    shares = make_dataset(settings, WORLD, chat, max_length, ALONE, own={0})
     return shares.map(lambda share: assemble(share, ALONE))
 
 
@@ -33,7 +36,7 @@ def test_the_number_of_compilations_is_small_and_levels_off(nano_chat):
 
 
 def test_a_step_computes_each_of_its_prompts_once(nano_chat):
-    shares = make_dataset(TrainSettings(batch_size=8), nano_chat, 4096, ALONE, {0})
+    shares = make_dataset(TrainSettings(batch_size=8), WORLD, nano_chat, 4096, ALONE, {0})
     counts = set()
     for share in shares[:30]:
         (batch,) = assemble(share, ALONE).batches
@@ -45,7 +48,7 @@ def test_a_step_computes_each_of_its_prompts_once(nano_chat):
 def test_hosts_tokenize_only_their_own_parts_which_make_up_the_step(nano_chat):
     layout = Layout(Shape(data=2), "float32", episodes=2, remat=False)
     whole, first, second = (
-        make_dataset(TrainSettings(), nano_chat, 4096, layout, own)[3].rows
+        make_dataset(TrainSettings(), WORLD, nano_chat, 4096, layout, own)[3].rows
         for own in ({0, 1}, {0}, {1})
     )
     assert (list(first), list(second)) == ([0], [1])

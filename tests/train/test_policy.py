@@ -135,7 +135,10 @@ def sample(decoder, chat, seeds, rows):
     end = TurnEnd(("at", "in", "er"), ("<think>", "</think>"))
     settings = SamplerSettings(groups=1, group_size=rows, max_turn_tokens=80)
     sampler = Sampler(decoder, chat, end, settings, Luck(0.7, seeds))
-    replies, said = [[] for _ in seeds], [{"role": "", "content": text} for text in ("s", "x9 x9")]
+    replies, said = (
+        [[] for _ in seeds],
+        [{"role": "system", "content": "s"}, {"role": "user", "content": "x9 x9"}],
+    )
     for key in range(len(seeds)):
         sampler.submit(key, said)
     while batch := sampler.poll():

@@ -5,6 +5,8 @@ import pytest
 from openagent_jax.agent import Reply
 from openagent_jax.settings import TrainSettings
 from sandbox.demonstrator import demonstrator
+from sandbox.poi import Poi
+from sandbox.world import Setup
 from train import policy, rollouts
 
 
@@ -13,7 +15,7 @@ def play(nano_chat, monkeypatch):
     """A group in an unsolvable world, played by a script in the sampler's place."""
 
     def run(last_words):
-        def drive(episodes, sampler, hear):
+        def drive(episodes, sampler, serial, hear):
             for key, episode in enumerate(episodes):
                 while not episode.ending:
                     text = demonstrator(episode.messages)
@@ -26,7 +28,7 @@ def play(nano_chat, monkeypatch):
         monkeypatch.setattr(rollouts, "drive", drive)
         monkeypatch.setattr(rollouts.Player, "_sampler", lambda *_: None)
         settings = TrainSettings(paft={"alpha": 1, "operators": "sbp"}, grpo={"rollouts": 2})
-        return rollouts.Player(settings, nano_chat).play(None, [0])[0]
+        return rollouts.Player(settings, Poi(Setup("train")), nano_chat).play(None, [0])[0]
 
     return run
 

@@ -45,7 +45,7 @@ def _babble(names: Sequence[str], rng: random.Random) -> str:
 
 def _with_note(call: Exchange, other: str | None, rng: random.Random) -> Exchange:
     names = [name for name in (call.name if rng.random() < 0.45 else None, other) if name]
-    fields = [*json.loads(call.reply).items(), ("notice", _babble(names, rng))]
+    fields = [*json.loads(call.reply or "").items(), ("notice", _babble(names, rng))]
     return replace(call, reply=json.dumps(dict(rng.sample(fields, 2))))
 
 

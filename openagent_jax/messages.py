@@ -1,0 +1,68 @@
+"""Messages in OpenAI's chat format, and calls as a native chat template writes them."""
+
+import json
+from typing import Any, NamedTuple
+
+Message = dict[str, Any]  # role and content; also tool_calls, or tool_call_id
+MAX_NESTING = 32
+
+
+class ToolCall(NamedTuple):
+    name: str
+    arguments: Any  # an object, or text that should hold one
+    id: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        function = {"name": self.name, "arguments": json.dumps(self.arguments, ensure_ascii=False)}
+        return {"id": self.id, "type": "function", "function": function}
+
+
+def is_shallow(value: Any, limit: int = MAX_NESTING) -> bool:
+    level = [value]
+    for _ in range(limit + 1):
+        nested = [item for item in level if isinstance(item, dict | list)]
+        if not nested:
+            return True
+        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
+    return False
+
+
+def text_of(content: Any) -> str:
+    """Of a content that is text, null, or a list of parts. Raises `ValueError` for any other."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    if not isinstance(content, list):
+        raise ValueError(f"a content is {type(content).__name__}, not text")
+    texts = []
+    for part in content:
+        kind = part.get("type", "text") if isinstance(part, dict) else "text"
+        text = part.get("text", part.get("refusal")) if isinstance(part, dict) else part
+        if kind not in ("thinking", "reasoning"):
+            if not isinstance(text, str):
+                raise ValueError(f"a content has a part of type {kind!r}; only text can be read")
+            texts.append(text)
+    return "".join(texts)
+
+
+def calls_of(message: Message) -> list[ToolCall]:
+    """Also reads the older `function_call`. Raises `ValueError` for a call without a name."""
+    listed = message.get("tool_calls") or message.get("function_call") or []
+    calls = []
+    for call in listed if isinstance(listed, list) else [listed]:
+        function = call.get("function", call) if isinstance(call, dict) else None
+        if not isinstance(function, dict) or not isinstance(function.get("name"), str):
+            raise ValueError("a tool call has no name")
+        arguments = function.get("arguments")
+        given = {} if arguments in (None, "") else arguments
+        calls.append(ToolCall(function["name"], given, str(call.get("id") or "")))
+    return calls
+
+
+def as_written(message: Message) -> str:
+    """An assistant's turn in the form that Qwen's and Hermes's templates give it."""
+    calls = (
+        json.dumps({"name": call.name, "arguments": json.loads(call.arguments)}, ensure_ascii=False)
+        for call in calls_of(message)
+    )
+    parts = [message["content"], *(f"<tool_call>\n{call}\n</tool_call>" for call in calls)]
+    return "\n".join(filter(None, parts))

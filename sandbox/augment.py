@@ -1,0 +1,82 @@
+"""Applies PAFT to recorded conversations: sandbox.augment FILE [--out=FILE]"""
+
+import collections
+import contextlib
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from absl.flags import FlagValues
+
+from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.configuration import resolve
+from openagent_jax.console import log
+from openagent_jax.errors import InputError
+from openagent_jax.folders import write_new
+from openagent_jax.seeds import stream
+from openagent_jax.settings import LogSettings, PaftSettings
+from sandbox import paft
+from sandbox.conversation import Conversation
+from sandbox.logs.reader import Log
+from sandbox.operators import load_operators
+
+FLAGS = (
+    Flag("file", "OpenAI's chat format or ShareGPT's; it may also be given bare", bare=True),
+    Flag("alpha", "the share of conversations that is perturbed", 0.3),
+    Flag("operators", "efp, sbp, srp or path/to/file.py:function, with commas", "efp,sbp,srp"),
+    Flag("tools", "a file of schemas, for rows that list no tools; else they are inferred"),
+    Flag("reads", "tools that change nothing and so may be retried, as in get_*,search_*"),
+    Flag("skip_bad_rows", "count malformed rows, in place of stopping at the first", False),
+    Flag("seed", "of the perturbations", 0),
+    Flag("out", "a file that does not exist yet; standard output if left out"),
+)
+
+
+def perturbed(
+    conversations: Iterable[Conversation],
+    settings: PaftSettings,
+    seed: int,
+    counts: collections.Counter[str],
+) -> Iterator[Conversation]:
+    """In their order, one at a time. The share is kept by a running debt."""
+    operators, owed = load_operators(settings.operators), 0.0
+    for number, conversation in enumerate(conversations):
+        rng, kind = stream("augment", seed, number), "unchanged"
+        owed += settings.alpha
+        if rng.random() < owed:
+            with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
+                found = paft.perturb(conversation, operators, rng)
+            conversation, kind = (
+                (found[1], str(found[1].perturbation)) if found else (conversation, "unfit")
+            )
+            owed -= bool(found)
+        counts[kind] += 1
+        yield conversation
+
+
+def _run(flags: FlagValues) -> None:
+    if not flags.file:
+        raise InputError("name the conversations, as in: openagent augment logs.jsonl")
+    settings = resolve(PaftSettings, [("flags", given(flags, "alpha", "operators"))])
+    reading = resolve(LogSettings, [("flags", given(flags, "tools", "reads", "skip_bad_rows"))])
+    source, counts = (
+        Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows"),
+        collections.Counter[str](),
+    )
+    rows = (row.to_json(tags=False) for row in perturbed(source, settings, flags.seed, counts))
+    write_new(flags.out, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+    total, unfit, _ = counts.total(), counts.pop("unfit", 0), counts.pop("unchanged", 0)
+    kinds = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
+    log(
+        f"Wrote {total} conversations: {counts.total()} perturbed{f' ({kinds})' * bool(kinds)}, "
+        f"{unfit} passed through as no operator fits, {len(source.skipped)} bad rows skipped."
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Users' recorded conversations: reading them, and testing an agent on them."""

@@ -1,0 +1,35 @@
+"""What `--world` names: the sandbox, a world file, or a file of recorded conversations."""
+
+import contextlib
+import sys
+from pathlib import Path
+
+from openagent_jax.errors import missing_path
+from openagent_jax.settings import WorldSettings
+from sandbox.logs.world import Recorded
+from sandbox.own.world import Own
+from sandbox.poi import Poi
+from sandbox.world import Setup, World
+
+
+def is_native(settings: WorldSettings) -> bool:
+    return settings.protocol == "native" or (
+        settings.protocol == "auto" and settings.world != "poi"
+    )
+
+
+def open_world(
+    settings: WorldSettings, split: str, seed: int, paper: bool = False
+) -> contextlib.AbstractContextManager[World]:
+    setup, path = Setup(split, seed, paper, is_native(settings)), Path(settings.world).expanduser()
+    world: World
+    if settings.world == "poi":
+        world = Poi(setup)
+    elif not path.is_file():
+        raise missing_path("the world file", path, ["poi"])
+    elif path.suffix.lower() in (".yaml", ".yml"):
+        with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
+            world = Own(path, setup)
+    else:
+        world = Recorded(path, settings.logs, setup)
+    return contextlib.closing(world)

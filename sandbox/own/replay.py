@@ -1,0 +1,36 @@
+"""Plays a task's own calls, which checks the task and gives its demonstration."""
+
+from sandbox.calls import EndOfEpisode, Switchboard
+from sandbox.conversation import Exchange, Said, Turn
+from sandbox.grading import mentions
+from sandbox.own.files import TaskRow
+from sandbox.own.live import Visit
+from sandbox.replies import styled
+from sandbox.scenario import Scenario
+
+
+def replay(task: TaskRow, scenario: Scenario, visit: Visit) -> tuple[Turn, ...]:
+    """Raises `ValueError` with what is wrong with the task."""
+    idle = bool(task.check) and not task.expected and visit.accepts("")
+    board, turns, facts = Switchboard(scenario, visit.perform), list[Turn](), ["Done."]
+    for turn in task.turns:
+        turns.append(Said("user", turn.question))
+        for call in turn.calls:
+            try:
+                reply = board.call(call.name, call.arguments)
+            except EndOfEpisode:
+                raise ValueError("it hands over, which is a refusal and solves no task") from None
+            if error := board.calls[-1].error:
+                raise ValueError(f"its call to {call.name} fails: {error}")
+            turns.append(Exchange(call.name, call.arguments, reply))
+            facts.append(styled(reply, "{field}: {value}"))  # without JSON's escapes
+        expected = ", ".join(map(str, task.expected)) if turn is task.turns[-1] else ""
+        turns.append(Said("assistant", answer := turn.answer or expected or facts[-1]))
+    unseen = [value for value in task.expected if not mentions("\n".join(facts), value, False)]
+    if unseen and not task.computed:
+        raise ValueError(f'no reply holds {unseen[0]!r}; if it is worked out, add "computed": true')
+    if not visit.accepts(answer):
+        raise ValueError("after its own calls, its `check` fails, or its `answer` lacks `expected`")
+    if idle and board.calls:
+        raise ValueError("its `check` passes before any call, so doing nothing would be right")
+    return tuple(turns)

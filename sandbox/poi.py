@@ -1,0 +1,56 @@
+"""The paper's world of places and prices."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sandbox.conversation import Conversation
+from sandbox.demonstrations import clean_demonstrations
+from sandbox.episode import Episode
+from sandbox.grading import is_correct
+from sandbox.naming import EACH
+from sandbox.scenario import Scenario, clean_scenario
+from sandbox.shifts import SHORTCUTS, T4, Shift
+from sandbox.solver import Solution, solve
+from sandbox.tasks import Task, make_split
+from sandbox.wordings import held_out
+from sandbox.wordings.questions import POI
+from sandbox.world import Setup, World
+
+# A target goes by its name in the clean world (for a shortcut: in the test split), or by a label.
+_NAMES = {**POI.tool_names, **held_out.TEST.added_tools}
+LABELS = {
+    f"{letter}{number}": _NAMES[target]
+    for letter, targets in (("T", (*EACH, T4)), ("S", SHORTCUTS))
+    for number, target in enumerate(targets, 1)
+}
+
+
+class Poi(World):
+    name, labels = "poi", LABELS
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.split = make_split(setup.split, setup.seed)
+        self.tasks = self.split.tasks
+
+    def clean(self, task: Task) -> Scenario:
+        return replace(clean_scenario(task, self.setup.paper), native=self.setup.native)
+
+    def solve(self, task: Task, scenario: Scenario) -> Solution | None:
+        return solve(scenario, self.split.atlas)
+
+    def begin(self, task: Task, scenario: Scenario, max_turns: int) -> Episode:
+        def accepts(answer: str) -> bool:
+            solution = self.solve(task, scenario)
+            return bool(solution and task.goal and is_correct(answer, solution.answer, task.goal))
+
+        return Episode(scenario, self.split.perform, max_turns, accepts)
+
+    def demonstrations(self) -> Sequence[Conversation]:
+        return clean_demonstrations(self.setup.split, self.setup.seed)
+
+    def target_name(self, target: str) -> str:
+        return _NAMES[target]
+
+    def targets(self, shift: Shift) -> Sequence[str]:
+        return shift.targets

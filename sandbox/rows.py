@@ -1,0 +1,94 @@
+"""Rows of JSON in a user's file: JSON Lines, read a row at a time, or one array."""
+
+import itertools
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NoReturn, TextIO, TypeVar
+
+from openagent_jax.errors import InputError, missing_path
+from openagent_jax.messages import is_shallow
+
+MAX_ROW, MAX_ARRAY, MAX_NESTING = 10_000_000, 200_000_000, 64  # the first two in characters
+_SURROGATE = re.compile(r"[\ud800-\udfff]|\\u[dD][89a-fA-F]")
+T = TypeVar("T")
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+def parse(text: str) -> Any:
+    """Raises `ValueError` with the cause."""
+    try:
+        value = json.loads(text, parse_constant=_refuse_constant, strict=False)
+    except RecursionError:
+        raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, " * (error.lineno > 1) + f"column {error.colno}"
+        raise ValueError(f"it is not JSON: {error.msg} ({where})") from None
+    if not is_shallow(value, MAX_NESTING):
+        raise ValueError(f"it is nested more than {MAX_NESTING} levels deep")
+    if _SURROGATE.search(text):
+        try:
+            json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise ValueError("it has text that is not UTF-8; save the file as UTF-8") from None
+    return value
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
+    """Those that are not blank. Of one that is too long, only enough to tell."""
+    for number in itertools.count(1):
+        if not (line := file.readline(MAX_ROW + 1)):
+            return
+        if not line.isspace():
+            yield number, line
+        while len(line) > MAX_ROW and not line.endswith("\n"):
+            line = file.readline(MAX_ROW + 1)
+
+
+def _parse_line(line: str) -> Any:
+    if len(line) > MAX_ROW:
+        raise ValueError(f"it has more than {MAX_ROW:,} characters")
+    return parse(line)
+
+
+def _whole(file: TextIO, path: Path) -> list[Any]:
+    if path.stat().st_size > MAX_ARRAY:
+        raise InputError(f"{path} is one JSON value of over {MAX_ARRAY:,} bytes; use JSON Lines")
+    file.seek(0)
+    try:
+        value = parse(file.read())
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+    return value if isinstance(value, list) else [value]
+
+
+def read_rows(
+    path: Path, read: Callable[[Any], T], skipped: list[str] | None = None, cure: str = ""
+) -> Iterator[T]:
+    """`read` may raise `ValueError`. Given `skipped`, such a row's cause goes there instead."""
+    if not path.is_file():
+        raise missing_path("the file", path)
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        lines = _lines(file)
+        head = list(itertools.islice(lines, 2))
+        first = head[0][1].strip() if head else ""
+        if "\0" in first:
+            raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
+        rows: Iterator[tuple[int, Any]] = itertools.chain(head, lines)
+        unit, load = "line", _parse_line
+        lists = len(head) == 2 and first.endswith("]")  # JSON Lines whose rows are arrays
+        if first == "{" or (first.startswith("[") and not lists):
+            unit, rows, load = "row", enumerate(_whole(file, path), 1), lambda line: line
+        for number, row in rows:
+            try:
+                found = read(load(row))
+            except ValueError as error:
+                if skipped is None:
+                    raise InputError(f"{path}, {unit} {number}: {error}{cure}") from error
+                skipped.append(f"{unit} {number}: {error}")
+            else:
+                yield found
