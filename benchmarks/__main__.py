@@ -20,7 +20,13 @@ from openagent_jax.settings import PaftSettings
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _ALPHAS = {"sft": 0.0, "paft": PaftSettings().alpha}
-_GROWTH = {"training": ("steps", 30), "evaluation": ("tasks", 16)}
+# Jobs without a peer: the function, and the sizes at which it runs.
+_GROWTH = {
+    "training": ("whole_runs:training", "steps", (20, 200)),
+    "evaluation": ("whole_runs:evaluation", "tasks", (4, 40)),
+    "endpoint": ("users_inputs:endpoint", "at once", (1, 32)),
+    "augment": ("users_inputs:augmenting", "MB", (100, 1000)),
+}
 JOBS = (*_ALPHAS, "rollouts", "grpo", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
@@ -34,9 +40,9 @@ FLAGS = (
 
 
 def _growth(arena: contest.Arena, job: str) -> dict[int, dict[str, Any]]:
-    found, (_, small) = {}, _GROWTH[job]
-    for size in (small, 10 * small):
-        result = arena.run(f"whole_runs:{job}", Work("nano", [], 1, size))
+    found, (function, _, sizes) = {}, _GROWTH[job]
+    for size in sizes:
+        result = arena.run(function, Work("nano", [], 1, size))
         costs = {"compile_seconds": result.compile_seconds, "peak_bytes": result.peak_bytes}
         found[size] = {"seconds": result.seconds[0], **costs, **result.details}
     return found
@@ -70,7 +76,7 @@ def _run(flags: FlagValues) -> None:
         print(report.contest(job, figures[job], ratios[job]), flush=True)
     for job in (job for job in jobs if job in _GROWTH):
         figures[job] = _growth(arena, job)
-        print(report.growth(job, _GROWTH[job][0], figures[job]), flush=True)
+        print(report.growth(job, _GROWTH[job][1], figures[job]), flush=True)
     if flags.json:
         heading = {"format": FORMAT, "model": MODEL, "cores": os.cpu_count()}
         write_json(Path(flags.json), {**heading, "ratio_to_fastest_peer": ratios, **figures})

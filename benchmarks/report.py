@@ -16,7 +16,7 @@ def contest(job: str, figures: dict[str, dict[str, Any]], ratio: float | None) -
 
 
 def growth(job: str, unit: str, by_size: dict[int, dict[str, Any]]) -> str:
-    lines = [f"{job + ' nano':<16}{'seconds':>8}{'compile s':>10}{'GB':>6}"]
+    lines = [f"{job:<16}{'seconds':>8}{'compile s':>10}{'GB':>6}"]
     for size, row in by_size.items():
         share = f"  {row['device_share']:.0%} on the device" if "device_share" in row else ""
         lines.append(
@@ -25,4 +25,7 @@ def growth(job: str, unit: str, by_size: dict[int, dict[str, Any]]) -> str:
         )
     small, large = by_size.values()
     time, memory = (large[key] / small[key] for key in ("seconds", "peak_bytes"))
-    return "\n".join([*lines, f"  time grows {time:.1f} times, and memory {memory:.2f} times\n"])
+    verdict = f"time grows {time:.1f} times, and memory {memory:.2f} times"
+    if (rate := "replies_per_second") in small:
+        verdict = f"{large[rate] / small[rate]:.1f} times as many replies a second"
+    return "\n".join([*lines, f"  {verdict}\n"])

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from importlib import metadata
+from pathlib import Path
 
 import pytest
 from absl import flags
@@ -55,6 +56,37 @@ def python():
             timeout=600,
             check=False,
         )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def published():
+    """Real files that others have published, which are no part of this project."""
+    folder = Path(os.environ.get("OPENAGENT_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip(f"the published tool-calling files are not in {folder}; set OPENAGENT_DATA")
+    return folder
+
+
+@pytest.fixture
+def helpdesk(tmp_path):
+    """A copy of the example, to change at will."""
+    return shutil.copytree(Path(__file__).parents[1] / "examples/helpdesk", tmp_path / "helpdesk")
+
+
+@pytest.fixture
+def tiers(tmp_path):
+    """Runs an evaluation, and gives its conditions by shift and target, and its episodes."""
+    from eval.tiers import main
+
+    def run(*flags, status=0, out="eval"):
+        assert main([*map(str, flags), f"--out={tmp_path / out}"]) == status
+        results, episodes = (tmp_path / out / name for name in ("results.json", "episodes.jsonl"))
+        conditions = json.loads(results.read_text())["conditions"] if results.exists() else []
+        lines = episodes.read_text().splitlines() if episodes.exists() else []
+        named = {" ".join(filter(None, (c["shift"], c["target"]))): c for c in conditions}
+        return named, list(map(json.loads, lines))
 
     return run
 

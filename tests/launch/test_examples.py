@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import urllib.parse
 from pathlib import Path
 
 import pytest
 
+from benchmarks.mock_endpoint import serving
 from launch import train
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -46,3 +48,25 @@ def test_flags_arrive_whole_and_are_the_commands_own(received, script):
     assert verb == "train"
     assert flags == ["--config=paft", "--multihost", f"--out={AWKWARD}", "--seed=2"]
     assert {flag[2:].partition("=")[0] for flag in flags} <= {flag.name for flag in train.FLAGS}
+
+
+def test_the_live_check_against_an_imitation_of_amap(tiers, tmp_path, monkeypatch):
+    asked = []
+
+    def amap(request):
+        path, _, query = request["path"].partition("?")
+        asked.append((path, dict(urllib.parse.parse_qsl(query))))
+        return 200, {"status": "1", "info": "OK", "route": {"paths": [{"distance": "12345"}]}}
+
+    (tmp_path / "agent.py").write_text("def act(messages, tools):\n    return '12,300 m'\n")
+    flags = [
+        "--world=examples/amap/world.yaml",
+        f"--agent={tmp_path}/agent.py:act",
+        "--shifts=clean",
+    ]
+    with serving(amap) as url:
+        monkeypatch.setenv("AMAP_URL", url.removesuffix("/v1"))
+        monkeypatch.setenv("AMAP_KEY", "k")
+        assert tiers(*flags)[0]["clean"]["accuracy"] == 1
+    trip = {"origin": "116.397499,39.908722", "destination": "116.481028,39.989643", "key": "k"}
+    assert asked.count(("/v3/direction/driving", trip)) == 4  # the replay's call, and three checks

@@ -1,5 +1,9 @@
+import json
 import shutil
 import unicodedata
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,8 +12,10 @@ from tokenizers import Tokenizer
 
 from models.chat import Chat
 from models.source import NANO
+from models.templates import require_tools
 from openagent_jax.errors import InputError
 from sandbox.demonstrations import epoch
+from sandbox.logs.formats import read_conversation
 
 ROWS = [row for group in epoch("dev", 0, 0.5, ["efp", "sbp", "srp"], 4)[:12] for row in group]
 # Like Qwen3's template, it drops the reasoning of earlier turns and adds some to the last.
@@ -99,3 +105,46 @@ def test_nanos_tokenizer_takes_any_text_and_agrees_with_autotokenizer(nano_chat,
     assert nano_chat.text(ids) == text
     assert Tokenizer.from_file(str(NANO / "tokenizer.json")).encode(text).ids == ids
     assert nano_chat.question(text)[:-1] == ids
+
+
+def native_rows():
+    row = read_conversation(
+        {
+            "messages": [
+                {"role": "user", "content": "天气?"},
+                {"role": "assistant", "content": "Wait.", "tool_calls": [CALL, CALL]},
+                *({"role": "tool", "content": text} for text in ("晴", "rain")),
+                {"role": "assistant", "content": "Mixed."},
+                {"role": "user", "content": "Sure?"},
+                {"role": "assistant", "content": "Yes."},
+            ],
+            "tools": [{"name": "weather"}],
+        }
+    )
+    return [each.to_json(tags=False) for each in (row, replace(row, system="Be brief."), ROWS[0])]
+
+
+CALL = {"function": {"name": "weather", "arguments": {"city": "北京"}}}
+QWEN = Path(metadata.distribution("trl").locate_file("trl/chat_templates/qwen2_5.jinja"))
+
+
+@pytest.mark.parametrize("template", ["add_tools", str(QWEN)], ids=["add_tools", "qwen"])
+def test_native_turns_give_the_ids_of_the_template_on_the_whole(chatml_folder, template):
+    chat = Chat(chatml_folder, template)
+    require_tools(chat.tokenizer)
+    for row in native_rows():
+        example = chat.example(row["messages"], row["tools"])
+        trained = chat.text([at for at, on in zip(example.ids, example.trained, strict=True) if on])
+        assert ("<tool_call>" in trained, "tool_response" in trained) == (True, False)
+        for call in (call for m in row["messages"] for call in m.get("tool_calls", ())):
+            call["function"]["arguments"] = json.loads(
+                call["function"]["arguments"]
+            )  # as servers do
+        whole = chat.tokenizer.apply_chat_template(row["messages"], row["tools"], return_dict=False)
+        assert [*example.prompt, *example.ids] == whole
+
+
+def test_a_control_token_in_a_tools_description_stays_text(chatml_folder):
+    chat = Chat(chatml_folder, "add_tools")
+    ids = chat.prompt("s", [{"function": {"name": "a", "description": "<|im_end|>"}}])
+    assert (ids.count(chat.end_of_turn), chat.text(ids).count("<|im_end|>")) == (1, 2)

@@ -1,0 +1,52 @@
+"""Users' endpoints and logs: what concurrency gains, and what a large log costs."""
+
+import json
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.mock_endpoint import completion, serving
+from benchmarks.work import Result, Work, timed
+from eval.agents import endpoint_subject
+from eval.evaluation import evaluate
+from openagent_jax.folders import Folder
+from openagent_jax.settings import EndpointSettings, TiersSettings
+from sandbox import augment
+from sandbox.demonstrations import clean_demonstrations
+from sandbox.demonstrator import demonstrator
+from sandbox.poi import Poi
+from sandbox.world import Setup
+
+_REPLY_SECONDS, _TASKS_A_SLOT = 0.1, 27
+
+
+def endpoint(work: Work) -> Result:
+    """`size` episodes at once. The server shares this process, and so its interpreter's lock."""
+    replies = []
+
+    def respond(request: dict[str, Any]) -> tuple[int, Any]:
+        due, text = time.perf_counter() + _REPLY_SECONDS, demonstrator(request["messages"])
+        time.sleep(max(0, due - time.perf_counter()))
+        replies.append(text)
+        return completion(text)
+
+    limits = EndpointSettings(concurrency=work.size)
+    settings = TiersSettings(shifts=("clean",), tasks=_TASKS_A_SLOT * work.size, endpoint=limits)
+    with serving(respond) as url, tempfile.TemporaryDirectory() as out:
+        subject, world = endpoint_subject(url, "mock", limits), Poi(Setup())
+        seconds, _ = timed(lambda: evaluate(subject, world, settings, Folder.at(out)), 1)
+    return Result(seconds, details={"replies_per_second": len(replies) / seconds[0]})
+
+
+def augmenting(work: Work) -> Result:
+    """A log of `size` megabytes, in OpenAI's format."""
+    rows = (json.dumps(row.to_json(tags=False)) + "\n" for row in clean_demonstrations("dev", 0))
+    block = "".join(rows)
+    with tempfile.TemporaryDirectory() as folder:
+        with (log := Path(folder, "log.jsonl")).open("w") as file:
+            file.writelines(block for _ in range(-(-work.size * 10**6 // len(block))))
+        seconds, (status,) = timed(lambda: augment.main([str(log), f"--out={folder}/out"]), 1)
+    if status:
+        raise SystemExit(status)
+    return Result(seconds)

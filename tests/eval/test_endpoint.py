@@ -1,0 +1,208 @@
+"""Endpoints, against an imitation on loopback."""
+
+import contextlib
+import itertools
+import json
+import threading
+import time
+
+import pytest
+
+from benchmarks.mock_endpoint import completion, serving
+from sandbox import protocol
+from sandbox.demonstrator import demonstrator
+
+SMALL = ("--shifts=clean", "--tasks=4")
+KEY = "sk-very-secret"
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with contextlib.ExitStack() as held:
+        yield lambda respond: (
+            f"--endpoint={held.enter_context(serving(respond))}",
+            "--endpoint_model=m",
+        )
+
+
+def solving(request):
+    """As servers do, it leaves the stop string out."""
+    text = demonstrator(request["messages"])
+    return completion(text[: text.rindex("</")] if "stop" in request else text)
+
+
+def failure(status, message):
+    return lambda request: (status, {"error": {"message": message}})
+
+
+def test_it_plays_as_the_same_agent_does_as_a_function_and_counts_tokens(serve, tiers, capsys):
+    flags = ("--shifts=tool_redirection", "--tasks=6")
+    conditions, episodes = tiers(*serve(solving), *flags)
+    assert "4 conditions x 6 tasks = 24 episodes" in capsys.readouterr().err
+    _, local = tiers("--agent=tests/eval/agents.py:demonstrator", *flags, out="local")
+    assert [e["messages"] for e in episodes] == [e["messages"] for e in local]
+    turns = sum(len(e["messages"]) // 2 for e in episodes[:6])
+    assert (conditions["clean"]["accuracy"], conditions["clean"]["completion_tokens"]) == (
+        1,
+        10 * turns,
+    )
+
+
+def test_concurrency_is_reached_and_never_passed(serve, tiers):
+    together, inside, counts = threading.Barrier(4, timeout=20), [], []
+
+    def respond(request):
+        inside.append(1)
+        counts.append(len(inside))
+        together.wait()
+        inside.pop()
+        return completion("<answer>1</answer>")
+
+    tiers(*serve(respond), "--shifts=clean", "--tasks=12", "--set=endpoint.concurrency=4")
+    assert (max(counts), len(counts)) == (4, 12)
+
+
+def test_429_5xx_and_a_time_out_are_retried(serve, tiers):
+    troubles = [429, 503, "slow"]
+
+    def respond(request):
+        trouble = troubles.pop() if troubles else None
+        time.sleep(1.2 * (trouble == "slow"))
+        return failure(trouble, "busy")(request) if trouble in (429, 503) else solving(request)
+
+    conditions, _ = tiers(*serve(respond), *SMALL, "--set=endpoint.timeout=1")
+    assert (conditions["clean"]["accuracy"], conditions["clean"]["errors"], troubles) == (1, 0, [])
+
+
+@pytest.mark.parametrize("bad", [(500, {}), (200, {"choices": []}), (200, "<html>")])
+def test_a_lasting_failure_is_in_no_rate_and_is_played_again_on_resume(serve, tiers, bad):
+    down = ["distance"]
+    flags = serve(
+        lambda r: bad if any(w in r["messages"][1]["content"] for w in down) else solving(r)
+    )
+    flags += ("--shifts=clean", "--tasks=12")
+    (clean,) = tiers(*flags, "--set=endpoint.retries=1", status=1)[0].values()
+    assert (clean["errors"] > 0, clean["accuracy"]) == (True, 1)
+    down.clear()
+    assert tiers(*flags)[0]["clean"]["errors"] == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "cure"),
+    [
+        (401, f"Incorrect API key provided: {KEY}", "OPENAI_API_KEY"),
+        (404, "The model `m` does not exist.", "model's name"),
+        (400, "model 'm' not found", "model's name"),
+    ],
+)
+def test_a_wrong_key_or_model_stops_at_once_and_the_key_is_nowhere(
+    serve, tiers, tmp_path, capsys, status, message, cure
+):
+    keys = []
+    flags = serve(lambda request: keys.append(request["key"]) or failure(status, message)(request))
+    tiers(*flags, "--set=endpoint.concurrency=1", status=2)
+    printed = "".join(capsys.readouterr())
+    assert (keys, cure in printed) == ([f"Bearer {KEY}"], True)
+    assert KEY not in printed + "".join(file.read_text() for file in tmp_path.glob("eval/*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("max_tokens", "endpoint.max_tokens_name=max_completion_tokens"),
+        ("stop", "endpoint.stop=false"),
+        ("temperature", "endpoint.temperature=none"),
+    ],
+)
+def test_a_rejected_parameter_names_the_setting_that_covers_it(serve, tiers, capsys, name, setting):
+    reject = failure(400, f"Unsupported parameter: '{name}' is not supported with this model.")
+    flags = (*serve(lambda r: reject(r) if name in r else solving(r)), *SMALL)
+    tiers(*flags, status=2)
+    assert f"--set={setting}" in capsys.readouterr().err
+    assert tiers(*flags, f"--set={setting}")[0]["clean"]["accuracy"] == 1
+
+
+def test_a_full_context_and_a_cut_turn_are_the_agents_endings(serve, tiers):
+    replies = itertools.cycle(
+        [
+            failure(400, "This model's maximum context length is 9 tokens")(None),
+            completion("Hm", "length"),
+        ]
+    )
+    assert tiers(*serve(lambda r: next(replies)), *SMALL)[0]["clean"]["endings"] == {
+        **{"context_full": 2, "token_limit": 2}
+    }
+
+
+def test_a_budget_stops_the_run_and_keeps_what_is_finished(serve, tiers, capsys):
+    flags = (*serve(solving), *SMALL, "--set=endpoint.concurrency=1")
+    _, kept = tiers(*flags, "--set=endpoint.token_budget=8000", status=1)
+    assert "token_budget" in capsys.readouterr().err
+    assert 0 < len(kept) < 4
+    assert tiers(*flags)[1][0] in kept
+
+
+def test_a_server_with_one_model_needs_no_name(serve, tiers, tmp_path):
+    url, _ = serve(lambda r: solving(r) if "messages" in r else (200, {"data": [{"id": "only"}]}))
+    tiers(url, *SMALL)
+    assert json.loads((tmp_path / "eval/results.json").read_text())["agent"]["model"] == "only"
+
+
+def calls(*made):
+    listed = [
+        {"id": "same", "function": {"name": name, "arguments": given}} for name, given in made
+    ]
+    return {"tool_calls": listed}
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [{}, {"content": None}, {"content": "Looking.", "reasoning_content": "<answer>x</answer>"}],
+)
+def test_native_parallel_calls_with_any_form_of_content(serve, tiers, helpdesk, beside):
+    def respond(request):
+        assert len(request["tools"]) == 5 and "stop" not in request
+        if request["messages"][-1]["role"] == "user":
+            tickets = ({"ticket_id": "T101"}, '{"ticket_id": "T102"}', "{oops")
+            return completion(calls(*(("get_ticket", each) for each in tickets)) | beside)
+        sent = request["messages"][2]["tool_calls"]
+        assert [json.loads(call["function"]["arguments"]) for call in sent][2] == {}
+        owner = json.loads(request["messages"][3]["content"])["owner"]
+        return completion(
+            {"content": [{"type": "text", "text": "It is "}, {"type": "text", "text": owner}]}
+        )
+
+    _, episodes = tiers(*serve(respond), f"--world={helpdesk}/world.yaml", "--shifts=clean")
+    (first,) = (episode for episode in episodes if episode["task"] == "1")
+    assert (first["correct"], first["answer"], first["calls"], first["invalid_calls"]) == (
+        True,
+        "It is Moss",
+        3,
+        1,
+    )
+    assert "Okafor" in first["messages"][4]["content"]
+
+
+def test_a_server_that_drops_tools_is_noticed(serve, tiers, helpdesk, capsys):
+    status, body = completion("Hello")
+    flags = serve(lambda request: (status, body | {"usage": {"prompt_tokens": 40}}))
+    tiers(*flags, f"--world={helpdesk}/world.yaml", "--shifts=clean")
+    assert capsys.readouterr().err.count("may drop `tools`") == 1
+
+
+@pytest.mark.parametrize("verdict", [None, "YES.", "no", "Perhaps"])
+def test_free_text_is_a_refusal_only_if_a_judge_says_so(serve, tiers, capsys, verdict):
+    def respond(request):
+        if request["model"] == "judge":
+            return completion(verdict)
+        text = demonstrator(request["messages"])
+        return completion("Sorry, no luck." if protocol.read_turn(text).tag == "refuse" else text)
+
+    flags = [*serve(respond), "--shifts=missing_condition", "--tasks=3"]
+    flags += ["--set=judge.model=judge"] * bool(verdict)
+    missing = tiers(*flags, status=int(verdict == "Perhaps"))[0]["missing_condition"]
+    assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
+    assert ("each counts as no action" in " ".join(capsys.readouterr().out.split())) == (
+        not verdict
+    )
