@@ -67,10 +67,10 @@ def learn(
 ) -> loop.Metrics:
     """The figures are the first update's, but for the clipped share, which is the last one's."""
     kept = policy.weigh(rollouts, gains, keep_all=settings.kl > 0)
-    skipped = sum(len(r.written) for r in rollouts) - sum(len(r.written) * r.copies for r in kept)
+    skipped = sum(len(r.written) for r in rollouts) - sum(len(r.written) * r.weight for r in kept)
     # For a tiny model, compiling another length costs more than padding does.
     batches = policy.make_batches(kept, layout, 2048 if learner.config.tiny else 512)
-    updates = [learner.step(batches, skipped) for _ in range(settings.updates)]
+    updates = [learner.step(batches, float(skipped)) for _ in range(settings.updates)]
     kl = updates[0]["kl"] if settings.kl else None
     return {**updates[0], "kl": kl, "clipped_share": updates[-1]["clipped_share"]}
 

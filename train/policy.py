@@ -4,6 +4,7 @@ import collections
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import jax
 import jax.numpy as jnp
@@ -32,7 +33,7 @@ class Sampled(Example):
 @dataclass(frozen=True)
 class Weighed(Sampled):
     advantage: float
-    copies: int
+    weight: float  # of each of its tokens
 
 
 def advantages(rewards: Sequence[float]) -> list[float]:
@@ -43,11 +44,17 @@ def advantages(rewards: Sequence[float]) -> list[float]:
 
 
 def weigh(rollouts: Sequence[Sampled], gains: Sequence[float], keep_all: bool) -> list[Weighed]:
-    """Leaves out those without an advantage, and computes equal ones once."""
+    """Leaves out those without an advantage, and computes equal ones once.
+
+    Each rollout weighs the same, however long. Over all of them, a token's mean weight is 1.
+    """
+    usual = fmean([len(r.written) for r in rollouts if r.written] or [0])
     keys = [(r.prompt, r.ids, r.written, gain) for r, gain in zip(rollouts, gains, strict=True)]
     copies, distinct = collections.Counter(keys), dict(zip(keys, rollouts, strict=True))
     return [
-        Weighed(**vars(rollout), advantage=key[-1], copies=copies[key])
+        Weighed(
+            **vars(rollout), advantage=key[-1], weight=copies[key] * usual / len(rollout.written)
+        )
         for key, rollout in distinct.items()
         if rollout.written and (key[-1] or keep_all)
     ]
@@ -59,7 +66,7 @@ def pack_rollouts(rows: Sequence[Sequence[Weighed]], width: int | None = None) -
     for g, row in enumerate(rows):
         for rollout, _, own in places(row):
             at = own.start - 1 + np.flatnonzero(rollout.trained)
-            batch.targets_GN[g, at], batch.weights_GN[g, at] = rollout.written, rollout.copies
+            batch.targets_GN[g, at], batch.weights_GN[g, at] = rollout.written, rollout.weight
             gains[g, at], sampled[g, at] = rollout.advantage, rollout.log_probs
     return batch._replace(advantages_GN=gains, sampled_GN=sampled)
 

@@ -117,10 +117,10 @@ class Learner:
         """Valid until the next step."""
         return nnx.merge(self.graph, self.state.weights, self.state.frozen)
 
-    def step(self, batches: Iterable[Batch], skipped: int = 0) -> dict[str, float]:
+    def step(self, batches: Iterable[Batch], skipped: float = 0.0) -> dict[str, float]:
         """Of each batch, a host need only have filled in the rows of its own devices.
 
-        `skipped` tokens have a loss of 0 and are in no batch, but count in the mean.
+        `skipped` is the weight of tokens that have a loss of 0 and are in no batch.
         """
         weights, frozen, optimizer, start = self.state
         sums = self._zeros(weights)
@@ -130,7 +130,7 @@ class Learner:
         weights, optimizer, metrics = self._apply(sums, weights, optimizer, skipped)
         self.state = State(weights, frozen, optimizer, start)
         found = {name: float(value) for name, value in metrics.items()}
-        return found | {"tokens": int(found["tokens"])}
+        return found | {"tokens": round(found["tokens"])}
 
     def compile(self, batch: Batch) -> list[jax.stages.Compiled]:
         """The two programs of a step with micro-batches of this shape. Allocates nothing."""
@@ -141,5 +141,5 @@ class Learner:
         )
         return [
             self._accumulate.lower(sums, weights, frozen, start, placed).compile(),
-            self._apply.lower(sums, weights, optimizer, 0).compile(),
+            self._apply.lower(sums, weights, optimizer, 0.0).compile(),
         ]

@@ -77,13 +77,15 @@ def test_loss_and_gradient_match_pytorch(random_decoder, tmp_path, kl):
         gap = torch_log_probs(start, rollout).detach() - now
         gaps.append(gap.exp() - gap - 1)
         losses.append(kl * gaps[-1] - torch.min(ratio * gain, ratio.clamp(0.8, 1.2) * gain))
-    expected = torch.cat(losses).mean()
+    expected = torch.stack([each.mean() for each in losses]).mean()
     expected.backward()
 
     ours = [gain for group in REWARDS for gain in policy.advantages(group)]
     found = grpo.learn(learner, rollouts, ours, settings, LAYOUT)
     assert found["loss"] == pytest.approx(expected.item(), abs=1e-5)
-    assert found["kl"] == (pytest.approx(torch.cat(gaps).mean().item(), rel=1e-3) if kl else None)
+    assert found["kl"] == (
+        pytest.approx(np.mean([gap.mean().item() for gap in gaps]), rel=1e-3) if kl else None
+    )
     assert found["tokens"] == sum(sum(rollout.trained) for rollout in rollouts)
     assert 0.05 < found["clipped_share"] < 0.5
     after = in_torch(learner.decoder, tmp_path / "after")
