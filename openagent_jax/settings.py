@@ -83,6 +83,7 @@ class GrpoSettings(Section):
     rollouts: int = Field(default=8, ge=2)
     temperature: float = Field(default=1.0, ge=0.01)
     clip: float = Field(default=0.2, gt=0)
+    min_std: float = Field(default=0.0, ge=0)
     kl: float = Field(default=0.0, ge=0)
     updates: PositiveInt = 1
     reward: str = ""

@@ -52,7 +52,8 @@ def train(job: Job) -> None:
                 policy.Sampled(**{name: tuple(values) for name, values in r["tokens"].items()})
                 for r in rollouts
             ]
-            gains = [a for g in groups for a in policy.advantages([r["reward"] for r in g])]
+            rewards = ([rollout["reward"] for rollout in group] for group in groups)
+            gains = [gain for own in rewards for gain in policy.advantages(own, grpo.min_std)]
             yield learn(learner, tokens, gains, grpo, plan.layout) | _summary(groups)
 
     loop.take_steps(job, learner, steps(), done)

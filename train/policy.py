@@ -36,11 +36,15 @@ class Weighed(Sampled):
     weight: float  # of each of its tokens
 
 
-def advantages(rewards: Sequence[float]) -> list[float]:
-    """In units of the group's sample standard deviation, and exactly 0 if all are equal."""
+def advantages(rewards: Sequence[float], min_std: float = 0.0) -> list[float]:
+    """In units of the group's sample standard deviation, and exactly 0 if all are equal.
+
+    `min_std` keeps a group that differs only in format from weighing as much as any other.
+    """
     if len(set(rewards)) == 1:
         return [0.0] * len(rewards)
-    return ((np.array(rewards) - np.mean(rewards)) / (np.std(rewards, ddof=1) + 1e-4)).tolist()
+    unit = max(float(np.std(rewards, ddof=1)), min_std) + 1e-4
+    return ((np.array(rewards) - np.mean(rewards)) / unit).tolist()
 
 
 def weigh(rollouts: Sequence[Sampled], gains: Sequence[float], keep_all: bool) -> list[Weighed]:

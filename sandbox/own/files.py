@@ -153,5 +153,6 @@ def read_tasks(path: Path) -> dict[str, TaskRow]:
         if found.setdefault(str(len(found) + 1 if task.id == "" else task.id), task) is not task:
             raise ValueError(f"another task has the id {task.id!r}")
 
-    list(read_rows(path, read))
+    if not list(read_rows(path, read)):
+        raise InputError(f"{path} holds no task")
     return found

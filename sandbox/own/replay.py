@@ -1,5 +1,6 @@
 """Plays a task's own calls, which checks the task and gives its demonstration."""
 
+from openagent_jax.errors import unknown
 from sandbox.calls import EndOfEpisode, Switchboard
 from sandbox.conversation import Exchange, Said, Turn
 from sandbox.grading import mentions
@@ -16,6 +17,8 @@ def replay(task: TaskRow, scenario: Scenario, visit: Visit) -> tuple[Turn, ...]:
     for turn in task.turns:
         turns.append(Said("user", turn.question))
         for call in turn.calls:
+            if call.name not in (names := [tool.name for tool in scenario.tools]):
+                raise ValueError(str(unknown("tool", call.name, names)))
             try:
                 reply = board.call(call.name, call.arguments)
             except EndOfEpisode:

@@ -113,6 +113,11 @@ def test_advantages_are_centred_and_exactly_0_for_equal_rewards(rewards):
         assert (np.mean(gains), np.std(gains, ddof=1)) == pytest.approx((0, 1), abs=3e-3)
 
 
+def test_min_std_shrinks_only_groups_that_differ_little():
+    assert policy.advantages([0, 0.2], 0.4) == pytest.approx([-0.25, 0.25], abs=1e-3)
+    assert policy.advantages([0, 1], 0.4) == policy.advantages([0, 1])
+
+
 def test_a_step_of_equal_rewards_changes_nothing(random_decoder):
     learner = Learner(random_decoder(), optax.adam(1.0), policy.objective(GrpoSettings()))
     rollout = policy.Sampled((1,), (2, 3), (False, True), (3,), (-1.0,))
