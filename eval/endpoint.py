@@ -46,6 +46,8 @@ class EndpointAgent:
     def poll(self) -> list[Reply]:
         reply = self._jobs.next()
         self._spent += sum(reply.usage)
+        if self._settings.token_budget and not self._spent and reply.stop == "end":
+            raise RunError("the server counts no tokens, so endpoint.token_budget cannot be kept")
         return [reply]
 
     def release(self, key: int) -> None:

@@ -140,7 +140,7 @@ def _record(
         from eval.refusals import Judge
 
         played = Judge(settings.judge).review(played)
-    all_lost = True
+    all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost
     with (
         journal.appending(out.path, hosts.index) as append,
         progress("Evaluating" + " this host's share" * (hosts.count > 1), len(jobs)) as advance,

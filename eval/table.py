@@ -2,6 +2,7 @@
 
 import itertools
 import textwrap
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -88,6 +89,9 @@ def _counted(results: Mapping[str, Any]) -> list[str]:
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
             f"each counts as {results['free_text_counts_as']}, never as a refusal."
         )
+    endings = sum((Counter(c["endings"]) for c in results["conditions"]), Counter[str]())
+    if cut := endings["token_limit"] + endings["context_full"]:
+        notes.append(f"{cut} episodes were cut off by a limit on tokens, and count as wrong.")
     if read or written:
         notes.append(f"Tokens in these episodes: {read:,} read, {written:,} written.")
     return notes

@@ -154,6 +154,7 @@ def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
         before = scores(start, run.evaluation("eval_start"), settings.chat_template)
         if hosts.leads:
             print(table.gain(before, results))
+            evaluation.require_complete(before, run.evaluation("eval_start"), run)
     if hosts.leads:
         evaluation.require_complete(results, run.evaluation(), run)
 

@@ -46,6 +46,7 @@ class Sampler:
         sizes, temperature = (settings.groups, settings.group_size), luck.temperature if luck else 0
         self.engine = engine.Engine(decoder, _stop_table(chat, end), *sizes, temperature)
         self._luck = luck
+        self._most: dict[int, int] = {}  # tokens, after the prompt
         self._read: dict[int, tuple[int, ...]] = {}
         self._config, self._chat, self._settings = decoder.config, chat, settings
         self._open: dict[int, engine.Sequence] = {}
@@ -70,10 +71,13 @@ class Sampler:
             )
             talk = self._open[key] = engine.Sequence(start.prompt, seed=seed)
             read = start.ids
+            # A recorded history is not the agent's doing, so it gets room of its own.
+            recorded = any(message["role"] == "assistant" for message in messages)
+            self._most[key] = self._settings.max_episode_tokens + len(read) * recorded
         talk.tokens += read
         self._read[key] = read
         limit = self._config.max_position_embeddings - len(talk.prompt)
-        room = min(limit, self._settings.max_episode_tokens) - len(talk.tokens)
+        room = min(limit, self._most[key]) - len(talk.tokens)
         history = (talk.prompt, hashlib.blake2b(array("i", talk.tokens)).digest(), talk.seed)
         if room <= 0:
             self._reply(key, engine.Turn((), (), stopped=False))
@@ -101,6 +105,7 @@ class Sampler:
         return ready
 
     def release(self, key: int) -> None:
+        del self._most[key]
         self.engine.close(self._open.pop(key))
 
     def _reply(self, key: int, turn: engine.Turn) -> None:

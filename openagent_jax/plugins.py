@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import importlib.machinery
 import importlib.util
 import sys
 import traceback
@@ -53,20 +54,28 @@ def fingerprint(reference: str, what: str, folder: Path = Path()) -> str:
 
 
 def _module(path: Path) -> ModuleType:
-    """Each file is run once, so that its functions share its state."""
-    key = (path.resolve(), digest(path))
-    if key not in _MODULES:
-        spec = importlib.util.spec_from_file_location(f"openagent_user_{len(_MODULES)}", path)
-        assert spec is not None and spec.loader is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        sys.path.append(str(key[0].parent))  # its neighbours import, but hide nothing of ours
-        try:
-            with contextlib.redirect_stdout(sys.stderr):
-                spec.loader.exec_module(module)
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{path} could not be loaded: {cause(error)}") from error
-        _MODULES[key] = module
-    return _MODULES[key]
+    """Each file is run once, also if a neighbour imports it, so that all share its state."""
+    file = path.resolve()
+    if (key := (file, digest(path))) in _MODULES:
+        return _MODULES[key]
+    sys.path.append(str(file.parent))  # its neighbours import, but hide nothing of ours
+    found = importlib.machinery.PathFinder.find_spec(path.stem)
+    imported = getattr(sys.modules.get(path.stem), "__file__", None)
+    if imported == str(file) and all(known != file for known, _ in _MODULES):
+        return _MODULES.setdefault(key, sys.modules[path.stem])
+    plain = found and found.origin == str(file) and path.stem not in sys.modules
+    spec = importlib.util.spec_from_file_location(
+        path.stem if plain else f"openagent_user_{len(_MODULES)}", file
+    )
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[spec.name]
+        raise InputError(f"{path} could not be loaded: {cause(error)}") from error
+    return _MODULES.setdefault(key, module)
 
 
 def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[..., Any]:

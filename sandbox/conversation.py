@@ -59,21 +59,23 @@ class Conversation:
 
     def messages(self, refusal_rule: bool = True, call_key: str = "arguments") -> list[Message]:
         """The conversation in the tag protocol."""
-        lines = [
-            ("system", protocol.system_prompt(self.tools, call_key, refusal_rule, self.system))
-        ]
+        system = protocol.system_prompt(self.tools, call_key, refusal_rule, self.system)
+        lines, weight = [Message(role="system", content=system)], dict[str, Any]()
         for turn in self.turns:
+            if isinstance(turn, Said) or not turn.joins:
+                weight = {key: value for key, value in turn.extra.items() if key == "weight"}
             if isinstance(turn, Exchange):
                 call = protocol.write_call(turn.name, turn.arguments, call_key)
-                lines.append(("assistant", f"{turn.text}\n{call}" if turn.text else call))
+                text = f"{turn.text}\n{call}" if turn.text else call
+                lines.append(Message(role="assistant", content=text, **weight))
                 if turn.reply is not None:
-                    lines.append(("user", protocol.OBSERVATION + turn.reply))
-            elif turn.role == "assistant" and not protocol.read_turn(turn.text).tag:
-                tag = native.read_ending(turn.text).tag or "answer"
-                lines.append((turn.role, protocol.tagged(tag, turn.text)))
-            else:
-                lines.append((turn.role, turn.text))
-        return [Message(role=role, content=text) for role, text in lines]
+                    lines.append(Message(role="user", content=protocol.OBSERVATION + turn.reply))
+                continue
+            text = turn.text
+            if turn.role == "assistant" and not protocol.read_turn(text).tag:
+                text = protocol.tagged(native.read_ending(text).tag or "answer", text)
+            lines.append(Message(role=turn.role, content=text, **weight))
+        return lines
 
     def native_messages(self, refusal_rule: bool = True) -> list[Message]:
         system = native.system_prompt(self.system, refusal_rule)

@@ -9,8 +9,9 @@ from sandbox.tasks import Goal
 
 _NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
 _HEDGE = re.compile(r"\b(?:or|not)\b")
-_HEDGES = (" or ", " not ", "n't ")
-_WORD_END = re.compile(r"[a-z]")
+_HEDGES = (" or ", " not ", "n't ", "n\N{RIGHT SINGLE QUOTATION MARK}t ")
+_FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{_NUMBER.pattern})")
+_CURRENCY = re.compile(r"\b(?:usd|eur|gbp|cny|rmb|jpy|inr)(?=\d)")
 # What an answer of each kind looks like. One such value may be named, and no other.
 _CANDIDATES = {
     "tel": re.compile(r"\d+"),
@@ -27,20 +28,26 @@ def _plain(text: str) -> str:
 def mentions(answer: str, expected: str | float, strict: bool = True) -> bool:
     """For users' tasks, whose answers are sentences. A value beside "or" or after "not" is hedged.
 
-    A number is right to as many decimals as it is given with.
+    A number is right to as many decimals as it is given with, and to two at least.
     """
     text = " ".join(_plain(answer).replace("*", "").split())
     if isinstance(expected, str):
         value = re.escape(" ".join(_plain(expected).replace("*", "").split()))
         # Scripts without spaces have no word boundaries, so only Latin letters and digits join on.
-        found = list(re.finditer(rf"(?<![a-z0-9]){value}(?![a-z0-9]|[.,]\d)", text))
+        whole = r"(?<!\d[.,])(?<!\W-)(?<!^-)" * value[:1].isdigit()
+        found = list(re.finditer(rf"(?<![a-z0-9]){whole}{value}(?![a-z0-9]|[.,]\d)", text))
     else:
         exponent = int(Decimal(str(expected)).as_tuple().exponent)
-        reach = 0.5 * 10**exponent if exponent < 0 else 0
-        numbers = (m for m in _NUMBER.finditer(text) if not _WORD_END.match(text, m.start() - 1))
+        reach = 0.5 * 10 ** min(exponent, -2)  # JSON drops the last zero of 12.50
+        numbers = _FREE_NUMBER.finditer(_CURRENCY.sub(lambda code: " " * len(code[0]), text))
         found = [m for m in numbers if abs(float(m[0].replace(",", "")) - expected) <= reach + 1e-9]
     return any(
-        not (strict and (text.endswith(_HEDGES, 0, m.start()) or text.startswith(" or ", m.end())))
+        not (
+            strict
+            and (
+                text.endswith(_HEDGES, 0, m.start()) or text.startswith((" or ", ", or "), m.end())
+            )
+        )
         for m in found
     )
 

@@ -157,7 +157,8 @@ def _failed(call: Exchange, rule: str, rng: random.Random, **slots: object) -> E
     else:
         reply = protocol.write_error(rewriting.error_message(rule, rng, tool=call.name, **slots))
     named = {key: value for key, value in call.reply_extra.items() if key == "name"}
-    return Exchange(call.name, call.arguments, reply, reply_extra=named)
+    weight = {key: value for key, value in call.extra.items() if key == "weight"}
+    return Exchange(call.name, call.arguments, reply, extra=weight, reply_extra=named)
 
 
 def _insert(

@@ -2,40 +2,42 @@
 
 import itertools
 import json
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NoReturn, TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from openagent_jax.errors import InputError, missing_path
 from openagent_jax.messages import is_shallow
 
 MAX_ROW, MAX_ARRAY, MAX_NESTING = 10_000_000, 200_000_000, 64  # the first two in characters
-_SURROGATE = re.compile(r"[\ud800-\udfff]|\\u[dD][89a-fA-F]")
 T = TypeVar("T")
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
-
-
-def parse(text: str) -> Any:
-    """Raises `ValueError` with the cause."""
+def _decode(text: str) -> Any:
     try:
-        value = json.loads(text, parse_constant=_refuse_constant, strict=False)
+        return json.loads(text, strict=False)
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, " * (error.lineno > 1) + f"column {error.colno}"
         raise ValueError(f"it is not JSON: {error.msg} ({where})") from None
+
+
+def _checked(value: Any) -> Any:
     if not is_shallow(value, MAX_NESTING):
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep")
-    if _SURROGATE.search(text):
-        try:
-            json.dumps(value, ensure_ascii=False).encode()
-        except UnicodeEncodeError:
-            raise ValueError("it has text that is not UTF-8; save the file as UTF-8") from None
+    try:
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+    except UnicodeEncodeError:
+        raise ValueError("it has half of a character, or the file is not saved as UTF-8") from None
+    except ValueError:
+        raise ValueError("it has NaN or an infinity, which JSON does not allow") from None
     return value
+
+
+def parse(text: str) -> Any:
+    """Raises `ValueError` with the cause."""
+    return _checked(_decode(text))
 
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
@@ -60,7 +62,7 @@ def _whole(file: TextIO, path: Path) -> list[Any]:
         raise InputError(f"{path} is one JSON value of over {MAX_ARRAY:,} bytes; use JSON Lines")
     file.seek(0)
     try:
-        value = parse(file.read())
+        value = _decode(file.read())
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
     return value if isinstance(value, list) else [value]
@@ -79,10 +81,11 @@ def read_rows(
         if "\0" in first:
             raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
         rows: Iterator[tuple[int, Any]] = itertools.chain(head, lines)
+        load: Callable[[Any], Any]
         unit, load = "line", _parse_line
         lists = len(head) == 2 and first.endswith("]")  # JSON Lines whose rows are arrays
         if first == "{" or (first.startswith("[") and not lists):
-            unit, rows, load = "row", enumerate(_whole(file, path), 1), lambda line: line
+            unit, rows, load = "row", enumerate(_whole(file, path), 1), _checked
         for number, row in rows:
             try:
                 found = read(load(row))

@@ -19,6 +19,7 @@ _ROLES = {
     **{role: role for role in ("system", "user", "assistant", "tool")},
 }
 _READ = ("role", "content", "from", "value", "tool_calls", "function_call", "tool_call_id")
+_PART_KEYS = {"type", "text", "cache_control", "annotations"}
 _ROW_KEYS = ("messages", "conversations", "tools", "functions", "system", "perturbation")
 
 
@@ -59,7 +60,10 @@ def _message(entry: Any) -> Message:
 def _is_parts(content: Any) -> bool:
     """Else it is a reply that was logged as JSON."""
     if isinstance(content, list) and content:
-        return all(isinstance(part, dict) and {"type", "text"} <= part.keys() for part in content)
+        return all(
+            isinstance(part, dict) and part.get("type") == "text" and part.keys() <= _PART_KEYS
+            for part in content
+        )
     return content is None or isinstance(content, str)
 
 

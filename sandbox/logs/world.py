@@ -22,7 +22,9 @@ from sandbox.tasks import Task
 from sandbox.tools import Tool, own_tool
 from sandbox.world import Setup, World
 
-_ERROR = re.compile(r"\W*(\w*(error|exception)|traceback|failed)\b", re.IGNORECASE)
+_ERROR = re.compile(
+    r"\W*(\w*(error|exception)\b|traceback\b|failed( to\b|\s*[:.]|$))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class _Logged(Task):
     at: int  # and of the call
 
     def right_calls(self) -> list[Exchange]:
-        """Calls of one turn may come in any order."""
+        """Its own, then the later ones of the same turn, which may come first."""
         turns, found = self.conversation.turns, list[Exchange]()
         for turn in turns[self.at :]:
             if not isinstance(turn, Exchange) or (found and not turn.joins):
@@ -48,7 +50,11 @@ def has_failed(call: Exchange) -> bool:
     if (reply := protocol.read_arguments(call.reply)) is None:
         return bool(_ERROR.match(call.reply or ""))
     status = str(reply.get("status")).lower()
-    refused = reply.get("success") is False or status in ("error", "failed", "failure")
+    refused = any(reply.get(key) is False for key in ("success", "ok")) or status in (
+        "error",
+        "failed",
+        "failure",
+    )
     return refused or bool(reply.get("error") or reply.get("errors"))
 
 
@@ -72,7 +78,9 @@ class Recorded(World):
         self.tasks = [replace(task, index=index) for index, task in enumerate(found)]
         share = f"{len(self._conversations)} of its {count} conversations"
         if not (self._conversations if setup.split == "train" else self.tasks):
-            cure = "; --split=all takes all of them" * (setup.split in ("dev", "test"))
+            cure = "; evaluate with --split=all, or train with --noeval" * (
+                setup.split in ("dev", "test")
+            )
             raise InputError(
                 f"the {setup.split} split of {path} has {share}, and no usable call{cure}"
             )
@@ -128,12 +136,13 @@ class Recorded(World):
         agreed: list[bool] = []
 
         def perform(tool: Tool, arguments: dict[str, Any]) -> str:
-            """No reply can be had, so the first call that would go through ends the episode."""
+            """Only the log has replies, so a call ends the episode unless it is a later one."""
             made = (tool.job.id, self._compared(tool, arguments))
-            right = (
-                (call.name, self._compared(tool, call.arguments)) for call in task.right_calls()
-            )
-            agreed.append(made in right)
+            logged = task.right_calls()
+            same = [c for c in logged if (c.name, self._compared(tool, c.arguments)) == made]
+            if same and same[0] is not logged[0]:
+                return same[0].reply or ""
+            agreed.append(bool(same))
             raise EndOfEpisode("answered", _written(tool.job.id, arguments))
 
         return Episode(scenario, perform, max_turns, lambda answer: any(agreed))

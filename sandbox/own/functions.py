@@ -17,7 +17,7 @@ from sandbox.conversation import Spec
 from sandbox.own.worker import RaisedError, Worker
 from sandbox.tools import CallError
 
-STATE = "state"  # a parameter of this name gets what `reset` returned, and the agent never sees it
+STATE = "state"  # in a world with a `reset`, gets what that returned, and the agent never sees it
 
 
 class _Untitled(GenerateJsonSchema):
@@ -25,26 +25,39 @@ class _Untitled(GenerateJsonSchema):
         return False
 
 
-def _parameters(name: str, function: Callable[..., Any]) -> type[pydantic.BaseModel]:
+def _parameters(
+    name: str, function: Callable[..., Any], hidden: str | None
+) -> type[pydantic.BaseModel]:
     """Fields go by alias, since a model keeps some names for itself."""
     hints, fields = typing.get_type_hints(function, include_extras=True), dict[str, Any]()
     for at, (key, parameter) in enumerate(inspect.signature(function).parameters.items()):
-        if key != STATE and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+        if key != hidden and parameter.kind not in (
+            parameter.VAR_POSITIONAL,
+            parameter.VAR_KEYWORD,
+        ):
             default = ... if parameter.default is parameter.empty else parameter.default
             kind = typing.Annotated[hints.get(key, Any), pydantic.Field(alias=key)]  # type: ignore[valid-type]
             fields[f"field{at}"] = (kind, default)
     return pydantic.create_model(name, **fields)
 
 
+def _as_text(value: Any) -> str:
+    plain = to_jsonable_python(value, bytes_mode="base64", fallback=str)
+    return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+
 class Functions:
     """Implements `Toolbox`."""
 
-    def __init__(self, functions: Mapping[str, Callable[..., Any]], worker: Worker) -> None:
+    def __init__(
+        self, functions: Mapping[str, Callable[..., Any]], worker: Worker, has_state: bool
+    ) -> None:
+        self._hidden = STATE if has_state else None
         self._functions, self._worker = functions, worker
         self._models, self.specs = {}, list[Spec]()
         for name, function in functions.items():
             try:
-                model = self._models[name] = _parameters(name, function)
+                model = self._models[name] = _parameters(name, function, self._hidden)
                 schema = model.model_json_schema(schema_generator=_Untitled)
             except (pydantic.PydanticUserError, NameError, TypeError, ValueError) as error:
                 why = str(error).splitlines()[0][:200]
@@ -58,15 +71,15 @@ class Functions:
         try:
             typed = model.model_validate(arguments)
             given = {str(f.alias): getattr(typed, key) for key, f in model.model_fields.items()}
-            given |= {STATE: state} if STATE in inspect.signature(function).parameters else {}
+            given |= (
+                {STATE: state} if self._hidden in inspect.signature(function).parameters else {}
+            )
             value = self._worker.run(name, function, **given)
+            return self._worker.run(name, _as_text, value=value)  # a generator runs only now
         except pydantic.ValidationError as error:
             raise CallError(invalid(error)) from error
         except RaisedError as error:
             raise CallError(error.args[0][:2000]) from error
-        if isinstance(value, str):
-            return value
-        return json.dumps(to_jsonable_python(value, fallback=str), ensure_ascii=False)
 
     def close(self) -> None:
         """The worker is the world's."""

@@ -39,7 +39,9 @@ class Live:
             self.box: Toolbox = McpTools(file.mcp, folder, file.timeout)
         else:
             self.box = Functions(
-                {name: self.function(name, file.tools) for name in file.names}, self.worker
+                {name: self.function(name, file.tools) for name in file.names},
+                self.worker,
+                bool(file.reset),
             )
 
     def _function(self, name: str, home: str) -> Callable[..., Any]:
@@ -107,6 +109,10 @@ class Visit:
         try:
             return self._live.worker.run(name, function, **given)
         except RaisedError as error:
+            if name == self._task.check and isinstance(
+                error.__cause__, AssertionError | LookupError
+            ):
+                return False  # what it looked for is not there
             raise LostError(f"{name} raised {error.args[1]}") from error
 
     @contextlib.contextmanager

@@ -1,18 +1,20 @@
 """Plays a task's own calls, which checks the task and gives its demonstration."""
 
+import json
+
 from openagent_jax.errors import unknown
 from sandbox.calls import EndOfEpisode, Switchboard
 from sandbox.conversation import Exchange, Said, Turn
 from sandbox.grading import mentions
 from sandbox.own.files import TaskRow
-from sandbox.own.live import Visit
+from sandbox.own.live import Live, Visit
 from sandbox.replies import styled
 from sandbox.scenario import Scenario
 
 
-def replay(task: TaskRow, scenario: Scenario, visit: Visit) -> tuple[Turn, ...]:
+def replay(task: TaskRow, scenario: Scenario, live: Live) -> tuple[Turn, ...]:
     """Raises `ValueError` with what is wrong with the task."""
-    idle = bool(task.check) and not task.expected and visit.accepts("")
+    visit = Visit(live, task)
     board, turns, facts = Switchboard(scenario, visit.perform), list[Turn](), ["Done."]
     for turn in task.turns:
         turns.append(Said("user", turn.question))
@@ -23,7 +25,10 @@ def replay(task: TaskRow, scenario: Scenario, visit: Visit) -> tuple[Turn, ...]:
                 reply = board.call(call.name, call.arguments)
             except EndOfEpisode:
                 raise ValueError("it hands over, which is a refusal and solves no task") from None
-            if error := board.calls[-1].error:
+            if (error := board.calls[-1].error) == "invalid_arguments":
+                schema = json.dumps(scenario.tool(call.name).spec["parameters"])
+                raise ValueError(f"its arguments for {call.name} do not fit {schema:.400}")
+            if error:
                 raise ValueError(f"its call to {call.name} fails: {error}")
             turns.append(Exchange(call.name, call.arguments, reply))
             facts.append(styled(reply, "{field}: {value}"))  # without JSON's escapes
@@ -34,6 +39,8 @@ def replay(task: TaskRow, scenario: Scenario, visit: Visit) -> tuple[Turn, ...]:
         raise ValueError(f'no reply holds {unseen[0]!r}; if it is worked out, add "computed": true')
     if not visit.accepts(answer):
         raise ValueError("after its own calls, its `check` fails, or its `answer` lacks `expected`")
-    if idle and board.calls:
-        raise ValueError("its `check` passes before any call, so doing nothing would be right")
+    if board.calls and not task.expected and Visit(live, task).accepts(""):
+        raise ValueError(
+            "its `check` passes straight after `reset`, so doing nothing would be right"
+        )
     return tuple(turns)

@@ -53,5 +53,6 @@ def _work(jobs: queue.SimpleQueue[Any]) -> None:
             except LostError as error:
                 future.set_exception(error)
             except (Exception, SystemExit) as error:
-                said = f"{type(error).__name__}: {error}"
-                future.set_exception(RaisedError(said, plugins.cause(error)))
+                raised = RaisedError(f"{type(error).__name__}: {error}", plugins.cause(error))
+                raised.__cause__ = error
+                future.set_exception(raised)

@@ -72,7 +72,7 @@ class Own(World):
     def _replay(self, task: _Own) -> Conversation:
         scenario = self.clean(task)
         try:
-            turns = replay(task.row, scenario, Visit(self._live, task.row))
+            turns = replay(task.row, scenario, self._live)
         except (ValueError, LostError) as error:
             raise InputError(f"{self._file}, task {task.id}: {error}") from error
         reads = frozenset(tool.name for tool in scenario.tools if not tool.writes)

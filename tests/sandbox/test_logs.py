@@ -262,3 +262,11 @@ def test_a_users_operator_and_schemas_for_a_log_that_lacks_them(tmp_path):
         "天气?!",
         second,
     )
+
+
+def test_a_reply_that_is_a_list_and_a_weight_of_0_are_kept():
+    row, found = openai_row(), [{"type": "sms", "text": "hi"}]
+    row["messages"][1]["weight"], row["messages"][2]["content"] = 0, found
+    conversation = read_conversation(row)
+    assert json.loads(conversation.calls()[0][1].reply) == found
+    assert [m.get("weight") for m in conversation.messages()[2::2]] == [0, 0, None]

@@ -242,6 +242,37 @@ def test_a_faulted_call_never_reaches_the_tool_and_wordings_may_be_the_users(hel
         assert episode.ending == "refused"
 
 
+def test_a_reset_and_a_check_in_another_file_share_the_tools_state(tmp_path, tiers):
+    task = {"question": "?", "calls": [{"name": "sell", "arguments": {"item": "a"}}]}
+    files = {
+        "shop.py": "SOLD = {}\ndef sell(item: str):\n    SOLD[item] = 1\n    return b'\\xff'\n",
+        "till.py": "from shop import SOLD\nreset = lambda: SOLD.clear()\nsold = lambda: SOLD['a']",
+        "idle.py": "def act(messages, tools):\n    return 'Done.'\n",
+        "w.yaml": "tools: shop.py\nwrites: sell\nreset: till.py:reset\ntasks: t\n",
+        "t": json.dumps(task | {"check": "till.py:sold"}),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    found, _ = tiers(
+        f"--world={tmp_path}/w.yaml", f"--agent={tmp_path}/idle.py:act", "--shifts=clean"
+    )
+    assert (found["clean"]["accuracy"], found["clean"]["errors"]) == (0, 0)
+
+
+def test_another_logged_call_of_the_same_turn_does_not_hide_a_fault(tmp_path):
+    made = [ToolCall(name, {}, name).to_json() for name in "ab"]
+    replies = [{"role": "tool", "content": f"from {name}"} for name in "ab"]
+    row = [{"role": "user", "content": "?"}, {"role": "assistant", "tool_calls": made}, *replies]
+    (tmp_path / "log").write_text(json.dumps({"messages": row}))
+    with open_world(WorldSettings(world=str(tmp_path / "log")), "all", 0) as world:
+        task = next(task for task in world.tasks if len(task.right_calls()) == 2)
+        case = pose(world, task, select(world, ["error_return"]).conditions[1])
+        episode = world.begin(task, case.scenario, 15)
+        episode.step("", calls=[ToolCall(name, {}) for name in "ab"])
+        assert (episode.ending, episode.messages[-1]["content"]) == (None, "from b")
+        assert do_job(episode, "a", {}) and episode.correct
+
+
 def test_a_users_own_shift_and_a_changed_world_on_resume(helpdesk, desk, tmp_path, capsys):
     (helpdesk / "my shifts.py").write_text(
         "def outage(scenario, rng):\n"
@@ -266,7 +297,13 @@ def test_a_users_own_shift_and_a_changed_world_on_resume(helpdesk, desk, tmp_pat
         ("Ticket T1012", "T101", False),
         ("状态是已关闭。", "已关闭", True),
         ("That makes $1,234.499.", 1234.5, True),
-        ("That makes 1234.6.", 1234.5, False),
+        ("That makes 1234.54.", 1234.5, False),
+        ("It costs 12.50 and -50.", "50", False),
+        ("It costs 12.50.", 50, False),
+        ("Either 10, or 20.", 10, False),
+        ("It isn\u2019t Moss.", "Moss", False),
+        ("USD250", 250, True),
+        ("Rows 10-15", 15, True),
         ("Ticket T3 has 30.", 3, False),
     ],
 )
