@@ -15,7 +15,7 @@ PRESETS: dict[str, Layer] = {
     "sft": {"paft.alpha": 0},
     "paft": {"paft.alpha": 0.3},
     "grpo": {"method": "grpo", "paft.alpha": 0},
-    "grpo-paft": {"method": "grpo", "paft.alpha": 0.5},
+    "grpo-paft": {"method": "grpo", "paft.alpha": 0.6},
 }
 _PAPER: Layer = {"group_size": 1}
 _GRPO: Layer = {
@@ -23,7 +23,12 @@ _GRPO: Layer = {
     "optimizer": {"learning_rate": 1e-6, "warmup": 0, "decay": 0},
 }
 _LORA_RATES = {"sft": 2e-4, "grpo": 1e-5}  # adapters start at nothing, and need more
-_NANO_GRPO: Layer = {"grpo.warm_start": 400}  # nano makes no valid call, so no reward would differ
+# nano makes no valid call, so no reward would differ. The first start is about as good as the
+# paper's base model. The second has to learn from scratch what an error is.
+_NANO_STARTS: dict[bool, Layer] = {
+    False: {"grpo.warm_start": 90, "eval.shifts": "clean"},
+    True: {"grpo.warm_start": 2000, "steps": 50, "optimizer.learning_rate": 5e-4},
+}
 
 
 def config_layer(config: str) -> Layer:
@@ -59,11 +64,11 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     layers = [("", _GRPO)] if asked.method == "grpo" else []
     if asked.lora.rank:
         layers.append(("", {"optimizer.learning_rate": _LORA_RATES[asked.method]}))
-    if asked.method == "grpo" and source and source.name == "nano":
-        layers.append(("", _NANO_GRPO))
     name = SUGGESTED_SETTINGS[asked.method]
     if source and source.local and (suggested := source.local / name).exists():
         layers.append((str(suggested), read_layer(suggested)))
+    if asked.method == "grpo" and source and source.name == "nano":
+        layers.append(("", _NANO_STARTS[resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0]))
     layers += [("--paper", _PAPER)] if asked.paper else []
     named = {"model": source.name} if source else {}
     # So that the run's own settings work from any folder.

@@ -1,20 +1,22 @@
 # GRPO settings that suit this model. A preset, a file or a flag overrides them.
-steps: 150
 batch_size: 64
 optimizer:
   name: muon
-  learning_rate: 0.0003
-  decay: 0.8
+  learning_rate: 0.001
+  decay: 0.6
 grpo:
-  max_turns: 9
+  min_std: 0.4
+  max_turns: 8
   sampler:
     groups: 4
     max_turn_tokens: 128
     max_episode_tokens: 640
+steps: 130
 checkpoint:
   every: 50
 eval:
-  tasks: 24
+  shifts: error_return,tool_redirection,fatal_error
+  tasks: 200
   sampler:
     max_turn_tokens: 128
     max_episode_tokens: 640
