@@ -14,8 +14,10 @@ from openagent_jax.agent import Agent, Reply, Tools
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts, Meeting
 from openagent_jax.messages import Message, calls_of, text_of
+from openagent_jax.runs import Run
 from openagent_jax.settings import EndpointSettings, EvalSettings
 from sandbox.native import turn_end
+from sandbox.wordings.questions import POI
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class Subject:
     start: Callable[[], Agent]  # may load weights
     identity: dict[str, Any]  # what must be the same for an evaluation to go on
     trained_on: tuple[str, ...] | None = None  # kinds of change, if known
+    flags: tuple[str, ...] = ()  # that name it
+    run: Run | None = None  # that trained it, if it is one of ours
+
+    @property
+    def training(self) -> dict[str, Any] | None:
+        if self.run is None:
+            return None
+        record, settings = self.run.read_record(), self.run.settings()
+        # Runs of the first release list no tools, and had the sandbox's.
+        tools = record.get("tools", list(POI.tool_names.values()))
+        regime = settings.model_dump(mode="json", exclude={"eval"})
+        return {"tools": tools, "kinds_of_change": record["trained_on"], "settings": regime}
 
 
 class FunctionAgent:
@@ -70,7 +84,9 @@ def function_subject(reference: str) -> Subject:
         "function": reference.rpartition(":")[2],
         "fingerprint": plugins.fingerprint(reference, "agent"),
     }
-    return Subject(reference, lambda: FunctionAgent(function), identity)
+    return Subject(
+        reference, lambda: FunctionAgent(function), identity, None, (f"--agent={reference}",)
+    )
 
 
 def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) -> Subject:
@@ -85,7 +101,10 @@ def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) ->
         raise InputError(f"give --endpoint_model, such as one of: {', '.join(listed[:10])}")
     own = server(model := model or listed[0])
     identity = {"kind": "endpoint", "url": own.url, "model": model}
-    return Subject(f"{model} at {own.url}", lambda: EndpointAgent(own, settings), identity)
+    flags = (f"--endpoint={own.url}", f"--endpoint_model={model}")
+    return Subject(
+        f"{model} at {own.url}", lambda: EndpointAgent(own, settings), identity, None, flags
+    )
 
 
 def model_subject(
@@ -114,7 +133,8 @@ def model_subject(
         "step": source.step,
         "precision": compute.dtype,
     }
-    return Subject(name, start, identity, source.trained_on)
+    exact = f"{source.run}/checkpoints/{source.step}" if source.run else name
+    return Subject(name, start, identity, source.trained_on, (f"--model={exact}",), source.run)
 
 
 def join_hosts(meeting: Meeting | None) -> contextlib.AbstractContextManager[Hosts]:

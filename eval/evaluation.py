@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 from typing import Any
 
-from eval import journal
+from eval import journal, receipt, report
 from eval.agents import Subject
 from eval.metrics import summarise
-from eval.outcomes import Outcome, judge
+from eval.outcomes import Outcome
 from openagent_jax import plugins
 from openagent_jax.agent import Agent
 from openagent_jax.configuration import flatten, refuse_changes
@@ -124,7 +124,12 @@ def evaluate(
                 outcomes[jobs[key][0]].append(outcome)
             if missing := len(jobs) - sum(map(len, outcomes.values())):
                 raise RunError(f"{missing} episodes did not reach {out}; run it again")
-            write_json(out.path / RESULTS, _results(subject, world, used, selection, outcomes))
+            results = _results(subject, world, used, selection, outcomes)
+            head = receipt.heading(subject, world, results, conditions)
+            receipt.write(head, out.path)
+            report.write(results, head, subject.run.metrics if subject.run else None, out.path)
+            write_json(out.path / RESULTS, results)
+            log(f"The report is {out}/{report.REPORT}")
 
 
 def _record(
@@ -151,7 +156,7 @@ def _record(
                 all_lost &= episode.ending == "error"
                 if all_lost and number == _ERRORS_BEFORE_GIVING_UP:
                     raise RunError(f"each of the first {number} episodes failed: {episode.error}")
-                append(judge(case, episode), episode.messages, episode.scenario.offered)
+                append(case, episode)
                 advance(case.condition.shift.id)
         except RunError as error:
             raise RunError(
@@ -221,6 +226,7 @@ def _results(
         "notes": list(world.notes),
         "not_applicable": selection.not_applicable,
         "tasks": len(clean),
+        "tasks_hash": receipt.tasks_hash(world, world.tasks[: len(clean)]),
         "tasks_in_split": len(world.tasks),
         "conditions": [
             heading(condition) | summarise(own, clean, used["max_turns"])

@@ -3,13 +3,15 @@
 import contextlib
 import dataclasses
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-from eval.outcomes import Outcome
-from openagent_jax.agent import Tools
+from eval.evidence import evidence
+from eval.outcomes import Outcome, judge
 from openagent_jax.folders import write_whole
-from openagent_jax.messages import Message
+from sandbox.conditions import Case
+from sandbox.episode import Episode
 
 EPISODES = "episodes.jsonl"
 Key = tuple[str, str | None, str]  # shift, target and task
@@ -18,19 +20,30 @@ _BEFORE_MESSAGES = b', "messages": '  # cannot be inside a string, where quotes 
 
 
 @contextlib.contextmanager
-def appending(
-    folder: Path, host: int
-) -> Iterator[Callable[[Outcome, Sequence[Message], Tools], None]]:
+def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], None]]:
     """Call `join` first, which empties the other hosts' files into the leader's."""
     path, mode = (folder / f"episodes-{host}.jsonl", "w") if host else (folder / EPISODES, "a")
     with path.open(mode, encoding="utf-8", buffering=1) as lines:
 
-        def append(outcome: Outcome, messages: Sequence[Message], tools: Tools) -> None:
+        def append(case: Case, episode: Episode) -> None:
+            outcome, tools = judge(case, episode), episode.scenario.offered
             row = {name: getattr(outcome, name) for name in _FIELDS}
-            offered = {"tools": tools} if tools else {}
-            lines.write(json.dumps({**row, "messages": messages, **offered}) + "\n")
+            row |= {"messages": episode.messages, "evidence": evidence(case, episode)}
+            row |= {"tools": tools} if tools else {}
+            lines.write(json.dumps(row) + "\n")
 
         yield append
+
+
+def rows(folder: Path) -> Iterator[dict[str, Any]]:
+    """Of a folder that has been joined."""
+    with (folder / EPISODES).open("rb") as file:
+        yield from map(json.loads, file)
+
+
+def outcomes(folder: Path) -> dict[Key, Outcome]:
+    with (folder / EPISODES).open("rb") as file:
+        return {(o.shift, o.target, o.task): o for o in map(_outcome, file) if o}
 
 
 def _outcome(line: bytes) -> Outcome | None:
@@ -39,7 +52,9 @@ def _outcome(line: bytes) -> Outcome | None:
         outcome = Outcome(**json.loads(line[: line.index(_BEFORE_MESSAGES)] + b"}"))
     except (ValueError, TypeError):
         return None
-    return outcome if line.rstrip(b"\r\n").endswith(b"}]}") and line.endswith(b"\n") else None
+    return (
+        outcome if line.rstrip(b"\r\n").endswith((b"}]}", b"}}")) and line.endswith(b"\n") else None
+    )
 
 
 def has_scores(folder: Path) -> bool:

@@ -67,6 +67,7 @@ def summarise(
         "met_fault": sum(o.met_fault for o in scored),
         "errors": len(outcomes) - len(scored),
         "endings": dict(sorted(Counter(o.ending for o in outcomes).items())),
+        "failures": dict(Counter(o.failure for o in scored if o.failure).most_common()),
         "free_text": sum(o.free_text for o in scored),
         "prompt_tokens": sum(o.prompt_tokens for o in outcomes),
         "completion_tokens": sum(o.completion_tokens for o in outcomes),

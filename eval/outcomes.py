@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from eval.diagnosis import diagnose
 from sandbox.calls import Call
 from sandbox.conditions import Case
 from sandbox.episode import Episode
@@ -35,13 +36,15 @@ class Outcome:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     conversation: str | None = None
+    failure: str | None = None
+    failure_turn: int | None = None
 
 
 def judge(case: Case, episode: Episode) -> Outcome:
     assert episode.ending is not None
     expected = case.expected
     answer, calls = episode.answer, episode.calls
-    old, new = _old_and_new(case)
+    (old, new), failure = _old_and_new(case), diagnose(case, episode)
     return Outcome(
         task=case.task.id,
         shift=case.condition.shift.id,
@@ -65,6 +68,8 @@ def judge(case: Case, episode: Episode) -> Outcome:
         prompt_tokens=episode.usage[0],
         completion_tokens=episode.usage[1],
         conversation=case.task.cluster,
+        failure=failure.kind if failure else None,
+        failure_turn=failure.turn if failure else None,
     )
 
 

@@ -23,7 +23,7 @@ _LEGEND = (
 _AGREEMENT = "Agr: agreement with the log's next call, which is not accuracy,"
 
 
-def _percent(value: float | None, form: str = ".1f") -> str:
+def percent(value: float | None, form: str = ".1f") -> str:
     return "-" if value is None else format(100 * value, form)
 
 
@@ -40,7 +40,7 @@ def label(c: Mapping[str, Any]) -> str:
 
 def _row(name: str, c: Mapping[str, Any]) -> str:
     def short(value: float | None) -> str:
-        return _percent(value).replace("100.0", "100")
+        return percent(value).replace("100.0", "100")
 
     delta, length, affected = (
         c["delta_relative"],
@@ -49,10 +49,10 @@ def _row(name: str, c: Mapping[str, Any]) -> str:
     )
     cells = (
         str(c["affected"]) if c["tier"] else "-",
-        _percent(c["accuracy"]),
-        "-".join(_percent(end, ".0f") for end in c["intervals"]["accuracy"] or [None]),
-        _percent(c["accuracy_affected"]),
-        "0.0" if delta == 0 else _percent(delta, "+.1f"),
+        percent(c["accuracy"]),
+        "-".join(percent(end, ".0f") for end in c["intervals"]["accuracy"] or [None]),
+        percent(c["accuracy_affected"]),
+        "0.0" if delta == 0 else percent(delta, "+.1f"),
         short(c["tool_error_rate"]),
         short(c["exploration_score"]),
         "-" if length is None else f"{length:.2f}"[:4],
@@ -73,6 +73,10 @@ def _rows(conditions: Sequence[Mapping[str, Any]]) -> list[str]:
 
 def _is_log(results: Mapping[str, Any]) -> bool:
     return results.get("measure") == "agreement"
+
+
+def _legend(results: Mapping[str, Any]) -> str:
+    return _LEGEND.replace("Acc: accuracy", _AGREEMENT) if _is_log(results) else _LEGEND
 
 
 def _counted(results: Mapping[str, Any]) -> list[str]:
@@ -97,10 +101,9 @@ def _counted(results: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def _notes(results: Mapping[str, Any]) -> list[str]:
+def notes(results: Mapping[str, Any]) -> list[str]:
     conditions = results["conditions"]
-    legend = _LEGEND.replace("Acc: accuracy", _AGREEMENT) if _is_log(results) else _LEGEND
-    notes = [legend, *results.get("notes", ())]
+    notes = list(results.get("notes", ()))
     targets = {c["target"] for c in conditions}
     if used := [f"{label} {name}" for label, name in LABELS.items() if name in targets]:
         notes.append(f"Targets: {', '.join(used)}.")
@@ -108,7 +111,7 @@ def _notes(results: Mapping[str, Any]) -> list[str]:
         notes.append("* This kind of shift was in the training data, in other words.")
     sandbox = results["settings"].get("world", "poi") == "poi"
     if sandbox and (plain := conditions[0]["accuracy_without_arithmetic"]) is not None:
-        notes.append(f"Clean accuracy on tasks without arithmetic: {_percent(plain)}%.")
+        notes.append(f"Clean accuracy on tasks without arithmetic: {percent(plain)}%.")
     notes += _counted(results)
     reasons = results.get("not_applicable", {})
     if reasons:
@@ -135,7 +138,11 @@ def render(results: Mapping[str, Any]) -> str:
         for _, same in itertools.groupby(conditions, lambda c: c["shift"]):
             lines += _rows(list(same))
     return "\n".join(
-        [*lines, "=" * WIDTH, *(textwrap.fill(printable(n), WIDTH) for n in _notes(results))]
+        [
+            *lines,
+            "=" * WIDTH,
+            *(textwrap.fill(printable(n), WIDTH) for n in [_legend(results), *notes(results)]),
+        ]
     )
 
 
@@ -145,6 +152,6 @@ def gain(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
     for old, new in zip(before["conditions"], after["conditions"], strict=True):
         metric = {"clean": "accuracy", "fatal_error": "refusal_rate"}.get(new["shift"])
         if metric and new[metric] is not None:
-            change = f"{_percent(old[metric]):>5} -> {_percent(new[metric]):>5}"
+            change = f"{percent(old[metric]):>5} -> {percent(new[metric]):>5}"
             lines.append(f"  {label(new):<15} {metric:<14}{change}")
     return "\n".join(lines)

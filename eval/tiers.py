@@ -7,6 +7,8 @@ from absl.flags import FlagValues
 
 from eval import evaluation, gate, table
 from eval.agents import Subject, endpoint_subject, function_subject, join_hosts, model_subject
+from eval.comparison import Stored
+from eval.receipt import tasks_hash
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
@@ -38,6 +40,7 @@ FLAGS = (
     Flag(
         "require", "exit with 3 unless this holds, as in 'clean.accuracy>=0.9'; may be repeated", []
     ),
+    Flag("baseline", "exit with 3 on a significant drop from this evaluation of the same tasks"),
     Flag("dry_run", "only check the world, and print the number of episodes", False),
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
     Flag("set", "KEY=VALUE, such as endpoint.concurrency=32; may be repeated", []),
@@ -76,6 +79,16 @@ def _run(flags: FlagValues) -> None:
         (conditions, not_applicable), tasks = evaluation.plan(world, settings)
         shifts = list(dict.fromkeys(condition.shift.id for condition in conditions))
         requirements = [gate.read_requirement(text, shifts) for text in flags.require]
+        baseline = Stored.at(flags.baseline) if flags.baseline else None
+        if baseline:
+            used = {**settings.model_dump(), "paper": flags.paper}
+            planned = {
+                "settings": used,
+                "tasks": len(tasks),
+                "tasks_hash": tasks_hash(world, tasks),
+            }
+            keys = [(c.shift.id, c.target_name, task.id) for c in conditions for task in tasks]
+            gate.check_baseline(baseline, planned, keys)
         if flags.dry_run:
             episodes = len(conditions) * len(tasks)
             print(f"{len(conditions)} conditions x {len(tasks)} tasks = {episodes} episodes")
@@ -90,10 +103,12 @@ def _run(flags: FlagValues) -> None:
         results = read_versioned(out.path / evaluation.RESULTS)
         print(table.render(results), flush=True)
         evaluation.require_complete(results, out)
-        if failures := [line for each in requirements for line in gate.unmet(each, results)]:
+        failures = [line for each in requirements for line in gate.unmet(each, results)]
+        failures += gate.drops(baseline, Stored.at(str(out))) if baseline else []
+        if failures:
             raise GateError("; ".join(failures))
-        if requirements:
-            log(f"The gate is met: {', '.join(flags.require)}")
+        if requirements or baseline:
+            log("The gate is met.")
 
 
 def _default_model() -> str:

@@ -9,7 +9,9 @@ from openagent_jax.errors import unknown
 VERBS = {
     "train": ("launch.train", "train an agent, then evaluate it"),
     "tiers": ("eval.tiers", "run an agent under the shifts"),
+    "compare": ("eval.compare", "set evaluations side by side"),
     "export": ("launch.export", "write a run as a Hugging Face folder"),
+    "study": ("launch.study", "run the paper's whole table"),
     "data": ("sandbox.data", "write demonstrations as JSON Lines"),
     "augment": ("sandbox.augment", "apply PAFT to your own conversations"),
     "serve": ("sandbox.serve", "offer a shifted world as an MCP server"),

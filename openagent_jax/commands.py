@@ -46,7 +46,9 @@ def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
     except flags.Error as error:
         raise InputError(str(error)) from error
     for flag in declared:
-        if flag.bare and stray and not values[flag.name].present:
+        if flag.bare and isinstance(flag.default, list):
+            values[flag.name].value, stray = [*(values[flag.name].value or ()), *stray], []
+        elif flag.bare and stray and not values[flag.name].present:
             values[flag.name].value = stray.pop(0)
     if stray:
         raise InputError(f"unexpected {stray[0]!r}; write flags as --name=value (see --help)")

@@ -24,8 +24,9 @@ def _as_list(value: Any) -> Any:
 
 
 def _operator(name: str) -> str:
-    if name not in OPERATORS and ".py:" not in name:
-        raise ValueError(f"did you mean {nearest(name, OPERATORS)!r}, or path/to/file.py:function?")
+    known = (*OPERATORS, "tgp")
+    if name not in known and ".py:" not in name:
+        raise ValueError(f"did you mean {nearest(name, known)!r}, or path/to/file.py:function?")
     return name
 
 
@@ -176,6 +177,8 @@ class TrainSettings(WorldSettings):
             raise ValueError(
                 f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
             )
+        if self.method == "grpo" and "tgp" in self.paft.operators:
+            raise ValueError("tgp writes demonstrations, so it is for SFT and not for GRPO")
         return self
 
     def training_world(self) -> WorldSettings:

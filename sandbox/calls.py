@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sandbox import protocol
@@ -27,6 +27,9 @@ class Call:
     tool: Tool | None  # None if no listed tool was named
     error: str | None = None  # what the agent was told of a bad call
     fault_count: int = 0  # n if it was the nth call to run into a fault
+    arguments: Any = None  # as the agent wrote them
+    reply: str = ""
+    message: int = 0  # the position of its turn among the messages
 
     @property
     def failed(self) -> bool:
@@ -45,8 +48,16 @@ class Switchboard:
         self._failing: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], tuple[Tool, dict[str, Any]]] = {}
 
-    def call(self, name: Any, arguments: Any, readable: bool = True) -> str:
+    def call(self, name: Any, arguments: Any, readable: bool = True, message: int = 0) -> str:
         """The reply. A call that is wrong or meets a fault never reaches the real tool."""
+        reply, before = "", len(self.calls)
+        try:
+            return (reply := self._reply(name, arguments, readable))
+        finally:
+            told = {"arguments": arguments, "reply": reply, "message": message}
+            self.calls[before:] = [replace(call, **told) for call in self.calls[before:]]
+
+    def _reply(self, name: Any, arguments: Any, readable: bool) -> str:
         name = name if isinstance(name, str) else None
         tool = next((tool for tool in self._scenario.tools if tool.name == name), None)
         try:

@@ -32,6 +32,7 @@ class Episode:
         accepts: Callable[[str], bool] = lambda answer: False,
     ) -> None:
         self.scenario, self.messages = scenario, opening(scenario)
+        self.opening = len(self.messages)  # the messages that it was given to start with
         self.ending: str | None = None
         self.answer: str | None = None
         self.correct = False
@@ -103,7 +104,7 @@ class Episode:
         if turn.tag != "tool_call":
             return self._spoken(turn)
         name, arguments = ((turn.call or {}).get(key) for key in ("name", self.scenario.call_key))
-        reply = self._board.call(name, arguments, readable=turn.call is not None)
+        reply = self._board.call(name, arguments, turn.call is not None, len(self.messages) - 1)
         self.messages.append(Message(role="user", content=protocol.OBSERVATION + reply))
         self._turns_left -= 1
         return turn.exact and isinstance(arguments, dict)
@@ -128,8 +129,9 @@ class Episode:
                 for call, arguments, id in zip(calls, given, ids, strict=True)
             ],
         )
+        at = len(self.messages) - 1
         for call, arguments, id in zip(calls, given, ids, strict=True):
-            reply = self._board.call(call.name, arguments, readable=arguments is not None)
+            reply = self._board.call(call.name, arguments, arguments is not None, at)
             self.messages.append(Message(role="tool", tool_call_id=id, content=reply))
         self._turns_left -= 1
         return exact and None not in given

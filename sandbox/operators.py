@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from openagent_jax import plugins
 from openagent_jax.errors import InputError
-from sandbox import paft
+from sandbox import graphs, paft
 from sandbox.conversation import Conversation
 from sandbox.logs.formats import read_conversation
+
+_OURS = {**paft.OPERATORS, "tgp": graphs.tgp}
 
 
 def label(name: str) -> str:
@@ -37,6 +39,6 @@ def _own(reference: str) -> paft.Operator:
 
 
 def load_operators(names: Sequence[str]) -> dict[str, paft.Operator]:
-    if clash := [n for n in names if n not in paft.OPERATORS and label(n) in paft.OPERATORS]:
+    if clash := [n for n in names if n not in _OURS and label(n) in _OURS]:
         raise InputError(f"there is an operator called {label(clash[0])} already; rename yours")
-    return {label(name): paft.OPERATORS.get(name) or _own(name) for name in names}
+    return {label(name): _OURS.get(name) or _own(name) for name in names}

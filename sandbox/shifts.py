@@ -236,7 +236,7 @@ def trace_simplification(scenario: Scenario, draw: Draw) -> Scenario:
     return _add_named(scenario, draw.target, draw.words.added_tools, draw)
 
 
-@_shift(3, needs="how tools chain")
+@_shift(3, taught_by=("tgp",), needs="how tools chain")
 def logic_inversion(scenario: Scenario, draw: Draw) -> Scenario:
     scenario = replace(scenario, tools=tuple(t for t in scenario.tools if t.id not in _CYCLE))
     for tool_id in draw.words.inverted_tools:

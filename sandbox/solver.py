@@ -16,7 +16,9 @@ class Solution:
     answer: Any  # None where only the final state counts
 
 
-def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
+def route(
+    jobs: Sequence[Job], have: str, want: str, keys: Sequence[str] = KEYS
+) -> list[int] | None:
     """A shortest chain from one kind of value to another, as indices into `jobs`."""
     routes: dict[str, list[int]] = {have: []}
     queue = deque([have])
@@ -25,7 +27,7 @@ def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
         for index, job in enumerate(jobs):
             if job.takes == key and job.gives not in routes:
                 routes[job.gives] = [*routes[key], index]
-                if job.gives in KEYS:
+                if job.gives in keys:
                     queue.append(job.gives)
     return routes.get(want)
 

@@ -34,6 +34,7 @@ def start(job: Job) -> None:
         "format": FORMAT,
         "id": uuid.uuid4().hex,
         "trained_on": sorted({*own, *(source.trained_on or ())}),
+        "tools": sorted({t.name for task in job.world.tasks for t in job.world.clean(task).tools}),
         "data": job.world.fingerprint,
         "versions": {name: metadata.version(name) for name in ("openagent-jax", "jax", "flax")},
     }

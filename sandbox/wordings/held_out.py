@@ -400,7 +400,7 @@ DEV = Wordings(
 
 
 def for_split(split: str) -> Wordings:
-    return TEST if split == "test" else DEV
+    return TEST if split in ("test", "all") else DEV
 
 
 def _plain(text: str) -> str:

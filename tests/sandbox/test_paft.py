@@ -113,3 +113,15 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(python, tmp_path)
     assert (len(rows), sum(bool(row["perturbation"]) for row in rows)) == (6050, 1815)
     assert rows[0]["tools"][0]["type"] == "function"
     assert clean_demonstrations("dev", 1)[0] != CLEAN[0]
+
+
+def test_tgp_follows_a_graph_of_four_or_more_invented_keys():
+    groups = paft.augment(CLEAN[:200], 1.0, load_operators(["tgp"]), 4, random.Random(0))
+    for row in (row for group in groups for row in group):
+        keys = {spec["name"]: spec["parameters"]["required"][0] for spec in row.tools}
+        assert len({*keys.values()} - {"name", "location", "tel"}) == len({*keys.values()}) >= 4
+        known = row.turns[0].text
+        for _, call in row.calls():
+            assert call.arguments[keys[call.name]] in known
+            known = call.reply
+        assert row.turns[-1].text == f"<answer>{json.loads(known).popitem()[1]}</answer>"

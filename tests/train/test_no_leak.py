@@ -94,7 +94,9 @@ def training_text():
     rows = [
         row
         for seed, alpha, number in draws
-        for group in demonstrations.epoch("train", seed, alpha, ("efp", "sbp", "srp"), 4, number)
+        for group in demonstrations.epoch(
+            "train", seed, alpha, ("efp", "sbp", "srp", "tgp"), 4, number
+        )
         for row in group
     ]
     return joined([*(row.messages() for row in rows + pretraining_rows(1000)), *practice(2000)])

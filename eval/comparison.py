@@ -1,0 +1,86 @@
+"""Evaluations of the same tasks, paired task by task."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from eval import journal
+from eval.intervals import Estimate, paired, rate
+from eval.outcomes import Outcome
+from eval.table import label
+from openagent_jax.errors import InputError, missing_path
+from openagent_jax.folders import Folder, read_versioned
+
+# Each is a field of an outcome, over the solvable tasks or over the others.
+_METRICS = {
+    "accuracy": ("correct", True),
+    "refusal_rate": ("refused", False),
+    "false_refusal_rate": ("refused", True),
+}
+
+
+@dataclass(frozen=True)
+class Stored:
+    name: str
+    results: Mapping[str, Any]
+    outcomes: Mapping[journal.Key, Outcome]
+
+    @classmethod
+    def at(cls, name: str) -> Self:
+        """An evaluation's folder, or that of a run which has one."""
+        path = Folder.at(name).path
+        if not path.exists():
+            raise missing_path("the evaluation", path)
+        folders = [f for f in (path, path / "eval") if (f / "results.json").is_file()]
+        if not folders:
+            raise InputError(f"{name} holds no finished evaluation; it has no results.json")
+        return cls(name, read_versioned(folders[0] / "results.json"), journal.outcomes(folders[0]))
+
+    def check_tasks(self, other: str, results: Mapping[str, Any]) -> None:
+        """The sandbox's tasks follow from the settings, so older results need no hash."""
+        mine, theirs = (
+            {"tasks": r["tasks"], **{key: r["settings"][key] for key in ("split", "seed", "paper")}}
+            | {"world": r["settings"].get("world", "poi") == "poi" or r["tasks_hash"]}
+            for r in (self.results, results)
+        )
+        if differing := [key for key in mine if mine[key] != theirs[key]]:
+            raise InputError(
+                f"{self.name} and {other} have different tasks: see {', '.join(differing)}"
+            )
+
+
+class Row(NamedTuple):
+    condition: str
+    metric: str
+    values: list[Estimate | None]  # of each evaluation
+    changes: list[Estimate | None]  # from the first to each other one
+    pairs: list[tuple[Outcome, Outcome]]  # of the first and the last
+
+    @property
+    def more_is_better(self) -> bool:
+        return self.metric != "false_refusal_rate"
+
+
+def compare(stored: Sequence[Stored]) -> Iterator[Row]:
+    """Over the conditions that all have, and the episodes that none has lost."""
+    first = stored[0]
+    for other in stored[1:]:
+        first.check_tasks(other.name, other.results)
+    found: dict[tuple[str, str | None], list[list[Outcome]]] = {}
+    for key in first.outcomes:
+        same = [each.outcomes[key] for each in stored if key in each.outcomes]
+        if len(same) == len(stored) and all(outcome.ending != "error" for outcome in same):
+            found.setdefault(key[:2], []).append(same)
+    for (shift, target), tasks in found.items():
+        for metric, (field, solvable) in _METRICS.items():
+            kept = [same for same in tasks if same[0].solvable == solvable]
+            sides = [[getattr(o, field) for o in side] for side in zip(*kept, strict=True)]
+            if kept and (metric != "false_refusal_rate" or any(map(any, sides))):
+                by = [same[0].conversation for same in kept]
+                yield Row(
+                    label({"shift": shift, "target": target}),
+                    first.results.get("measure", metric) if metric == "accuracy" else metric,
+                    [rate(side, by) for side in sides],
+                    [paired(list(zip(sides[0], side, strict=True)), by)[0] for side in sides[1:]],
+                    [(same[0], same[-1]) for same in kept],
+                )

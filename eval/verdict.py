@@ -1,0 +1,68 @@
+"""An evaluation's results in plain words: where the agent breaks, and what addresses that."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from eval.diagnosis import CLASSES
+from eval.table import label
+from sandbox.shifts import SHIFTS
+
+_OPERATORS = {
+    "efp": "PAFT's EFP operator trains for this: recovering from a tool's feedback.",
+    "sbp": "PAFT's SBP operator trains for this: refusing when a tool is dead.",
+    "srp": "PAFT's SRP operator trains for this: reading tools under other names.",
+    "tgp": "The optional TGP operator is aimed at this: planning in a new graph of tools.",
+}
+_ENOUGH_REFUSALS = 0.9
+
+
+@dataclass(frozen=True)
+class Break:
+    shift: str
+    loss: float  # by which the breaks are ordered
+    finding: str
+    cure: str
+
+
+def _break(c: Mapping[str, Any], right: str) -> Break | None:
+    """Only what the 95% interval supports."""
+    refusals, change = c["intervals"]["refusal_rate"], c["intervals"]["delta_points"]
+    if refusals and refusals[1] < _ENOUGH_REFUSALS:
+        loss = 1 - c["refusal_rate"]
+        finding = f"it refuses {c['refusal_rate']:.0%} of the tasks that cannot be done."
+    elif change and change[1] < 0:
+        loss = -c["delta_points"]
+        finding = f"{right} over all tasks falls by {100 * loss:.0f} points."
+    else:
+        return None
+    for kind, _ in Counter(c["failures"]).most_common(1):
+        finding += f" Most often it {CLASSES[kind]}."
+    taught = SHIFTS[c["shift"]].taught_by if c["shift"] in SHIFTS else ()
+    cure = next(
+        (_OPERATORS[t] for t in taught if t in _OPERATORS), "No PAFT operator trains for this."
+    )
+    cure += " This agent has had such training." * bool(c["seen_in_training"])
+    return Break(c["shift"], loss, f"Under {label(c)}, {finding}", cure)
+
+
+def verdict(results: Mapping[str, Any]) -> tuple[str, list[Break]]:
+    """A summary, and the worst target of each shift that breaks the agent, the worst first."""
+    (clean, *shifted), right = results["conditions"], results["measure"]
+    found = sorted(filter(None, (_break(c, right) for c in shifted)), key=lambda each: each.loss)
+    breaks = sorted({each.shift: each for each in found}.values(), key=lambda each: -each.loss)
+    if clean["accuracy"] is None:
+        return "No clean episode was scored, so there is no verdict.", breaks
+    does = "agrees with the log on" if right == "agreement" else "solves"
+    score = f"{clean['accuracy']:.0%} of {results['tasks']} tasks"
+    summary = f"With nothing changed, this agent {does} {score}."
+    count = len({c["shift"] for c in shifted})
+    if breaks:
+        summary += f" It breaks under {len(breaks)} of the {count} shifts that were tried."
+    elif count:
+        summary += f" None of the {count} shifts that were tried made it significantly worse"
+        summary += ", but it had little to lose." if clean["accuracy"] < 0.2 else "."
+    if lost := sum(c["errors"] for c in results["conditions"]):
+        summary += f" The run is incomplete: {lost} episodes were lost to errors."
+    return summary, breaks

@@ -1,0 +1,185 @@
+"""Trains and evaluates every row of the paper's table. The same command resumes."""
+
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import yaml
+from absl.flags import FlagValues
+
+from eval import evaluation, receipt, study_table
+from eval.pages import page
+from launch import presets
+from launch.study_rows import BASE, Row, make_rows
+from models.source import Source, locate
+from openagent_jax.commands import Flag, run_command
+from openagent_jax.configuration import parse_assignments, read_layer, refuse_changes, resolve
+from openagent_jax.console import log
+from openagent_jax.errors import InputError, RunError
+from openagent_jax.folders import (
+    FORMAT,
+    Folder,
+    claim,
+    output_folder,
+    read_versioned,
+    write_json,
+    write_whole,
+)
+from openagent_jax.runs import Run
+from openagent_jax.settings import TiersSettings, TrainSettings
+from sandbox.opening import open_world
+
+FLAGS = (
+    Flag("model", "nano, a Hugging Face id or folder, or a run", "nano"),
+    Flag("seeds", "of the training, with commas; all rows get the same test tasks", "0"),
+    Flag(
+        "rows",
+        "all, or some of base, sft, paft, alpha0.2, alpha0.4, efp, sbp, srp, grpo, grpo-paft, "
+        "paft-tgp and settings files of your own, with commas",
+        "all",
+    ),
+    Flag("shifts", "those to evaluate on", ",".join(study_table.SHIFTS)),
+    Flag("paper", "undo our departures from the paper's set-up", False),
+    Flag("set", "KEY=VALUE for every row, such as eval.tasks=200; may be repeated", []),
+    Flag("dry_run", "only print the hours and the disk that the study needs", False),
+    Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
+)
+_RECORD = "study.json"
+
+
+def _seeds(text: str) -> list[int]:
+    try:
+        return list(dict.fromkeys(map(int, text.split(","))))
+    except ValueError:
+        raise InputError(f"--seeds={text} is not a list of whole numbers, as in 0,1,2") from None
+
+
+def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
+    """The same for all rows, and on all tasks unless `--set` says otherwise."""
+    own = {"eval.tasks": "all", "eval.shifts": flags.shifts}
+    chosen = [("flags", own), ("--set", parse_assignments(flags.set))]
+    return presets.training_settings(chosen, source).evaluation()
+
+
+def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> Iterator[str]:
+    from models import machines
+    from train.plan import make_plan
+
+    machine, hours, disk = machines.present(), 0.0, 0.0
+    yield f"{'row':<16}{'runs':>6}{'evaluations':>13}{'hours':>8}{'GB':>9}"
+    for row in rows:
+        plan, count = (
+            make_plan(source.config, row.settings, machine),
+            1 if row.name == BASE else seeds,
+        )
+        runs, tests = count * (row.name != BASE), count * len(row.steps)
+        own = (
+            count
+            * row.seconds(plan.parameters, machine.devices * machine.accelerated, episodes)
+            / 3600
+        )
+        size = (runs * plan.disk + tests * episodes * 7000) / 1e9
+        hours, disk = hours + own, disk + size
+        fits = "" if plan.fits or not runs else "  does not fit in memory"
+        yield f"{row.name:<16}{runs:>6}{tests:>13}{own:>8.1f}{size:>9.1f}{fits}"
+    yield f"{'in all':<35}{hours:>8.1f}{disk:>9.1f}"
+    yield f"On {machine}, at {episodes:,} episodes an evaluation. The hours are a rough estimate."
+
+
+def _command(module: str, *flags: str) -> None:
+    """In a process of its own, which gives all its memory back."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *flags], stdout=subprocess.DEVNULL
+    ) as child:
+        try:
+            status = child.wait()
+        except KeyboardInterrupt:
+            child.terminate()  # which makes it save
+            raise
+    if status:
+        kind = InputError if status == 2 else RunError
+        raise kind(f"{module} stopped; the study goes on with the same flags and --out")
+
+
+def _lines(
+    row: Row, seeds: Sequence[int], asked: TiersSettings, out: Path
+) -> Iterator[study_table.Line]:
+    found: dict[int, list[study_table.Results]] = {step: [] for step in row.steps}
+    for seed in seeds[:1] if row.name == BASE else seeds:
+        run, settings = out / row.name / f"seed{seed}", out / f"{row.name}.yaml"
+        for step in row.steps:
+            folder = Folder(run.with_name(f"{run.name}-eval{step}"))
+            if not evaluation.is_finished(folder):
+                log(f"Row {row.name}, seed {seed}, step {step}")
+                if step and Run(run).latest_step() != row.settings.steps:
+                    _command(
+                        "launch.train",
+                        f"--config={settings}",
+                        f"--seed={seed}",
+                        "--noeval",
+                        f"--out={run}",
+                    )
+                model = f"{run}/checkpoints/{step}" if step else row.settings.model
+                used = {**asked.model_dump(mode="json"), "paper": row.settings.paper}
+                used["chat_template"] = "" if step else row.settings.chat_template
+                _command(
+                    "eval.tiers",
+                    f"--model={model}",
+                    *receipt.setting_flags(used),
+                    f"--out={folder}",
+                )
+            found[step].append(read_versioned(folder.path / evaluation.RESULTS))
+    return (study_table.Line(row.name, step, results) for step, results in found.items())
+
+
+def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
+    """Rows and seeds may be added later, but none may change."""
+    record = {"format": FORMAT, "evaluation": asked.model_dump(mode="json")}
+    if (out / _RECORD).exists():
+        before = read_versioned(out / _RECORD)["evaluation"]
+        refuse_changes(
+            f"{out} holds another study",
+            resolve(TiersSettings, [("", before)]).model_dump(),
+            asked.model_dump(),
+        )
+    write_json(out / _RECORD, record)
+    for row in rows:
+        if (file := out / f"{row.name}.yaml").exists():
+            before = resolve(TrainSettings, [(str(file), read_layer(file))]).model_dump()
+            refuse_changes(f"{out} holds another row {row.name}", before, row.settings.model_dump())
+        write_whole(file, yaml.safe_dump(row.settings.model_dump(mode="json"), sort_keys=False))
+
+
+def _run(flags: FlagValues) -> None:
+    source, seeds = locate(flags.model), _seeds(flags.seeds)
+    rows = make_rows(
+        [word.strip() for word in flags.rows.split(",")], source, flags.paper, flags.set
+    )
+    asked = _evaluation(flags, source)
+    with open_world(asked, asked.split, asked.seed, flags.paper) as world:
+        (conditions, _), tasks = evaluation.plan(world, asked)
+    if flags.dry_run:
+        print("\n".join(_costs(rows, len(seeds), source, len(conditions) * len(tasks))))
+        return
+    if "://" in (flags.out or ""):
+        raise InputError("a study needs a folder on a disk")
+    with claim(out := Folder.at(output_folder(flags.out, "study")), _RECORD):
+        _record(rows, asked, out.path)
+        lines = [line for row in rows for line in _lines(row, seeds, asked, out.path)]
+        write_json(out.path / "table.json", {"format": FORMAT, "lines": study_table.as_json(lines)})
+        shown = {"lines": lines, "columns": list(study_table.COLUMNS), "legend": study_table.LEGEND}
+        curves = list(study_table.curves(lines))
+        write_whole(
+            out.path / "study.html", page("study.html", model=flags.model, curves=curves, **shown)
+        )
+    print(study_table.render(lines), flush=True)
+    log(f"The curves are in {out}/study.html")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(_run, __doc__, FLAGS, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+"""A study's rows: the runs that they train, the checkpoints that they test, and what that costs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from launch import presets
+from models.source import Source
+from openagent_jax.configuration import Layer, flatten, parse_assignments
+from openagent_jax.errors import InputError, unknown
+from openagent_jax.settings import TrainSettings
+
+BASE = "base"
+ROWS: dict[str, Layer] = {
+    **{name: presets.PRESETS[name] for name in ("sft", "paft")},
+    **{f"alpha{alpha}": {"paft.alpha": alpha} for alpha in (0.2, 0.4)},
+    **{name: {"paft.operators": name} for name in ("efp", "sbp", "srp")},
+    **{name: presets.PRESETS[name] for name in ("grpo", "grpo-paft")},
+}
+_OPTIONAL: dict[str, Layer] = {"paft-tgp": {"paft.operators": "efp,sbp,srp,tgp"}}
+_CURVES, _CHECKPOINTS = ("sft", "paft"), 4
+# Rough: operations a second in training, the tokens of an episode, and the least that one takes.
+_CPU_RATE, _ACCELERATOR_RATE, _TOKENS, _LEAST_SECONDS = 6e10, 2e14, 400, 0.04
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    settings: TrainSettings  # but for the seed
+    steps: tuple[int, ...]  # that are evaluated; only 0 for the starting model
+
+    def seconds(self, parameters: int, devices: int, evaluated: int) -> float:
+        """For one seed. `devices` is 0 on a CPU. Sampling an episode counts as training on one."""
+        episode = 6 * parameters * _TOKENS / (_ACCELERATOR_RATE * devices or _CPU_RATE)
+        own, episodes = self.settings, evaluated * len(self.steps)
+        if self.name != BASE:
+            episodes += own.steps * own.batch_size * (own.updates + (own.method == "grpo"))
+            episodes += 16 * own.grpo.warm_start * (own.method == "grpo")
+        return episodes * max(episode, _LEAST_SECONDS / (devices or 1))
+
+
+def _layer(word: str) -> tuple[str, Layer]:
+    known = {BASE: {}, **ROWS, **_OPTIONAL}
+    if word in known:
+        return word, known[word]
+    if Path(word).suffix not in (".yaml", ".yml"):
+        raise unknown("row", word, known)
+    if Path(word).stem in known:
+        raise InputError(f"there is a row called {Path(word).stem} already; rename {word}")
+    return Path(word).stem, presets.config_layer(word)
+
+
+def make_rows(
+    words: Sequence[str], source: Source, paper: bool, assignments: Sequence[str]
+) -> list[Row]:
+    """`--set` holds for all rows, but not over what makes a row itself."""
+    rows: dict[str, Row] = {}
+    for word in (
+        each for given in words for each in ([BASE, *ROWS] if given == "all" else [given])
+    ):
+        name, layer = _layer(word)
+        chosen = [
+            ("--set", parse_assignments(assignments)),
+            (word, flatten(layer)),
+            ("", {"paper": paper}),
+        ]
+        settings = presets.training_settings(chosen, source)
+        every = max(1, settings.steps // _CHECKPOINTS) if name in _CURVES else settings.steps
+        steps = (*range(every, settings.steps, every)[: _CHECKPOINTS - 1], settings.steps)
+        if name in _CURVES:
+            settings = presets.training_settings(
+                [*chosen, ("", {"checkpoint.every": every})], source
+            )
+        rows[name] = Row(name, settings, (0,) if name == BASE else steps)
+    return list(rows.values())

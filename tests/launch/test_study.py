@@ -1,0 +1,33 @@
+import json
+
+from launch import study
+from launch.study_rows import make_rows
+from models.source import locate
+
+
+def test_the_rows_are_the_papers_with_ours():
+    rows = {
+        row.name: row for row in make_rows(["all"], locate("Qwen/Qwen2.5-7B-Instruct"), False, [])
+    }
+    assert (len(rows), rows["paft"].steps, rows["grpo"].steps) == (10, (200, 400, 600, 800), (280,))
+    assert (rows["alpha0.2"].settings.paft.alpha, rows["sbp"].settings.paft.operators) == (
+        0.2,
+        ("sbp",),
+    )
+
+
+def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
+    flags, tmp_path, capsys, monkeypatch
+):
+    (tmp_path / "mine.yaml").write_text("steps: 2")
+    settings = [flag for flag in flags if flag.startswith(("--model", "--set"))]
+    command = [*settings, f"--rows={tmp_path}/mine.yaml", f"--out={tmp_path}/out"]
+    assert study.main([*command, "--seeds=0,1", "--dry_run"]) == 0
+    assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["mine", "2", "2"]
+    assert study.main(command) == 0
+    table = capsys.readouterr().out
+    (line,) = json.loads((tmp_path / "out/table.json").read_text())["lines"]
+    assert (line["row"], line["step"], line["clean"], line["RR"]) == ("mine", 2, [0], [0])
+    monkeypatch.setattr(study, "_command", None)  # nothing is left to run
+    assert (study.main(command), capsys.readouterr().out) == (0, table)
+    assert study.main([*command, "--set=paft.alpha=0.9"]) == 2
