@@ -4,17 +4,22 @@ BIN := .venv/bin
 EXTRAS ?=
 INSTALLED := .venv/.installed$(EXTRAS)
 
-.PHONY: run test install
+.PHONY: run test lint pytest install
 
 run: install
 	$(BIN)/python -m launch.train --config=paft
 
-# Files run in their own order: sorted by number of tests, the slowest would come last.
 test: .venv/.dev
+	$(MAKE) --jobs=2 lint pytest
+
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Files run in their own order: sorted by number of tests, the slowest would come last.
+pytest: .venv/.dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 install: $(INSTALLED)

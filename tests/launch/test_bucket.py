@@ -50,7 +50,7 @@ def test_two_hosts_merge_their_episodes(bucket, start_two, tmp_path):
         host.end()
     assert tiers.main([*flags, f"--out={tmp_path}"]) == 0
     assert {name: content for name, (content, _) in bucket.items()} == {
-        f"run/{file.name}": file.read_bytes() for file in tmp_path.glob("*.json*")
+        f"run/{file.name}": file.read_bytes() for file in tmp_path.glob("[!.]*")
     }
 
 

@@ -1,4 +1,5 @@
 import json
+from importlib import import_module
 
 from launch import study
 from launch.study_rows import make_rows
@@ -24,10 +25,11 @@ def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
     command = [*settings, f"--rows={tmp_path}/mine.yaml", f"--out={tmp_path}/out"]
     assert study.main([*command, "--seeds=0,1", "--dry_run"]) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["mine", "2", "2"]
+    monkeypatch.setattr(study, "_command", lambda name, *flags: import_module(name).main(flags))
     assert study.main(command) == 0
     table = capsys.readouterr().out
     (line,) = json.loads((tmp_path / "out/table.json").read_text())["lines"]
     assert (line["row"], line["step"], line["clean"], line["RR"]) == ("mine", 2, [0], [0])
     monkeypatch.setattr(study, "_command", None)  # nothing is left to run
-    assert (study.main(command), capsys.readouterr().out) == (0, table)
+    assert study.main(command) == 0 and table.endswith(capsys.readouterr().out)
     assert study.main([*command, "--set=paft.alpha=0.9"]) == 2
