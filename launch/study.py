@@ -1,5 +1,7 @@
 """Trains and evaluates every row of the paper's table. The same command resumes."""
 
+import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -45,7 +47,7 @@ FLAGS = (
     Flag("dry_run", "only print the hours and the disk that the study needs", False),
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
 )
-_RECORD = "study.json"
+_RECORD, _COMPILED = "study.json", "compiled"
 
 
 def _seeds(text: str) -> list[int]:
@@ -87,11 +89,11 @@ def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> It
     yield f"On {machine}, at {episodes:,} episodes an evaluation. The hours are a rough estimate."
 
 
-def _command(module: str, *flags: str) -> None:
-    """In a process of its own, which gives all its memory back."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *flags], stdout=subprocess.DEVNULL
-    ) as child:
+def _command(out: Path, module: str, *flags: str) -> None:
+    """In a process of its own, which gives all its memory back. Rows share what they compile."""
+    command = [sys.executable, "-P", "-m", module, *flags]
+    environment = {"JAX_COMPILATION_CACHE_DIR": str(out / _COMPILED), **os.environ}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
         try:
             status = child.wait()
         except KeyboardInterrupt:
@@ -114,6 +116,7 @@ def _lines(
                 log(f"Row {row.name}, seed {seed}, step {step}")
                 if step and Run(run).latest_step() != row.settings.steps:
                     _command(
+                        out,
                         "launch.train",
                         f"--config={settings}",
                         f"--seed={seed}",
@@ -124,6 +127,7 @@ def _lines(
                 used = {**asked.model_dump(mode="json"), "paper": row.settings.paper}
                 used["chat_template"] = "" if step else row.settings.chat_template
                 _command(
+                    out,
                     "eval.tiers",
                     f"--model={model}",
                     *receipt.setting_flags(used),
@@ -167,6 +171,7 @@ def _run(flags: FlagValues) -> None:
     with claim(out := Folder.at(output_folder(flags.out, "study")), _RECORD):
         _record(rows, asked, out.path)
         lines = [line for row in rows for line in _lines(row, seeds, asked, out.path)]
+        shutil.rmtree(out.path / _COMPILED, ignore_errors=True)
         write_json(out.path / "table.json", {"format": FORMAT, "lines": study_table.as_json(lines)})
         shown = {"lines": lines, "columns": list(study_table.COLUMNS), "legend": study_table.LEGEND}
         curves = list(study_table.curves(lines))

@@ -25,7 +25,7 @@ def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
     command = [*settings, f"--rows={tmp_path}/mine.yaml", f"--out={tmp_path}/out"]
     assert study.main([*command, "--seeds=0,1", "--dry_run"]) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["mine", "2", "2"]
-    monkeypatch.setattr(study, "_command", lambda name, *flags: import_module(name).main(flags))
+    monkeypatch.setattr(study, "_command", lambda _, name, *flags: import_module(name).main(flags))
     assert study.main(command) == 0
     table = capsys.readouterr().out
     (line,) = json.loads((tmp_path / "out/table.json").read_text())["lines"]
