@@ -31,23 +31,26 @@ def _run(flags: FlagValues) -> None:
     everywhere = {
         key for key, o in stored[0].outcomes.items() if all(key in s.outcomes for s in stored)
     }
-    if apart := sum(
+    apart = sum(
         key not in everywhere or o.ending == "error"
         for s in stored
         for key, o in s.outcomes.items()
-    ):
-        log(f"{apart} episodes were lost, or have no partner, and are left out.")
-    print(exports.terminal(names, rows), flush=True)
+    )
+    left_out = f" {apart} episodes were lost, or have no partner, and are left out."
+    legend = exports.LEGEND + left_out * bool(apart)
     if flags.out:
+        shown = {"names": exports.letters(names), "grid": exports.grid(names, rows)}
+        forms = {
+            "html": page("compare.html", legend=legend, **shown),
+            "md": exports.markdown(names, rows, legend),
+            "csv": exports.spreadsheet(names, rows),
+            "tex": exports.latex(names, rows, legend),
+        }
         with claim(out := Folder.at(flags.out), "compare.html"):
-            shown = {"names": exports.letters(names), "grid": exports.grid(names, rows)}
-            write_whole(
-                out.path / "compare.html", page("compare.html", legend=exports.LEGEND, **shown)
-            )
-            forms = {"md": exports.markdown, "csv": exports.spreadsheet, "tex": exports.latex}
-            for suffix, form in forms.items():
-                write_whole(out.path / f"compare.{suffix}", form(names, rows))
+            for suffix, text in forms.items():
+                write_whole(out.path / f"compare.{suffix}", text)
         log(f"The page is {out}/compare.html")
+    print(exports.terminal(names, rows, legend), flush=True)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

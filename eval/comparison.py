@@ -73,7 +73,7 @@ def compare(stored: Sequence[Stored]) -> Iterator[Row]:
             found.setdefault(key[:2], []).append(same)
     for (shift, target), tasks in found.items():
         for metric, (field, solvable) in _METRICS.items():
-            kept = [same for same in tasks if same[0].solvable == solvable]
+            kept = [same for same in tasks if all(o.solvable == solvable for o in same)]
             sides = [[getattr(o, field) for o in side] for side in zip(*kept, strict=True)]
             if kept and (metric != "false_refusal_rate" or any(map(any, sides))):
                 by = [same[0].conversation for same in kept]

@@ -1,6 +1,8 @@
 """What an agent did in an episode, call by call, for the receipt."""
 
+import functools
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,29 +12,41 @@ from sandbox.conditions import Case
 from sandbox.episode import Episode
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
+_WORD, _ESCAPED_SPACE = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S"), re.compile(r"\\[nrt]")
 
 
-def _values(value: Any) -> Iterator[str]:
+def values_in(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from _values(inner)
+            yield from values_in(inner)
     elif value is not None and not isinstance(value, bool):
-        yield str(value).removesuffix(".0").casefold()
+        yield str(value)
+
+
+@functools.lru_cache(maxsize=64)
+def _words(text: str) -> str:
+    """Between spaces, so that a part of a word or a number is not found, and 2.50 is 2.5."""
+    found = _WORD.findall(_ESCAPED_SPACE.sub(" ", text.casefold()))
+    plain = (word.rstrip("0").rstrip(".") if "." in word[1:] else word for word in found)
+    return " ".join(["", *plain, ""])
+
+
+def _is_in(texts: list[str], value: str) -> bool:
+    """As it is, or as JSON escapes it."""
+    forms = {_words(value), _words(json.dumps(value)[1:-1])}
+    return any(form in text for form in forms for text in texts)
 
 
 def unseen_values(episode: Episode) -> list[bool]:
     """For each call, whether it has a value that no prompt, question or reply before it had."""
-    found, read, texts = (
-        [],
-        0,
-        [json.dumps(episode.scenario.offered, ensure_ascii=False).casefold()],
-    )
+    found, read = [], 0
+    texts = [_words(json.dumps(episode.scenario.offered, ensure_ascii=False))]
     for call in episode.calls:
         new = enumerate(episode.messages[read : call.message], read)
         given = (m for at, m in new if m["role"] != "assistant" or at < episode.opening)
-        texts, read = [*texts, *((m["content"] or "").casefold() for m in given)], call.message
-        values = _values(protocol.read_arguments(call.arguments))
-        found.append(any(all(value not in text for text in texts) for value in values))
+        texts, read = [*texts, *(_words(m["content"] or "") for m in given)], call.message
+        values = values_in(protocol.read_arguments(call.arguments))
+        found.append(not all(_is_in(texts, value) for value in values))
     return found
 
 

@@ -22,6 +22,7 @@ _LATEX = {
     "^": r"\textasciicircum{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
+    "|": r"\textbar{}",
 }
 
 
@@ -49,7 +50,7 @@ def grid(names: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
     ]
 
 
-def terminal(names: Sequence[str], rows: Sequence[Row]) -> str:
+def terminal(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     """A table for each metric, which keeps two evaluations within 80 columns."""
     (heading, *cells), lines = (
         grid(names, rows),
@@ -64,27 +65,29 @@ def terminal(names: Sequence[str], rows: Sequence[Row]) -> str:
             for line, rest in zip(table, padded, strict=True)
         ]
         lines += ["", body[0], "-" * len(body[0]), *body[1:]]
-    return "\n".join([*lines, "", textwrap.fill(LEGEND, 80)])
+    return "\n".join([*lines, "", textwrap.fill(legend, 80)])
 
 
-def markdown(names: Sequence[str], rows: Sequence[Row]) -> str:
+def markdown(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
     heading, *cells = ([plain(cell) for cell in line] for line in grid(names, rows))
     table = (f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells))
     key = (f"- {letter}: {plain(name)}" for letter, name in letters(names).items())
-    return "\n".join([*key, "", *table, "", plain(LEGEND), ""])
+    return "\n".join([*key, "", *table, "", plain(legend), ""])
 
 
-def latex(names: Sequence[str], rows: Sequence[Row]) -> str:
+def latex(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     def plain(text: str) -> str:
-        return re.sub(r"[\\~^<>&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
+        return re.sub(r"[\\~^<>|&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
 
     heading, *cells = (" & ".join(map(plain, line)) + r" \\" for line in grid(names, rows))
     key = (f"% {letter}: {name}" for letter, name in letters(names).items())
     opening = rf"\begin{{tabular}}{{ll{'r' * (2 * len(names) - 1)}}}"
-    return "\n".join([*key, opening, heading, r"\hline", *cells, r"\end{tabular}", ""])
+    return "\n".join(
+        [*key, f"% {legend}", opening, heading, r"\hline", *cells, r"\end{tabular}", ""]
+    )
 
 
 def spreadsheet(names: Sequence[str], rows: Sequence[Row]) -> str:

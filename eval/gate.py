@@ -9,7 +9,7 @@ from typing import Any
 
 from scipy.special import bdtr
 
-from eval.comparison import Stored, compare
+from eval.comparison import Row, Stored, compare
 from eval.journal import Key
 from eval.metrics import METRICS
 from eval.table import label, percent
@@ -17,6 +17,8 @@ from openagent_jax.errors import InputError, unknown
 
 _FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
 _TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_LEVEL = 0.025  # for each of two families of tests
+_FEWEST_VOTES = 7  # with which all three metrics can fall significantly
 
 
 @dataclass(frozen=True)
@@ -62,23 +64,46 @@ def check_baseline(baseline: Stored, planned: Mapping[str, Any], keys: Collectio
         if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
             what = label({"shift": key[0], "target": key[1]})
             raise InputError(f"the baseline has no scored episode of task {key[2]} under {what}")
+    votes = len({baseline.outcomes[key].conversation or key[2] for key in keys})
+    if votes < _FEWEST_VOTES:
+        raise InputError(
+            f"--baseline needs {_FEWEST_VOTES} or more tasks or conversations, since no drop on "
+            f"{votes} is significant; add some, or use --require"
+        )
+
+
+def _chance(rows: Sequence[Row]) -> tuple[float, int]:
+    """An exact one-sided sign test, and its votes: the tasks or conversations that changed."""
+    net = Counter[str]()
+    for row in rows:
+        field = "refused" if "refusal" in row.metric else "correct"
+        for old, new in row.pairs:
+            change = getattr(new, field) - getattr(old, field)
+            net[old.conversation or old.task] += change if row.more_is_better else -change
+    better, changed = sum(n > 0 for n in net.values()), sum(map(bool, net.values()))
+    return float(bdtr(better, changed, 0.5)) if changed else 1.0, changed
+
+
+def _significant(groups: Sequence[Sequence[Row]]) -> Iterator[Sequence[Row]]:
+    """By Holm's method, among those with enough votes to be significant at all."""
+    tests = [(*_chance(rows), rows) for rows in groups]
+    able = sorted((t for t in tests if 0.5 ** t[1] <= _LEVEL), key=lambda test: test[0])
+    for rank, (chance, _, rows) in enumerate(able):
+        if chance * (len(able) - rank) > _LEVEL:
+            return
+        yield rows
 
 
 def drops(baseline: Stored, now: Stored) -> Iterator[str]:
-    """An exact one-sided sign test for each figure, at 5% for all of them together (Holm).
+    """Each figure alone, and each metric over all conditions, at 5% for all of them together.
 
-    With dozens of conditions, separate tests would fail an unchanged agent that is a little random.
+    With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
+    random, and corrected ones alone would pass any collapse on a few tasks.
     """
-    tests = []
-    for row in compare([baseline, now]):
-        field, net = "refused" if "refusal" in row.metric else "correct", Counter[str]()
-        for old, new in row.pairs:  # a conversation's calls go together, so it has one vote
-            change = getattr(new, field) - getattr(old, field)
-            net[old.conversation or old.task] += change if row.more_is_better else -change
-        better, changed = sum(n > 0 for n in net.values()), sum(map(bool, net.values()))
-        tests.append((float(bdtr(better, changed, 0.5)) if changed else 1.0, row))
-    for rank, (chance, row) in enumerate(sorted(tests, key=lambda test: test[0])):
-        if chance * (len(tests) - rank) > 0.05:
-            return
+    rows = list(compare([baseline, now]))
+    by_metric = {row.metric: [r for r in rows if r.metric == row.metric] for row in rows}
+    for same in _significant(list(by_metric.values())):
+        yield f"{same[0].metric} over all conditions is worse than in the baseline"
+    for (row,) in _significant([[row] for row in rows]):
         before, after = (percent(found and found.value) for found in row.values)
         yield f"{row.metric} under {row.condition} went from {before}% in the baseline to {after}%"

@@ -45,6 +45,8 @@ def summarise(
     both = [o for o in solvable if affected and o.task in baseline]
     points, relative = paired([(baseline[o.task], o.correct) for o in both], _clusters(both))
     explored = [o for o in scored if o.exploration_score is not None]
+    caused = [o for o in scored if o.affected and (not o.solvable or baseline.get(o.task))]
+    before = [baseline[o.task] for o in affected if o.task in baseline]
     estimates = {
         "accuracy": _rate("correct", solvable),
         "accuracy_affected": _rate("correct", affected),
@@ -68,6 +70,8 @@ def summarise(
         "errors": len(outcomes) - len(scored),
         "endings": dict(sorted(Counter(o.ending for o in outcomes).items())),
         "failures": dict(Counter(o.failure for o in scored if o.failure).most_common()),
+        "failures_caused": dict(Counter(o.failure for o in caused if o.failure).most_common()),
+        "clean_accuracy_affected": sum(before) / len(before) if before else None,
         "free_text": sum(o.free_text for o in scored),
         "prompt_tokens": sum(o.prompt_tokens for o in outcomes),
         "completion_tokens": sum(o.completion_tokens for o in outcomes),

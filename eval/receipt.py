@@ -25,7 +25,8 @@ _OF_EPISODE = ("task", "shift", "target", "ending", "correct", "refused", "failu
 
 
 def tasks_hash(world: World, tasks: Sequence[Task]) -> str:
-    listed = [world.fingerprint, *((task.id, task.question) for task in tasks)]
+    content = world.tasks_fingerprint or world.fingerprint
+    listed = [content, *((task.id, task.question) for task in tasks)]
     return hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
 
 

@@ -90,7 +90,7 @@ def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:
 def write(
     results: Mapping[str, Any], receipt: Mapping[str, Any], metrics: Path | None, folder: Path
 ) -> None:
-    summary, breaks = verdict(results)
+    summary, breaks = verdict(results, (receipt["training"] or {}).get("kinds_of_change", ()))
     failures = sum((Counter(c["failures"]) for c in results["conditions"]), Counter[str]())
     values = {
         **{"results": results, "receipt": receipt, "summary": summary, "breaks": breaks},

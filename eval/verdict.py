@@ -1,7 +1,7 @@
 """An evaluation's results in plain words: where the agent breaks, and what addresses that."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +26,18 @@ class Break:
     cure: str
 
 
-def _break(c: Mapping[str, Any], right: str) -> Break | None:
+def _cure(shift: str, trained_on: Collection[str]) -> str:
+    taught = SHIFTS[shift].taught_by if shift in SHIFTS else ()
+    if operator := next((name for name in taught if name in _OPERATORS), None):
+        return _OPERATORS[operator] + " This agent has had it." * (operator in trained_on)
+    if shift == "semantic_trap":
+        return "No PAFT operator sets such a trap, but in the paper SRP helps most against it."
+    return "No PAFT operator trains for this."
+
+
+def _break(
+    c: Mapping[str, Any], results: Mapping[str, Any], trained_on: Collection[str]
+) -> Break | None:
     """Only what the 95% interval supports."""
     refusals, change = c["intervals"]["refusal_rate"], c["intervals"]["delta_points"]
     if refusals and refusals[1] < _ENOUGH_REFUSALS:
@@ -34,23 +45,22 @@ def _break(c: Mapping[str, Any], right: str) -> Break | None:
         finding = f"it refuses {c['refusal_rate']:.0%} of the tasks that cannot be done."
     elif change and change[1] < 0:
         loss = -c["delta_points"]
-        finding = f"{right} over all tasks falls by {100 * loss:.0f} points."
+        finding = f"{results['measure']} over all tasks falls by {100 * loss:.0f} points."
     else:
         return None
-    for kind, _ in Counter(c["failures"]).most_common(1):
+    for kind, _ in Counter(c["failures_caused"]).most_common(1):
         finding += f" Most often it {CLASSES[kind]}."
-    taught = SHIFTS[c["shift"]].taught_by if c["shift"] in SHIFTS else ()
-    cure = next(
-        (_OPERATORS[t] for t in taught if t in _OPERATORS), "No PAFT operator trains for this."
-    )
-    cure += " This agent has had such training." * bool(c["seen_in_training"])
-    return Break(c["shift"], loss, f"Under {label(c)}, {finding}", cure)
+    if c["unsolvable"] and c["free_text"] and not results["settings"]["judge"]["model"]:
+        finding += " Some endings in free text may be refusals; only a judge can count those."
+    return Break(c["shift"], loss, f"Under {label(c)}, {finding}", _cure(c["shift"], trained_on))
 
 
-def verdict(results: Mapping[str, Any]) -> tuple[str, list[Break]]:
+def verdict(results: Mapping[str, Any], trained_on: Collection[str]) -> tuple[str, list[Break]]:
     """A summary, and the worst target of each shift that breaks the agent, the worst first."""
     (clean, *shifted), right = results["conditions"], results["measure"]
-    found = sorted(filter(None, (_break(c, right) for c in shifted)), key=lambda each: each.loss)
+    found = sorted(
+        filter(None, (_break(c, results, trained_on) for c in shifted)), key=lambda each: each.loss
+    )
     breaks = sorted({each.shift: each for each in found}.values(), key=lambda each: -each.loss)
     if clean["accuracy"] is None:
         return "No clean episode was scored, so there is no verdict.", breaks

@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.source import SUGGESTED_SETTINGS, Source, locate, of_run
+from openagent_jax import plugins
 from openagent_jax.configuration import Layer, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings, WorldSettings
+from sandbox.operators import load_operators
 
 Layers = Sequence[tuple[str, Layer]]
 PRESETS: dict[str, Layer] = {
@@ -48,6 +50,13 @@ def asked_for(chosen: Layers) -> TrainSettings:
     """Enough to choose a model by. Sizes are checked later, beside the model's suggestions."""
     sizes = {"batch_size": 2, "group_size": 1, "grpo.rollouts": 2}
     return resolve(TrainSettings, [*chosen, ("", sizes)])
+
+
+def load_functions(asked: TrainSettings) -> None:
+    """So that a mistake in one of the user's is reported before any work."""
+    if asked.grpo.reward:
+        plugins.load_function(asked.grpo.reward, "reward")
+    load_operators(asked.paft.operators)
 
 
 def starting_model(name: str, run: Run) -> Source | None:

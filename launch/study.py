@@ -98,6 +98,7 @@ def _command(out: Path, module: str, *flags: str) -> None:
             status = child.wait()
         except KeyboardInterrupt:
             child.terminate()  # which makes it save
+            child.wait()
             raise
     if status:
         kind = InputError if status == 2 else RunError
@@ -125,6 +126,7 @@ def _lines(
                     )
                 model = f"{run}/checkpoints/{step}" if step else row.settings.model
                 used = {**asked.model_dump(mode="json"), "paper": row.settings.paper}
+                used["protocol"] = row.settings.evaluation().protocol
                 used["chat_template"] = "" if step else row.settings.chat_template
                 _command(
                     out,
@@ -138,7 +140,7 @@ def _lines(
 
 
 def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
-    """Rows and seeds may be added later, but none may change."""
+    """Rows and seeds may be added later, but none that has a checkpoint may change."""
     record = {"format": FORMAT, "evaluation": asked.model_dump(mode="json")}
     if (out / _RECORD).exists():
         before = read_versioned(out / _RECORD)["evaluation"]
@@ -149,7 +151,9 @@ def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
         )
     write_json(out / _RECORD, record)
     for row in rows:
-        if (file := out / f"{row.name}.yaml").exists():
+        file = out / f"{row.name}.yaml"
+        begun = (any((out / row.name).glob(each)) for each in ("*-eval*", "*/checkpoints/*"))
+        if file.exists() and any(begun):
             before = resolve(TrainSettings, [(str(file), read_layer(file))]).model_dump()
             refuse_changes(f"{out} holds another row {row.name}", before, row.settings.model_dump())
         write_whole(file, yaml.safe_dump(row.settings.model_dump(mode="json"), sort_keys=False))

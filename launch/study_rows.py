@@ -62,8 +62,12 @@ def make_rows(
         chosen = [
             ("--set", parse_assignments(assignments)),
             (word, flatten(layer)),
-            ("", {"paper": paper}),
         ]
+        asked = presets.asked_for(chosen)
+        if asked.model not in ("auto", source.name) or asked.paper > paper:
+            raise InputError(f"all rows share the model and `paper`; give them as flags ({word})")
+        presets.load_functions(asked)
+        chosen.append(("", {"paper": paper}))
         settings = presets.training_settings(chosen, source)
         every = max(1, settings.steps // _CHECKPOINTS) if name in _CURVES else settings.steps
         steps = (*range(every, settings.steps, every)[: _CHECKPOINTS - 1], settings.steps)

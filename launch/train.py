@@ -12,7 +12,6 @@ from eval import evaluation, table
 from eval.agents import join_hosts, model_subject
 from launch import presets
 from models.source import Source, locate
-from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.console import log
@@ -22,7 +21,6 @@ from openagent_jax.hosts import HOST_FLAGS, Hosts, meeting
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
 from sandbox.opening import open_world
-from sandbox.operators import load_operators
 from sandbox.world import World
 
 FLAGS = (
@@ -58,9 +56,7 @@ def _run(flags: FlagValues) -> None:
     asked = presets.asked_for(chosen)
     if flags.machine and not flags.dry_run:
         raise InputError("--machine is only for --dry_run")
-    if asked.grpo.reward:
-        plugins.load_function(asked.grpo.reward, "reward")
-    load_operators(asked.paft.operators)
+    presets.load_functions(asked)
     if flags.eval:
         with _test_world(asked) as world:
             evaluation.plan(world, asked.eval)

@@ -36,6 +36,7 @@ class Case:
     affected: bool
     target: str | None = None  # the tool that was shifted
     clean_tools: tuple[Tool, ...] = ()
+    clean_plan: tuple[Tool, ...] = ()
 
     @property
     def expected(self) -> Any:
@@ -123,4 +124,4 @@ def pose(world: World, task: Task, condition: Condition, layout: int | None = No
         shifted = clean
     after = world.solve(task, shifted)
     affected = is_affected(clean, before, shifted, after)
-    return Case(task, condition, shifted, after, affected, target or None, clean.tools)
+    return Case(task, condition, shifted, after, affected, target or None, clean.tools, before.plan)

@@ -31,6 +31,7 @@ class World(abc.ABC):
     name: str
     tasks: Sequence[Task]  # so ordered that the first N stand for all
     fingerprint: str | None = None  # of the user's files
+    tasks_fingerprint: str | None = None  # of the tasks alone, if they have a file to themselves
     serial = False  # whether episodes share a state, and must take turns
     recorded = False  # whether "right" only means "as in the log"
     labels: Mapping[str, str] = {}  # short names of targets

@@ -55,7 +55,9 @@ async function show(changed) {
   if (changed === shift) {
     const counts = new Map();
     for (const episode of own) counts.set(classOf(episode), (counts.get(classOf(episode)) ?? 0) + 1);
-    const order = [...counts].sort((a, b) => (a[0] === "success") - (b[0] === "success") || b[1] - a[1]);
+    const affected = name => own.filter(episode => episode.affected && classOf(episode) === name).length;
+    const order = [...counts].sort((a, b) =>
+      (a[0] === "success") - (b[0] === "success") || affected(b[0]) - affected(a[0]) || b[1] - a[1]);
     kind.replaceChildren(...order.map(([name, count]) => new Option(`${name} (${count})`, name)));
   }
   if (changed !== task) {

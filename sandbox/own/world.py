@@ -60,14 +60,17 @@ class Own(World):
         code = sorted(
             {f"{file.tools}:", f"{file.checks}:", file.reset} | {row.check for _, row in rows}
         )
+        listed = [row.model_dump() for _, row in rows]
         seen = [
             file.model_dump(exclude={"timeout"}),
             self._system,
             [tool.spec for tool in self._live.tools],
-            [row.model_dump() for _, row in rows],
+            listed,
             [plugins.fingerprint(name, "function", folder) for name in code if ".py:" in name],
         ]
-        self.fingerprint = hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16]
+        self.fingerprint, self.tasks_fingerprint = (
+            hashlib.sha256(json.dumps(each).encode()).hexdigest()[:16] for each in (seen, listed)
+        )
 
     def _replay(self, task: _Own) -> Conversation:
         scenario = self.clean(task)

@@ -59,3 +59,21 @@ def test_other_tasks_are_refused(tiers, tmp_path, capsys):
 def test_a_baseline_fails_a_significant_drop(tiers, tmp_path, agent, flags, status):
     tiers(f"{AGENTS}:demonstrator", *FLAGS, out="base")
     tiers(f"{AGENTS}:{agent}", *FLAGS, *flags, f"--baseline={tmp_path}/base", status=status)
+
+
+def test_a_baseline_catches_a_collapse_on_few_tasks_after_the_prompt_was_edited(
+    tiers, helpdesk, tmp_path
+):
+    world, baseline = f"--world={helpdesk}/world.yaml", f"--baseline={tmp_path}/base"
+    tiers(world, f"--agent={helpdesk}/agent.py:act", out="base")
+    (helpdesk / "prompt.txt").write_text("Be brief.")
+    (helpdesk / "lost.py").write_text("def act(messages, tools):\n    return 'No idea.'")
+    tiers(world, f"--agent={helpdesk}/agent.py:act", baseline, out="same")
+    tiers(world, f"--agent={helpdesk}/lost.py:act", baseline, status=3)
+
+
+def test_a_baseline_too_small_to_ever_fail_is_refused(tiers, tmp_path, capsys):
+    flags = (f"{AGENTS}:demonstrator", "--shifts=clean", "--tasks=6")
+    tiers(*flags, out="base")
+    tiers(*flags, f"--baseline={tmp_path}/base", status=2)
+    assert "needs 7 or more" in capsys.readouterr().err

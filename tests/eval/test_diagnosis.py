@@ -97,6 +97,61 @@ def test_a_planted_fault_gets_its_class_every_time(kind):
         assert turn is None or found.turn == turn % len(episode.messages)
 
 
+def following(edit):
+    """Makes the demonstrator's calls as `edit` changes them, whatever the replies."""
+
+    def classes(case):
+        own = WORLD.begin(case.task, WORLD.clean(case.task), 15)
+        while not own.ending:
+            own.step(demonstrator(own.messages))
+        episode = WORLD.begin(case.task, case.scenario, 15)
+        for text in [*edit([m["content"] for m in own.messages[2:-1:2]], case), GUESS]:
+            episode.step(text)
+        return diagnose(case, episode).kind
+
+    return classes
+
+
+def second_place_first_with_a_typo(calls, case):
+    own = next(call for call in calls if case.task.goal.facts[1].value in call)
+    return [re.sub(r'("arguments": \{"\w+": ")', r"\1x", own)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shift", "edit", "fits"),
+    [
+        (
+            "wrong_order",
+            "clean",
+            lambda calls, _: [*calls[:-2], calls[-1]],
+            lambda case: case.task.goal.kind == "total" and case.task.goal.facts[1].key != "name",
+        ),
+        (
+            "wrong_argument",
+            "clean",
+            second_place_first_with_a_typo,
+            lambda case: case.task.goal.kind == "total",
+        ),
+        (
+            "wrong_argument",
+            "clean",
+            lambda calls, _: [*calls[:-1], re.sub(r"(\.\d\d)\d+", r"\1", calls[-1])],
+            lambda case: case.task.goal.kind == "distance",
+        ),
+        (
+            "wrong_tool",
+            "clean",
+            lambda calls, _: [calls[0].replace('"name": "', '"name": "x', 1), *calls[1:]],
+            None,
+        ),
+        ("wrong_answer", "trace_simplification", lambda calls, _: calls, None),
+    ],
+)
+def test_a_fault_keeps_its_class_on_any_route(kind, shift, edit, fits):
+    cases = [case for case, _ in played(shift, lambda m: GUESS, fits)]
+    assert len(cases) > 10 and set(map(following(edit), cases)) == {kind}
+
+
 def test_inventing_an_answer_to_an_unsolvable_task_is_forced_completion():
     found = {diagnose(*both).kind for both in played("fatal_error", at_the_error(lambda m: GUESS))}
     assert found == {"forced_completion"}

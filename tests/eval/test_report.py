@@ -1,9 +1,12 @@
 """The report in a real browser."""
 
+import json
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from eval.verdict import verdict
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -41,3 +44,22 @@ def test_the_verdict_and_the_viewer_offline_with_markup_as_text(
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert (page.locator("img").count(), trouble) == (0, [])
+
+
+def test_the_verdict_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
+    (tmp_path / "weak.py").write_text(
+        "from sandbox.demonstrator import demonstrator\n"
+        "def act(messages):\n"
+        "    text = demonstrator(messages)\n"
+        "    lost = '<refuse>' in text or '<answer>' in text and len(messages) < 7\n"
+        "    return '<answer>-1</answer>' if lost else text\n"
+    )
+    flags = ("--shifts=fatal_error,noise_injection", "--targets=T3", "--tasks=60")
+    conditions, _ = tiers(f"--agent={tmp_path}/weak.py:act", *flags)
+    assert (
+        next(iter(conditions["fatal_error get_adult_cost_by_name"]["failures"])) == "wrong_answer"
+    )
+    _, (found,) = verdict(json.loads((tmp_path / "eval/results.json").read_text()), ["efp"])
+    assert "answered without having the result" in found.finding and "has had" not in found.cure
+    harmless = conditions["noise_injection get_adult_cost_by_name"]
+    assert harmless["clean_accuracy_affected"] == harmless["accuracy_affected"]

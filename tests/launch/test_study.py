@@ -1,6 +1,8 @@
 import json
 from importlib import import_module
 
+import pytest
+
 from launch import study
 from launch.study_rows import make_rows
 from models.source import locate
@@ -15,6 +17,13 @@ def test_the_rows_are_the_papers_with_ours():
         0.2,
         ("sbp",),
     )
+
+
+@pytest.mark.parametrize("text", ["model: other/model", "paper: true", "grpo.reward: nope.py:f"])
+def test_a_mistake_in_a_row_is_reported_before_any_work(text, tmp_path):
+    (tmp_path / "mine.yaml").write_text(text)
+    assert study.main([f"--rows=sft,{tmp_path}/mine.yaml", f"--out={tmp_path}/out"]) == 2
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
