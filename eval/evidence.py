@@ -33,8 +33,8 @@ def _words(text: str) -> str:
 
 def _is_in(texts: list[str], value: str) -> bool:
     """As it is, or as JSON escapes it."""
-    forms = {_words(value), _words(json.dumps(value)[1:-1])}
-    return any(form in text for form in forms for text in texts)
+    forms = map(_words, (value, json.dumps(value)[1:-1]))
+    return any(form in text for form in forms for text in reversed(texts))
 
 
 def unseen_values(episode: Episode) -> list[bool]:

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Iterator
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, Task, TextColumn
 
-_SECONDS_BETWEEN_LINES = 30
+_SECONDS_BETWEEN_LINES, _SECONDS_TO_SETTLE = 30, 240
 _muted = threading.Event()
 
 
@@ -34,6 +34,15 @@ def log(message: str) -> None:
         report(message)
 
 
+class _Left(ProgressColumn):
+    """Empty at first: the first units wait for the compiler, and suggest ten times too long."""
+
+    def render(self, task: Task) -> str:
+        settled = task.percentage >= 25 or (task.elapsed or 0) > _SECONDS_TO_SETTLE
+        seconds = task.time_remaining if settled else None
+        return f"{datetime.timedelta(seconds=seconds)} left" if seconds else ""
+
+
 @contextlib.contextmanager
 def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], None]]:
     """Gives a function to call, with a note, after each unit. A log file gets occasional lines."""
@@ -42,7 +51,7 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         TextColumn(label),
         BarColumn(bar_width=20),
         MofNCompleteColumn(),
-        TimeRemainingColumn(compact=True, elapsed_when_finished=True),
+        _Left(),
         TextColumn("{task.description}", markup=False),
         console=console,
         disable=not console.is_terminal or _muted.is_set(),
@@ -57,8 +66,8 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         bar.update(task, advance=1, description=note)
         if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
             logged, state = time.monotonic(), bar.tasks[0]
-            left = datetime.timedelta(seconds=state.time_remaining or 0)
-            log(f"{label} {state.completed:.0f}/{total}, {left} left, {note}")
+            parts = (f"{label} {state.completed:.0f}/{total}", _Left().render(state), note)
+            log(", ".join(filter(None, parts)))
 
     with contextlib.nullcontext() if bar.disable else bar:
         yield advance

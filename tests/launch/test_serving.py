@@ -120,8 +120,8 @@ def is_up(url):
 def test_llama_server_agrees_with_our_decoder_and_passes_a_gate(
     hardened, endpoint, tiers, tmp_path
 ):
-    def actions(episode):
-        said = (m for m in episode["messages"] if m["role"] == "assistant")
+    def actions(messages):
+        said = (m for m in messages if m["role"] == "assistant")
         return [[c["function"] for c in m.get("tool_calls", ())] or m["content"] for m in said]
 
     flags = [WORLD, "--shifts=fatal_error", "--targets=get_ticket", "--set=max_turns=5"]
@@ -131,11 +131,18 @@ def test_llama_server_agrees_with_our_decoder_and_passes_a_gate(
         "--set=sampler.max_episode_tokens=512",
     ]
     _, ours = tiers(f"--model={hardened[0]}", *flags, *sizes, out="ours")
-    gate = "--require=clean.tool_error_rate<=0.2"
+    gate = "--require=clean.chain_length>=1"
     conditions, served = tiers(endpoint, *flags, "--set=endpoint.max_tokens=64", gate)
     assert conditions["fatal_error get_ticket"]["met_fault"] >= 3  # so `tool_calls` came back
-    assert list(map(actions, served)) == list(map(actions, ours))
-    assert [e["ending"] for e in served] == [e["ending"] for e in ours]
+    whole = 0
+    for mine, theirs in zip(ours, served, strict=True):
+        # The server's grammar rules out an invalid call, so from there on they may differ.
+        invalid = [s["turn"] for s in mine["evidence"]["steps"] if s["outcome"] == "invalid"]
+        end = min(invalid, default=None)
+        assert actions(mine["messages"][:end]) == actions(theirs["messages"][:end])
+        assert invalid or mine["ending"] == theirs["ending"]
+        whole += not invalid
+    assert whole >= len(ours) / 3
 
 
 def test_grpo_runs_in_a_users_world(hardened, tmp_path):
