@@ -73,12 +73,18 @@ def timed(function: Callable[[], Any], repeats: int) -> tuple[list[float], list[
     return seconds, values
 
 
+def peak_bytes() -> int:
+    """Of this process alone: on Linux, `ru_maxrss` starts at its parent's peak."""
+    if sys.platform == "linux":
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
 def main(contender: str, work_file: str, result_file: str) -> None:
     raw = json.loads(Path(work_file).read_text())
     work = Work(**{**raw, "episodes": [Episode(**episode) for episode in raw["episodes"]]})
     result = pkgutil.resolve_name(contender)(work)
-    unit = 1 if sys.platform == "darwin" else 1024
-    result.peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    result.peak_bytes = peak_bytes()
     Path(result_file).write_text(json.dumps(asdict(result)))
 
 

@@ -1,5 +1,8 @@
 """The benchmark's bookkeeping. The peers themselves run only in `python -m benchmarks`."""
 
+import subprocess
+import sys
+
 import pytest
 
 from benchmarks import contest, report
@@ -60,3 +63,10 @@ def test_a_mistyped_job_is_refused_before_any_work(tmp_path, capsys):
     assert main(["--jobs=rollout", f"--out={tmp_path}/out"]) == 2
     assert "rollouts" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_contenders_peak_memory_leaves_out_its_parents():
+    held = b"x" * 300_000_000
+    code = "from benchmarks.work import peak_bytes; b'x' * 50_000_000; print(peak_bytes())"
+    peak = int(subprocess.check_output([sys.executable, "-c", code]))
+    assert 50_000_000 < peak < len(held)
