@@ -1,6 +1,7 @@
 """Models on the Hugging Face Hub. The download, its cache and its token are `huggingface_hub`'s."""
 
 import functools
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from openagent_jax.errors import InputError, RunError
@@ -24,12 +25,31 @@ def fetch_weights(model_id: str) -> Path:
     return _download(model_id, ["model*.safetensors"], commit)
 
 
-def _download(model_id: str, patterns: list[str], revision: str | None) -> Path:
+@functools.cache
+def _files(model_id: str) -> tuple[str, ...]:
+    """Empty if the Hub gives no list. `snapshot_download` then uses the cache, or says why not."""
     import httpx2
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import model_info
 
     try:
-        return Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
+        names = (file.rfilename for file in model_info(model_id).siblings or ())
+    except (OSError, httpx2.HTTPError):
+        return ()
+    return tuple(name for name in names if "/" not in name)
+
+
+def _download(model_id: str, patterns: list[str], revision: str | None) -> Path:
+    import httpx2
+    from huggingface_hub import errors, hf_hub_download, resolve_revision, snapshot_download
+
+    try:
+        names = [n for n in _files(model_id) if any(fnmatchcase(n, each) for each in patterns)]
+        if not names:
+            return Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
+        # By name, since a snapshot needs the repository's tree, which a mirror may not serve.
+        commit = revision or resolve_revision(model_id).resolved
+        files = [hf_hub_download(model_id, name, revision=commit) for name in names]
+        return Path(files[0]).parent
     except errors.GatedRepoError as error:
         raise InputError(
             f"{model_id} is gated; accept its terms on its Hub page, then run `hf auth login` or "
