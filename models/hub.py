@@ -47,6 +47,7 @@ def _download(model_id: str, patterns: list[str], revision: str | None) -> Path:
         if not names:
             return Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
         # By name, since a snapshot needs the repository's tree, which a mirror may not serve.
+        # Resolving also records the commit in the cache, where an offline run looks for it.
         commit = revision or resolve_revision(model_id).resolved
         files = [hf_hub_download(model_id, name, revision=commit) for name in names]
         return Path(files[0]).parent
