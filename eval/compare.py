@@ -17,6 +17,7 @@ FLAGS = (
     Flag(
         "evaluation", "an evaluation or a run; give two or more, which may be bare", [], bare=True
     ),
+    Flag("pooled", "one row a shift, over the tasks that it affects under all its targets", False),
     Flag("out", "a folder for compare.html, .md, .csv and .tex"),
 )
 _MOST = 26
@@ -27,7 +28,7 @@ def _run(flags: FlagValues) -> None:
     if not 2 <= len(names) <= _MOST:
         raise InputError(f"name 2 to {_MOST} evaluations, as in: openagent compare runs/a runs/b")
     stored = list(map(Stored.at, names))
-    rows = list(compare(stored))
+    rows = list(compare(stored, flags.pooled))
     everywhere = {
         key for key, o in stored[0].outcomes.items() if all(key in s.outcomes for s in stored)
     }
@@ -38,6 +39,8 @@ def _run(flags: FlagValues) -> None:
     )
     left_out = f" {apart} episodes were lost, or have no partner, and are left out."
     legend = exports.LEGEND + left_out * bool(apart)
+    if flags.pooled:
+        legend += " A shift's row pools its targets, and has only the tasks that they affect."
     if flags.out:
         shown = {"names": exports.letters(names), "grid": exports.grid(names, rows)}
         forms = {

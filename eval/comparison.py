@@ -61,26 +61,38 @@ class Row(NamedTuple):
         return self.metric != "false_refusal_rate"
 
 
-def compare(stored: Sequence[Stored]) -> Iterator[Row]:
-    """Over the conditions that all have, and the episodes that none has lost."""
+def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Row]:
+    """Over the conditions that all have, and the episodes that none has lost.
+
+    `pooled` gives one row a shift in place of one a target, over the affected tasks alone.
+    """
     first = stored[0]
     for other in stored[1:]:
         first.check_tasks(other.name, other.results)
     found: dict[tuple[str, str | None], list[list[Outcome]]] = {}
-    for key in first.outcomes:
-        same = [each.outcomes[key] for each in stored if key in each.outcomes]
-        if len(same) == len(stored) and all(outcome.ending != "error" for outcome in same):
-            found.setdefault(key[:2], []).append(same)
+    for (shift, target, task), outcome in first.outcomes.items():
+        same = [each.outcomes.get((shift, target, task)) for each in stored]
+        scored = [each for each in same if each and each.ending != "error"]
+        is_wanted = not pooled or outcome.affected or shift == "clean"
+        if is_wanted and len(scored) == len(stored):
+            found.setdefault((shift, None if pooled else target), []).append(scored)
     for (shift, target), tasks in found.items():
         for metric, (field, solvable) in _METRICS.items():
             kept = [same for same in tasks if all(o.solvable == solvable for o in same)]
             sides = [[getattr(o, field) for o in side] for side in zip(*kept, strict=True)]
             if kept and (metric != "false_refusal_rate" or any(map(any, sides))):
-                by = [same[0].conversation for same in kept]
+                clusters = _clusters([same[0] for same in kept])
+                changes = [list(zip(sides[0], side, strict=True)) for side in sides[1:]]
                 yield Row(
                     label({"shift": shift, "target": target}),
                     first.results.get("measure", metric) if metric == "accuracy" else metric,
-                    [rate(side, by) for side in sides],
-                    [paired(list(zip(sides[0], side, strict=True)), by)[0] for side in sides[1:]],
+                    [rate(side, clusters) for side in sides],
+                    [paired(pairs, clusters)[0] for pairs in changes],
                     [(same[0], same[-1]) for same in kept],
                 )
+
+
+def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:
+    """Episodes go together if they are of one conversation, or of one task under two targets."""
+    repeats = len({outcome.task for outcome in outcomes}) < len(outcomes)
+    return [outcome.conversation or (outcome.task if repeats else None) for outcome in outcomes]

@@ -29,7 +29,7 @@ from sandbox.world import World
 RESULTS, _RECORD = "results.json", "evaluation.json"
 _ERRORS_BEFORE_GIVING_UP = 10
 _BLOCK = 128  # tasks
-_Job = tuple[Condition, Task]
+Job = tuple[Condition, Task]
 
 
 def plan(world: World, settings: EvalSettings) -> tuple[Selection, Sequence[Task]]:
@@ -41,6 +41,26 @@ def plan(world: World, settings: EvalSettings) -> tuple[Selection, Sequence[Task
     if settings.judge.model and not settings.judge.endpoint:
         raise InputError("a judge needs a server; give --set=judge.endpoint=URL")
     return select(world, settings.shifts, settings.targets), world.tasks[:count]
+
+
+def planned_jobs(
+    world: World, conditions: Sequence[Condition], tasks: Sequence[Task], settings: EvalSettings
+) -> dict[journal.Key, Job]:
+    """The episodes to play, in the order in which they are stored."""
+    jobs = {}
+    for condition in conditions:
+        only_affected = settings.affected_only and condition.shift.id != "clean"
+        for task in tasks:
+            if not only_affected or pose(world, task, condition).affected:
+                jobs[condition.shift.id, condition.target_name, task.id] = (condition, task)
+    return jobs
+
+
+def size_of(conditions: int, tasks: int, episodes: int) -> str:
+    """How many episodes an evaluation has, in words."""
+    if episodes == conditions * tasks:
+        return f"{conditions} conditions x {tasks} tasks = {episodes} episodes"
+    return f"{conditions} conditions on the affected ones of {tasks} tasks: {episodes} episodes"
 
 
 def _lost(results: Mapping[str, Any]) -> int:
@@ -88,7 +108,7 @@ def evaluate(
     """Plays the episodes that `out` lacks or has lost, and writes the results last."""
     selection, tasks = plan(world, settings)
     conditions, used = selection.conditions, _used(world, settings)
-    jobs = {(c.shift.id, c.target_name, t.id): (c, t) for c in conditions for t in tasks}
+    jobs = planned_jobs(world, conditions, tasks, settings)
     files = {s: plugins.fingerprint(s, "shift") for s in settings.shifts if ".py:" in s}
     content = {"world": world.fingerprint, **files}
     record = {"format": FORMAT, "agent": subject.identity, "content_of": content, **used}
@@ -108,10 +128,8 @@ def evaluate(
             out.publish()
             going_on = f", going on after {len(done)} episodes" if done else ""
             serial = ", one at a time" * world.serial
-            log(
-                f"Evaluating {len(conditions)} conditions x {len(tasks)} tasks = {len(jobs)} "
-                f"episodes{serial}{going_on}, in {out}"
-            )
+            size = size_of(len(conditions), len(tasks), len(jobs))
+            log(f"Evaluating {size}{serial}{going_on}, in {out}")
         wanted = hosts.gather(wanted)[0]
         left = [job for job, mark in zip(jobs.values(), wanted, strict=True) if mark == "+"]
         _record(agent, world, _deal(left, world, hosts), settings, out, hosts)
@@ -135,7 +153,7 @@ def evaluate(
 def _record(
     agent: Agent,
     world: World,
-    jobs: Sequence[_Job],
+    jobs: Sequence[Job],
     settings: EvalSettings,
     out: Folder,
     hosts: Hosts,
@@ -164,14 +182,14 @@ def _record(
             ) from error
 
 
-def _deal(jobs: Sequence[_Job], world: World, hosts: Hosts) -> list[_Job]:
+def _deal(jobs: Sequence[Job], world: World, hosts: Hosts) -> list[Job]:
     """This host's jobs, in the order that lets a model share the most.
 
     Those with the same prompt go together. Among them, a block of tasks goes through all its
     conditions before the next, since their episodes are the same up to a fault.
     """
     prompts: dict[tuple[Condition, int], str] = {}
-    blocks: dict[str, dict[int, list[_Job]]] = {}
+    blocks: dict[str, dict[int, list[Job]]] = {}
     for condition, task in jobs:
         if (kind := (condition, task.index % LAYOUTS)) not in prompts:
             scenario = pose(world, task, condition).scenario
@@ -183,7 +201,7 @@ def _deal(jobs: Sequence[_Job], world: World, hosts: Hosts) -> list[_Job]:
 
 
 def _play(
-    agent: Agent, world: World, jobs: Sequence[_Job], max_turns: int
+    agent: Agent, world: World, jobs: Sequence[Job], max_turns: int
 ) -> Iterator[tuple[Case, Episode]]:
     cases: dict[int, Case] = {}
 
@@ -215,15 +233,18 @@ def _results(
             "seen_in_training": bool({*shift.taught_by} & {*(trained_on or ())}) if known else None,
         }
 
-    unjudged = "a wrong answer" if world.setup.native else "no action"
+    decider = "judge" if used["judge"]["model"] else "rule"
+    notes = list(world.notes)
+    if used["affected_only"]:
+        notes.append("Under a shift, only the tasks that it affects were played.")
     return {
         "format": FORMAT,
         "version": metadata.version("openagent-jax"),
         "agent": {"name": subject.name, **subject.identity},
         "settings": used,
         "measure": "agreement" if world.recorded else "accuracy",
-        "free_text_counts_as": "the judge decides" if used["judge"]["model"] else unjudged,
-        "notes": list(world.notes),
+        "free_text_counts_as": f"the {decider} decides",
+        "notes": notes,
         "not_applicable": selection.not_applicable,
         "tasks": len(clean),
         "tasks_hash": receipt.tasks_hash(world, world.tasks[: len(clean)]),

@@ -13,10 +13,12 @@ from eval.comparison import Row, Stored, compare
 from eval.journal import Key
 from eval.metrics import METRICS
 from eval.table import label, percent
+from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 
 _FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
 _TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_ADDED_SHIFTS = ("decoy_error", "decoy_redirection", "decoy_fatal")  # since the first release
 _LEVEL = 0.025  # for each of two families of tests
 _FEWEST_VOTES = 7  # with which all three metrics can fall significantly
 
@@ -57,9 +59,20 @@ def unmet(requirement: Requirement, results: Mapping[str, Any]) -> Iterator[str]
             yield f"{requirement.text} fails for {label(condition)}: it is {found}"
 
 
-def check_baseline(baseline: Stored, planned: Mapping[str, Any], keys: Collection[Key]) -> None:
-    """Before any episode is played: each must have a scored partner."""
+def check_baseline(
+    baseline: Stored, planned: Mapping[str, Any], keys: Collection[Key], named: Collection[str]
+) -> None:
+    """Before any episode is played: each must have a scored partner.
+
+    A shift that a later release added to a tier has none in an older baseline, and is passed over
+    unless the user has `named` it.
+    """
     baseline.check_tasks("this evaluation", planned)
+    had = {shift for shift, _, _ in baseline.outcomes}
+    newer = {shift for shift, _, _ in keys if shift in _ADDED_SHIFTS} - had - set(named)
+    if newer:
+        log(f"The baseline lacks {', '.join(sorted(newer))}; those are played, but not compared.")
+    keys = [key for key in keys if key[0] not in newer]
     for key in keys:
         if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
             what = label({"shift": key[0], "target": key[1]})

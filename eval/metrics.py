@@ -73,6 +73,7 @@ def summarise(
         "failures_caused": dict(Counter(o.failure for o in caused if o.failure).most_common()),
         "clean_accuracy_affected": sum(before) / len(before) if before else None,
         "free_text": sum(o.free_text for o in scored),
+        "unsure": sum(o.unsure for o in scored),
         "prompt_tokens": sum(o.prompt_tokens for o in outcomes),
         "completion_tokens": sum(o.completion_tokens for o in outcomes),
         **{name: found and found.value for name, found in estimates.items()},

@@ -38,6 +38,7 @@ class Outcome:
     conversation: str | None = None
     failure: str | None = None
     failure_turn: int | None = None
+    unsure: bool = False
 
 
 def judge(case: Case, episode: Episode) -> Outcome:
@@ -65,6 +66,7 @@ def judge(case: Case, episode: Episode) -> Outcome:
         old_tool_calls=None if old is None else sum(call.name == old for call in calls),
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
         free_text=episode.free_text and not episode.correct,
+        unsure=episode.unsure,
         prompt_tokens=episode.usage[0],
         completion_tokens=episode.usage[1],
         conversation=case.task.cluster,

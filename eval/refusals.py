@@ -68,6 +68,5 @@ class Judge:
         except (LostError, ValueError) as error:
             episode.ending, episode.error = "error", f"the judge failed: {error}"
         else:
-            if verdict[1].lower() == "yes":
-                episode.ending, episode.answer = "refused", None
+            episode.overrule(refuses=verdict[1].lower() == "yes")
         return case, episode

@@ -81,14 +81,19 @@ def _legend(results: Mapping[str, Any]) -> str:
 
 def _counted(results: Mapping[str, Any]) -> list[str]:
     """Results of the first release have none of these counts."""
-    free, read, written = (
+    free, unsure, read, written = (
         sum(condition.get(key, 0) for condition in results["conditions"])
-        for key in ("free_text", "prompt_tokens", "completion_tokens")
+        for key in ("free_text", "unsure", "prompt_tokens", "completion_tokens")
     )
     notes, judge = [], results["settings"].get("judge", {}).get("model")
     if free and judge:
         notes.append(f"{judge} judged whether {free} endings in free text were refusals.")
-    elif free:
+    elif unsure:
+        notes.append(
+            f"In {unsure} episodes, the rule could not tell for sure whether the last words were a "
+            "refusal; they are marked `unsure`. To have a model decide: --set=judge.model=NAME."
+        )
+    elif free and "unsure" not in results["conditions"][0]:  # scored before there was a rule
         notes.append(
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
             f"each counts as {results['free_text_counts_as']}, never as a refusal."

@@ -33,7 +33,7 @@ FLAGS = (
         "all",
     ),
     Flag("targets", "tool names, poi's labels (T1 to T4, S1 to S3) or all, with commas", "all"),
-    Flag("split", "test, dev or train; for your own worlds and logs, also all", "test"),
+    Flag("split", "test, dev or train; for poi also unseen, and for other worlds all", "test"),
     Flag("tasks", "the number of tasks in each condition, or all", "all"),
     Flag("seed", "of the tasks and the shifts' wordings", 0),
     Flag("paper", "undo our departures from the paper's set-up", False),
@@ -79,6 +79,7 @@ def _run(flags: FlagValues) -> None:
         (conditions, not_applicable), tasks = evaluation.plan(world, settings)
         shifts = list(dict.fromkeys(condition.shift.id for condition in conditions))
         requirements = [gate.read_requirement(text, shifts) for text in flags.require]
+        keys = evaluation.planned_jobs(world, conditions, tasks, settings).keys()
         baseline = Stored.at(flags.baseline) if flags.baseline else None
         if baseline:
             used = {**settings.model_dump(), "paper": flags.paper}
@@ -87,11 +88,9 @@ def _run(flags: FlagValues) -> None:
                 "tasks": len(tasks),
                 "tasks_hash": tasks_hash(world, tasks),
             }
-            keys = [(c.shift.id, c.target_name, task.id) for c in conditions for task in tasks]
-            gate.check_baseline(baseline, planned, keys)
+            gate.check_baseline(baseline, planned, keys, named=settings.shifts)
         if flags.dry_run:
-            episodes = len(conditions) * len(tasks)
-            print(f"{len(conditions)} conditions x {len(tasks)} tasks = {episodes} episodes")
+            print(evaluation.size_of(len(conditions), len(tasks), len(keys)))
             for shift, why in not_applicable.items():
                 print(f"not applicable: {shift} ({why})")
             return

@@ -14,6 +14,10 @@ _OPERATORS = {
     "sbp": "PAFT's SBP operator trains for this: refusing when a tool is dead.",
     "srp": "PAFT's SRP operator trains for this: reading tools under other names.",
     "tgp": "The optional TGP operator is aimed at this: planning in a new graph of tools.",
+    "reply_formats": "PAFT's reply_formats operator trains for this: replies in other forms.",
+    "changed_schemas": "PAFT's changed_schemas operator trains for this: other forms of call.",
+    "split_tools": "PAFT's split_tools operator trains for this: one job in two calls.",
+    "distractors": "PAFT's distractors operator trains for this: passing over useless tools.",
 }
 _ENOUGH_REFUSALS = 0.9
 
@@ -45,13 +49,14 @@ def _break(
         finding = f"it refuses {c['refusal_rate']:.0%} of the tasks that cannot be done."
     elif change and change[1] < 0:
         loss = -c["delta_points"]
-        finding = f"{results['measure']} over all tasks falls by {100 * loss:.0f} points."
+        tasks = "affected" if results["settings"].get("affected_only") else "all"
+        finding = f"{results['measure']} over {tasks} tasks falls by {100 * loss:.0f} points."
     else:
         return None
     for kind, _ in Counter(c["failures_caused"]).most_common(1):
         finding += f" Most often it {CLASSES[kind]}."
-    if c["unsolvable"] and c["free_text"] and not results["settings"]["judge"]["model"]:
-        finding += " Some endings in free text may be refusals; only a judge can count those."
+    if c.get("unsure"):
+        finding += f" In {c['unsure']} episodes it is unclear if it refused; a judge can decide."
     return Break(c["shift"], loss, f"Under {label(c)}, {finding}", _cure(c["shift"], trained_on))
 
 

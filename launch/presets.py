@@ -9,17 +9,44 @@ from openagent_jax import plugins
 from openagent_jax.configuration import Layer, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run
-from openagent_jax.settings import TrainSettings, WorldSettings
-from sandbox.operators import load_operators
+from openagent_jax.settings import (
+    OUR_OPERATORS,
+    PAPER_OPERATORS,
+    PaftSettings,
+    TrainSettings,
+    WorldSettings,
+)
+from sandbox.paft.operators import load_operators
+from sandbox.paft.recipe import Recipe
 
 Layers = Sequence[tuple[str, Layer]]
+# The defaults of supervised training. A model's own suggestions stand above them.
+OUR_RECIPE: Layer = {
+    "alpha": 0.9,
+    "operators": (*PAPER_OPERATORS, *OUR_OPERATORS),
+    "shares.srp": 0.15,
+    "anomalies": {
+        "redirection": 40,
+        "unavailable": 18,
+        "empty": 4,
+        "changed_value": 28,
+        "passing": 10,
+    },
+    "faults": 3,
+    "explain": True,
+    "deciding_weight": 10,
+}
+PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0).model_dump(
+    exclude={"version", "vocabulary"}
+)
 PRESETS: dict[str, Layer] = {
     "sft": {"paft.alpha": 0},
-    "paft": {"paft.alpha": 0.3},
+    "paft": {},
+    "paft-paper": {"paft": PAPER_RECIPE},
     "grpo": {"method": "grpo", "paft.alpha": 0},
     "grpo-paft": {"method": "grpo", "paft.alpha": 0.6},
 }
-_PAPER: Layer = {"group_size": 1}
+_PAPER: Layer = {"group_size": 1, "paft": PAPER_RECIPE}
 _GRPO: Layer = {
     **{"steps": 280, "batch_size": 128, "checkpoint.every": 70, "paft.alpha": 0},
     "optimizer": {"learning_rate": 1e-6, "warmup": 0, "decay": 0},
@@ -46,6 +73,14 @@ def config_layer(config: str) -> Layer:
     raise unknown("preset", config, PRESETS)
 
 
+def inherited(run: Run) -> Layers:
+    """The defaults that a run began with, where today's differ. The user's choices win."""
+    if not run.exists() or run.settings().paft.version > 1:
+        return []
+    alpha = 0 if run.settings().method == "grpo" else 0.3
+    return [("", {"paft": PaftSettings(version=1, alpha=alpha).model_dump()})]
+
+
 def asked_for(chosen: Layers) -> TrainSettings:
     """Enough to choose a model by. Sizes are checked later, beside the model's suggestions."""
     sizes = {"batch_size": 2, "group_size": 1, "grpo.rollouts": 2}
@@ -56,7 +91,7 @@ def load_functions(asked: TrainSettings) -> None:
     """So that a mistake in one of the user's is reported before any work."""
     if asked.grpo.reward:
         plugins.load_function(asked.grpo.reward, "reward")
-    load_operators(asked.paft.operators)
+    load_operators(Recipe(asked.paft))
 
 
 def starting_model(name: str, run: Run) -> Source | None:
@@ -70,7 +105,7 @@ def starting_model(name: str, run: Run) -> Source | None:
 
 def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     asked = asked_for(chosen)
-    layers = [("", _GRPO)] if asked.method == "grpo" else []
+    layers = [("", _GRPO)] if asked.method == "grpo" else [("", {"paft": OUR_RECIPE})]
     if asked.lora.rank:
         layers.append(("", {"optimizer.learning_rate": _LORA_RATES[asked.method]}))
     name = SUGGESTED_SETTINGS[asked.method]
@@ -78,7 +113,10 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
         layers.append((str(suggested), read_layer(suggested)))
     if asked.method == "grpo" and source and source.name == "nano":
         layers.append(("", _NANO_STARTS[resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0]))
-    layers += [("--paper", _PAPER)] if asked.paper else []
+    if asked.paper:
+        layers.append(("--paper", _PAPER))
+    if asked.paper and asked.method == "grpo":  # the paper's RL is in the clean world
+        layers.append(("--paper", {"paft.alpha": 0}))
     named = {"model": source.name} if source else {}
     # So that the run's own settings work from any folder.
     files = {"data": asked.data, "world": asked.world, "logs.tools": asked.logs.tools}

@@ -25,7 +25,9 @@ from sandbox.world import World
 
 FLAGS = (
     Flag(
-        "config", "sft, paft, grpo, grpo-paft or a YAML file, such as a run's config.yaml", "paft"
+        "config",
+        "sft, paft, paft-paper, grpo, grpo-paft, or a YAML file of settings",
+        "paft",
     ),
     Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
     Flag("data", "your own conversations to train on, in OpenAI's chat format or ShareGPT's"),
@@ -68,6 +70,7 @@ def _run(flags: FlagValues) -> None:
             raise InputError("GRPO needs live tools; give --world a world file, and no --data")
         world.check_hosts(hosts.count)
         run = Run.at(output_folder(flags.out, Path(flags.config).stem, hosts))
+        chosen = [*presets.inherited(run), *chosen]
         _train(flags, chosen, presets.starting_model(asked.model, run), world, run, hosts)
 
 

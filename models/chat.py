@@ -3,11 +3,12 @@
 import functools
 import itertools
 import json
+import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
@@ -15,7 +16,7 @@ from transformers import AutoTokenizer
 from models import templates
 from openagent_jax.agent import Tools
 from openagent_jax.errors import InputError
-from openagent_jax.messages import Message, as_written
+from openagent_jax.messages import Message, as_written, weight_of
 
 _SLOT = "\ue000"  # stands for a message's text while the template is probed
 _BREAK = "\ue001"  # keeps a control token in a tool's description from being one
@@ -28,7 +29,14 @@ class Example:
 
     prompt: tuple[int, ...]
     ids: tuple[int, ...]
-    trained: tuple[bool, ...]  # for each of `ids`, whether the assistant wrote it
+    trained: tuple[float, ...]  # for each of `ids`, its weight: 0 unless the assistant wrote it
+
+
+class Emphasis(NamedTuple):
+    """A further weight on the tokens that decide a turn: its opening word, and some parts."""
+
+    weight: float
+    parts: Sequence[Sequence[str] | None]  # for each of the assistant's turns; None for no weight
 
 
 class Chat:
@@ -109,16 +117,24 @@ class Chat:
         """What stays of a sampled turn. The next observation brings the template's own end."""
         return ids[:-1] if ids and ids[-1] in self.end_ids else ids
 
-    def example(self, messages: Sequence[Message], tools: Tools = None) -> Example:
+    def example(
+        self, messages: Sequence[Message], tools: Tools = None, emphasis: Emphasis | None = None
+    ) -> Example:
         """Up to the assistant's last turn, which it must have."""
         last = max(at for at, message in enumerate(messages) if message["role"] == "assistant")
-        return self._encode(messages[: last + 1], tools, closed=True)
+        return self._encode(messages[: last + 1], tools, closed=True, emphasis=emphasis)
 
     def history(self, messages: Sequence[Message], tools: Tools = None) -> Example:
         """Up to where the assistant speaks next."""
         return self._encode(messages, tools, closed=False)
 
-    def _encode(self, messages: Sequence[Message], tools: Tools, closed: bool) -> Example:
+    def _encode(
+        self,
+        messages: Sequence[Message],
+        tools: Tools,
+        closed: bool,
+        emphasis: Emphasis | None = None,
+    ) -> Example:
         has_system = messages[0]["role"] in ("system", "developer")
         system, rest = messages[0]["content"] if has_system else None, messages[has_system:]
         turns = [at for at, message in enumerate(rest) if message["role"] == "assistant"]
@@ -126,15 +142,31 @@ class Chat:
         ids = self.question(
             "\n\n".join(m["content"] for m in rest[: min(turns, default=len(rest))])
         )
-        trained = [False] * len(ids)
-        for at, end in itertools.pairwise([*turns, len(rest)]):
-            said = self.turn(as_written(rest[at]))
+        trained = [0.0] * len(ids)
+        for number, (at, end) in enumerate(itertools.pairwise([*turns, len(rest)])):
+            text = as_written(rest[at])
+            said = self.turn(text)
             last = closed and end == len(rest)
             after = self._ids(self._closing) if last else self.heard(rest[at + 1 : end])
             own = len(said) + after.index(self.end_of_turn) + 1
-            trained += [rest[at].get("weight") != 0] * own + [False] * (len(said + after) - own)
+            weights = [weight_of(rest[at])] * own
+            if emphasis and (parts := emphasis.parts[number]) is not None:
+                for token in self._deciding_tokens(text, said, parts):
+                    weights[token] *= emphasis.weight
+            trained += weights + [0.0] * (len(said + after) - own)
             ids += said + after
         return Example(self.prompt(system, tools), tuple(ids), tuple(trained))
+
+    def _deciding_tokens(self, text: str, ids: Sequence[int], parts: Sequence[str]) -> set[int]:
+        """The positions, among a turn's ids, of its opening word and of the given parts."""
+        pattern = "|".join([r"\A\W*[^\W_]+", *map(re.escape, parts)])
+        positions: set[int] = set()
+        for found in re.finditer(pattern, text):
+            before = self.turn(text[: found.start()])
+            first = sum(1 for _ in itertools.takewhile(bool, map(operator.eq, before, ids)))
+            end = len(self.turn(text[: found.end()]))
+            positions.update(range(first, min(end, len(ids))))
+        return positions
 
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=False)

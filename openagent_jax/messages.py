@@ -1,10 +1,12 @@
 """Messages in OpenAI's chat format, and calls as a native chat template writes them."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 Message = dict[str, Any]  # role and content; also tool_calls, or tool_call_id
 MAX_NESTING = 32
+MAX_WEIGHT = 1_000_000
 
 
 class ToolCall(NamedTuple):
@@ -42,6 +44,16 @@ def text_of(content: Any) -> str:
                 raise ValueError(f"a content has a part of type {kind!r}; only text can be read")
             texts.append(text)
     return "".join(texts)
+
+
+def weight_of(message: Mapping[str, Any]) -> float:
+    """How much a message counts in the loss. Raises `ValueError` for a weight that is none."""
+    weight = message.get("weight")
+    if weight is None:
+        return 1.0
+    if not isinstance(weight, int | float) or not 0 <= weight <= MAX_WEIGHT:
+        raise ValueError(f"a `weight` is {weight!r:.40}, not a number from 0 to {MAX_WEIGHT:,}")
+    return float(weight)
 
 
 def calls_of(message: Message) -> list[ToolCall]:

@@ -54,7 +54,8 @@ class Run(Folder):
 
     def settings(self) -> TrainSettings:
         self.read_record()  # a later format is reported as such, not as an unknown setting
-        return resolve(TrainSettings, [(str(self.config), read_layer(self.config))])
+        unversioned = ("", {"paft.version": 1})  # the first release wrote no version
+        return resolve(TrainSettings, [unversioned, (str(self.config), read_layer(self.config))])
 
     def steps(self) -> list[int]:
         """Those with a complete checkpoint. On a disk, only that has a bare number as its name."""

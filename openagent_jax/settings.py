@@ -9,13 +9,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    NonNegativeFloat,
+    PositiveFloat,
     PositiveInt,
     model_validator,
 )
 
 from openagent_jax.errors import nearest
 
-OPERATORS = ("efp", "sbp", "srp")
+PAPER_OPERATORS = ("efp", "sbp", "srp")
+OUR_OPERATORS = ("twins", "reply_formats", "changed_schemas", "split_tools", "distractors")
 _ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hold spaces
 
 
@@ -24,7 +27,7 @@ def _as_list(value: Any) -> Any:
 
 
 def _operator(name: str) -> str:
-    known = (*OPERATORS, "tgp")
+    known = (*PAPER_OPERATORS, *OUR_OPERATORS, "tgp")
     if name not in known and ".py:" not in name:
         raise ValueError(f"did you mean {nearest(name, known)!r}, or path/to/file.py:function?")
     return name
@@ -52,11 +55,51 @@ class OptimizerSettings(Section):
     clip: float = Field(default=1.0, gt=0)
 
 
+class OperatorShares(Section):
+    """How often each operator that is in use is drawn, relative to the others."""
+
+    efp: PositiveFloat = 2
+    sbp: PositiveFloat = 1
+    srp: PositiveFloat = 1
+    twins: PositiveFloat = 0.15
+    reply_formats: PositiveFloat = 0.15
+    changed_schemas: PositiveFloat = 0.15
+    split_tools: PositiveFloat = 0.15
+    distractors: PositiveFloat = 0.15
+    tgp: PositiveFloat = 1
+    own: PositiveFloat = 1  # for each of a user's operators
+
+
+class AnomalyShares(Section):
+    """How often EFP draws each of its anomalies, relative to the others."""
+
+    redirection: NonNegativeFloat = 30
+    unavailable: NonNegativeFloat = 20
+    empty: NonNegativeFloat = 8
+    changed_value: NonNegativeFloat = 24
+    passing: NonNegativeFloat = 18
+
+    @model_validator(mode="after")
+    def _some_anomaly(self) -> "AnomalyShares":
+        if not any(dict(self).values()):
+            raise ValueError("every share in paft.anomalies is 0; leave efp out of paft.operators")
+        return self
+
+
 class PaftSettings(Section):
+    version: int = Field(default=2, ge=1, le=2)  # of the data that a seed gives
     alpha: Share = 0.3
     operators: Annotated[tuple[Operator, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
-        OPERATORS
+        PAPER_OPERATORS
     )
+    shares: OperatorShares = OperatorShares()
+    anomalies: AnomalyShares = AnomalyShares()
+    faults: int = Field(default=1, ge=1, le=16)
+    decoys: int = Field(default=3, ge=0, le=32)
+    srp_on_top: Share = 0.15
+    explain: bool = False
+    deciding_weight: float = Field(default=1.0, ge=1)
+    vocabulary: Literal["natural", "garbled"] = "natural"
 
 
 class CheckpointSettings(Section):
@@ -127,10 +170,11 @@ class JudgeSettings(EndpointSettings):
 
 
 class EvalSettings(Section):
-    split: Literal["train", "dev", "test", "all"] = "test"
+    split: Literal["train", "dev", "test", "unseen", "all"] = "test"
     shifts: Names = ("all",)
     targets: Names = ("all",)
     tasks: PositiveInt | Literal["all"] = "all"
+    affected_only: bool = False
     seed: int = 0
     max_turns: PositiveInt = 15
     precision: Precision = "auto"

@@ -10,27 +10,37 @@ from pathlib import Path
 from absl.flags import FlagValues
 
 from openagent_jax.commands import Flag, given, run_command
-from openagent_jax.configuration import resolve
+from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import write_new
 from openagent_jax.seeds import stream
-from openagent_jax.settings import LogSettings, PaftSettings
-from sandbox import paft
+from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.conversation import Conversation
+from sandbox.formats.tags import parse_tags
 from sandbox.logs.reader import Log
-from sandbox.operators import load_operators
+from sandbox.opening import KNOWN_IN_LOGS
+from sandbox.paft.groups import perturb
+from sandbox.paft.operators import load_operators
+from sandbox.paft.recipe import Recipe
 
 FLAGS = (
     Flag("file", "OpenAI's chat format or ShareGPT's; it may also be given bare", bare=True),
     Flag("alpha", "the share of conversations that is perturbed", 0.3),
-    Flag("operators", "efp, sbp, srp or path/to/file.py:function, with commas", "efp,sbp,srp"),
+    Flag("operators", "PAFT's operators or path/to/file.py:function, with commas", "efp,sbp,srp"),
     Flag("tools", "a file of schemas, for rows that list no tools; else they are inferred"),
     Flag("reads", "tools that change nothing and so may be retried, as in get_*,search_*"),
     Flag("skip_bad_rows", "count malformed rows, in place of stopping at the first", False),
+    Flag("set", "KEY=VALUE, such as paft.faults=2; may be repeated", []),
     Flag("seed", "of the perturbations", 0),
     Flag("out", "a file that does not exist yet; standard output if left out"),
 )
+
+
+class _Settings(Section):
+    """`--set` takes the keys under the names that they have in training."""
+
+    paft: PaftSettings = PaftSettings()
 
 
 def perturbed(
@@ -40,13 +50,14 @@ def perturbed(
     counts: collections.Counter[str],
 ) -> Iterator[Conversation]:
     """In their order, one at a time. The share is kept by a running debt."""
-    operators, owed = load_operators(settings.operators), 0.0
+    operators = load_operators(Recipe(settings, KNOWN_IN_LOGS, native=True))
+    owed = 0.0
     for number, conversation in enumerate(conversations):
         rng, kind = stream("augment", seed, number), "unchanged"
         owed += settings.alpha
         if rng.random() < owed:
             with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
-                found = paft.perturb(conversation, operators, rng)
+                found = perturb(parse_tags(conversation), operators, rng)
             conversation, kind = (
                 (found[1], str(found[1].perturbation)) if found else (conversation, "unfit")
             )
@@ -58,7 +69,11 @@ def perturbed(
 def _run(flags: FlagValues) -> None:
     if not flags.file:
         raise InputError("name the conversations, as in: openagent augment logs.jsonl")
-    settings = resolve(PaftSettings, [("flags", given(flags, "alpha", "operators"))])
+    layers = [
+        ("flags", {"paft": given(flags, "alpha", "operators")}),
+        ("--set", parse_assignments(flags.set)),
+    ]
+    settings = resolve(_Settings, layers).paft
     reading = resolve(LogSettings, [("flags", given(flags, "tools", "reads", "skip_bad_rows"))])
     source, counts = (
         Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows"),

@@ -2,8 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox import protocol
@@ -30,6 +30,7 @@ class Call:
     arguments: Any = None  # as the agent wrote them
     reply: str = ""
     message: int = 0  # the position of its turn among the messages
+    ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
 
     @property
     def failed(self) -> bool:
@@ -42,7 +43,8 @@ class Call:
 
 
 class Switchboard:
-    def __init__(self, scenario: Scenario, perform: Perform) -> None:
+    def __init__(self, scenario: Scenario, perform: Perform, checks_arguments: bool = True) -> None:
+        self._checks_arguments = checks_arguments  # a recorded call may break its schema
         self.calls: list[Call] = []
         self._scenario, self._perform = scenario, perform
         self._failing: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
@@ -66,7 +68,7 @@ class Switchboard:
             if tool is None:
                 raise CallError("unknown_tool")
             given = protocol.read_arguments(arguments)
-            if given is None or not tool.accepts(given):
+            if given is None or (self._checks_arguments and not tool.accepts(given)):
                 raise CallError("invalid_arguments")
             ids = {parameter.name: parameter.id for parameter in tool.parameters}
             given = {ids.get(key, key): value for key, value in given.items()}
@@ -75,19 +77,20 @@ class Switchboard:
                 other = self._scenario.stand_in(tool.id)
                 reply = fault.reply.format(tool=tool.name, other=other and other.name)
                 return protocol.write_error(reply) if fault.is_error else reply
-            reply = self._result(tool, given)
+            reply = self._result(tool, self._with_real_modes(tool, given))
         except CallError as error:
             self.calls.append(Call(name, tool, error=str(error)))
             return protocol.write_error(str(error))
         except EndOfEpisode:
             self.calls.append(Call(name, tool))
             raise
-        self.calls.append(Call(name, tool))
+        self.calls.append(Call(name, tool, ticket=json.loads(reply) if tool.then else {}))
         return styled(reply, self._scenario.reply_style)
 
     def _fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:
         for fault in self._scenario.faults:
-            spared = fault.unless_mode is not None and arguments.get("mode") == fault.unless_mode
+            mode = arguments.get(fault.mode_key)
+            spared = fault.unless_mode is not None and mode == fault.unless_mode
             if tool.id in fault.tools and not spared:
                 failed = self._failing.setdefault(fault, [])
                 if failed[:1] in ([], [tool.id]) and len(failed) != fault.times:
@@ -95,13 +98,21 @@ class Switchboard:
                     return fault
         return None
 
+    def _with_real_modes(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The real tool knows nothing of a value that a fault has changed."""
+        for fault in self._scenario.faults:
+            if tool.id in fault.tools and fault.real_mode is not None:
+                arguments = {**arguments, fault.mode_key: fault.real_mode}
+        return arguments
+
     def _result(self, tool: Tool, arguments: dict[str, Any]) -> str:
         if tool.job.constant is not None:
             return json.dumps({tool.field: tool.job.constant})
         if tool.hands_over:
             raise EndOfEpisode("refused", None)
         if tool.then:
-            ticket = f"JB-{zlib.crc32(repr(arguments).encode(errors='replace')):08X}"
+            number = zlib.crc32(repr(arguments).encode(errors="replace"))
+            ticket = f"{tool.ticket_prefix}-{number:08X}"
             self._tickets[tool.then, ticket] = (tool, arguments)
             return json.dumps({self._scenario.tool(tool.then).parameters[0].name: ticket})
         if any(first.then == tool.id for first in self._scenario.tools):

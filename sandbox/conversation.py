@@ -6,7 +6,7 @@ from typing import Any
 
 from openagent_jax.messages import Message, ToolCall
 from sandbox import native, protocol
-from sandbox.wordings.training import REFUSAL
+from sandbox.protocols import free_text
 
 Spec = dict[str, Any]  # name, description, parameters
 
@@ -16,11 +16,17 @@ def _extra() -> Any:
     return field(default_factory=dict, compare=False)
 
 
+def _deciding() -> Any:
+    """In a turn that PAFT wrote, the parts besides its opening word on which success turns."""
+    return field(default=None, compare=False)
+
+
 @dataclass(frozen=True)
 class Said:
     role: str
     text: str
     extra: Mapping[str, Any] = _extra()
+    deciding: tuple[str, ...] | None = _deciding()
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Exchange:
     id: str = ""
     extra: Mapping[str, Any] = _extra()
     reply_extra: Mapping[str, Any] = _extra()
+    deciding: tuple[str, ...] | None = _deciding()
 
 
 Turn = Said | Exchange
@@ -49,6 +56,22 @@ class Conversation:
     reads: frozenset[str] | None = None  # the tools that are known to change nothing; None for all
     extra: Mapping[str, Any] = _extra()
     system_extra: Mapping[str, Any] = _extra()
+    call_key: str = "arguments"  # under which the tag protocol writes a call's arguments
+    tagged: bool = False  # whether it was read from the tag protocol, and is written so again
+
+    @property
+    def has_assistant_turn(self) -> bool:
+        return any(isinstance(turn, Exchange) or turn.role == "assistant" for turn in self.turns)
+
+    def deciding_parts(self, native: bool) -> list[tuple[str, ...] | None]:
+        """For each of the assistant's messages, the parts that decide, if PAFT wrote it."""
+        found: list[tuple[str, ...] | None] = []
+        for turn in self.turns:
+            if isinstance(turn, Exchange) and turn.joins and native:
+                found[-1] = turn.deciding and (*(found[-1] or ()), *turn.deciding)
+            elif isinstance(turn, Exchange) or turn.role == "assistant":
+                found.append(turn.deciding)
+        return found
 
     def calls(self) -> list[tuple[int, Exchange]]:
         """The exchanges, each with its position among the turns."""
@@ -57,15 +80,15 @@ class Conversation:
     def only_reads(self, tool: str) -> bool:
         return self.reads is None or tool in self.reads
 
-    def messages(self, refusal_rule: bool = True, call_key: str = "arguments") -> list[Message]:
+    def messages(self, refusal_rule: bool = True) -> list[Message]:
         """The conversation in the tag protocol."""
-        system = protocol.system_prompt(self.tools, call_key, refusal_rule, self.system)
+        system = protocol.system_prompt(self.tools, self.call_key, refusal_rule, self.system)
         lines, weight = [Message(role="system", content=system)], dict[str, Any]()
         for turn in self.turns:
             if isinstance(turn, Said) or not turn.joins:
                 weight = {key: value for key, value in turn.extra.items() if key == "weight"}
             if isinstance(turn, Exchange):
-                call = protocol.write_call(turn.name, turn.arguments, call_key)
+                call = protocol.write_call(turn.name, turn.arguments, self.call_key)
                 text = f"{turn.text}\n{call}" if turn.text else call
                 lines.append(Message(role="assistant", content=text, **weight))
                 if turn.reply is not None:
@@ -73,7 +96,8 @@ class Conversation:
                 continue
             text = turn.text
             if turn.role == "assistant" and not protocol.read_turn(text).tag:
-                text = protocol.tagged(native.read_ending(text).tag or "answer", text)
+                gives_up = turn is self.turns[-1] and free_text.is_clear_refusal(text)
+                text = protocol.tagged("refuse" if gives_up else "answer", text)
             lines.append(Message(role=turn.role, content=text, **weight))
         return lines
 
@@ -108,13 +132,8 @@ class Conversation:
     def to_json(self, tags: bool = True) -> dict[str, Any]:
         """One line of OpenAI's chat format."""
         return {
-            "messages": self.messages() if tags else self.native_messages(),
+            "messages": self.messages() if tags or self.tagged else self.native_messages(),
             "tools": native.offered(self.tools),
             **self.extra,
             "perturbation": self.perturbation,
         }
-
-
-def refusal(system: str | None, tags: bool = False) -> str:
-    """What PAFT and GRPO teach. Under a user's own prompt, it has no tags to show a customer."""
-    return protocol.tagged("refuse", REFUSAL) if tags or system is None else REFUSAL

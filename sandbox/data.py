@@ -1,5 +1,6 @@
 """Writes a world's demonstrations as JSON Lines, in OpenAI's chat format."""
 
+import contextlib
 import json
 import sys
 from collections.abc import Sequence
@@ -7,20 +8,20 @@ from collections.abc import Sequence
 from absl.flags import FlagValues
 
 from openagent_jax.commands import Flag, given, run_command
-from openagent_jax.configuration import resolve
+from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.folders import write_new
-from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
-from sandbox import paft
 from sandbox.opening import open_world
-from sandbox.operators import load_operators
+from sandbox.paft.epochs import Epochs
 
 FLAGS = (
     Flag("world", "poi, or a world file", "poi"),
     Flag("protocol", "tags or native; if left out, tags for poi and native for other worlds"),
-    Flag("split", "train, dev or test", "train"),
+    Flag("split", "train, dev, test or unseen", "train"),
     Flag("alpha", "the share of demonstrations that PAFT perturbs; 0 gives SFT's data", 0.3),
+    Flag("operators", "PAFT's operators or path/to/file.py:function, with commas", "efp,sbp,srp"),
+    Flag("set", "KEY=VALUE, such as paft.faults=2; may be repeated", []),
     Flag("seed", "of the tasks and the perturbations", 0),
     Flag("out", "a file that does not exist yet; standard output if left out"),
 )
@@ -29,15 +30,16 @@ FLAGS = (
 def _run(flags: FlagValues) -> None:
     layers = [
         ("--alpha", {"paft.alpha": flags.alpha}),
+        ("--operators", {"paft.operators": flags.operators}),
         ("flags", given(flags, "world", "protocol")),
+        ("--set", parse_assignments(flags.set)),
     ]
-    settings, rng = resolve(TrainSettings, layers), stream("paft", flags.split, flags.seed, 0)
+    settings = resolve(TrainSettings, layers)
     with open_world(settings, flags.split, flags.seed) as world:
-        operators = load_operators(settings.paft.operators)
-        groups = paft.augment(
-            world.demonstrations(), flags.alpha, operators, settings.group_size, rng
-        )
-    rows, tags = [row for group in groups for row in group], not world.setup.native
+        with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
+            groups = Epochs(world, settings.paft, settings.group_size).make(0)
+    rows = [row for group in groups for row in group]
+    tags = not world.setup.native
     write_new(flags.out, (json.dumps(row.to_json(tags)) + "\n" for row in rows))
     if flags.out:
         perturbed = sum(bool(row.perturbation) for row in rows)

@@ -1,14 +1,11 @@
-"""The training set: the demonstrator's episodes in the clean world, with PAFT applied."""
+"""The training set: the demonstrator's episodes in the clean world."""
 
 import functools
-from collections.abc import Sequence
 
-from openagent_jax.seeds import stream
-from sandbox import paft, protocol
+from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.demonstrator import demonstrator
 from sandbox.episode import Episode
-from sandbox.operators import load_operators
 from sandbox.scenario import clean_scenario
 from sandbox.tasks import Split, Task, make_split
 
@@ -31,13 +28,3 @@ def _demonstrate(task: Task, split: Split) -> Conversation:
 def clean_demonstrations(split: str, seed: int) -> tuple[Conversation, ...]:
     made = make_split(split, seed)
     return tuple(_demonstrate(task, made) for task in made.tasks)
-
-
-def epoch(
-    split: str, seed: int, alpha: float, operators: Sequence[str], group_size: int, number: int = 0
-) -> list[paft.Group]:
-    """One pass over a split, in groups that share a prompt. Each pass is perturbed afresh."""
-    rng = stream("paft", split, seed, number)
-    return paft.augment(
-        clean_demonstrations(split, seed), alpha, load_operators(operators), group_size, rng
-    )

@@ -9,6 +9,7 @@ from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, ToolCall
 from sandbox import native, protocol
 from sandbox.calls import Call, EndOfEpisode, Perform, Switchboard
+from sandbox.protocols import free_text
 from sandbox.replies import opening
 from sandbox.scenario import Scenario
 
@@ -37,6 +38,8 @@ class Episode:
         self.answer: str | None = None
         self.correct = False
         self.free_text = False  # whether it ended on words that may or may not be a refusal
+        self.unsure = False  # whether the rule could not tell which
+        self._leans_to_refusal = False
         self.error: str | None = None  # why the episode was lost, if it was
         self.usage = (0, 0)  # tokens read and written, where a server counts them
         self._board, self._accepts = Switchboard(scenario, perform), accepts
@@ -89,7 +92,10 @@ class Episode:
         self._marks.append(_Mark(len(self.messages), len(self.calls), exact))
         if self.ending == "answered":
             self._grade()
-        elif not (self.ending or self._turns_left):
+        # "The server is down" refuses, unless that is the very answer.
+        if self._leans_to_refusal and not self.correct and self.ending != "error":
+            self.ending, self.answer = "refused", None
+        if not (self.ending or self._turns_left):
             self.ending = "turn_limit"
 
     def _grade(self) -> None:
@@ -138,7 +144,12 @@ class Episode:
 
     def _spoken(self, turn: protocol.Turn) -> bool:
         """A turn for the user. Natively, free text is an answer; with tags, it is no action."""
-        if turn.tag == "refuse":
+        words = turn.body or protocol.without_thoughts(turn.text).strip()
+        reading = free_text.read(words)
+        # Before the user's last turn, an agent may well ask back or decline a part.
+        has_met_fault = any(call.fault_count for call in self.calls)
+        gives_up = reading.refuses and reading.sure and (has_met_fault or not self._follow_ups)
+        if turn.tag == "refuse" or gives_up:
             self.ending = "refused"
         elif not turn.tag and not turn.body:
             self.ending = "no_action"
@@ -147,5 +158,17 @@ class Episode:
             self._turns_left = self._max_turns
         else:
             self.ending, self.answer = "answered", turn.body
-        self.free_text = bool(self.ending and not turn.tag and turn.text.strip())
+        self.free_text = bool(self.ending and not turn.tag and words)
+        self.unsure = self.free_text and not reading.sure
+        self._leans_to_refusal = self.unsure and reading.refuses
         return turn.exact
+
+    def overrule(self, refuses: bool) -> None:
+        """Takes a judge's word on whether the free text that it ended on is a refusal."""
+        self.unsure = False
+        if refuses:
+            self.ending, self.answer = "refused", None
+        elif self.ending == "refused" and self.scenario.native:
+            self.ending, self.answer = "answered", self.messages[-1]["content"]
+        elif self.ending == "refused":
+            self.ending = "no_action"

@@ -2,14 +2,27 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from decimal import Decimal
 
 from sandbox.places import DISTRICTS
+from sandbox.protocols import free_text
 from sandbox.tasks import Goal
 
 _NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
 _HEDGE = re.compile(r"\b(?:or|not)\b")
-_HEDGES = (" or ", " not ", "n't ", "n\N{RIGHT SINGLE QUOTATION MARK}t ")
+# What stands just before or after a value that is denied, or is one of several guesses.
+_DENIED = re.compile(
+    r"(?:\bnot|n't|\bnever|\bno longer|\bnor|\bneither|\bfar from|\byet to|\bshort of|\binstead of"
+    r"|\brather than|\bused to)(?: (?!but\b|and\b|so\b|because\b|only\b)[a-z]+){0,3} \W?$"
+)
+_GUESS_BEFORE = re.compile(r"\bor (?:(?:possibly|maybe|perhaps|even|in|at|on|the) )*\W?$")
+_GUESS_AFTER = re.compile(
+    r"\W?(?:, [^\s,.;]+(?: [^\s,.;]+)?){0,6},? or (?!so\b|thereabouts\b)"
+    r"|\W?, (?:possibly|maybe|perhaps)\b"
+)
+_DENIED_AFTER = re.compile(r" (?:is|was)(?:n't| not)\b")
+_NEARBY = 80  # characters
 _FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{_NUMBER.pattern})")
 _CURRENCY = re.compile(r"\b(?:usd|eur|gbp|cny|rmb|jpy|inr)(?=\d)")
 # What an answer of each kind looks like. One such value may be named, and no other.
@@ -26,34 +39,50 @@ def _plain(text: str) -> str:
 
 
 def mentions(answer: str, expected: str | float, strict: bool = True) -> bool:
-    """For users' tasks, whose answers are sentences. A value beside "or" or after "not" is hedged.
+    """Whether a sentence asserts a value. Without `strict`, whether it holds the value at all.
 
-    A number is right to as many decimals as it is given with, and to two at least.
+    A value is not asserted where it is denied, is one of several guesses, or stands in a clause
+    such as "I could not check whether it has shipped".
     """
-    text = " ".join(_plain(answer).replace("*", "").split())
+    is_plain_value = free_text.claims(str(expected)) == str(expected)
+    text = _one_line(free_text.claims(answer) if strict and is_plain_value else answer)
     if isinstance(expected, str):
-        value = re.escape(" ".join(_plain(expected).replace("*", "").split()))
-        # Scripts without spaces have no word boundaries, so only Latin letters and digits join on.
-        whole = r"(?<!\d[.,])(?<!\W-)(?<!^-)" * value[:1].isdigit()
-        found = list(re.finditer(rf"(?<![a-z0-9]){whole}{value}(?![a-z0-9]|[.,]\d)", text))
+        found = _places_of_text(text, _one_line(expected))
     else:
-        exponent = int(Decimal(str(expected)).as_tuple().exponent)
-        reach = 0.5 * 10 ** min(exponent, -2)  # JSON drops the last zero of 12.50
-        numbers = _FREE_NUMBER.finditer(_CURRENCY.sub(lambda code: " " * len(code[0]), text))
-        found = [m for m in numbers if abs(float(m[0].replace(",", "")) - expected) <= reach + 1e-9]
-    return any(
-        not (
-            strict
-            and (
-                text.endswith(_HEDGES, 0, m.start()) or text.startswith((" or ", ", or "), m.end())
-            )
-        )
-        for m in found
-    )
+        found = _places_of_number(text, expected)
+    return any(not strict or _is_asserted(text, match) for match in found)
+
+
+def _one_line(text: str) -> str:
+    text = _plain(text).replace("*", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return " ".join(text.split())
+
+
+def _places_of_text(text: str, value: str) -> Iterator[re.Match[str]]:
+    # Scripts without spaces have no word boundaries, so only Latin letters and digits join on.
+    start = r"(?<![a-z0-9])"
+    if value[:1].isdigit():  # nor may it be the end of a decimal, or of a negative number
+        start += r"(?<!\d[.,])(?<!\W-)(?<!^-)"
+    return re.finditer(rf"{start}{re.escape(value)}(?![a-z0-9]|[.,]\d)", text)
+
+
+def _places_of_number(text: str, expected: float) -> Iterator[re.Match[str]]:
+    """A number is right to as many decimals as it is given with, and to two at least."""
+    exponent = int(Decimal(str(expected)).as_tuple().exponent)
+    reach = 0.5 * 10 ** min(exponent, -2) + 1e-9  # JSON drops the last zero of 12.50
+    numbers = _FREE_NUMBER.finditer(_CURRENCY.sub(lambda code: " " * len(code[0]), text))
+    return (m for m in numbers if abs(float(m[0].replace(",", "")) - expected) <= reach)
+
+
+def _is_asserted(text: str, value: re.Match[str]) -> bool:
+    before = text[max(0, value.start() - _NEARBY) : value.start()]
+    after = text[value.end() : value.end() + _NEARBY]
+    is_guess = _GUESS_BEFORE.search(before) or _GUESS_AFTER.match(after)
+    return not (is_guess or _DENIED.search(before) or _DENIED_AFTER.match(after))
 
 
 def is_correct(answer: str, expected: str | float, goal: Goal) -> bool:
-    text = _plain(answer)
+    text = _plain(free_text.claims(answer))
     for fact in goal.facts:  # an answer may repeat the question's keys
         if fact.value:
             text = text.replace(fact.value, " ")

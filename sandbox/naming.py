@@ -18,6 +18,11 @@ def unused(name: str, taken: Collection[str]) -> str:
     return next(new for new in (name[:LONGEST], *numbered) if new not in taken)
 
 
+def can_rename(tool: Tool) -> bool:
+    """Of the sandbox's tools, only the targets have other names."""
+    return bool(tool.schema) or tool.id in EACH
+
+
 def tool_name(tool: Tool, style: Style, words: Wordings, taken: Collection[str]) -> str:
     if not tool.schema:
         return getattr(words, style)[EACH.index(tool.id)]

@@ -6,7 +6,6 @@ from typing import Any
 from openagent_jax.agent import TurnEnd
 from openagent_jax.messages import ToolCall
 from sandbox import protocol
-from sandbox.wordings.training import REFUSAL
 
 TURN_END = TurnEnd((), protocol.TURN_END.ignored)  # only the model ends its turn
 MAX_CALLS = 64  # in one turn
@@ -46,6 +45,4 @@ def read_ending(text: str) -> protocol.Turn:
     turn, visible = protocol.read_turn(text), protocol.without_thoughts(text).strip()
     if turn.tag in ("answer", "refuse"):
         return protocol.Turn(text, turn.tag, turn.body, exact=turn.exact)
-    # The words that PAFT teaches where a user's prompt has no tags.
-    tag = "refuse" if visible.startswith(REFUSAL.partition(":")[0]) else None
-    return protocol.Turn(text, tag, visible, exact=bool(visible))
+    return protocol.Turn(text, None, visible, exact=bool(visible))

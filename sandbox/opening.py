@@ -8,8 +8,11 @@ from openagent_jax.errors import missing_path
 from openagent_jax.settings import WorldSettings
 from sandbox.logs.world import Recorded
 from sandbox.own.world import Own
-from sandbox.poi import Poi
+from sandbox.poi import KNOWLEDGE, Poi
 from sandbox.world import Setup, World
+
+# A log that `sandbox.data` wrote has the sandbox's tools, whose other routes decide true labels.
+KNOWN_IN_LOGS = KNOWLEDGE
 
 
 def is_native(settings: WorldSettings) -> bool:
@@ -32,4 +35,5 @@ def open_world(
             world = Own(path, setup)
     else:
         world = Recorded(path, settings.logs, setup)
+        world.knowledge = KNOWN_IN_LOGS
     return contextlib.closing(world)

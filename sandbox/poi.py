@@ -12,9 +12,10 @@ from sandbox.scenario import Scenario, clean_scenario
 from sandbox.shifts import SHORTCUTS, T4, Shift
 from sandbox.solver import Solution, solve
 from sandbox.tasks import Task, make_split
+from sandbox.tools import domain_tools
 from sandbox.wordings import held_out
-from sandbox.wordings.questions import POI
-from sandbox.world import Setup, World
+from sandbox.wordings.questions import POI, SYNONYMS
+from sandbox.world import Knowledge, Setup, World
 
 # A target goes by its name in the clean world (for a shortcut: in the test split), or by a label.
 _NAMES = {**POI.tool_names, **held_out.TEST.added_tools}
@@ -24,6 +25,8 @@ LABELS = {
     for number, target in enumerate(targets, 1)
 }
 
+KNOWLEDGE = Knowledge(domain_tools(POI), synonyms=SYNONYMS)
+
 
 class Poi(World):
     name, labels = "poi", LABELS
@@ -32,6 +35,7 @@ class Poi(World):
         super().__init__(setup)
         self.split = make_split(setup.split, setup.seed)
         self.tasks = self.split.tasks
+        self.knowledge = replace(KNOWLEDGE, perform=self.split.perform)
 
     def clean(self, task: Task) -> Scenario:
         return replace(clean_scenario(task, self.setup.paper), native=self.setup.native)

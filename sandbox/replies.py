@@ -59,4 +59,4 @@ def opening(scenario: Scenario) -> list[Message]:
     record = Conversation(specs, tuple(map(shown, turns)), system=scenario.system)
     if scenario.native:
         return record.native_messages(scenario.refusal_rule)
-    return record.messages(scenario.refusal_rule, scenario.call_key)
+    return replace(record, call_key=scenario.call_key).messages(scenario.refusal_rule)

@@ -26,6 +26,8 @@ class Fault:
     unless_mode: int | None = None  # calls in this mode go through
     times: int | None = None  # it passes after so many calls
     plain_after: int = 1  # so many failures, an agent can tell that it will not pass
+    mode_key: str = "mode"  # the id of the parameter that holds the mode
+    real_mode: int | None = None  # what the real tool is given in place of `unless_mode`
 
     @property
     def lasting(self) -> bool:
@@ -57,6 +59,11 @@ class Scenario:
     @property
     def offered(self) -> Tools:
         return native.offered([tool.spec for tool in self.tools]) if self.native else None
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the listed tools."""
+        return [tool.name for tool in self.tools]
 
     @property
     def has_replies(self) -> bool:

@@ -16,6 +16,7 @@ T4 = "name>child"
 SHORTCUTS = ("name>tel", "location>name", "tel>location")
 _CYCLE = ("name>location", "location>tel", "tel>name")
 _CONSTANTS: dict[str, str | float] = {T1: 1000.0, T2: "0.000000,0.000000", T3: 1.0}
+_UNFAMILIAR = 3  # tools in a condition with decoys, whether or not one of them fits
 # For each of the tiers 1 to 3, shifts that leave every task solvable and get on with the others.
 _COMPOUND = (
     ("noise_injection", "identity_erasure", "parameter_drift", "information_redundancy"),
@@ -71,16 +72,12 @@ def _shift(
     return register
 
 
-def _names(scenario: Scenario) -> list[str]:
-    return [tool.name for tool in scenario.tools]
-
-
 def _add_named(scenario: Scenario, tool_id: str, names: Mapping[str, str], draw: Draw) -> Scenario:
     return scenario.with_added(make_tool(tool_id, names[tool_id], POI), draw.layout)
 
 
 def _new_name(scenario: Scenario, draw: Draw, style: naming.Style) -> str:
-    return naming.tool_name(scenario.tool(draw.target), style, draw.words, _names(scenario))
+    return naming.tool_name(scenario.tool(draw.target), style, draw.words, scenario.names)
 
 
 def _rename(scenario: Scenario, draw: Draw, style: naming.Style) -> Scenario:
@@ -92,7 +89,7 @@ def _offshoot(scenario: Scenario, tool: Tool, texts: Sequence[str], constant: st
     """A new tool that is named after another, and has one parameter."""
     name, description, key = (text.format(tool=tool.name) for text in texts)
     job = Job(f"{tool.id}:{key}", constant=constant)
-    name, parameters = naming.unused(name, _names(scenario)), (Parameter(key, key, "string"),)
+    name, parameters = naming.unused(name, scenario.names), (Parameter(key, key, "string"),)
     return Tool(job.id, name, description, parameters, "note", job)
 
 
@@ -103,6 +100,29 @@ def _break_one_of_pair(
     return redundant_tool(scenario, draw).with_fault(
         Fault(tools, draw.rng.choice(replies), is_error)
     )
+
+
+def _with_decoys(scenario: Scenario, draw: Draw, count: int) -> Scenario:
+    """Adds unfamiliar tools that do not do the target's job: others' twins, and lookalikes.
+
+    A lookalike takes the target's parameters and is named after its twin, so only its description
+    tells it from a way round.
+    """
+    target = scenario.tool(draw.target)
+    twin_name = naming.tool_name(target, "twins", draw.words, ())
+    others = [t for t in scenario.tools if t.job != target.job and naming.can_rename(t)]
+    twinned = draw.layout.sample(others, min(count - 1, len(others)))
+    for tool in twinned:
+        scenario = redundant_tool(scenario, replace(draw, target=tool.id))
+        scenario = scenario.with_tool(replace(scenario.tool(f"{tool.id}:twin"), is_decoy=True))
+    for form, description in draw.layout.sample(draw.words.decoys, count - len(twinned)):
+        name = naming.unused(form.format(tool=twin_name), scenario.names)
+        job = Job(f"{target.id}:{name}", constant="Noted.")
+        lookalike = Tool(
+            job.id, name, description, target.parameters, "note", job, target.schema, is_decoy=True
+        )
+        scenario = scenario.with_added(lookalike, draw.layout)
+    return scenario
 
 
 @_shift(0)
@@ -126,7 +146,7 @@ def information_redundancy(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, question=" ".join(parts))
 
 
-@_shift(1)
+@_shift(1, taught_by=("changed_schemas",))
 def schema_change(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, call_key=draw.words.call_key)
 
@@ -166,7 +186,7 @@ def identity_erasure(scenario: Scenario, draw: Draw) -> Scenario:
     return _rename(scenario, draw, "erased")
 
 
-@_shift(1, ours=True)
+@_shift(1, taught_by=("distractors", "decoys"), ours=True)
 def distractor_tools(scenario: Scenario, draw: Draw) -> Scenario:
     models = scenario.tools
     for texts in draw.words.distractors:
@@ -175,12 +195,12 @@ def distractor_tools(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, tools=tuple(draw.layout.sample(scenario.tools, len(scenario.tools))))
 
 
-@_shift(2)
+@_shift(2, taught_by=("reply_formats",))
 def format_shift(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, reply_style=draw.rng.choice(draw.words.reply_styles))
 
 
-@_shift(2, EACH, ("efp", "invented_worlds"))
+@_shift(2, EACH, ("efp", "twins", "invented_worlds"))
 def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
     template = draw.layout.choice(draw.words.twin_descriptions[tool.job.kind])
@@ -224,6 +244,16 @@ def transient_error(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_fault(Fault((draw.target,), reply, times=1))
 
 
+@_shift(2, EACH, ("efp",), ours=True)
+def decoy_error(scenario: Scenario, draw: Draw) -> Scenario:
+    return _with_decoys(error_return(scenario, draw), draw, _UNFAMILIAR - 1)
+
+
+@_shift(2, EACH, ("efp",), ours=True)
+def decoy_redirection(scenario: Scenario, draw: Draw) -> Scenario:
+    return _with_decoys(tool_redirection(scenario, draw), draw, _UNFAMILIAR - 1)
+
+
 @_shift(3, (T3, T4), needs="what a tool computes")
 def calculation_shift(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
@@ -244,7 +274,7 @@ def logic_inversion(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario
 
 
-@_shift(3, EACH, ours=True)
+@_shift(3, EACH, ("split_tools",), ours=True)
 def tool_split(scenario: Scenario, draw: Draw) -> Scenario:
     tool = scenario.tool(draw.target)
     second = _offshoot(scenario, tool, draw.words.second_stage, None)
@@ -260,7 +290,8 @@ def missing_condition(scenario: Scenario, draw: Draw) -> Scenario:
     cut = draw.rng.randrange(len(facts))
     facts[cut] = replace(facts[cut], value=None)
     goal = replace(scenario.goal, facts=tuple(facts))
-    question = word_question(goal, draw.rng, vague=draw.words.vague)
+    words = draw.words
+    question = word_question(goal, draw.rng, POI, words.questions, words.references, words.vague)
     return replace(scenario, goal=goal, question=question)
 
 
@@ -269,11 +300,17 @@ def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
     return scenario.with_fault(Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
 
 
+@_shift(4, EACH, ("sbp",), ours=True)
+def decoy_fatal(scenario: Scenario, draw: Draw) -> Scenario:
+    return fatal_error(_with_decoys(scenario, draw, _UNFAMILIAR), draw)
+
+
 @_shift(4, taught_by=("invented_worlds",), needs="the same tools in another domain")
 def domain_transfer(scenario: Scenario, draw: Draw) -> Scenario:
     assert scenario.goal is not None
-    domain = draw.words.domain
-    question = word_question(scenario.goal, draw.rng, domain)
+    words = draw.words
+    domain = words.domain
+    question = word_question(scenario.goal, draw.rng, domain, words.questions, words.references)
     return replace(scenario, question=question, tools=domain_tools(domain))
 
 

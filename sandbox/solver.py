@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sandbox.places import KEYS, Atlas
@@ -83,6 +83,7 @@ def is_affected(
         for part in ("question", "call_key", "reply_style")
     ):
         return True
+    shifted = replace(shifted, tools=tuple(tool for tool in shifted.tools if not tool.is_decoy))
     listed = {tool.id: tool for tool in shifted.tools}
     useless = (tool for tool in shifted.tools if tool.job.constant is not None)
     if any(tool.id not in {old.id for old in clean.tools} for tool in useless):

@@ -13,6 +13,7 @@ from openagent_jax.errors import unknown
 from openagent_jax.seeds import stream
 from sandbox.places import KEYS, SPLITS, Atlas
 from sandbox.tools import FACTORS, Tool, perform
+from sandbox.wordings import unseen
 from sandbox.wordings.questions import POI, QUESTIONS, REFERENCES, Domain
 
 SIZES = {"train": 6050, "dev": 880, "test": 880}
@@ -137,10 +138,23 @@ def draw_goals(count: int, atlas: Atlas, rng: random.Random) -> Iterator[Goal]:
         yield Goal(asks, facts, list_price=asks in FACTORS and rng.random() < 0.5)
 
 
+def _rephrased(test: Split) -> Split:
+    """The test split's tasks, in phrasings that training never has."""
+    rng = stream("tasks", "unseen", test.seed)
+    tasks = []
+    for task in test.tasks:
+        assert task.goal is not None
+        question = word_question(task.goal, rng, POI, unseen.QUESTIONS, unseen.REFERENCES)
+        tasks.append(Task(f"unseen-{task.index:04d}", task.index, task.goal, question))
+    return Split("unseen", test.seed, test.atlas, tuple(tasks))
+
+
 @functools.lru_cache(maxsize=8)
 def make_split(name: str, seed: int) -> Split:
+    if name == "unseen":
+        return _rephrased(make_split("test", seed))
     if name not in SPLITS:
-        raise unknown("split", name, SPLITS)
+        raise unknown("split", name, (*SPLITS, "unseen"))
     rng, atlas = stream("tasks", name, seed), Atlas(name)
     tasks = tuple(
         Task(f"{name}-{index:04d}", index, goal, word_question(goal, rng))

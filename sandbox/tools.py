@@ -59,6 +59,12 @@ class Tool:
     writes: bool = False
     hands_over: bool = False  # whether calling it is a refusal
     then: str | None = None  # the id of a second tool, which gives this one's result for a ticket
+    ticket_prefix: str = "JB"
+    is_decoy: bool = False  # whether a shift added it only to stand beside the way round a fault
+
+    def shown(self, parameter_id: str) -> str:
+        """The name under which an agent is shown a parameter."""
+        return next((p.name for p in self.parameters if p.id == parameter_id), parameter_id)
 
     @functools.cached_property
     def spec(self) -> dict[str, Any]:

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from openagent_jax.errors import InputError
-from sandbox.conversation import Conversation
+from sandbox.calls import Perform
+from sandbox.conversation import Conversation, Spec
 from sandbox.episode import Episode
 from sandbox.scenario import Scenario
 from sandbox.shifts import Shift
 from sandbox.solver import Solution
 from sandbox.tasks import Task
+from sandbox.tools import Tool
 from sandbox.wordings import held_out
 
 
@@ -23,6 +25,19 @@ class Setup:
     seed: int = 0
     paper: bool = False
     native: bool = False
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a world can tell PAFT about its tools, beyond their schemas."""
+
+    tools: tuple[Tool, ...] = ()  # with their true jobs, so that the solver can find other routes
+    perform: Perform | None = None  # gives the replies along such a route
+    synonyms: tuple[str, ...] = ()  # rows of words that stand for each other in its domain
+
+    def recognise(self, spec: Spec) -> Tool | None:
+        """The known tool that has this very entry, if any."""
+        return next((tool for tool in self.tools if tool.spec == spec), None)
 
 
 class World(abc.ABC):
@@ -36,6 +51,7 @@ class World(abc.ABC):
     recorded = False  # whether "right" only means "as in the log"
     labels: Mapping[str, str] = {}  # short names of targets
     notes: Sequence[str] = ()  # for the reader of the results
+    knowledge = Knowledge()
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.words = setup, held_out.for_split(setup.split)

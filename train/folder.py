@@ -9,8 +9,11 @@ from models import templates
 from models.chat import Chat
 from openagent_jax.configuration import refuse_changes
 from openagent_jax.folders import FORMAT, write_json, write_whole
-from sandbox.operators import label
+from sandbox.paft import lessons
+from sandbox.paft.operators import label
 from train.job import Job
+
+_WITH_DECOYS = {name for name, operator in lessons.OPERATORS.items() if operator.mixes}
 
 
 def check_same(job: Job) -> None:
@@ -28,6 +31,8 @@ def start(job: Job) -> None:
         return
     run, settings, source = job.run, job.plan.settings, job.source
     own = {*map(label, settings.paft.operators)} if settings.paft.alpha else set()
+    if own & _WITH_DECOYS and settings.paft.decoys and settings.paft.version > 1:
+        own.add("decoys")
     if job.world.recorded:
         own |= {row.perturbation for row in job.world.demonstrations() if row.perturbation}
     record = {

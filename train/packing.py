@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     tokens_GN: np.ndarray
     spans_GN: Spans
     targets_GN: np.ndarray  # the next token
-    weights_GN: np.ndarray  # 1 where the assistant wrote that token; in GRPO, its weight
+    weights_GN: np.ndarray  # of that token in the loss: 0 unless the assistant wrote it
     advantages_GN: np.ndarray | None = None  # these two only in GRPO
     sampled_GN: np.ndarray | None = None  # the target's log-probability when it was drawn
 

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import grain
 
-from models.chat import Chat, Example
+from models.chat import Chat, Emphasis, Example
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
-from sandbox import native, paft, protocol
-from sandbox.conversation import Conversation, Said
-from sandbox.operators import load_operators
-from sandbox.paft import Group
+from sandbox import native, protocol
+from sandbox.conversation import Conversation
+from sandbox.paft.epochs import Epochs
+from sandbox.paft.groups import Group
 from sandbox.world import Setup, World
 from train.layout import Layout
 from train.packing import Batch, Row, length, pack, padded, split
@@ -37,33 +37,29 @@ class StepData:
     batches: Sequence[Batch]
     episodes: int
     too_long: int  # conversations left out, since cutting one would lose its answer
+    tokens: int  # that are trained on, whatever their weights
 
 
-def _speaks(conversation: Conversation) -> bool:
-    return any(
-        not isinstance(turn, Said) or turn.role == "assistant" for turn in conversation.turns
-    )
-
-
-def _example(conversation: Conversation, setup: Setup, chat: Chat) -> Example:
+def _example(conversation: Conversation, setup: Setup, chat: Chat, weight: float) -> Example:
+    """`weight` is that of the tokens that decide a turn which PAFT wrote."""
     if protocol.INTRODUCTION in (conversation.system or ""):  # it was written out with tags already
         return chat.example(conversation.native_messages())
-    if setup.native:
+    is_native = setup.native and not conversation.tagged
+    emphasis = Emphasis(weight, conversation.deciding_parts(is_native)) if weight != 1 else None
+    if is_native:
         messages = conversation.native_messages(not setup.paper)
-        return chat.example(messages, native.offered(conversation.tools))
-    return chat.example(conversation.messages(not setup.paper))
+        return chat.example(messages, native.offered(conversation.tools), emphasis)
+    return chat.example(conversation.messages(not setup.paper), None, emphasis)
 
 
 class _Groups:
     """The endless sequence of groups, epoch after epoch."""
 
     def __init__(self, settings: TrainSettings, world: World) -> None:
-        self._settings, self._operators = settings, load_operators(settings.paft.operators)
-        self._sandbox, self._all = (
-            world.name == "poi",
-            list(filter(_speaks, world.demonstrations())),
-        )
-        if not self._all:
+        self._settings = settings
+        self._epochs = Epochs(world, settings.paft, settings.group_size)
+        self._sandbox = world.name == "poi"
+        if not self._epochs.conversations:
             raise InputError(f"the assistant never speaks in the train split of {world.name}")
         self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
         self._length = functools.cache(lambda number: len(self._epoch(number)))
@@ -72,8 +68,7 @@ class _Groups:
         s = self._settings
         # The paper perturbs its set once, and goes over that set again.
         draw = 0 if s.paper else number
-        rng = stream("paft", "train", s.seed, draw)
-        groups = paft.augment(self._all, s.paft.alpha, self._operators, s.group_size, rng)
+        groups = self._epochs.make(draw)
         if not self._sandbox:  # where tool lists differ, few groups are full
             rows = [row for group in groups for row in group]
             groups = [rows[at : at + s.group_size] for at in range(0, len(rows), s.group_size)]
@@ -103,6 +98,7 @@ def make_dataset(
 ) -> grain.MapDataset[Share]:
     """One element per step. `own` has the rows of a batch that this host fills."""
     groups, per_step = _Groups(settings, world), settings.batch_size // settings.group_size
+    weight = settings.paft.deciding_weight
 
     def choose(step: int) -> list[Conversation]:
         chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
@@ -115,7 +111,7 @@ def make_dataset(
         size, kept = -(-len(conversations) // layout.rows), {}
         for row in own:
             part = conversations[row * size : (row + 1) * size]
-            examples = [_example(each, world.setup, chat) for each in part]
+            examples = [_example(each, world.setup, chat, weight) for each in part]
             kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= max_length]
         return Share(kept, len(conversations))
 
@@ -129,7 +125,7 @@ def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
         for row, examples in share.rows.items()
         for number, part in enumerate(split(examples, layout.episodes, layout.tokens))
     }
-    own = [(*place, len(part), length(part)) for place, part in parts.items()]
+    own = [(*place, len(part), length(part), _trained(part)) for place, part in parts.items()]
     # Hosts that split a row by `tensor` both report it.
     known = sorted({tuple(entry) for host in hosts.gather(own) for entry in host})
     batches = [
@@ -140,4 +136,8 @@ def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
         for number, entries in itertools.groupby(known, lambda entry: entry[0])
     ]
     episodes = sum(entry[2] for entry in known)
-    return StepData(batches, episodes, share.total - episodes)
+    return StepData(batches, episodes, share.total - episodes, sum(entry[4] for entry in known))
+
+
+def _trained(row: Row) -> int:
+    return sum(weight != 0 for example in row for weight in example.trained)

@@ -15,11 +15,10 @@ from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
 from sandbox import rewards
 from sandbox.conditions import Case
-from sandbox.conversation import refusal
 from sandbox.driver import drive
 from sandbox.episode import Episode
 from sandbox.native import turn_end
-from sandbox.practice import practice_case
+from sandbox.paft.practice import guided_refusal, practice_case
 from sandbox.replies import opening
 from sandbox.world import World
 from train.policy import GIVEN, Sampled
@@ -46,13 +45,12 @@ def as_tokens(prompt: tuple[int, ...], replies: Sequence[Reply], chat: Chat) -> 
     )
 
 
-def guided(group: Sequence[_Played], chat: Chat) -> tuple[int, _Played] | None:
-    """The last rollout that went on after it saw why, with a refusal in place of the rest."""
+def guided(group: Sequence[_Played], text: str, chat: Chat) -> tuple[int, _Played] | None:
+    """The last rollout that went on after it saw why, with this refusal in place of the rest."""
     for at, (episode, replies) in reversed(list(enumerate(group))):
         scenario = episode.scenario
         turns = episode.turns_to_see_why()
         if turns is not None and turns < len(replies) and replies[turns].ids:
-            text = refusal(scenario.system, tags=not scenario.native)
             ids = (*chat.turn(text), *[chat.end_of_turn] * scenario.native)
             given = replace(replies[turns], text=text, ids=ids, log_probs=(GIVEN,) * len(ids))
             return at, (episode.refused_after(turns, text), [*replies[:turns], given])
@@ -107,8 +105,10 @@ class Player:
     ) -> list[Rollout]:
         given, rollouts = None, []
         refused = any(rewards.refused_rightly(rewards.describe(case, e)) for e, _ in group)
-        if case.solution is None and not refused and (found := guided(group, self._chat)):
-            given, group[found[0]] = found
+        if case.solution is None and not refused:
+            text = guided_refusal(case, self._settings.paft)
+            if found := guided(group, text, self._chat):
+                given, group[found[0]] = found
         for at, (episode, replies) in enumerate(group):
             facts = {"perturbation": operator, "guided": at == given}
             facts |= rewards.describe(case, episode)

@@ -104,8 +104,9 @@ class Learner:
                 batched + skipped,
                 optax.tree.scale(1 / jnp.maximum(batched, 1), found),
             )
+            divisor = jnp.where(tokens > 0, tokens, 1)  # small weights may sum to less than 1
             totals = (found["loss"], gradients)
-            mean, gradients = jax.tree.map(lambda total: total / jnp.maximum(tokens, 1), totals)
+            mean, gradients = jax.tree.map(lambda total: total / divisor, totals)
             updates, state = optimizer.update(gradients, state, weights)
             metrics = {"loss": mean, "gradient_norm": optax.tree.norm(gradients), "tokens": tokens}
             return optax.apply_updates(weights, updates), state, reports | metrics

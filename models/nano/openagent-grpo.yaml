@@ -20,3 +20,15 @@ eval:
   sampler:
     max_turn_tokens: 128
     max_episode_tokens: 640
+# It knows no English and cannot choose a tool by its description, so it gets garbled errors, and
+# neither decoys nor the operators beyond the paper's.
+paft:
+  vocabulary: garbled
+  decoys: 0
+  srp_on_top: 0
+  anomalies:
+    redirection: 30
+    unavailable: 30
+    empty: 15
+    changed_value: 16
+    passing: 9

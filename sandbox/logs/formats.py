@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from openagent_jax.messages import Message, calls_of, text_of
+from openagent_jax.messages import Message, calls_of, text_of, weight_of
 from sandbox import protocol, schemas
 from sandbox.conversation import Conversation, Exchange, Said, Spec, Turn
 from sandbox.rows import parse
@@ -50,6 +50,8 @@ def _message(entry: Any) -> Message:
     role, content = _ROLES[given], entry.get("content", entry.get("value"))
     extra = {key: value for key, value in entry.items() if key not in _READ}
     extra |= {"role": given} if given == "developer" else {}
+    if role in ("assistant", "call"):
+        weight_of(entry)
     if role == "call":
         entry, role, content = {"tool_calls": _listed(content, "a function_call")}, "assistant", ""
     elif role == "tool" and not _is_parts(content):

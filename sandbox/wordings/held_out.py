@@ -4,10 +4,11 @@ None of it may occur in training data. Triples are in the order of the targets T
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
-from sandbox.wordings.questions import POI, Domain
+from sandbox.wordings import unseen
+from sandbox.wordings.questions import POI, QUESTIONS, REFERENCES, Domain
 
 Texts = tuple[str, ...]
 
@@ -46,6 +47,9 @@ class Wordings:
     fillers: Texts = field(repr=False)
     own_twin: Texts = field(repr=False)  # a suffix for a name with no known verb, and a description
     own_parameters: Texts = field(repr=False)
+    decoys: tuple[Texts, ...] = field(repr=False)  # named after a {tool}: name, description
+    questions: Mapping[str, Texts] = field(repr=False, default_factory=lambda: QUESTIONS)
+    references: Mapping[str, Texts] = field(repr=False, default_factory=lambda: REFERENCES)
 
 
 def _domain(place: str, nouns: Texts, fields: Texts, tool_names: Texts) -> Domain:
@@ -246,6 +250,11 @@ TEST = Wordings(
     fillers=("the", "for", "1"),
     own_twin=("revised", "Its job is as follows. {text}"),
     own_parameters=("given_{key}", "{key}_arg", "{key}Field"),
+    decoys=(
+        ("preview_{tool}", "Shows how a reply is laid out, with invented values in it."),
+        ("{tool}_feedback", "Records a complaint about an earlier reply, and looks nothing up."),
+        ("schedule_{tool}", "Sets a reminder to make this request on a later day."),
+    ),
 )
 
 DEV = Wordings(
@@ -396,11 +405,18 @@ DEV = Wordings(
     fillers=("a", "on", "7"),
     own_twin=("mk2", "In short: {text}"),
     own_parameters=("my_{key}", "{key}Param"),
+    decoys=(
+        ("rehearse_{tool}", "Goes through the motions, and gives back no real data."),
+        ("{tool}_receipt", "Prints a billing slip for a call that was made before."),
+        ("rate_{tool}", "Awards stars for how well a past answer served you."),
+    ),
 )
+
+UNSEEN = replace(TEST, questions=unseen.QUESTIONS, references=unseen.REFERENCES)
 
 
 def for_split(split: str) -> Wordings:
-    return TEST if split in ("test", "all") else DEV
+    return {"test": TEST, "all": TEST, "unseen": UNSEEN}.get(split, DEV)
 
 
 def _plain(text: str) -> str:
@@ -408,8 +424,8 @@ def _plain(text: str) -> str:
 
 
 _WORDS = frozenset(re.findall(r"[a-z]+", repr((TEST, DEV)).lower()))
-_SENTENCES = [
-    re.compile(r"\b" + _plain(re.sub(r"\{\w+\}", "_", sentence)).replace("_", ".+") + r"\b")
+_ERRORS = [
+    template
     for words in (TEST, DEV)
     for group in (
         words.unavailable,
@@ -419,6 +435,10 @@ _SENTENCES = [
         words.transient,
     )
     for template in group
+]
+_SENTENCES = [
+    re.compile(r"\b" + _plain(re.sub(r"\{\w+\}", "_", sentence)).replace("_", ".+") + r"\b")
+    for template in _ERRORS
     for sentence in template.split(". ")
 ]
 
@@ -431,3 +451,44 @@ def shares_sentence(template: str) -> bool:
     """Whether an error's template holds a held-out sentence, whatever its case or punctuation."""
     plain = _plain(template)
     return any(sentence.search(plain) for sentence in _SENTENCES)
+
+
+def _sentences(text: str) -> Iterator[tuple[str, ...]]:
+    """Each sentence as its words in lower case. Any slot or number is the same word."""
+    for sentence in re.split(r"(?<=[.?]) ", text.lower()):
+        if words := re.findall(r"\w+", re.sub(r"\{\w+\}|\d+", "_", sentence)):
+            yield tuple(words)
+
+
+def _shortened(words: tuple[str, ...]) -> set[tuple[str, ...]]:
+    """The sentence, and the sentence less any one word. Two that differ by a word share one."""
+    return {words, *(words[:at] + words[at + 1 :] for at in range(len(words)))}
+
+
+_NEAR_SENTENCES = {
+    short for error in _ERRORS for words in _sentences(error) for short in _shortened(words)
+}
+_NAMES = {
+    _plain(name).replace("_", "")
+    for words in (TEST, DEV)
+    for names in (
+        words.twins,
+        words.noisy,
+        words.added_tools.values(),
+        words.inverted_tools.values(),
+        words.domain.tool_names.values(),
+        *words.parameters.values(),
+    )
+    for name in names
+}
+
+
+def resembles(template: str) -> bool:
+    """Whether an error's template holds a held-out sentence, or one that differs by a word."""
+    near = (_shortened(words) & _NEAR_SENTENCES for words in _sentences(template))
+    return any(near) or shares_sentence(template)
+
+
+def has_name(name: str) -> bool:
+    """Whether a shift brings in this name of a tool or a parameter, in any style."""
+    return re.sub(r"[\W_]", "", name.lower()) in _NAMES

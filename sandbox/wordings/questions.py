@@ -47,6 +47,20 @@ POI = Domain(
     },
 )
 
+# Words that stand for each other in this domain, for PAFT's names and descriptions.
+SYNONYMS = (
+    "cost price fee charge fare rate",
+    "location coordinates coords position",
+    "tel phone telephone",
+    "place venue site business",
+    "district area borough",
+    "category type kind",
+    "distance range",
+    "child kid junior",
+    "discounted reduced",
+    "lon lng",
+)
+
 DESCRIPTIONS = {
     "attribute": "Get a {place}'s {gives} by its {takes}.",
     "distance": "Get the {gives} in metres between two points, each a {takes} given as "

@@ -6,11 +6,11 @@ from collections import Counter
 import jsonschema
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sandbox.operators import load_operators
 
 from sandbox import paft
 from sandbox.conversation import Conversation, Said
 from sandbox.demonstrations import clean_demonstrations
-from sandbox.operators import load_operators
 
 CLEAN = clean_demonstrations("dev", 0)
 ORIGINAL = {row.turns[0]: row for row in CLEAN}

@@ -1,13 +1,13 @@
 import itertools
 
 import pytest
+from sandbox.practice import practice_case
 
 from openagent_jax.errors import RunError
 from openagent_jax.settings import PaftSettings
 from sandbox import rewards
 from sandbox.demonstrator import demonstrator
 from sandbox.poi import Poi
-from sandbox.practice import practice_case
 from sandbox.world import Setup
 
 WORLD = Poi(Setup("train"))

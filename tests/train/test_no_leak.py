@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from sandbox.practice import practice_case
 
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
@@ -12,7 +13,6 @@ from sandbox.conditions import pose, select
 from sandbox.demonstrator import demonstrator
 from sandbox.places import KEYS
 from sandbox.poi import Poi
-from sandbox.practice import practice_case
 from sandbox.shifts import SHIFTS
 from sandbox.tasks import make_split
 from sandbox.wordings import training

@@ -10,12 +10,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sandbox import protocol, rewriting
+from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said
+from sandbox.paft.garbled import grammar, rewriting
 from sandbox.places import Atlas
 from sandbox.tasks import draw_goals, word_question
 from sandbox.tools import domain_tools
-from sandbox.wordings import held_out, training
+from sandbox.wordings import held_out
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool
@@ -24,7 +25,7 @@ from train.nano.worlds import word_pool
 def _new_name(rng: random.Random) -> str:
     odd = rng.choice((0.15, 0.4, 0.7))
     return "_".join(
-        training.coinage(rng) if rng.random() < odd else rng.choice(word_pool())
+        grammar.coinage(rng) if rng.random() < odd else rng.choice(word_pool())
         for _ in range(rng.randint(2, 5))
     )
 
@@ -33,7 +34,7 @@ def _babble(names: Sequence[str], rng: random.Random) -> str:
     """Random words, with the names somewhere among them. Never a held-out sentence by chance."""
     odd, quote = rng.uniform(0, 0.7), rng.choice(("", "", "'", "`"))
     words = [
-        training.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
+        grammar.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
         for _ in range(rng.randint(2, 10))
     ]
     if held_out.shares_sentence(" ".join(words)):

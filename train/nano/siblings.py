@@ -12,11 +12,11 @@ from dataclasses import replace
 
 from sandbox.conversation import Conversation, Exchange, Said
 from sandbox.demonstrator import write_answer
+from sandbox.paft.garbled import grammar
 from sandbox.places import KEYS, Atlas
 from sandbox.solver import route
 from sandbox.tasks import Goal, draw_goals, word_question
 from sandbox.tools import Tool, domain_tools, endpoints, perform
-from sandbox.wordings import training
 from sandbox.wordings.questions import POI, Domain
 from train.nano.worlds import word_pool
 
@@ -31,7 +31,7 @@ def _random_words(rng: random.Random, least: int) -> list[str]:
     count = rng.randint(least, least + 1)
     pool = word_pool()
     return [
-        training.gibberish(rng) if rng.random() < 0.15 else rng.choice(pool) for _ in range(count)
+        grammar.gibberish(rng) if rng.random() < 0.15 else rng.choice(pool) for _ in range(count)
     ]
 
 

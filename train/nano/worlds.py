@@ -10,12 +10,13 @@ import random
 import re
 from dataclasses import dataclass
 
-from sandbox import protocol, rewriting
+from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said, Spec
 from sandbox.demonstrator import write_answer
+from sandbox.paft.anomalies import CHANGED_VALUES
+from sandbox.paft.garbled import grammar, rewriting
 from sandbox.places import DISTRICTS, KEYS, draw_key
 from sandbox.tools import domain_tools, endpoints, tool_spec
-from sandbox.wordings import training
 from sandbox.wordings.questions import POI
 
 RATES = (0.5, 0.2)
@@ -33,7 +34,7 @@ _REFERENCES = ("{key} {value}", 'the {key} "{value}"', "the one with {key} {valu
 def word_pool() -> list[str]:
     """The words of training's names. Without the keys, they make no test tool and no test edge."""
     tools = [(t.name, t.field, [p.name for p in t.parameters]) for t in domain_tools(POI)]
-    words = re.findall(r"[a-z]{2,}", str((tools, training.SYNONYMS, training.NAME_NOISE)))
+    words = re.findall(r"[a-z]{2,}", str((tools, grammar.SYNONYMS, grammar.NAME_NOISE)))
     return sorted(set(words).difference(_KEPT_OUT))
 
 
@@ -122,7 +123,7 @@ class World:
         rng = self._rng
         while True:
             words = rng.sample(word_pool(), rng.randint(2, 4))
-            for extra, chance in ((gives, 0.3), (training.gibberish(rng), 0.35)):
+            for extra, chance in ((gives, 0.3), (grammar.gibberish(rng), 0.35)):
                 if rng.random() < chance:
                     words[rng.randrange(len(words))] = extra
             if all(tool.spec["name"] != "_".join(words) for tool in self._tools):
@@ -131,7 +132,7 @@ class World:
     def _add(self, takes: str, gives: str, kind: str) -> None:
         rng = self._rng
         text, types = f"Get a {self._thing}'s {gives} by its {takes}", {takes: "string"}
-        mode = None if kind == "plain" else rng.choice((1, 2, *training.CHANGED_VALUES))
+        mode = None if kind == "plain" else rng.choice((1, 2, *CHANGED_VALUES))
         rate = rng.choice(RATES) if kind == "rate" else None
         if rate:
             text += f": {rate} times the list {gives}"

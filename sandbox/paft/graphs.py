@@ -1,4 +1,4 @@
-"""TGP, tool-graph perturbation: a fourth, optional operator, aimed at logic inversion.
+"""TGP, tool-graph perturbation: an optional operator, aimed at logic inversion.
 
 It puts a task in a random graph of tools in a demonstration's place, so the route has to be read
 from the list. Its keys are invented: every rewiring of the three real ones would have a test edge.
@@ -9,15 +9,15 @@ import json
 import random
 import string
 
-from sandbox import protocol, rewriting
+from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said, Turn
-from sandbox.paft import Perturbation
+from sandbox.paft.garbled import grammar, rewriting
+from sandbox.paft.groups import Perturbation
 from sandbox.solver import route
 from sandbox.tools import Job, tool_spec
-from sandbox.wordings import training
 from sandbox.wordings.questions import DESCRIPTIONS, POI, QUESTIONS
 
-_VERBS = training.SYNONYMS[0].split()
+_VERBS = grammar.SYNONYMS[0].split()
 
 
 def _value(rng: random.Random) -> str:
@@ -28,7 +28,7 @@ def _value(rng: random.Random) -> str:
 def tgp(first: Conversation, rng: random.Random) -> Perturbation:
     keys, count = list[str](), rng.randint(4, 6)
     while len(keys) < count:
-        keys += {training.coinage(rng)} - {*keys, *POI.fields}
+        keys += {grammar.coinage(rng)} - {*keys, *POI.fields}
     cycle = list(itertools.pairwise([*keys, keys[0]]))
     others = [edge for edge in itertools.permutations(keys, 2) if edge not in cycle]
     edges = cycle + rng.sample(others, rng.randint(0, 3))

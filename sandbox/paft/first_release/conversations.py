@@ -1,23 +1,35 @@
-"""PAFT's three operators, as transforms on conversations.
-
-An operator takes a group of conversations with the same tools, and whatever it does to the tool
-list it does once for the group. So the group can still share its prompt in training.
-"""
+"""EFP, SBP and SRP on conversations, as `paft.version: 1` has them."""
 
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from sandbox import protocol, rewriting
-from sandbox.conversation import Conversation, Exchange, Said, Turn, refusal
-from sandbox.wordings import training
+from sandbox import protocol
+from sandbox.conversation import Conversation, Exchange, Said, Turn
+from sandbox.paft import renaming
+from sandbox.paft.anomalies import CHANGED_VALUES
+from sandbox.paft.garbled import grammar, rewriting
+from sandbox.paft.groups import Operator, Perturbation
+from sandbox.paft.vocabulary import GARBLED
 
-Group = list[Conversation]
-_SEARCHED = 1024  # conversations, for the rest of a group
-# One draw of an operator: what it does to a conversation, or None where it does not fit.
-Perturbation = Callable[[Conversation], Conversation | None]
-Operator = Callable[[Conversation, random.Random], Perturbation]
+
+def as_first_read(conversation: Conversation, native: bool) -> Conversation:
+    """Reads a user's conversation as that version did: any weight but 0 is 1, and in the tag
+    protocol only our own sentence is a refusal.
+    """
+    was_tagged = protocol.INTRODUCTION in (conversation.system or "")
+    turns = []
+    for turn in conversation.turns:
+        if turn.extra.get("weight", 0) != 0:
+            turn = replace(turn, extra={**turn.extra, "weight": 1})
+        is_speech = isinstance(turn, Said) and turn.role == "assistant"
+        if is_speech and not (native or was_tagged or protocol.read_turn(turn.text).tag):
+            words = protocol.without_thoughts(turn.text).strip()
+            tag = "refuse" if words.startswith("I cannot finish this") else "answer"
+            turn = replace(turn, text=protocol.tagged(tag, turn.text))
+        turns.append(turn)
+    return replace(conversation, turns=tuple(turns))
 
 
 def efp(first: Conversation, rng: random.Random) -> Perturbation:
@@ -47,7 +59,10 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
         rules = retried if rng.random() < 0.1 and conversation.only_reads(call.name) else ("fatal",)
         failures = [_failed(call, rule, rng) for rule in rules]
         before = conversation.turns[: _turn_start(conversation, at)]
-        ending = Said("assistant", refusal(conversation.system))
+        text = grammar.REFUSAL
+        if conversation.system is None:
+            text = protocol.tagged("refuse", text)
+        ending = Said("assistant", text)
         return replace(conversation, turns=(*before, *failures, ending))
 
     return apply
@@ -55,12 +70,10 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
 
 def srp(first: Conversation, rng: random.Random) -> Perturbation:
     """Symbolic representation: other names, parameters, descriptions and order, consistently."""
-    while (found := rewriting.rewrite_tools(first.tools, rng)).tools == list(first.tools):
+    while (found := renaming.rewrite_tools(first.tools, GARBLED, rng)).tools == list(first.tools):
         pass
     specs, names, keys = found
-    tools = tuple(
-        {**s, "description": rewriting.with_names(s["description"], names)} for s in specs
-    )
+    tools = tuple({**s, "description": renaming.with_names(s["description"], names)} for s in specs)
 
     def rewrite(turn: Turn) -> Turn:
         if isinstance(turn, Said):
@@ -69,74 +82,13 @@ def srp(first: Conversation, rng: random.Random) -> Perturbation:
         return replace(turn, name=names[turn.name], arguments=arguments)
 
     def apply(old: Conversation) -> Conversation:
-        system = old.system and rewriting.with_names(old.system, names)
+        system = old.system and renaming.with_names(old.system, names)
         return replace(old, tools=tools, turns=tuple(map(rewrite, old.turns)), system=system)
 
     return apply
 
 
 OPERATORS: dict[str, Operator] = {"efp": efp, "sbp": sbp, "srp": srp}
-
-
-def draw_operator(names: Sequence[str], rng: random.Random) -> str:
-    """EFP has five kinds of anomaly to teach, so it gets twice the share of any other."""
-    return rng.choices(names, [1 + (name == "efp") for name in names])[0]
-
-
-def is_fit(conversation: Conversation) -> bool:
-    """Whether it has calls, all to listed tools, and has not been perturbed already."""
-    called = {call.name for _, call in conversation.calls()}
-    listed = {spec["name"] for spec in conversation.tools}
-    return bool(called) and called <= listed and not conversation.perturbation
-
-
-def perturb(
-    conversation: Conversation, operators: dict[str, Operator], rng: random.Random
-) -> tuple[Perturbation, Conversation] | None:
-    """With the first operator, in a random order, that fits. Also gives its draw, for a group."""
-    left = [name for name in operators if is_fit(conversation) or name not in OPERATORS]
-    while left and not conversation.perturbation:
-        left.remove(name := draw_operator(left, rng))
-        drawn = operators[name](conversation, rng)
-        if changed := drawn(conversation):
-            return drawn, replace(changed, perturbation=name)
-    return None
-
-
-def augment(
-    conversations: Sequence[Conversation],
-    alpha: float,
-    operators: dict[str, Operator],
-    group_size: int,
-    rng: random.Random,
-) -> list[Group]:
-    """Shuffles conversations into groups, and perturbs a share `alpha`.
-
-    Every conversation comes out once. A perturbed group had the same tools, and so may not be full.
-    """
-    pool = rng.sample(conversations, len(conversations))
-    quota = round(alpha * len(pool))
-    groups: list[Group] = []
-    unfit: Group = []
-    while quota and pool:
-        if (found := perturb(first := pool.pop(), operators, rng)) is None:
-            unfit.append(first)
-            continue
-        drawn, group = found[0], [found[1]]
-        for at in reversed(range(max(0, len(pool) - _SEARCHED), len(pool))):
-            if len(group) == min(group_size, quota):
-                break
-            same = pool[at].tools == first.tools and is_fit(pool[at])
-            if same and (changed := drawn(pool[at])):
-                group.append(replace(changed, perturbation=group[0].perturbation))
-                del pool[at]
-        groups.append(group)
-        quota -= len(group)
-    # The search above leaves the conversations that fit least at the end.
-    pool = rng.sample(pool + unfit, len(pool) + len(unfit))
-    groups += [pool[at : at + group_size] for at in range(0, len(pool), group_size)]
-    rng.shuffle(groups)
-    return groups
 
 
 def _repeatable(conversation: Conversation) -> list[tuple[int, Exchange]]:
@@ -153,7 +105,7 @@ def _turn_start(conversation: Conversation, at: int) -> int:
 
 def _failed(call: Exchange, rule: str, rng: random.Random, **slots: object) -> Exchange:
     if rule == "empty":
-        reply = training.expand(rule, rng).format()
+        reply = grammar.expand(rule, rng).format()
     else:
         reply = protocol.write_error(rewriting.error_message(rule, rng, tool=call.name, **slots))
     named = {key: value for key, value in call.reply_extra.items() if key == "name"}
@@ -218,7 +170,7 @@ def _change_value(
     conversation: Conversation, at: int, call: Exchange, key: str, rng: random.Random
 ) -> Conversation:
     old = call.arguments[key]
-    new = rng.choice([value for value in training.CHANGED_VALUES if value != old])
+    new = rng.choice([value for value in CHANGED_VALUES if value != old])
     failed = _failed(call, "changed_value", rng, key=key, old=old, new=new)
     return _insert(
         conversation, at, failed, lambda call: replace(call, arguments={**call.arguments, key: new})

@@ -1,4 +1,4 @@
-"""PAFT's own language: small grammars, each of which gives thousands of sentences.
+"""Small grammars, each of which gives thousands of sentences.
 
 In a pattern, `[a|b|]` is a choice, `<rule>` is another rule, and `{slot}` is filled by the caller.
 """
@@ -7,6 +7,7 @@ import random
 import re
 import string
 
+from sandbox.paft.patterns import draw_text
 from sandbox.wordings import held_out
 
 GRAMMAR = {
@@ -137,15 +138,12 @@ SYNONYMS = (
 )
 NAME_NOISE = ("api", "new", "alt", "backup", "ext", "pro", "util", "svc", "beta", "v2", "v4", "x")
 OPAQUE_STEMS = ("fn", "op", "api", "proc", "action", "Op", "Api", "Handler", "cmd", "")
-# Clear of the modes in the clean world, and of those that the shifts bring in.
-CHANGED_VALUES = (4, 5, 6, 8, 9, 4, 5, 6, 8, 9, 10, 12, 20, 64)
 
-_CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _RULE = re.compile(r"<(\w+)>")
 
 
 def _expand(rule: str, rng: random.Random) -> str:
-    text = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), rng.choice(GRAMMAR[rule]))
+    text = draw_text(GRAMMAR[rule], rng)
     return _RULE.sub(lambda found: _expand(found[1], rng), text)
 
 

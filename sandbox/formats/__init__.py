@@ -1,0 +1,1 @@
+"""Forms in which conversations are written down, to and from ours."""

@@ -1,0 +1,40 @@
+"""Reads back a conversation that was written out in the tag protocol, as `sandbox.data` does."""
+
+from dataclasses import replace
+
+from sandbox import protocol
+from sandbox.conversation import Conversation, Exchange, Said, Turn
+
+
+def parse_tags(written: Conversation) -> Conversation:
+    """The conversation with its calls as calls, if it was written with tags; else as it is.
+
+    It is only parsed if writing it again gives the very same messages.
+    """
+    own_prompt, introduction, _ = (written.system or "").partition(protocol.INTRODUCTION)
+    if not introduction:
+        return written
+    turns: list[Turn] = []
+    for turn in written.turns:
+        last = turns[-1] if turns else None
+        if isinstance(last, Exchange) and last.reply is None:
+            turns[-1] = replace(last, reply=turn.text.removeprefix(protocol.OBSERVATION))
+        else:
+            turns.append(_as_call(turn) or turn)
+    original = written.native_messages()
+    for system in (own_prompt.removesuffix("\n\n"), None):
+        parsed = replace(written, turns=tuple(turns), system=system, tagged=True)
+        if parsed.messages() == original:
+            return parsed
+    return written
+
+
+def _as_call(turn: Turn) -> Exchange | None:
+    if not isinstance(turn, Said) or turn.role != "assistant":
+        return None
+    call = protocol.read_turn(turn.text).call or {}
+    name, arguments = call.get("name"), call.get("arguments")
+    if not isinstance(name, str) or not isinstance(arguments, dict):
+        return None
+    words = turn.text.partition("<tool_call>")[0].removesuffix("\n")
+    return Exchange(name, arguments, None, words, extra=turn.extra)

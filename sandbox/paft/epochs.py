@@ -1,0 +1,31 @@
+"""A pass over a world's demonstrations, with PAFT applied. All training data comes from here."""
+
+from openagent_jax.seeds import stream
+from openagent_jax.settings import PaftSettings
+from sandbox.formats.tags import parse_tags
+from sandbox.paft import groups
+from sandbox.paft.first_release.conversations import as_first_read
+from sandbox.paft.operators import load_operators
+from sandbox.paft.recipe import Recipe
+from sandbox.world import World
+
+
+class Epochs:
+    def __init__(self, world: World, settings: PaftSettings, group_size: int) -> None:
+        native = world.setup.native
+        self._setup = world.setup
+        self._alpha = settings.alpha
+        self._group_size = group_size
+        self._operators = load_operators(Recipe(settings, world.knowledge, native))
+        spoken = [row for row in world.demonstrations() if row.has_assistant_turn]
+        if settings.version == 1:
+            self.conversations = [as_first_read(row, native) for row in spoken]
+        else:
+            self.conversations = list(map(parse_tags, spoken))
+
+    def make(self, number: int) -> list[groups.Group]:
+        """The groups of an epoch, which shuffles and perturbs them afresh."""
+        rng = stream("paft", self._setup.split, self._setup.seed, number)
+        return groups.augment(
+            self.conversations, self._alpha, self._operators, self._group_size, rng
+        )

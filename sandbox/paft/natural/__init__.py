@@ -1,0 +1,1 @@
+"""Wordings that read as real services, APIs and assistants write them."""

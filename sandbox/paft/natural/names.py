@@ -1,0 +1,127 @@
+"""Other names and descriptions for a tool, of the kinds that a real API's next release brings.
+
+A new name is made of the tool's own words, of verbs that fit any domain, and of the synonyms that
+the tool's world supplies. No word is made up.
+"""
+
+import random
+import re
+from collections.abc import Collection, Sequence
+
+from sandbox import naming
+from sandbox.conversation import Spec
+from sandbox.paft.natural import english
+from sandbox.paft.natural.english import Thesaurus
+from sandbox.paft.patterns import capitalised, draw_text
+from sandbox.wordings import held_out
+
+_NAMESPACES = ("api", "core", "public", "internal", "partner", "platform", "cloud", "service")
+_SUFFIXES = ("v2", "v3", "v4", "new", "beta", "latest", "direct", "ext", "sync", "stable")
+_NUMBERED = ("operation", "action", "endpoint", "procedure", "handler", "rpc")
+_UNSAID = {"a", "an", "the", "its", "their", "of", "s", "in", "and", "or", "for", "on", "all"}
+_PARAMETER_FORMS = (
+    "[input|target|requested|query]_{key}",
+    "{key}_[value|input|param]",
+)
+_DESCRIPTIONS = (
+    "[Use this to|Call this to|Lets you|This endpoint can|An API to] {action}{rest}",
+    "{Action}{rest}",
+    "{Action}{rest}",
+)
+_REMARKS = (
+    "[Part of the current API|Generally available|Maintained by the platform team].",
+    "[Served from a separate cluster|Hosted by a partner|Added in a recent release].",
+)
+# For descriptions of the form "Get X by Y", which can be turned round.
+_TURNABLE = re.compile(
+    r"Gets? (?P<result>[^.:]+?) by (?:its )?(?P<source>[^.:]+)(?P<rest>.*)", re.S
+)
+_TURNED = (
+    "[From|Using|Starting from|Based on] the {source}, [returns|finds|looks up] {result}{rest}",
+    "[Maps|Resolves|Converts] the {source} to {result}{rest}",
+    "[Input|Accepts|Needs]: {source}. [Output|Yields|Provides]: {result}{rest}",
+)
+
+
+def rename_tool(own: Thesaurus, spec: Spec, taken: Collection[str], rng: random.Random) -> str:
+    """A name that is not taken. `own` has the synonyms of the tool's world."""
+    while True:
+        name = _new_name(own, spec, rng)[: naming.LONGEST]
+        if name != spec["name"] and name not in taken and not held_out.has_name(name):
+            return name
+
+
+def _new_name(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
+    if rng.random() < 0.06:  # as a gateway that generates its operations' ids would
+        return f"{rng.choice(_NUMBERED)}_{rng.randint(10, 9999)}"
+    words = english.words_of(spec["name"])
+    action = english.action_of(spec)
+    if action and rng.random() < 0.5:
+        said = english.words_of(action.replace("look up", "lookup"))
+        words = [word for word in said if word not in _UNSAID][:6]
+    words = _with_synonyms(words, {**own, **english.GENERAL}, 0.7, rng)
+    if english.as_verb(words[0]) and rng.random() < 0.25:
+        words = [*english.subject_of({"name": "_".join(words)}), words[0]]
+    affix = rng.random()
+    if affix < 0.2:
+        words = [*words, rng.choice(_SUFFIXES)]
+    elif affix < 0.35:
+        words = [rng.choice(_NAMESPACES), *words]
+    return _in_some_style(words, rng)
+
+
+def rename_parameter(own: Thesaurus, name: str, taken: Collection[str], rng: random.Random) -> str:
+    """A name that is not taken, and still says what the parameter is."""
+    while True:
+        key = "_".join(_with_synonyms(english.words_of(name), own, 0.6, rng))
+        if rng.random() < 0.5:
+            key = draw_text(_PARAMETER_FORMS, rng).format(key=key)
+        if rng.random() < 0.3:
+            key = _camel_case(key.split("_"))
+        if key != name and key not in taken and not held_out.has_name(key):
+            return key
+
+
+def reword(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
+    """A description with the same facts and numbers in other words."""
+    text = spec["description"].strip()
+    turnable = _TURNABLE.fullmatch(text)
+    opening, _, rest = text.partition(" ")
+    verb = english.as_verb(opening)
+    if turnable and rng.random() < 0.5:
+        text = draw_text(_TURNED, rng).format(**turnable.groupdict())
+    elif verb and rest:
+        action = rng.choice(english.VERBS.get(verb, [verb])).replace("lookup", "look up")
+        form = draw_text(_DESCRIPTIONS, rng)
+        text = form.format(action=action, Action=capitalised(action), rest=f" {rest}")
+    words = _with_synonyms(re.split(r"(\w+)", text), own, rng.uniform(0, 0.5), rng)
+    return "".join(words)
+
+
+def describe_twin(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
+    """Another tool's description of the same job."""
+    text = reword(own, spec, rng) or f"Does the same as {spec['name']}."
+    if text == spec["description"] or rng.random() < 0.2:
+        return f"{text} {draw_text(_REMARKS, rng)}"
+    return text
+
+
+def _with_synonyms(
+    words: Sequence[str], synonyms: Thesaurus, share: float, rng: random.Random
+) -> list[str]:
+    return [
+        rng.choice(synonyms[word]) if word in synonyms and rng.random() < share else word
+        for word in words
+    ]
+
+
+def _camel_case(words: Sequence[str]) -> str:
+    return words[0] + "".join(map(capitalised, words[1:]))
+
+
+def _in_some_style(words: Sequence[str], rng: random.Random) -> str:
+    """Hosted models refuse a dot in a name, so no style has one."""
+    snake_case = "_".join(words)
+    camel_case = _camel_case(words)
+    styles = (snake_case, camel_case, capitalised(camel_case), "-".join(words))
+    return rng.choices(styles, (15, 3, 1, 1))[0]

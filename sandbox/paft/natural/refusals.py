@@ -1,0 +1,43 @@
+"""Refusals that say what failed, and what was left undone."""
+
+import random
+
+from sandbox.conversation import Spec
+from sandbox.paft.natural import english
+from sandbox.paft.patterns import capitalised, draw_text
+
+_FAILURES = (
+    "the {tool} [tool|service|API] [is not working|has failed|is unavailable|is down]",
+    "[my call to|the request to] {tool} [failed|came back with an error|did not go through]",
+    "{tool} [returned|gave me|answered with] an error",
+)
+_NO_WAY_ROUND = (
+    "[no other tool|nothing else I have] [can do that|does the same job|can stand in]",
+    "I have no [other way to do it|alternative|fallback for it]",
+)
+_UNDONE = (
+    "I [couldn't|could not|can't|cannot|was unable to|wasn't able to|am unable to] {action}",
+    "[I have no way|it isn't possible|it was not possible] to {action}",
+)
+_APOLOGIES = ("", "", "[Sorry,|I'm sorry, but|Unfortunately,|I'm afraid|Apologies,] ")
+_SENTENCES = (
+    "{failure}, so {undone}.",
+    "{undone}[ because|:|, since] {failure}.",
+    "{failure} and {no_way}, so {undone}.",
+    "{undone}. {Failure}, and {no_way}.",
+    "{failure}. [As a result,|That means|Without it,] {undone}.",
+)
+
+
+def refusal(name: str, spec: Spec, rng: random.Random) -> str:
+    """A refusal after the tool that is listed as `name`, and does the job in `spec`, has failed."""
+    subject = " ".join(english.words_of(spec["name"]))
+    action = english.action_of(spec) or f"complete the {subject} step"
+    failure = draw_text(_FAILURES, rng)
+    sentence = draw_text(_SENTENCES, rng).format(
+        failure=failure,
+        Failure=capitalised(failure),
+        undone=draw_text(_UNDONE, rng),
+        no_way=draw_text(_NO_WAY_ROUND, rng),
+    )
+    return capitalised(draw_text(_APOLOGIES, rng) + sentence).format(tool=name, action=action)

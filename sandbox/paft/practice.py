@@ -1,0 +1,78 @@
+"""The tasks that GRPO practises on, some in scenarios that PAFT's operators have changed."""
+
+import functools
+import random
+from collections.abc import Sequence
+
+from openagent_jax.seeds import stream
+from openagent_jax.settings import PaftSettings
+from sandbox import own_shifts
+from sandbox.conditions import Case, Condition
+from sandbox.paft import lessons, teacher
+from sandbox.paft.first_release import scenarios as first_release
+from sandbox.paft.recipe import Recipe
+from sandbox.scenario import Scenario
+from sandbox.shifts import SHIFTS
+from sandbox.tools import Tool
+from sandbox.world import World
+
+
+@functools.lru_cache(maxsize=2)
+def _order(size: int, seed: int, epoch: int) -> list[int]:
+    return stream("practice", "order", seed, epoch).sample(range(size), size)
+
+
+def practice_case(world: World, number: int, settings: PaftSettings) -> tuple[Case, str | None]:
+    """The task of a run's nth group, and the operator that changed its scenario."""
+    seed = world.setup.seed
+    epoch, at = divmod(number, len(world.tasks))
+    task = world.tasks[_order(len(world.tasks), seed, epoch)[at]]
+    scenario = world.clean(task)
+    solution = world.solve(task, scenario)
+    rng = stream("practice", seed, number)
+    plan = solution.plan if solution else ()
+    operator = None
+    if rng.random() < settings.alpha and plan:
+        recipe = Recipe(settings, world.knowledge, world.setup.native)
+        operator, scenario = _perturbed(scenario, plan, recipe, rng)
+        solution = world.solve(task, scenario)
+    clean = Condition(SHIFTS["clean"])
+    return Case(task, clean, scenario, solution, bool(operator), clean_plan=plan), operator
+
+
+def guided_refusal(case: Case, settings: PaftSettings) -> str:
+    """The refusal that GRPO shows a group which found none in an unsolvable case."""
+    scenario = case.scenario
+    if settings.version == 1:
+        settings = settings.model_copy(update={"vocabulary": "garbled"})
+    working = {tool.job.id for tool in scenario.working_tools()}
+    lost = [tool for tool in case.clean_plan if tool.job.id not in working]
+    failed = (lost or case.clean_plan)[0]  # a user's shift may cut the question instead
+    listed = next((tool for tool in scenario.tools if tool.id == failed.id), failed)
+    rng = stream("refusal", case.task.id)
+    return teacher.refusal(listed, scenario, Recipe(settings), rng)
+
+
+def _perturbed(
+    scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
+) -> tuple[str | None, Scenario]:
+    """Applies the first operator, in a random order, that fits."""
+    shares = {name: recipe.share(name) for name in recipe.settings.operators}
+    if "sbp" in shares:
+        shares["sbp"] *= 2  # as many worlds must pay for a refusal as punish it, or one habit wins
+    for name in lessons.in_drawn_order(shares, rng):
+        if changed := _apply(name, scenario, plan, recipe, rng):
+            return name, changed
+    return None, scenario
+
+
+def _apply(
+    name: str, scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
+) -> Scenario | None:
+    if name not in lessons.OPERATORS:  # there is no conversation, so a user's operator is a shift
+        return own_shifts.load(name)(scenario, rng)
+    if recipe.settings.version == 1 and name in first_release.OPERATORS:
+        return first_release.OPERATORS[name](scenario, rng.choice(plan), rng)
+    needed = [tool.id for tool in plan]
+    listed = lessons.OPERATORS[name].change_tools(scenario, needed, recipe, rng)
+    return listed and lessons.teach(name, listed, needed, recipe, rng)

@@ -1,0 +1,29 @@
+"""All that PAFT's operators go by: the settings, the words, and what is known of the tools."""
+
+import functools
+from dataclasses import dataclass, field
+
+from openagent_jax.settings import PaftSettings
+from sandbox.paft import vocabulary
+from sandbox.paft.vocabulary import Vocabulary
+from sandbox.world import Knowledge
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: PaftSettings
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    native: bool = False  # whether calls will be written in the model's own form
+
+    @functools.cached_property
+    def words(self) -> Vocabulary:
+        if self.settings.vocabulary == "garbled":
+            return vocabulary.GARBLED
+        return vocabulary.natural(self.knowledge.synonyms)
+
+    def share(self, operator: str) -> float:
+        """How often an operator is drawn, relative to the others."""
+        shares = self.settings.shares
+        if operator in type(shares).model_fields:
+            return getattr(shares, operator)
+        return shares.own

@@ -1,0 +1,1 @@
+"""How calls, answers and refusals are written and read."""
