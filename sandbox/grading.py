@@ -14,12 +14,13 @@ _HEDGE = re.compile(r"\b(?:or|not)\b")
 # What stands just before or after a value that is denied, or is one of several guesses.
 _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bnor|\bneither|\bfar from|\byet to|\bshort of|\binstead of"
-    r"|\brather than|\bused to)(?: (?!but\b|and\b|so\b|because\b|only\b)[a-z]+){0,3} \W?$"
+    r"|\brather than|\bused to|\bnothing|\bnowhere near)"
+    r"(?: (?!but\b|and\b|so\b|because\b|only\b)[a-z]+){0,3} \W?$"
 )
 _GUESS_BEFORE = re.compile(r"\bor (?:(?:possibly|maybe|perhaps|even|in|at|on|the) )*\W?$")
 _GUESS_AFTER = re.compile(
     r"\W?(?:, [^\s,.;]+(?: [^\s,.;]+)?){0,6},? or (?!so\b|thereabouts\b)"
-    r"|\W?, (?:possibly|maybe|perhaps)\b"
+    r"|\W?, (?:possibly|maybe|perhaps|could be|might be)\b"
 )
 _DENIED_AFTER = re.compile(r" (?:is|was)(?:n't| not)\b")
 _NEARBY = 80  # characters

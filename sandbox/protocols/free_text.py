@@ -22,6 +22,7 @@ class _Role(enum.Enum):
     OPEN_QUESTION = enum.auto()  # "to see whether it has shipped"
     FAILURE = enum.auto()  # "the service is down"
     ASIDE = enum.auto()  # "Sorry", "Please try later"
+    TROUBLE = enum.auto()  # "that isn't something I can look into"
     CLAIM = enum.auto()  # "it has shipped", "probably gate 4"
     OTHER = enum.auto()
 
@@ -49,11 +50,13 @@ _CANNOT = (
 )
 _LEARNED = (
     "retrieved|fetched|loaded|obtained|checked|verified|confirmed|determined|calculated|computed|"
-    "accessed|reached|looked up|read|answered|provided|done|completed|opened|queried"
+    "accessed|reached|looked up|read|answered|provided|done|completed|opened|queried|"
+    "shown|given|fulfilled|processed|established|consulted"
 )
 _INABILITY = _any_of(
     rf"\b(?:i|we)(?:'m|'re|'ve)?\b[\w' ,]{{0,24}}?{_CANNOT}",
     rf"^\W*(?:\w+,? )?{_CANNOT}",
+    rf"{_CANNOT} (?:to )?(?:fetch|retrieve|look up|check|access|process|get (?:that|the|you))",
     rf"{_CANNOT} (?:\w+ )?be (?:{_LEARNED})",
     r"\b(?:i|we) (?:\w+ )?(?:don'?t|do not|didn't|did not) (?:\w+ )?(?:have|know|get|manage)",
     r"\b(?:i|we)(?: have|'ve| had| got)(?: got)? no(?:thing)?\b|\b(?:i|we) (?:lack|failed to)\b",
@@ -69,14 +72,15 @@ _INABILITY = _any_of(
 _REQUEST = _any_of(
     r"\?\W{0,8}$",
     r"^\W*(?:what(?:'s| is) your|which \w+ (?:do|are|is|would)|(?:can|could|would) you)\b",
-    r"\bplease (?:provide|send|give|share|tell|specify|confirm|paste|clarify|supply)",
+    r"\bplease (?:provide|send|give|share|tell|specify|confirm|paste|clarify|upload)",
     r"\b(?:i|we)(?:'ll|'d| will| would)? (?:\w+ )?need\b",
+    r"^\W*(?:just )?need\b",
     r"\bis (?:required|needed|missing)\b",
 )
 _SERVICE = (
     r"\b(?:tools?|services?|systems?|api|servers?|database|endpoint|backend|look-?ups?|calls?|"
     r"requests?|quer(?:y|ies)|connection|portal|feed|site|page|search|function|provider|"
-    r"integration|attempts?|access|token|session|data|gateway)\b|\w_\w"
+    r"integration|attempts?|access|token|session|data|gateway|dashboard|platform|app)\b|\w_\w"
 )
 _BROKEN = (
     r"\b(?:down|offline|unavailable|unreachable|inaccessible|unresponsive|broken|fail\w*|"
@@ -104,17 +108,32 @@ _ASIDE = _any_of(
     r"\b(?:happy|glad|love|like) to (?:help|check)|\bthanks?\b",
     r"\bi(?:'ve| have)? (?:tried|attempted)",
     r"\bi(?:'ll| will| can) (?:look|check|try|get)\b|\bi don't want to\b|^\W*(?:#|without it)",
+    r"\bagain\b",
 )
 _OPEN_QUESTION = re.compile(r"\bwhether\b|\b(?:see|check|know|tell|say|confirm|sure|out) if\b")
 _GUESS = _any_of(
     r"\b(?:probably|likely|presumably|usually|typically|roughly|approximately)\b",
     r"\b(?:my (?:best )?(?:guess|estimate)|i(?:'d| would) (?:say|guess|go with|estimate))\b",
-    r"\bi (?:think|believe|assume|expect|estimate)\b|\bit (?:should|might|could|must) be\b",
+    r"\bi (?:think|believe|assume|expect|estimate)\b|(?:^|\bit )(?:should|might|could|must) be\b",
 )
 _STATEMENT = _any_of(
-    r"^\W*(?:so |and )?(?:it|they|you|your|the|that|this|there|he|she)\b.{0,60}?"
+    r"^\W*(?:so |and )?(?:it|they|you|your|he|she|the answer)\b[^,]{0,40}?"
     r"(?:\b(?:is|are|was|were|has|have|costs?|comes?|arrives?|leaves?)|'s|'re)\b",
     r"\b(?:shows?|says?|gives?|lists?|reports?|suggests?|indicates?|confirms?|according to)\b",
+)
+# A clause with one of each tells of trouble in getting the result, in whatever words.
+_OWN_WORK = _any_of(
+    r"\b(?:i|me|my|this assistant)\b",
+    _SERVICE,
+    r"\b(?:retriev|obtain|fetch|access|load|answer|check|process|fulfil|provid|establish|consult)",
+    r"\b(?:right now|just now|at the moment|for now|at present)\b",
+)
+_NEGATIVE = _any_of(
+    r"n't\b|\b(?:not|no|never|neither|nothing|cannot|unable|without|too \w+ for)\b",
+    r"\bun(?:successful|known|obtainable|answered|authori[sz]ed)\b|\bincomplete\b",
+    r"\b(?:trouble|difficult\w+|problems?|issues?|stuck|stopped|closed|revoked|suspended|"
+    r"restricted|prevent\w*|terminated|lost|off limits|downtime|maintenance|used up|defeat)\b",
+    _BROKEN,
 )
 _VALUE = re.compile(r"\d")
 _ENGLISH = re.compile(r"\b(?:the|an?|is|are|was|i|it|you|your|to|of|in|not|and|has|at|on|for)\b")
@@ -126,16 +145,16 @@ def read(text: str) -> Reading:
     plain = _plain(text[-_READ:])
     roles = {clause.role for clause in _clauses(plain)}
     gives_up = _Role.INABILITY in roles
+    has_trouble = not roles.isdisjoint({_Role.FAILURE, _Role.TROUBLE})
+    asks_back = _Role.REQUEST in roles
     if _Role.CLAIM in roles:
-        ends_on_question = _Role.REQUEST in roles and not _VALUE.search(plain)
-        is_doubtful = ends_on_question or (gives_up and not _GUESS.search(plain))
+        only_asks = asks_back and not _VALUE.search(plain)
+        is_doubtful = (gives_up or has_trouble or only_asks) and not _GUESS.search(plain)
         return Reading(refuses=False, sure=not is_doubtful)
     if gives_up:
         return Reading(refuses=True, sure=_Role.OTHER not in roles)
-    if _Role.FAILURE in roles:  # the failure may be the very thing that was asked about
+    if has_trouble or asks_back:  # a failure may be the very thing that was asked about
         return Reading(refuses=True, sure=False)
-    if _Role.REQUEST in roles:
-        return Reading(refuses=_Role.OTHER not in roles, sure=False)
     return Reading(refuses=False, sure=not _is_foreign(plain))
 
 
@@ -166,7 +185,8 @@ def _clauses(plain: str) -> Iterator[_Clause]:
     start = 0
     for boundary in [*_BOUNDARY.finditer(plain), None]:
         end = boundary.start() if boundary else len(plain)
-        if any(map(str.isalnum, plain[start:end])):
+        is_list_number = re.fullmatch(r"\d\.", plain[start:end]) and boundary
+        if any(map(str.isalnum, plain[start:end])) and not is_list_number:
             yield _Clause(start, end, _role(plain[start:end].strip()))
         start = boundary.end() if boundary else end
 
@@ -182,7 +202,11 @@ def _role(clause: str) -> _Role:
         return _Role.OPEN_QUESTION
     if _ASIDE.search(clause):
         return _Role.ASIDE
-    if _GUESS.search(clause) or _STATEMENT.search(clause) or _VALUE.search(clause):
+    if _GUESS.search(clause):
+        return _Role.CLAIM
+    if _OWN_WORK.search(clause) and _NEGATIVE.search(clause):
+        return _Role.TROUBLE
+    if _STATEMENT.search(clause) or _VALUE.search(clause):
         return _Role.CLAIM
     return _Role.OTHER
 
