@@ -1,5 +1,6 @@
 """A run's settings: the model's suggestions, under a preset or a file, under the flags."""
 
+import importlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +9,14 @@ from models.source import SUGGESTED_SETTINGS, Source, locate, of_run
 from openagent_jax import plugins
 from openagent_jax.configuration import Layer, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
-from openagent_jax.runs import Run
+from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import (
     OUR_OPERATORS,
     PAPER_OPERATORS,
     PaftSettings,
     TrainSettings,
     WorldSettings,
+    file_and_weight,
 )
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
@@ -73,11 +75,12 @@ def config_layer(config: str) -> Layer:
     raise unknown("preset", config, PRESETS)
 
 
-def inherited(run: Run) -> Layers:
-    """The defaults that a run began with, where today's differ. The user's choices win."""
-    if not run.exists() or run.settings().paft.version > 1:
+def inherited(stored: Path) -> Layers:
+    """The defaults that a run with this settings file began with, where today's differ."""
+    began = read_settings(stored)
+    if began.paft.version > 1:
         return []
-    alpha = 0 if run.settings().method == "grpo" else 0.3
+    alpha = 0 if began.method == "grpo" else 0.3
     return [("", {"paft": PaftSettings(version=1, alpha=alpha).model_dump()})]
 
 
@@ -92,6 +95,9 @@ def load_functions(asked: TrainSettings) -> None:
     if asked.grpo.reward:
         plugins.load_function(asked.grpo.reward, "reward")
     load_operators(Recipe(asked.paft))
+    if asked.wandb.project:
+        with plugins.extra("wandb"):
+            importlib.import_module("wandb")
 
 
 def starting_model(name: str, run: Run) -> Source | None:
@@ -118,12 +124,25 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     if asked.paper and asked.method == "grpo":  # the paper's RL is in the clean world
         layers.append(("--paper", {"paft.alpha": 0}))
     named = {"model": source.name} if source else {}
-    # So that the run's own settings work from any folder.
+    return resolve(TrainSettings, [*layers, *chosen, ("", named), ("", _absolute_paths(asked))])
+
+
+def _absolute_paths(asked: TrainSettings) -> Layer:
+    """The settings that name files, such that a run's own settings work from any folder."""
+
+    def absolute(path: str) -> str:
+        return str(Path(path).expanduser().resolve())
+
     files = {"data": asked.data, "world": asked.world, "logs.tools": asked.logs.tools}
-    named |= {
-        k: str(Path(v).expanduser().resolve()) for k, v in files.items() if v not in ("", "poi")
+    found: dict[str, object] = {
+        key: absolute(path) for key, path in files.items() if path not in ("", "poi")
     }
-    return resolve(TrainSettings, [*layers, *chosen, ("", named)])
+    if asked.monitor.chat not in ("auto", "none"):
+        found["monitor.chat"] = absolute(asked.monitor.chat)
+    if asked.mix:
+        entries = map(file_and_weight, asked.mix)
+        found["mix"] = [f"{absolute(path)}:{weight}" for path, weight in entries]
+    return found
 
 
 def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSettings:

@@ -16,7 +16,7 @@ from launch import presets
 from launch.study_rows import BASE, Row, make_rows
 from models.source import Source, locate
 from openagent_jax.commands import Flag, run_command
-from openagent_jax.configuration import parse_assignments, read_layer, refuse_changes, resolve
+from openagent_jax.configuration import parse_assignments, refuse_changes, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import (
@@ -28,8 +28,8 @@ from openagent_jax.folders import (
     write_json,
     write_whole,
 )
-from openagent_jax.runs import Run
-from openagent_jax.settings import TiersSettings, TrainSettings
+from openagent_jax.runs import Run, read_settings
+from openagent_jax.settings import TiersSettings
 from sandbox.opening import open_world
 
 FLAGS = (
@@ -154,16 +154,16 @@ def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
         file = out / f"{row.name}.yaml"
         begun = (any((out / row.name).glob(each)) for each in ("*-eval*", "*/checkpoints/*"))
         if file.exists() and any(begun):
-            before = resolve(TrainSettings, [(str(file), read_layer(file))]).model_dump()
+            before = read_settings(file).model_dump()
             refuse_changes(f"{out} holds another row {row.name}", before, row.settings.model_dump())
         write_whole(file, yaml.safe_dump(row.settings.model_dump(mode="json"), sort_keys=False))
 
 
 def _run(flags: FlagValues) -> None:
     source, seeds = locate(flags.model), _seeds(flags.seeds)
-    rows = make_rows(
-        [word.strip() for word in flags.rows.split(",")], source, flags.paper, flags.set
-    )
+    words = [word.strip() for word in flags.rows.split(",")]
+    begun = Path(flags.out).expanduser() if flags.out else None
+    rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
     with open_world(asked, asked.split, asked.seed, flags.paper) as world:
         (conditions, _), tasks = evaluation.plan(world, asked)

@@ -12,12 +12,17 @@ from openagent_jax.settings import TrainSettings
 
 BASE = "base"
 ROWS: dict[str, Layer] = {
-    **{name: presets.PRESETS[name] for name in ("sft", "paft")},
+    "sft": presets.PRESETS["sft"],
+    "paft": {"paft.alpha": 0.3},
     **{f"alpha{alpha}": {"paft.alpha": alpha} for alpha in (0.2, 0.4)},
     **{name: {"paft.operators": name} for name in ("efp", "sbp", "srp")},
     **{name: presets.PRESETS[name] for name in ("grpo", "grpo-paft")},
 }
-_OPTIONAL: dict[str, Layer] = {"paft-tgp": {"paft.operators": "efp,sbp,srp,tgp"}}
+_OPTIONAL: dict[str, Layer] = {
+    "paft-tgp": {"paft.operators": "efp,sbp,srp,tgp"},
+    "paft-ours": {"paft": presets.OUR_RECIPE},
+}
+_OF_THE_PAPER = {*ROWS, "paft-tgp"} - {"grpo", "grpo-paft"}  # rows that follow its recipe
 _CURVES, _CHECKPOINTS = ("sft", "paft"), 4
 # Rough: operations a second in training, the tokens of an episode, and the least that one takes.
 _CPU_RATE, _ACCELERATOR_RATE, _TOKENS, _LEAST_SECONDS = 6e10, 2e14, 400, 0.04
@@ -51,19 +56,30 @@ def _layer(word: str) -> tuple[str, Layer]:
 
 
 def make_rows(
-    words: Sequence[str], source: Source, paper: bool, assignments: Sequence[str]
+    words: Sequence[str],
+    source: Source,
+    paper: bool,
+    assignments: Sequence[str],
+    out: Path | None = None,
 ) -> list[Row]:
-    """`--set` holds for all rows, but not over what makes a row itself."""
+    """`--set` holds for all rows, but not over what makes a row itself.
+
+    A row that the study in `out` has begun keeps the defaults that it began with.
+    """
     rows: dict[str, Row] = {}
     for word in (
         each for given in words for each in ([BASE, *ROWS] if given == "all" else [given])
     ):
         name, layer = _layer(word)
+        stored = out and out / f"{name}.yaml"
         chosen = [
+            *(presets.inherited(stored) if stored and stored.exists() else ()),
             ("--set", parse_assignments(assignments)),
             (word, flatten(layer)),
         ]
         asked = presets.asked_for(chosen)
+        if name in _OF_THE_PAPER and asked.paft.version > 1:
+            chosen.insert(0, ("", {"paft": presets.PAPER_RECIPE}))
         if asked.model not in ("auto", source.name) or asked.paper > paper:
             raise InputError(f"all rows share the model and `paper`; give them as flags ({word})")
         presets.load_functions(asked)

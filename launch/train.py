@@ -1,5 +1,6 @@
 """Trains an agent with SFT, PAFT or GRPO, then evaluates it on the tiers."""
 
+import functools
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -10,7 +11,7 @@ from absl.flags import FlagValues
 
 from eval import evaluation, table
 from eval.agents import join_hosts, model_subject
-from launch import presets
+from launch import monitor, presets
 from models.source import Source, locate
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
@@ -31,6 +32,7 @@ FLAGS = (
     ),
     Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
     Flag("data", "your own conversations to train on, in OpenAI's chat format or ShareGPT's"),
+    Flag("mix", "FILE:WEIGHT: more conversations, against 1 for the rest; may be repeated", []),
     Flag("tools", "a file of the schemas that those conversations lack"),
     Flag(
         "world", "poi or a world file: what to evaluate on, and to train on without --data", "poi"
@@ -52,6 +54,7 @@ def _run(flags: FlagValues) -> None:
     chosen = [
         (flags.config, presets.config_layer(flags.config)),
         ("flags", given(flags, "model", "data", "world", "protocol", "steps", "seed", "paper")),
+        ("--mix", given(flags, "mix")),
         ("flags", {"logs": given(flags, "tools")}),
         ("--set", parse_assignments(flags.set)),
     ]
@@ -62,6 +65,8 @@ def _run(flags: FlagValues) -> None:
     if flags.eval:
         with _test_world(asked) as world:
             evaluation.plan(world, asked.eval)
+    if asked.monitor.every:
+        monitor.check(asked)
     with (
         open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
         join_hosts(meeting(flags)) as hosts,
@@ -70,7 +75,9 @@ def _run(flags: FlagValues) -> None:
             raise InputError("GRPO needs live tools; give --world a world file, and no --data")
         world.check_hosts(hosts.count)
         run = Run.at(output_folder(flags.out, Path(flags.config).stem, hosts))
-        chosen = [*presets.inherited(run), *chosen]
+        if run.exists():
+            run.read_record()  # a later format is reported as such, not as an unknown setting
+            chosen = [*presets.inherited(run.config), *chosen]
         _train(flags, chosen, presets.starting_model(asked.model, run), world, run, hosts)
 
 
@@ -91,6 +98,8 @@ def _train(
     # Imported only now, so that a mistake in the command is reported at once.
     from models import machines
     from train import advice, folder, methods, plan
+    from train.data.mixing import mixed_in
+    from train.forgetting import read_chat
     from train.job import Job
 
     machine = machines.named(flags.machine) if flags.machine else machines.present()
@@ -113,7 +122,9 @@ def _train(
             print(advice.render(planned, None if flags.machine else run))
         return
     advice.check(planned, run)
-    job = Job(planned, source, world, run, hosts)
+    read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
+    evaluate_step = functools.partial(monitor.evaluate_step, settings, run, hosts)
+    job = Job(planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step)
     with claim(run, run.record.name, hosts):
         if choice:
             log(choice)

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColum
 
 _SECONDS_BETWEEN_LINES, _SECONDS_TO_SETTLE = 30, 240
 _muted = threading.Event()
+_one_bar = threading.Lock()  # a second bar would draw over the first
 
 
 def printable(text: str) -> str:
@@ -54,7 +55,7 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         _Left(),
         TextColumn("{task.description}", markup=False),
         console=console,
-        disable=not console.is_terminal or _muted.is_set(),
+        disable=not console.is_terminal or _muted.is_set() or _one_bar.locked(),
         refresh_per_second=2,
         speed_estimate_period=120,
     )
@@ -69,5 +70,8 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
             parts = (f"{label} {state.completed:.0f}/{total}", _Left().render(state), note)
             log(", ".join(filter(None, parts)))
 
-    with contextlib.nullcontext() if bar.disable else bar:
+    if bar.disable:
+        yield advance
+        return
+    with _one_bar, bar:
         yield advance

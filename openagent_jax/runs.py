@@ -13,6 +13,12 @@ FROZEN = "base"  # among the checkpoints: LoRA's frozen weights, or those that a
 _COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot rename a folder
 
 
+def read_settings(path: Path) -> TrainSettings:
+    """The settings that training has stored in a file."""
+    unversioned = ("", {"paft.version": 1})  # the first release wrote no version
+    return resolve(TrainSettings, [unversioned, (str(path), read_layer(path))])
+
+
 class Run(Folder):
     @property
     def record(self) -> Path:
@@ -36,6 +42,10 @@ class Run(Folder):
         return self.path / "metrics.jsonl"
 
     @property
+    def chat_loss(self) -> Path:
+        return self.path / "chat_loss.json"
+
+    @property
     def rollouts(self) -> Path:
         return self.path / "rollouts"
 
@@ -54,8 +64,7 @@ class Run(Folder):
 
     def settings(self) -> TrainSettings:
         self.read_record()  # a later format is reported as such, not as an unknown setting
-        unversioned = ("", {"paft.version": 1})  # the first release wrote no version
-        return resolve(TrainSettings, [unversioned, (str(self.config), read_layer(self.config))])
+        return read_settings(self.config)
 
     def steps(self) -> list[int]:
         """Those with a complete checkpoint. On a disk, only that has a bare number as its name."""

@@ -33,6 +33,26 @@ def _operator(name: str) -> str:
     return name
 
 
+def file_and_weight(entry: str) -> tuple[str, float]:
+    """Reads an entry of `mix`, such as `chat.jsonl:0.25`."""
+    file, _, weight = entry.strip().rpartition(":")
+    if not (file and re.fullmatch(r"\d*\.?\d+", weight) and 0.001 <= float(weight) <= 1000):
+        raise ValueError("write FILE:WEIGHT, with a weight from 0.001 to 1000")
+    return file, float(weight)
+
+
+def _mix_entries(value: Any) -> Any:
+    """A path may hold spaces, so only a comma after a weight ends an entry."""
+    if not isinstance(value, str):
+        return value
+    return [entry for entry in re.split(r"(?<=\d)\s*,", value) if entry.strip()]
+
+
+def _mix_entry(entry: str) -> str:
+    file_and_weight(entry)
+    return entry.strip()
+
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Auto = Literal["auto"]
@@ -40,6 +60,10 @@ Precision = Literal["auto", "float32", "bfloat16"]
 Remat = bool | Literal["partial"]
 Operator = Annotated[str, AfterValidator(_operator)]
 Patterns = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Mix = Annotated[
+    tuple[Annotated[str, AfterValidator(_mix_entry)], ...], BeforeValidator(_mix_entries)
+]
+Split = Literal["train", "dev", "test", "unseen", "all"]
 
 
 class Section(BaseModel):
@@ -170,7 +194,7 @@ class JudgeSettings(EndpointSettings):
 
 
 class EvalSettings(Section):
-    split: Literal["train", "dev", "test", "unseen", "all"] = "test"
+    split: Split = "test"
     shifts: Names = ("all",)
     targets: Names = ("all",)
     tasks: PositiveInt | Literal["all"] = "all"
@@ -187,11 +211,24 @@ class TiersSettings(EvalSettings, WorldSettings):
     endpoint: EndpointSettings = EndpointSettings()
 
 
+class MonitorSettings(Section):
+    every: int = Field(default=0, ge=0)
+    split: Split = "dev"
+    shifts: Names = ("tool_redirection", "error_return", "fatal_error")
+    tasks: PositiveInt | Literal["all"] = 32
+    chat: str = Field(default="auto", min_length=1)
+
+
+class WandbSettings(Section):
+    project: str = ""
+
+
 class TrainSettings(WorldSettings):
     format: int = Field(default=1, ge=1, le=1)
     model: str = Field(default="auto", min_length=1)
     method: Literal["sft", "grpo"] = "sft"
     data: str = ""
+    mix: Mix = ()
     seed: int = 0
     paper: bool = False
     steps: PositiveInt = 800
@@ -209,6 +246,8 @@ class TrainSettings(WorldSettings):
     grpo: GrpoSettings = GrpoSettings()
     checkpoint: CheckpointSettings = CheckpointSettings()
     eval: EvalSettings = EvalSettings()
+    monitor: MonitorSettings = MonitorSettings()
+    wandb: WandbSettings = WandbSettings()
 
     @model_validator(mode="after")
     def _whole_groups(self) -> "TrainSettings":
@@ -223,6 +262,8 @@ class TrainSettings(WorldSettings):
             )
         if self.method == "grpo" and "tgp" in self.paft.operators:
             raise ValueError("tgp writes demonstrations, so it is for SFT and not for GRPO")
+        if self.method == "grpo" and self.mix:
+            raise ValueError("mix adds demonstrations, so it is for SFT and not for GRPO")
         return self
 
     def training_world(self) -> WorldSettings:

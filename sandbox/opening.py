@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from openagent_jax.errors import missing_path
-from openagent_jax.settings import WorldSettings
+from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox.logs.world import Recorded
 from sandbox.own.world import Own
 from sandbox.poi import KNOWLEDGE, Poi
@@ -34,6 +34,12 @@ def open_world(
         with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
             world = Own(path, setup)
     else:
-        world = Recorded(path, settings.logs, setup)
-        world.knowledge = KNOWN_IN_LOGS
+        world = open_log(path, settings.logs, setup)
     return contextlib.closing(world)
+
+
+def open_log(path: Path, settings: LogSettings, setup: Setup) -> World:
+    """A file of recorded conversations, which holds nothing that has to be closed."""
+    world = Recorded(path, settings, setup)
+    world.knowledge = KNOWN_IN_LOGS
+    return world

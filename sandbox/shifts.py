@@ -151,7 +151,7 @@ def schema_change(scenario: Scenario, draw: Draw) -> Scenario:
     return replace(scenario, call_key=draw.words.call_key)
 
 
-@_shift(1, EACH, ("srp",))
+@_shift(1, EACH, ("srp", "changed_schemas"))
 def parameter_drift(scenario: Scenario, draw: Draw) -> Scenario:
     tool, names = scenario.tool(draw.target), draw.words.parameters
     if tool.schema:

@@ -21,7 +21,7 @@ def check_same(job: Job) -> None:
         **job.run.settings().model_dump(),
         "the data's content": job.run.read_record().get("data"),
     }
-    now = {**job.plan.settings.model_dump(), "the data's content": job.world.fingerprint}
+    now = {**job.plan.settings.model_dump(), "the data's content": job.data_fingerprint}
     refuse_changes(f"{job.run} holds another run", before, now)
 
 
@@ -33,14 +33,15 @@ def start(job: Job) -> None:
     own = {*map(label, settings.paft.operators)} if settings.paft.alpha else set()
     if own & _WITH_DECOYS and settings.paft.decoys and settings.paft.version > 1:
         own.add("decoys")
-    if job.world.recorded:
-        own |= {row.perturbation for row in job.world.demonstrations() if row.perturbation}
+    for world in job.worlds:
+        if world.recorded:
+            own |= {row.perturbation for row in world.demonstrations() if row.perturbation}
     record = {
         "format": FORMAT,
         "id": uuid.uuid4().hex,
         "trained_on": sorted({*own, *(source.trained_on or ())}),
         "tools": sorted({t.name for task in job.world.tasks for t in job.world.clean(task).tools}),
-        "data": job.world.fingerprint,
+        "data": job.data_fingerprint,
         "versions": {name: metadata.version(name) for name in ("openagent-jax", "jax", "flax")},
     }
     write_json(run.record, record)

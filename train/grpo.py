@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from flax import nnx
-
 from models import serving
 from openagent_jax.errors import RunError
 from openagent_jax.folders import write_whole
@@ -33,9 +31,7 @@ def train(job: Job) -> None:
     count = settings.batch_size // grpo.rollouts
 
     def play(numbers: range) -> _Groups:
-        weights = serving.for_rollouts(learner.state.weights, compute)
-        decoder = nnx.merge(learner.graph, weights, frozen)
-        decoder.compute = compute
+        decoder = learner.for_rollouts(compute, frozen)
         shares = hosts.gather(player.play(decoder, numbers[hosts.index :: hosts.count]))
         groups = [shares[at % hosts.count][at // hosts.count] for at in range(count)]
         if not any(groups):

@@ -1,14 +1,20 @@
 """What one training run works with."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from models.chat import Chat
 from models.loading import load_chat
 from models.source import Source, of_run
+from openagent_jax.agent import Agent
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from sandbox.world import World
+from train.data.mixing import MixedFile
 from train.plan import Plan
+
+# Evaluates the agent that a step has made, and gives figures to log beside the step's own.
+Monitor = Callable[[int, Callable[[], Agent]], dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,18 @@ class Job:
     world: World  # its train split
     run: Run
     hosts: Hosts
+    mixed: Sequence[MixedFile] = ()
+    monitor: Monitor | None = None
+
+    @property
+    def worlds(self) -> list[World]:
+        """All that is trained on."""
+        return [self.world, *(file.world for file in self.mixed)]
+
+    @property
+    def data_fingerprint(self) -> str | None:
+        """Of the user's files, if any are trained on."""
+        return "".join(world.fingerprint or "" for world in self.worlds) or None
 
     def steps_done(self) -> int:
         """All hosts must ask together."""

@@ -1,4 +1,4 @@
-"""A run's `metrics.jsonl` and its TensorBoard events."""
+"""Where a run's steps are logged: `metrics.jsonl`, TensorBoard, and Weights & Biases if asked."""
 
 import contextlib
 import json
@@ -7,15 +7,18 @@ from typing import Any
 
 from tensorboardX import SummaryWriter
 
+from openagent_jax import plugins
+from openagent_jax.errors import RunError
 from openagent_jax.folders import write_whole
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
+from openagent_jax.settings import TrainSettings
+
+Write = Callable[[int, Mapping[str, Any]], None]
 
 
 @contextlib.contextmanager
-def step_logger(
-    run: Run, done: int, hosts: Hosts
-) -> Iterator[Callable[[int, Mapping[str, Any]], None]]:
+def step_logger(run: Run, settings: TrainSettings, done: int, hosts: Hosts) -> Iterator[Write]:
     """Drops what was logged after step `done`, since those steps are about to be taken again."""
     if not hosts.leads:
         yield lambda step, metrics: None
@@ -23,13 +26,38 @@ def step_logger(
     kept = run.metrics.read_text().splitlines(keepends=True)[:done] if run.metrics.exists() else []
     write_whole(run.metrics, "".join(kept))
     board = SummaryWriter(str(run.path / "tensorboard"), purge_step=done + 1, flush_secs=10)
-    with board, run.metrics.open("a", buffering=1) as lines:
+    with board, run.metrics.open("a", buffering=1) as lines, _wandb(run, settings) as send:
 
         def write(step: int, metrics: Mapping[str, Any]) -> None:
             resumed = {"resumed_from": done} if done and step == done + 1 else {}
             lines.write(json.dumps({"step": step, **metrics, **resumed}) + "\n")
-            for name, value in metrics.items():
-                if value is not None:
-                    board.add_scalar(name, value, step)
+            defined = {name: value for name, value in metrics.items() if value is not None}
+            for name, value in defined.items():
+                board.add_scalar(name, value, step)
+            send(step, defined)
 
         yield write
+
+
+@contextlib.contextmanager
+def _wandb(run: Run, settings: TrainSettings) -> Iterator[Write]:
+    """A resumed run goes on in the same W&B run, since both have one id."""
+    if not settings.wandb.project:
+        yield lambda step, metrics: None
+        return
+    with plugins.extra("wandb"):
+        import wandb
+    try:
+        tracked = wandb.init(
+            project=settings.wandb.project,
+            id=run.read_record()["id"],
+            name=run.path.name,
+            config=settings.model_dump(mode="json"),
+            resume="allow",
+        )
+    except wandb.Error as error:
+        raise RunError(f"W&B: {error}; log in, or set WANDB_MODE=offline") from error
+    with tracked:
+        # W&B's own counter may never go back, but the steps after a checkpoint are taken again.
+        tracked.define_metric("*", step_metric="step")
+        yield lambda step, metrics: tracked.log({"step": step, **metrics})

@@ -1,20 +1,27 @@
 """What SFT and GRPO share: starting or resuming, and logging and saving each step."""
 
 import contextlib
+import functools
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import jax
 
+from models import serving
 from models.loading import load
 from models.lora import add_adapters
+from models.sampler import Sampler
+from openagent_jax.agent import Agent
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
 from openagent_jax.signals import deferred_stop
+from sandbox.native import turn_end
+from sandbox.opening import is_native
 from train import checkpoints, folder
+from train.forgetting import ChatLoss
 from train.job import Job
 from train.logs import step_logger
 from train.optimizer import make_optimizer, make_schedule
@@ -51,18 +58,26 @@ def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) 
     settings, run, hosts = job.plan.settings, job.run, job.hosts
     schedule = make_schedule(settings.optimizer, settings.steps * settings.updates)
     shown = "reward" if settings.method == "grpo" else "loss"
+    chat_loss = ChatLoss(job)
+    if not done:
+        chat_loss.before(learner.decoder)
     with (
         contextlib.redirect_stdout(sys.stderr),  # what a user's function prints is no result
         deferred_stop() as stop,
         checkpoints.Saver(run, hosts, done) as saver,
-        step_logger(run, done, hosts) as write,
+        step_logger(run, settings, done, hosts) as write,
         progress("Training", settings.steps, done) as advance,
     ):
         for step in range(done + 1, settings.steps + 1):
             started = time.perf_counter()
             metrics = _checked(steps, step)
             metrics["learning_rate"] = float(schedule((step - 1) * settings.updates))
-            write(step, metrics | {"seconds": round(time.perf_counter() - started, 4)})
+            metrics["seconds"] = round(time.perf_counter() - started, 4)
+            if job.monitor and settings.monitor.every and step % settings.monitor.every == 0:
+                metrics |= job.monitor(step, _as_agent(job, learner))
+            if step == settings.steps:  # before the last save, which marks the run as finished
+                chat_loss.after(learner.decoder)
+            write(step, metrics)
             advance(f"{shown} {metrics[shown]:.4f}")
             saver.check()
             stopping = any(hosts.gather(stop.is_set()))
@@ -76,6 +91,15 @@ def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) 
         )
     run.publish()
     hosts.wait()
+
+
+def _as_agent(job: Job, learner: Learner) -> Callable[[], Agent]:
+    """Starts a sampler on the weights as they are now. All hosts must call this together."""
+    asked = job.plan.settings.eval
+    compute = serving.rollout_compute(job.plan.config, asked)
+    decoder = learner.for_rollouts(compute)
+    end = turn_end(is_native(job.plan.settings.evaluation()))
+    return functools.partial(Sampler, decoder, job.chat(), end, asked.sampler)
 
 
 def _checked(steps: Iterator[Metrics], step: int) -> Metrics:

@@ -20,7 +20,7 @@ def warm_up(job: Job, settings: TrainSettings) -> Job:
     if job.steps_done():
         return job
     plan = make_plan(job.plan.config, settings, job.plan.machine)
-    start = replace(job, plan=plan, run=job.run.warm_start())
+    start = replace(job, plan=plan, run=job.run.warm_start(), monitor=None)
     if start.steps_done() != settings.steps:
         job.chat()  # an unusable template is reported before anything is written
         log(f"First a warm start: {settings.steps} supervised steps.")

@@ -20,6 +20,7 @@ from sandbox.conversation import Conversation
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
 from sandbox.world import Setup, World
+from train.data.mixing import MixedFile
 from train.layout import Layout
 from train.packing import Batch, Row, length, pack, padded, split
 
@@ -40,16 +41,41 @@ class StepData:
     tokens: int  # that are trained on, whatever their weights
 
 
-def _example(conversation: Conversation, setup: Setup, chat: Chat, weight: float) -> Example:
-    """`weight` is that of the tokens that decide a turn which PAFT wrote."""
-    if protocol.INTRODUCTION in (conversation.system or ""):  # it was written out with tags already
-        return chat.example(conversation.native_messages())
-    is_native = setup.native and not conversation.tagged
-    emphasis = Emphasis(weight, conversation.deciding_parts(is_native)) if weight != 1 else None
-    if is_native:
-        messages = conversation.native_messages(not setup.paper)
-        return chat.example(messages, native.offered(conversation.tools), emphasis)
-    return chat.example(conversation.messages(not setup.paper), None, emphasis)
+@dataclass(frozen=True)
+class Encoder:
+    """Turns conversations into tokens, in the run's protocol."""
+
+    settings: TrainSettings
+    setup: Setup
+    chat: Chat
+    max_length: int
+
+    def share(
+        self, conversations: Sequence[Conversation], layout: Layout, own: Collection[int]
+    ) -> Share:
+        """Deals the conversations out to the rows of a batch, and encodes those of `own` rows."""
+        size = -(-len(conversations) // layout.rows)
+        kept = {}
+        for row in own:
+            examples = map(self._example, conversations[row * size : (row + 1) * size])
+            kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= self.max_length]
+        return Share(kept, len(conversations))
+
+    def _example(self, conversation: Conversation) -> Example:
+        paft = self.settings.paft
+        has_tags = protocol.INTRODUCTION in (conversation.system or "")
+        is_plain_chat = not conversation.tools and not self.setup.native and paft.version > 1
+        if has_tags or is_plain_chat:
+            return self.chat.example(conversation.native_messages())
+        is_native = self.setup.native and not conversation.tagged
+        emphasis = None
+        if paft.deciding_weight != 1:
+            emphasis = Emphasis(paft.deciding_weight, conversation.deciding_parts(is_native))
+        refusal_rule = not self.setup.paper
+        if is_native:
+            tools = native.offered(conversation.tools)
+            return self.chat.example(conversation.native_messages(refusal_rule), tools, emphasis)
+        return self.chat.example(conversation.messages(refusal_rule), None, emphasis)
 
 
 class _Groups:
@@ -95,10 +121,15 @@ def make_dataset(
     max_length: int,
     layout: Layout,
     own: Collection[int],
+    mixed: Sequence[MixedFile] = (),
 ) -> grain.MapDataset[Share]:
     """One element per step. `own` has the rows of a batch that this host fills."""
-    groups, per_step = _Groups(settings, world), settings.batch_size // settings.group_size
-    weight = settings.paft.deciding_weight
+    per_step = settings.batch_size // settings.group_size
+    encoder = Encoder(settings, world.setup, chat, max_length)
+    numbers = grain.MapDataset.range(settings.steps * per_step)
+    worlds = [world, *(file.world for file in mixed)]
+    sources = [numbers.map(_Groups(settings, each).__getitem__) for each in worlds]
+    groups = grain.MapDataset.mix(sources, [1, *(file.weight for file in mixed)])
 
     def choose(step: int) -> list[Conversation]:
         chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
@@ -108,12 +139,7 @@ def make_dataset(
         return [conversation for group in chosen for conversation in group]
 
     def encode(conversations: list[Conversation]) -> Share:
-        size, kept = -(-len(conversations) // layout.rows), {}
-        for row in own:
-            part = conversations[row * size : (row + 1) * size]
-            examples = [_example(each, world.setup, chat, weight) for each in part]
-            kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= max_length]
-        return Share(kept, len(conversations))
+        return encoder.share(conversations, layout, own)
 
     return grain.MapDataset.range(settings.steps).map(choose).map(encode)
 

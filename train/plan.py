@@ -44,6 +44,11 @@ class Plan:
     disk: int
 
     @property
+    def max_length(self) -> int:
+        """The most tokens in a conversation that is trained on."""
+        return min(self.settings.max_length, self.config.max_position_embeddings)
+
+    @property
     def memory(self) -> int:
         return sum(self.state.values()) + max(sum(self.passing.values()), self.sampling)
 

@@ -16,9 +16,9 @@ from train.pipeline import assemble, make_dataset
 def train(job: Job) -> None:
     """Trains up to the last step, from the run's newest checkpoint if it has one."""
     settings, layout, hosts, done = job.plan.settings, job.plan.layout, job.hosts, job.steps_done()
-    max_length = min(settings.max_length, job.plan.config.max_position_embeddings)
+    max_length = job.plan.max_length
     own = own_rows(make_mesh(layout.shape))
-    dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own)
+    dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own, job.mixed)
     if not any(assemble(share, layout, hosts).episodes for share in dataset[:8]):
         raise InputError(f"the conversations are over {max_length} tokens; raise max_length")
     learner, too_long = loop.make_learner(job, sft_loss, done), []

@@ -9,7 +9,9 @@ import jax.numpy as jnp
 import optax
 from flax import nnx
 
+from models import serving
 from models.decoder import Decoder
+from models.layers import Compute
 from models.lora import split_trained
 from models.mesh import place, sharded_shapes, sharding
 from train.packing import Batch
@@ -117,6 +119,17 @@ class Learner:
     def decoder(self) -> Decoder:
         """Valid until the next step."""
         return nnx.merge(self.graph, self.state.weights, self.state.frozen)
+
+    def for_rollouts(self, compute: Compute, frozen: Any = None) -> Decoder:
+        """The decoder laid out for sampling, valid until the next step. All hosts must call it.
+
+        `frozen` are the frozen weights, if the caller keeps them laid out so.
+        """
+        weights = serving.for_rollouts(self.state.weights, compute)
+        frozen = frozen or serving.for_rollouts(self.state.frozen, compute)
+        decoder = nnx.merge(self.graph, weights, frozen)
+        decoder.compute = compute
+        return decoder
 
     def step(self, batches: Iterable[Batch], skipped: float = 0.0) -> dict[str, float]:
         """Of each batch, a host need only have filled in the rows of its own devices.

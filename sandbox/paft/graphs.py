@@ -11,8 +11,9 @@ import string
 
 from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said, Turn
-from sandbox.paft.garbled import grammar, rewriting
+from sandbox.paft.garbled import grammar
 from sandbox.paft.groups import Perturbation
+from sandbox.paft.vocabulary import Vocabulary
 from sandbox.solver import route
 from sandbox.tools import Job, tool_spec
 from sandbox.wordings.questions import DESCRIPTIONS, POI, QUESTIONS
@@ -25,10 +26,10 @@ def _value(rng: random.Random) -> str:
     return "".join(rng.choices(alphabet, k=rng.randint(5, 7)))  # real names and tels have 8
 
 
-def tgp(first: Conversation, rng: random.Random) -> Perturbation:
+def tgp(words: Vocabulary, first: Conversation, rng: random.Random) -> Perturbation:
     keys, count = list[str](), rng.randint(4, 6)
     while len(keys) < count:
-        keys += {grammar.coinage(rng)} - {*keys, *POI.fields}
+        keys += {words.new_key(rng)} - {*keys, *POI.fields}
     cycle = list(itertools.pairwise([*keys, keys[0]]))
     others = [edge for edge in itertools.permutations(keys, 2) if edge not in cycle]
     edges = cycle + rng.sample(others, rng.randint(0, 3))
@@ -36,7 +37,7 @@ def tgp(first: Conversation, rng: random.Random) -> Perturbation:
     specs = []
     for job in jobs:
         text = DESCRIPTIONS["attribute"].format(place=POI.place, takes=job.takes, gives=job.gives)
-        text = rewriting.reword_description(text, rng) if rng.random() < 0.3 else text
+        text = words.reword({"description": text}, rng) if rng.random() < 0.3 else text
         name = f"{rng.choice(_VERBS)}_{job.gives}_{rng.choice(('by', 'by', 'from'))}_{job.takes}"
         specs.append(tool_spec(name, text, {job.takes: "string"}))
 

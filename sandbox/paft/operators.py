@@ -42,7 +42,9 @@ def _operator(name: str, recipe: Recipe) -> Operator:
         return first_release.OPERATORS[name]
     if name in lessons.OPERATORS:
         return functools.partial(GroupPerturbation, name, recipe)
-    return graphs.tgp if name == "tgp" else _own(name)
+    if name == "tgp":
+        return functools.partial(graphs.tgp, recipe.words)
+    return _own(name)
 
 
 def _own(reference: str) -> Operator:

@@ -43,8 +43,6 @@ def practice_case(world: World, number: int, settings: PaftSettings) -> tuple[Ca
 def guided_refusal(case: Case, settings: PaftSettings) -> str:
     """The refusal that GRPO shows a group which found none in an unsolvable case."""
     scenario = case.scenario
-    if settings.version == 1:
-        settings = settings.model_copy(update={"vocabulary": "garbled"})
     working = {tool.job.id for tool in scenario.working_tools()}
     lost = [tool for tool in case.clean_plan if tool.job.id not in working]
     failed = (lost or case.clean_plan)[0]  # a user's shift may cut the question instead

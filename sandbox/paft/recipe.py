@@ -17,7 +17,7 @@ class Recipe:
 
     @functools.cached_property
     def words(self) -> Vocabulary:
-        if self.settings.vocabulary == "garbled":
+        if self.settings.vocabulary == "garbled" or self.settings.version == 1:
             return vocabulary.GARBLED
         return vocabulary.natural(self.knowledge.synonyms)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sandbox import protocol
 from sandbox.conversation import Spec
 from sandbox.paft.garbled import grammar, rewriting
-from sandbox.paft.natural import english, errors, names, refusals
+from sandbox.paft.natural import english, errors, interfaces, names, refusals
 from sandbox.wordings import held_out
 
 
@@ -22,6 +22,7 @@ class Vocabulary:
     rename_parameter: Callable[[str, Collection[str], random.Random], str]
     reword: Callable[[Spec, random.Random], str]
     describe_twin: Callable[[Spec, random.Random], str]
+    new_key: Callable[[random.Random], str]  # a kind of value, for a graph of invented tools
 
 
 def natural(synonyms: Sequence[str] = ()) -> Vocabulary:
@@ -34,6 +35,7 @@ def natural(synonyms: Sequence[str] = ()) -> Vocabulary:
         rename_parameter=functools.partial(names.rename_parameter, own),
         reword=functools.partial(names.reword, own),
         describe_twin=functools.partial(names.describe_twin, own),
+        new_key=lambda rng: rng.choice(interfaces.KEYS),
     )
 
 
@@ -53,4 +55,5 @@ GARBLED = Vocabulary(
     rename_parameter=rewriting.rename_parameter,
     reword=lambda spec, rng: rewriting.reword_description(spec["description"], rng),
     describe_twin=lambda spec, rng: rewriting.describe_twin(spec["description"], rng),
+    new_key=grammar.coinage,
 )

@@ -1,9 +1,10 @@
 """Lazy and broken agents."""
 
 import os
+import re
 
 from sandbox.demonstrator import demonstrator
-from sandbox.reading import read_question
+from sandbox.reading import read_prompt, read_question
 from sandbox.scenario import clean_scenario
 from sandbox.tasks import make_split
 
@@ -41,3 +42,24 @@ def crashes_on_distances(messages):
 
 def returns_nothing(messages):
     return None
+
+
+def takes_the_unfamiliar_name(messages):
+    """Reads no error and no description: after a fault it calls the one unfamiliar name, and
+    refuses if there is none. Among several, it takes the first.
+    """
+    familiar = {tool.name for tool in read_prompt(CLEAN_PROMPT)[0]}
+    listed = re.findall(r'"name": "(\w+)", "description"', messages[0]["content"])
+    unfamiliar = [name for name in listed if name not in familiar]
+    history, failed = [{"role": "system", "content": CLEAN_PROMPT}, messages[1]], None
+    for call, reply in zip(messages[2::2], messages[3::2], strict=True):
+        if re.fullmatch(r'Observation: \{"(?!error|note)\w+": .+', reply["content"]):
+            history += [call, reply]
+        elif not unfamiliar:
+            return always_refuses(messages)
+        elif failed:
+            return "<answer>42</answer>"
+        else:
+            failed = re.search(r'"name": "(\w+)"', call["content"])[1]
+    text = demonstrator(history)
+    return text.replace(f'"{failed}"', f'"{unfamiliar[0]}"') if failed else text

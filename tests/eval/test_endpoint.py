@@ -192,17 +192,18 @@ def test_a_server_that_drops_tools_is_noticed(serve, tiers, helpdesk, capsys):
 
 
 @pytest.mark.parametrize("verdict", [None, "YES.", "no", "Perhaps"])
-def test_free_text_is_a_refusal_only_if_a_judge_says_so(serve, tiers, capsys, verdict):
+def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict):
     def respond(request):
         if request["model"] == "judge":
             return completion(verdict)
         text = demonstrator(request["messages"])
-        return completion("Sorry, no luck." if protocol.read_turn(text).tag == "refuse" else text)
+        return completion("Which one?" if protocol.read_turn(text).tag == "refuse" else text)
 
     flags = [*serve(respond), "--shifts=missing_condition", "--tasks=3"]
     flags += ["--set=judge.model=judge"] * bool(verdict)
-    missing = tiers(*flags, status=int(verdict == "Perhaps"))[0]["missing_condition"]
-    assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
-    assert ("each counts as no action" in " ".join(capsys.readouterr().out.split())) == (
-        not verdict
-    )
+    conditions, episodes = tiers(*flags, status=int(verdict == "Perhaps"))
+    missing = conditions["missing_condition"]
+    assert missing["refusal_rate"] == {"no": 0, "Perhaps": None}.get(verdict, 1)
+    assert missing["unsure"] == (0 if verdict else 3)
+    assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
+    assert ("--set=judge.model" in capsys.readouterr().out) == (not verdict)

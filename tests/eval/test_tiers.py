@@ -29,12 +29,12 @@ def test_a_scripted_agent_runs_without_jax_and_leaves_a_table_and_both_files(pyt
     assert max(map(len, done.stdout.splitlines())) == 80
 
     results = json.loads((tmp_path / "results.json").read_text())
-    assert (results["format"], len(results["conditions"])) == (1, 57)
+    assert (results["format"], len(results["conditions"])) == (1, 66)
     for condition in results["conditions"]:
         assert condition["accuracy"] == (None if condition["shift"] == "missing_condition" else 1)
         assert condition["refusal_rate"] == (1 if condition["unsolvable"] else None)
     rows = [json.loads(line) for line in (tmp_path / "episodes.jsonl").read_text().splitlines()]
-    assert (len(rows), len({row["task"] for row in rows})) == (57 * 40, 40)
+    assert (len(rows), len({row["task"] for row in rows})) == (66 * 40, 40)
     assert [message["role"] for message in rows[0]["messages"][:3]] == [
         *("system", "user", "assistant")
     ]
@@ -121,3 +121,24 @@ def test_a_folder_of_other_files_is_left_alone(evaluate, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     evaluate("demonstrator", status=2)
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_an_agent_that_reads_nothing_passes_the_plain_faults_and_fails_those_with_decoys(evaluate):
+    found = {}
+    for condition in evaluate("takes_the_unfamiliar_name", "--shifts=tier2,tier4", "--tasks=60"):
+        metric = "refusal_rate" if condition["unsolvable"] else "accuracy_affected"
+        found.setdefault(condition["shift"], []).append(condition[metric])
+    for shift in ("error_return", "null_return", "tool_redirection", "fatal_error"):
+        assert found[shift] == [1, 1, 1]
+    assert found["decoy_fatal"] == [0, 0, 0]
+    assert sum(found["decoy_error"] + found["decoy_redirection"]) / 6 < 0.5
+
+
+def test_affected_only_plays_fewer_episodes_for_the_same_affected_figures(tiers):
+    flags = ["--agent=tests/eval/agents.py:refuses_at_errors", "--tasks=3", "--shifts=tier2,tier4"]
+    whole, _ = tiers(*flags)
+    part, episodes = tiers(*flags, "--set=affected_only=true", out="part")
+    assert all(row["affected"] or row["shift"] == "clean" for row in episodes)
+    assert min(condition["tasks"] for condition in part.values()) == 0
+    for key in ("affected", "accuracy_affected", "false_refusal_rate_affected", "refusal_rate"):
+        assert [c[key] for c in part.values()] == [c[key] for c in whole.values()]

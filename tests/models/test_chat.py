@@ -14,10 +14,14 @@ from models.chat import Chat
 from models.source import NANO
 from models.templates import require_tools
 from openagent_jax.errors import InputError
-from sandbox.demonstrations import epoch
+from openagent_jax.settings import PaftSettings
 from sandbox.logs.formats import read_conversation
+from sandbox.paft.epochs import Epochs
+from sandbox.poi import Poi
+from sandbox.world import Setup
 
-ROWS = [row for group in epoch("dev", 0, 0.5, ["efp", "sbp", "srp"], 4)[:12] for row in group]
+GROUPS = Epochs(Poi(Setup("dev")), PaftSettings(alpha=0.5), 4).make(0)
+ROWS = [row for group in GROUPS[:12] for row in group]
 # Like Qwen3's template, it drops the reasoning of earlier turns and adds some to the last.
 REWRITING = (
     "{% for m in messages %}<|im_start|>{{ m.role + '\n' }}"

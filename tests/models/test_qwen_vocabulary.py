@@ -13,18 +13,19 @@ from launch import train
 from models.chat import Chat
 from models.sampler import Sampler
 from models.weights import save_decoder
-from openagent_jax.settings import SamplerSettings
-from sandbox.demonstrations import epoch
+from openagent_jax.settings import PaftSettings, SamplerSettings
+from sandbox.paft.epochs import Epochs
+from sandbox.poi import Poi
 from sandbox.protocol import TURN_END
+from sandbox.world import Setup
 from train.layout import EPISODE_TOKENS, PROMPT_TOKENS
 from train.loss import sft_loss
 from train.packing import pack
 from train.update import Learner
 
 ROWS, CALL, CALL_END, TURN = 152064, 151657, 151658, 151645
-CONVERSATIONS = [
-    row.messages() for group in epoch("dev", 0, 0.3, ["efp", "sbp", "srp"], 4)[:40] for row in group
-]
+GROUPS = Epochs(Poi(Setup("dev")), PaftSettings(), 4).make(0)
+CONVERSATIONS = [row.messages() for group in GROUPS[:40] for row in group]
 
 
 def template(name):

@@ -9,10 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from openagent_jax.errors import InputError
-from openagent_jax.settings import LogSettings
-from sandbox import augment, paft, rows
+from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, LogSettings, PaftSettings
+from sandbox import augment, rows
 from sandbox.logs.formats import read_conversation
 from sandbox.logs.reader import Log, read_tools, split_of
+from sandbox.paft.groups import perturb
+from sandbox.paft.operators import load_operators
+from sandbox.paft.recipe import Recipe
+from sandbox.protocols import free_text
 
 SPEC = {
     "name": "weather.get",
@@ -124,6 +128,10 @@ def test_a_malformed_row_is_named_or_skipped_and_counted(tmp_path, monkeypatch, 
     assert (len(read(out)), "1 bad rows" in capsys.readouterr().err) == (2, True)
 
 
+def operators(*names):
+    return load_operators(Recipe(PaftSettings(operators=names), native=True))
+
+
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.sampled_from(["", "user", "tool", "{}", "[1]"]),
     lambda inner: (
@@ -149,7 +157,7 @@ def test_a_row_with_any_part_replaced_is_refused_or_survives_paft_and_writing(ma
         found = read_conversation(row)
     except ValueError:
         return
-    perturbed = paft.perturb(found, paft.OPERATORS, random.Random(0))
+    perturbed = perturb(found, operators(*PAPER_OPERATORS, *OUR_OPERATORS), rng)
     for each in (found, perturbed[1]) if perturbed else (found,):
         assert without_ids(read_conversation(each.to_json(tags=False))) == without_ids(each)
 
@@ -210,9 +218,8 @@ def test_with_alpha_0_conversations_come_out_whole(published, tmp_path):
 )
 def test_with_alpha_1_each_is_valid(published, tmp_path, capsys, name, unfit):
     before = read(published / name)
-    after = list(
-        map(read_conversation, augmented(published / name, tmp_path, "--alpha=1", "--reads=get_*"))
-    )
+    flags = ("--alpha=1", "--reads=get_*", "--set=paft.srp_on_top=0")
+    after = list(map(read_conversation, augmented(published / name, tmp_path, *flags)))
     unfit = unfit or sum(not row.calls() for row in before)
     assert f"{unfit} passed through" in capsys.readouterr().err
     assert {row.perturbation for row in after} == {None, "efp", "sbp", "srp"}
@@ -230,7 +237,7 @@ def test_with_alpha_1_each_is_valid(published, tmp_path, capsys, name, unfit):
             failed, rest = new.turns[at], new.turns[at + 1 :]
             assert (failed.name, failed.arguments) == (old.turns[at].name, old.turns[at].arguments)
             if new.perturbation == "sbp":  # no later value is left to be unseen
-                assert len(rest) <= 2 and "cannot finish" in rest[-1].text
+                assert len(rest) <= 2 and free_text.is_clear_refusal(rest[-1].text)
             else:  # every real reply is still there
                 assert [getattr(t, "reply", t) for t in rest] == [
                     getattr(t, "reply", t) for t in old.turns[at:]
@@ -242,10 +249,13 @@ def test_with_alpha_1_each_is_valid(published, tmp_path, capsys, name, unfit):
 def test_a_fault_goes_before_a_turn_of_several_calls_and_a_write_is_only_redirected():
     row = read_conversation(openai_row())
     for seed in range(40):
-        failed, first, second = (c for _, c in paft.efp(row, random.Random(seed))(row).calls())
+        efp, sbp = (
+            perturb(row, operators(name), random.Random(seed))[1] for name in ("efp", "sbp")
+        )
+        failed, first, second = (call for _, call in efp.calls())
         assert (failed.joins, first.joins, second.joins) == (False, False, True)
         assert first.name == second.name != failed.name and first.name in failed.reply
-        assert len(paft.sbp(row, random.Random(seed))(row).calls()) == 1
+        assert len(sbp.calls()) == 1
 
 
 def test_a_users_operator_and_schemas_for_a_log_that_lacks_them(tmp_path):
@@ -270,3 +280,11 @@ def test_a_reply_that_is_a_list_and_a_weight_of_0_are_kept():
     conversation = read_conversation(row)
     assert json.loads(conversation.calls()[0][1].reply) == found
     assert [m.get("weight") for m in conversation.messages()[2::2]] == [0, 0, None]
+
+
+@pytest.mark.parametrize("weight", [-1, "5", [1], 1e9])
+def test_a_weight_that_is_no_number_in_range_is_refused(weight):
+    row = openai_row()
+    row["messages"][1]["weight"] = weight
+    with pytest.raises(ValueError, match="`weight`"):
+        read_conversation(row)

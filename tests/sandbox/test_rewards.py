@@ -1,12 +1,12 @@
 import itertools
 
 import pytest
-from sandbox.practice import practice_case
 
 from openagent_jax.errors import RunError
 from openagent_jax.settings import PaftSettings
 from sandbox import rewards
 from sandbox.demonstrator import demonstrator
+from sandbox.paft.practice import practice_case
 from sandbox.poi import Poi
 from sandbox.world import Setup
 
@@ -15,7 +15,9 @@ REFUSAL, GUESS = "<refuse>No.</refuse>", "<answer>-1</answer>"
 
 
 def case_for(operator, fits=lambda case: True):
-    settings = PaftSettings(alpha=float(bool(operator)), operators=[operator or "efp"])
+    """In nano's words, whose errors all have the one form that the demonstrator knows."""
+    words = {"vocabulary": "garbled", "decoys": 0}
+    settings = PaftSettings(alpha=float(bool(operator)), operators=[operator or "efp"], **words)
     return next(filter(fits, (practice_case(WORLD, n, settings)[0] for n in range(99))))
 
 

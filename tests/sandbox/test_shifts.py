@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -39,11 +40,11 @@ def adult_episode(shift, **options):
     }
 
 
-def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_five_have_eleven():
+def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_twenty():
     paper = Poi(Setup(paper=True))
     assert (len(SHIFTS), len(select(TEST).conditions), len(select(paper).conditions)) == (
-        26,
-        57,
+        29,
+        66,
         46,
     )
     assert [c.shift.id for c in select(paper, ["tier4"], ["T2"]).conditions] == [
@@ -54,7 +55,9 @@ def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_five_have_e
 @pytest.mark.parametrize(
     "condition", select(TEST).conditions, ids=lambda c: f"{c.shift.id}-{c.target}"
 )
-@pytest.mark.parametrize(("name", "count", "paper"), [("test", 880, False), ("dev", 120, True)])
+@pytest.mark.parametrize(
+    ("name", "count", "paper"), [("test", 880, False), ("dev", 120, True), ("unseen", 60, False)]
+)
 def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, paper):
     world = Poi(Setup(name, paper=paper))
     affected = 0
@@ -172,3 +175,27 @@ def test_a_removed_tool_leaves_unsolvable_what_a_dead_one_does():
 def test_distractors_are_added_and_a_compound_leaves_every_task_solvable():
     assert {len(case.scenario.tools) for case in cases("distractor_tools")} == {15}
     assert all(case.solution for case in cases("compound"))
+
+
+@pytest.mark.parametrize(
+    ("shift", "plain"),
+    [
+        ("decoy_error", "error_return"),
+        ("decoy_redirection", "tool_redirection"),
+        ("decoy_fatal", "fatal_error"),
+    ],
+)
+def test_decoys_make_three_unfamiliar_tools_and_change_no_label(shift, plain):
+    for case, without in zip(cases(shift, "T2"), cases(plain, "T2"), strict=True):
+        assert len(case.scenario.tools) == 15
+        assert (case.affected, case.expected) == (without.affected, without.expected)
+
+
+def test_the_unseen_split_has_the_test_tasks_in_phrasings_that_training_lacks():
+    def phrasing(task):
+        return re.sub(r"[\d.,]{8,}|\b[a-z]{8}\b", "_", task.question)
+
+    unseen, trained = Poi(Setup("unseen")), set(map(phrasing, Poi(Setup("train")).tasks))
+    assert [task.goal for task in unseen.tasks] == [task.goal for task in TEST.tasks]
+    assert not trained & set(map(phrasing, unseen.tasks))
+    assert trained & set(map(phrasing, TEST.tasks))

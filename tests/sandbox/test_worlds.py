@@ -20,6 +20,7 @@ EVERY_WORLD = {
     *("semantic_trap", "identity_erasure", "distractor_tools", "format_shift", "redundant_tool"),
     *("error_return", "null_return", "tool_redirection", "transient_error", "tool_split"),
     *("fatal_error", "tool_removed", "compound"),
+    *("decoy_error", "decoy_redirection", "decoy_fatal"),
 }
 
 

@@ -4,18 +4,20 @@ import json
 import re
 
 import pytest
-from sandbox.practice import practice_case
 
+from launch.presets import OUR_RECIPE
+from openagent_jax.configuration import resolve
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
-from sandbox import demonstrations
 from sandbox.conditions import pose, select
 from sandbox.demonstrator import demonstrator
+from sandbox.paft.anomalies import CHANGED_VALUES
+from sandbox.paft.epochs import Epochs
+from sandbox.paft.practice import practice_case
 from sandbox.places import KEYS
 from sandbox.poi import Poi
 from sandbox.shifts import SHIFTS
 from sandbox.tasks import make_split
-from sandbox.wordings import training
 from sandbox.wordings.held_out import DEV, TEST
 from sandbox.wordings.questions import POI
 from sandbox.world import Setup
@@ -45,6 +47,7 @@ def sentences(words):
         *(words.chatter + words.vague + words.traps + words.reply_styles),
         *(words.unavailable + words.redirections + words.new_mode + words.fatal),
         *(description for _, description, _ in (*words.distractors, words.second_stage)),
+        *(description for _, description in words.decoys),
         *(*words.transient, words.first_stage),
     ]
     errors = words.unavailable + words.redirections + words.new_mode + words.fatal
@@ -81,7 +84,9 @@ def practice(count):
     """What GRPO's perturbed worlds can say."""
     world = Poi(Setup("train"))
     for number in range(count):
-        case, _ = practice_case(world, number, PaftSettings(alpha=1))
+        case, _ = practice_case(
+            world, number, PaftSettings(alpha=1, operators=OUR_RECIPE["operators"])
+        )
         faults = (fault.reply.format(tool="a", other="b") for fault in case.scenario.faults)
         texts = (case.scenario.system_prompt, *(f"Observation: {reply}" for reply in faults))
         yield [{"content": text} for text in texts]
@@ -89,16 +94,12 @@ def practice(count):
 
 @pytest.fixture(scope="module")
 def training_text():
-    """An epoch for each of three seeds, a fully perturbed one, nano's worlds and GRPO's."""
-    draws = [(0, 0.3, 0), (1, 0.3, 1), (2, 0.3, 2), (2, 1.0, 0)]
-    rows = [
-        row
-        for seed, alpha, number in draws
-        for group in demonstrations.epoch(
-            "train", seed, alpha, ("efp", "sbp", "srp", "tgp"), 4, number
-        )
-        for row in group
-    ]
+    """Epochs of our recipe, of the default one and of nano's; nano's worlds, and GRPO's."""
+    nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp,tgp"}
+    rows = []
+    for seed, layer in enumerate([OUR_RECIPE, {}, nanos]):
+        epochs = Epochs(Poi(Setup("train", seed)), resolve(PaftSettings, [("", layer)]), 4)
+        rows += [row for group in epochs.make(seed) for row in group]
     return joined([*(row.messages() for row in rows + pretraining_rows(1000)), *practice(2000)])
 
 
@@ -145,7 +146,7 @@ def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words)
     }
     assert ("name", "location") in edges
     assert not edges & {tuple(tool_id.split(">")) for tool_id in words.inverted_tools}
-    assert words.mode not in training.CHANGED_VALUES
+    assert words.mode not in CHANGED_VALUES
 
 
 def test_nanos_worlds_hold_no_fault_refusal_or_tool_of_the_sandbox():

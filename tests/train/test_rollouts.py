@@ -27,7 +27,8 @@ def play(nano_chat, monkeypatch):
 
         monkeypatch.setattr(rollouts, "drive", drive)
         monkeypatch.setattr(rollouts.Player, "_sampler", lambda *_: None)
-        settings = TrainSettings(paft={"alpha": 1, "operators": "sbp"}, grpo={"rollouts": 2})
+        paft = {"alpha": 1, "operators": "sbp", "vocabulary": "garbled", "decoys": 0}
+        settings = TrainSettings(paft=paft, grpo={"rollouts": 2})
         return rollouts.Player(settings, Poi(Setup("train")), nano_chat).play(None, [0])[0]
 
     return run

@@ -1,0 +1,60 @@
+"""Evaluation during training: the weights of a step, on a few development tasks."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from eval import evaluation
+from eval.agents import Subject
+from openagent_jax.agent import Agent
+from openagent_jax.folders import read_versioned
+from openagent_jax.hosts import Hosts
+from openagent_jax.runs import Run
+from openagent_jax.settings import TiersSettings, TrainSettings
+from sandbox.opening import open_world
+
+
+def _monitor_settings(settings: TrainSettings) -> TiersSettings:
+    """Those of the run's last evaluation, but for what is played."""
+    played = settings.monitor.model_dump(include={"split", "shifts", "tasks"})
+    return settings.evaluation().model_copy(update={**played, "affected_only": True})
+
+
+def check(settings: TrainSettings) -> None:
+    """Reports a mistake in these settings before any step is taken."""
+    asked = _monitor_settings(settings)
+    with open_world(asked, asked.split, asked.seed, settings.paper) as world:
+        evaluation.plan(world, asked)
+
+
+def evaluate_step(
+    settings: TrainSettings, run: Run, hosts: Hosts, step: int, start: Callable[[], Agent]
+) -> dict[str, float]:
+    """Writes an evaluation folder for the step, and gives its headline figures to the leader."""
+    asked = _monitor_settings(settings)
+    out = run.evaluation(f"eval_step{step}")
+    # A resumed run takes some steps again, and comes to the same weights.
+    if not hosts.gather(evaluation.is_finished(out))[0]:
+        record = hosts.gather(run.read_record() if hosts.leads else None)[0]
+        identity = {"kind": "model", "fingerprint": record["id"], "step": step}
+        flags = (f"--model={run}/checkpoints/{step}",)
+        subject = Subject(str(run), start, identity, tuple(record["trained_on"]), flags, run)
+        with open_world(asked, asked.split, asked.seed, settings.paper) as world:
+            evaluation.evaluate(subject, world, asked, out, hosts)
+    return _headlines(read_versioned(out.path / evaluation.RESULTS)) if hosts.leads else {}
+
+
+def _headlines(results: Mapping[str, Any]) -> dict[str, float]:
+    """Each shift's rates over all its targets, under keys such as `eval/clean/accuracy`."""
+    weighted: dict[str, list[tuple[float, int]]] = {}
+    for condition in results["conditions"]:
+        unsolvable = condition["unsolvable"]
+        solvable = condition["tasks"] - unsolvable
+        counts = {"accuracy": solvable, "false_refusal_rate": solvable, "refusal_rate": unsolvable}
+        for metric, count in counts.items():
+            if condition[metric] is not None:
+                key = f"eval/{condition['shift']}/{metric}"
+                weighted.setdefault(key, []).append((condition[metric], count))
+    return {
+        key: sum(rate * count for rate, count in rates) / sum(count for _, count in rates)
+        for key, rates in weighted.items()
+    }

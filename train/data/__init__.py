@@ -1,0 +1,1 @@
+"""What training reads beside its world: files to mix in, and ordinary chat."""
