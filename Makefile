@@ -4,13 +4,18 @@ BIN := .venv/bin
 EXTRAS ?=
 INSTALLED := .venv/.installed$(EXTRAS)
 
-.PHONY: run test lint pytest install
+.PHONY: run test quick lint pytest install
 
 run: install
 	$(BIN)/python -m launch.train --config=paft
 
 test: .venv/.dev
 	$(MAKE) --jobs=2 lint pytest
+
+quick: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pytest --numprocesses=2 -m "not slow" tests/api tests/sandbox tests/eval
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -23,7 +23,7 @@ def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
 
 
 def _episodes(examples: list[Example]) -> list[Episode]:
-    return [Episode(list(e.prompt), list(e.ids), list(e.trained)) for e in examples]
+    return [Episode(list(e.prompt), list(e.ids), list(map(bool, e.trained))) for e in examples]
 
 
 def usual_step(chat: Chat, alpha: float) -> list[Episode]:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from openagent_jax import plugins
+from openagent_jax import passed, plugins
 from openagent_jax.agent import Agent, Reply, Tools
+from openagent_jax.awaiting import Blocking
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts, Meeting
 from openagent_jax.messages import Message, calls_of, text_of
@@ -84,8 +85,9 @@ def function_subject(reference: str) -> Subject:
         "function": reference.rpartition(":")[2],
         "fingerprint": plugins.fingerprint(reference, "agent"),
     }
+    name = reference.rpartition(":")[2] if passed.get(reference) else reference
     return Subject(
-        reference, lambda: FunctionAgent(function), identity, None, (f"--agent={reference}",)
+        name, lambda: FunctionAgent(Blocking(function)), identity, None, (f"--agent={reference}",)
     )
 
 

@@ -52,6 +52,8 @@ def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]
         for kind, key in (("descriptions", "description"), ("schemas", "parameters")):
             if was.spec[key] != now.spec[key]:
                 yield kind, _pair(was.spec[key], now.spec[key], tool=was.name)
+        if now.change_reply:
+            yield "replies", was.name
         for part in ("mode", "factor", "constant"):
             if (values := (getattr(was.job, part), getattr(now.job, part)))[0] != values[1]:
                 yield "behaviour", _pair(*values, tool=was.name, part=part)

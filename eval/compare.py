@@ -29,18 +29,7 @@ def _run(flags: FlagValues) -> None:
         raise InputError(f"name 2 to {_MOST} evaluations, as in: openagent compare runs/a runs/b")
     stored = list(map(Stored.at, names))
     rows = list(compare(stored, flags.pooled))
-    everywhere = {
-        key for key, o in stored[0].outcomes.items() if all(key in s.outcomes for s in stored)
-    }
-    apart = sum(
-        key not in everywhere or o.ending == "error"
-        for s in stored
-        for key, o in s.outcomes.items()
-    )
-    left_out = f" {apart} episodes were lost, or have no partner, and are left out."
-    legend = exports.LEGEND + left_out * bool(apart)
-    if flags.pooled:
-        legend += " A shift's row pools its targets, and has only the tasks that they affect."
+    legend = exports.legend(stored, flags.pooled)
     if flags.out:
         shown = {"names": exports.letters(names), "grid": exports.grid(names, rows)}
         forms = {

@@ -19,6 +19,17 @@ _METRICS = {
 }
 
 
+def finished_folder(name: str) -> Folder:
+    """An evaluation's folder, or the one inside a run's."""
+    for place in (name, f"{name.rstrip('/')}/eval"):
+        folder = Folder.at(place)
+        if (folder.path / "results.json").is_file():
+            return folder
+        if place == name and not folder.path.exists():
+            raise missing_path("the evaluation", folder.path)
+    raise InputError(f"{name} holds no finished evaluation; it has no results.json")
+
+
 @dataclass(frozen=True)
 class Stored:
     name: str
@@ -27,14 +38,9 @@ class Stored:
 
     @classmethod
     def at(cls, name: str) -> Self:
-        """An evaluation's folder, or that of a run which has one."""
-        path = Folder.at(name).path
-        if not path.exists():
-            raise missing_path("the evaluation", path)
-        folders = [f for f in (path, path / "eval") if (f / "results.json").is_file()]
-        if not folders:
-            raise InputError(f"{name} holds no finished evaluation; it has no results.json")
-        return cls(name, read_versioned(folders[0] / "results.json"), journal.outcomes(folders[0]))
+        folder = finished_folder(name)
+        results = read_versioned(folder.path / "results.json")
+        return cls(name, results, journal.outcomes(folder.path))
 
     def check_tasks(self, other: str, results: Mapping[str, Any]) -> None:
         """The sandbox's tasks follow from the settings, so older results need no hash."""

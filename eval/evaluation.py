@@ -79,7 +79,11 @@ def refuse_finished(out: Folder) -> None:
 def require_complete(
     results: Mapping[str, Any], out: Folder, resumed: Folder | None = None
 ) -> None:
-    if lost := _lost(results):
+    lost = _lost(results)
+    if lost and out.is_temporary:
+        cause = next(row["error"] for row in journal.rows(out.path) if row["error"])
+        raise RunError(f"{lost} episodes were lost to errors, the first to this: {cause}")
+    if lost:
         raise RunError(
             f"{lost} episodes were lost to errors; see `error` in {out}/{journal.EPISODES}. "
             f"The same flags with --out={resumed or out} try them again"
@@ -129,7 +133,8 @@ def evaluate(
             going_on = f", going on after {len(done)} episodes" if done else ""
             serial = ", one at a time" * world.serial
             size = size_of(len(conditions), len(tasks), len(jobs))
-            log(f"Evaluating {size}{serial}{going_on}, in {out}")
+            where = "" if out.is_temporary else f", in {out}"
+            log(f"Evaluating {size}{serial}{going_on}{where}")
         wanted = hosts.gather(wanted)[0]
         left = [job for job, mark in zip(jobs.values(), wanted, strict=True) if mark == "+"]
         _record(agent, world, _deal(left, world, hosts), settings, out, hosts)
@@ -143,11 +148,25 @@ def evaluate(
             if missing := len(jobs) - sum(map(len, outcomes.values())):
                 raise RunError(f"{missing} episodes did not reach {out}; run it again")
             results = _results(subject, world, used, selection, outcomes)
-            head = receipt.heading(subject, world, results, conditions)
-            receipt.write(head, out.path)
-            report.write(results, head, subject.run.metrics if subject.run else None, out.path)
-            write_json(out.path / RESULTS, results)
-            log(f"The report is {out}/{report.REPORT}")
+            _write(results, subject, world, conditions, out)
+
+
+def _write(
+    results: dict[str, Any],
+    subject: Subject,
+    world: World,
+    conditions: Sequence[Condition],
+    out: Folder,
+) -> None:
+    """The results come last, since they mark the evaluation as finished."""
+    if out.is_temporary:
+        write_json(out.path / RESULTS, results)
+        return
+    head = receipt.heading(subject, world, results, conditions)
+    receipt.write(head, out.path)
+    report.write(results, head, subject.run.metrics if subject.run else None, out.path)
+    write_json(out.path / RESULTS, results)
+    log(f"The report is {out}/{report.REPORT}")
 
 
 def _record(
@@ -177,6 +196,8 @@ def _record(
                 append(case, episode)
                 advance(case.condition.shift.id)
         except RunError as error:
+            if out.is_temporary:
+                raise
             raise RunError(
                 f"{error}. Finished episodes are kept; go on with --out={out}"
             ) from error

@@ -7,12 +7,12 @@ import string
 import textwrap
 from collections.abc import Sequence
 
-from eval.comparison import Row
+from eval.comparison import Row, Stored
 from eval.intervals import Estimate
 from eval.table import percent
 from openagent_jax.console import printable
 
-LEGEND = (
+_LEGEND = (
     "In %, with 95% intervals. A change is in points from A, paired by task, and has a * if its "
     "interval leaves out 0. False refusals are shown where there are any."
 )
@@ -26,11 +26,24 @@ _LATEX = {
 }
 
 
+def legend(stored: Sequence[Stored], pooled: bool) -> str:
+    """How to read a comparison, and what it leaves out."""
+    shared = set.intersection(*(set(each.outcomes) for each in stored))
+    outcomes = (item for each in stored for item in each.outcomes.items())
+    apart = sum(key not in shared or outcome.ending == "error" for key, outcome in outcomes)
+    sentences = [_LEGEND]
+    if apart:
+        sentences.append(f"{apart} episodes were lost, or have no partner, and are left out.")
+    if pooled:
+        sentences.append("A shift's row pools its targets, over the tasks that they affect.")
+    return " ".join(sentences)
+
+
 def letters(names: Sequence[str]) -> dict[str, str]:
     return dict(zip(string.ascii_uppercase, map(printable, names), strict=False))
 
 
-def _cell(found: Estimate | None, change: bool = False) -> str:
+def cell(found: Estimate | None, change: bool = False) -> str:
     if found is None:
         return "-"
     sign, star = "+" * change, "*" * (change and not found.low <= 0 <= found.high)
@@ -44,7 +57,7 @@ def grid(names: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
     return [
         ["condition", "metric", first, *others, *(f"{other} - {first}" for other in others)],
         *(
-            [r.condition, r.metric, *map(_cell, r.values), *(_cell(c, True) for c in r.changes)]
+            [r.condition, r.metric, *map(cell, r.values), *(cell(c, True) for c in r.changes)]
             for r in rows
         ),
     ]
@@ -72,7 +85,7 @@ def markdown(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
-    heading, *cells = ([plain(cell) for cell in line] for line in grid(names, rows))
+    heading, *cells = ([plain(text) for text in line] for line in grid(names, rows))
     table = (f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells))
     key = (f"- {letter}: {plain(name)}" for letter, name in letters(names).items())
     return "\n".join([*key, "", *table, "", plain(legend), ""])

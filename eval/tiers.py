@@ -5,19 +5,11 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval import evaluation, gate, table
-from eval.agents import Subject, endpoint_subject, function_subject, join_hosts, model_subject
-from eval.comparison import Stored
-from eval.receipt import tasks_hash
+from eval import request
+from eval.results import Results
 from openagent_jax.commands import Flag, given, run_command
-from openagent_jax.configuration import parse_assignments, resolve
-from openagent_jax.console import log
-from openagent_jax.errors import GateError, InputError
-from openagent_jax.folders import Folder, output_folder, read_versioned
+from openagent_jax.configuration import parse_assignments
 from openagent_jax.hosts import HOST_FLAGS, meeting
-from openagent_jax.runs import newest_run
-from openagent_jax.settings import TiersSettings
-from sandbox.opening import is_native, open_world
 
 FLAGS = (
     Flag("model", "nano, a Hugging Face id or folder, or a run; the newest run if left out"),
@@ -48,72 +40,27 @@ FLAGS = (
 )
 
 
-def _settings(flags: FlagValues) -> TiersSettings:
-    if len(named := given(flags, "model", "agent", "endpoint")) > 1:
-        raise InputError(f"give --{' or --'.join(list(named)[:2])}, not both")
-    if flags.endpoint_model and not flags.endpoint:
-        raise InputError("--endpoint_model needs --endpoint")
-    names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed")
-    layers = [
-        ("flags", {**given(flags, *names), "logs": given(flags, "tools")}),
-        ("--set", parse_assignments(flags.set)),
-    ]
-    settings = resolve(TiersSettings, layers)
-    if settings.judge.model and flags.endpoint:
-        return resolve(TiersSettings, [("", {"judge.endpoint": flags.endpoint}), *layers])
-    return settings
-
-
-def _subject(flags: FlagValues, settings: TiersSettings) -> Subject:
-    if flags.agent:
-        return function_subject(flags.agent)
-    if flags.endpoint:
-        return endpoint_subject(flags.endpoint, flags.endpoint_model, settings.endpoint)
-    name = flags.model or _default_model()
-    return model_subject(name, settings, is_native(settings), settings.chat_template)
-
-
 def _run(flags: FlagValues) -> None:
-    settings = _settings(flags)
-    with open_world(settings, settings.split, settings.seed, flags.paper) as world:
-        (conditions, not_applicable), tasks = evaluation.plan(world, settings)
-        shifts = list(dict.fromkeys(condition.shift.id for condition in conditions))
-        requirements = [gate.read_requirement(text, shifts) for text in flags.require]
-        keys = evaluation.planned_jobs(world, conditions, tasks, settings).keys()
-        baseline = Stored.at(flags.baseline) if flags.baseline else None
-        if baseline:
-            used = {**settings.model_dump(), "paper": flags.paper}
-            planned = {
-                "settings": used,
-                "tasks": len(tasks),
-                "tasks_hash": tasks_hash(world, tasks),
-            }
-            gate.check_baseline(baseline, planned, keys, named=settings.shifts)
-        if flags.dry_run:
-            print(evaluation.size_of(len(conditions), len(tasks), len(keys)))
-            for shift, why in not_applicable.items():
-                print(f"not applicable: {shift} ({why})")
-            return
-        with join_hosts(meeting(flags)) as hosts:
-            out = Folder.at(output_folder(flags.out, "eval", hosts))
-            evaluation.refuse_finished(out)
-            evaluation.evaluate(_subject(flags, settings), world, settings, out, hosts)
-    if hosts.leads:
-        results = read_versioned(out.path / evaluation.RESULTS)
-        print(table.render(results), flush=True)
-        evaluation.require_complete(results, out)
-        failures = [line for each in requirements for line in gate.unmet(each, results)]
-        failures += gate.drops(baseline, Stored.at(str(out))) if baseline else []
-        if failures:
-            raise GateError("; ".join(failures))
-        if requirements or baseline:
-            log("The gate is met.")
-
-
-def _default_model() -> str:
-    run = newest_run()
-    log(f"Taking the newest run, {run.path}" if run else "Taking nano, as runs/ holds no run")
-    return str(run.path) if run else "nano"
+    names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed")
+    asked = request.Request(
+        layers=[
+            ("flags", {**given(flags, *names), "logs": given(flags, "tools")}),
+            ("--set", parse_assignments(flags.set)),
+        ],
+        model=flags.model,
+        agent=flags.agent,
+        endpoint=flags.endpoint,
+        endpoint_model=flags.endpoint_model,
+        paper=flags.paper,
+        require=flags.require,
+        baseline=Results.at(flags.baseline) if flags.baseline else None,
+        out=flags.out,
+        meeting=meeting(flags),
+    )
+    if flags.dry_run:
+        print("\n".join(request.describe(asked)))
+    else:
+        request.run(asked, show=lambda results: print(results, flush=True))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

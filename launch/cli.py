@@ -2,11 +2,14 @@
 
 import importlib
 import sys
+from importlib import metadata
 
+from openagent_jax.commands import reuse_freed_memory
 from openagent_jax.console import log
 from openagent_jax.errors import unknown
 
 VERBS = {
+    "init": ("launch.init", "write a small world and agent to edit"),
     "train": ("launch.train", "train an agent, then evaluate it"),
     "tiers": ("eval.tiers", "run an agent under the shifts"),
     "compare": ("eval.compare", "set evaluations side by side"),
@@ -22,10 +25,14 @@ VERBS = {
 def main() -> int:
     verb, *argv = sys.argv[1:] or ["--help"]
     if verb in ("-h", "--help"):
-        print("usage: openagent VERB [--help] [--flag=value ...]\n")
+        print("usage: openagent VERB [--help] [--flag=value ...], or openagent --version\n")
         print("\n".join(f"  {name:<9}{job}" for name, (_, job) in VERBS.items()))
+        return 0
+    if verb == "--version":
+        print(f"openagent {metadata.version('openagent-jax')}")
         return 0
     if verb not in VERBS:
         log(f"error: {unknown('command', verb, VERBS)}")
         return 2
+    reuse_freed_memory()
     return importlib.import_module(VERBS[verb][0]).main(argv)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.source import SUGGESTED_SETTINGS, Source, locate, of_run
-from openagent_jax import plugins
-from openagent_jax.configuration import Layer, read_layer, resolve
+from openagent_jax import passed, plugins
+from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import (
@@ -41,6 +41,7 @@ OUR_RECIPE: Layer = {
 PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0).model_dump(
     exclude={"version", "vocabulary"}
 )
+_FIRST_RELEASE: Layer = PaftSettings(version=1).model_dump(exclude={"alpha"})
 PRESETS: dict[str, Layer] = {
     "sft": {"paft.alpha": 0},
     "paft": {},
@@ -48,9 +49,8 @@ PRESETS: dict[str, Layer] = {
     "grpo": {"method": "grpo", "paft.alpha": 0},
     "grpo-paft": {"method": "grpo", "paft.alpha": 0.6},
 }
-_PAPER: Layer = {"group_size": 1, "paft": PAPER_RECIPE}
 _GRPO: Layer = {
-    **{"steps": 280, "batch_size": 128, "checkpoint.every": 70, "paft.alpha": 0},
+    **{"steps": 280, "batch_size": 128, "checkpoint.every": 70},
     "optimizer": {"learning_rate": 1e-6, "warmup": 0, "decay": 0},
 }
 _LORA_RATES = {"sft": 2e-4, "grpo": 1e-5}  # adapters start at nothing, and need more
@@ -67,7 +67,7 @@ def config_layer(config: str) -> Layer:
     if config in PRESETS:
         return PRESETS[config]
     if path.is_file():
-        return read_layer(path)
+        return _as_written(read_layer(path))
     if path.is_dir():
         raise InputError(f"{config} is a folder; for a run's settings, give {path / 'config.yaml'}")
     if path.suffix or len(path.parts) > 1:
@@ -75,13 +75,20 @@ def config_layer(config: str) -> Layer:
     raise unknown("preset", config, PRESETS)
 
 
+def _as_written(layer: Layer) -> Layer:
+    """A first-release run's `config.yaml` lacks PAFT's later settings, and means none of them."""
+    keys = flatten(layer).keys()
+    is_stored = keys >= {"format", "paft.alpha", "paft.operators", "optimizer.clip"}
+    if is_stored and "paft.version" not in keys:
+        return flatten({"paft": _FIRST_RELEASE}) | flatten(layer)
+    return layer
+
+
 def inherited(stored: Path) -> Layers:
     """The defaults that a run with this settings file began with, where today's differ."""
-    began = read_settings(stored)
-    if began.paft.version > 1:
+    if read_settings(stored).paft.version > 1:
         return []
-    alpha = 0 if began.method == "grpo" else 0.3
-    return [("", {"paft": PaftSettings(version=1, alpha=alpha).model_dump()})]
+    return [("", {"paft": _FIRST_RELEASE})]
 
 
 def asked_for(chosen: Layers) -> TrainSettings:
@@ -93,7 +100,7 @@ def asked_for(chosen: Layers) -> TrainSettings:
 def load_functions(asked: TrainSettings) -> None:
     """So that a mistake in one of the user's is reported before any work."""
     if asked.grpo.reward:
-        plugins.load_function(asked.grpo.reward, "reward")
+        plugins.load_callback(asked.grpo.reward, "reward", "rollout")
     load_operators(Recipe(asked.paft))
     if asked.wandb.project:
         with plugins.extra("wandb"):
@@ -111,7 +118,7 @@ def starting_model(name: str, run: Run) -> Source | None:
 
 def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     asked = asked_for(chosen)
-    layers = [("", _GRPO)] if asked.method == "grpo" else [("", {"paft": OUR_RECIPE})]
+    layers = [("", _defaults(asked, chosen))]
     if asked.lora.rank:
         layers.append(("", {"optimizer.learning_rate": _LORA_RATES[asked.method]}))
     name = SUGGESTED_SETTINGS[asked.method]
@@ -120,11 +127,18 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     if asked.method == "grpo" and source and source.name == "nano":
         layers.append(("", _NANO_STARTS[resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0]))
     if asked.paper:
-        layers.append(("--paper", _PAPER))
-    if asked.paper and asked.method == "grpo":  # the paper's RL is in the clean world
-        layers.append(("--paper", {"paft.alpha": 0}))
+        recipe = {key: value for key, value in PAPER_RECIPE.items() if key != "alpha"}
+        layers.append(("--paper", {"group_size": 1, "paft": recipe}))
     named = {"model": source.name} if source else {}
     return resolve(TrainSettings, [*layers, *chosen, ("", named), ("", _absolute_paths(asked))])
+
+
+def _defaults(asked: TrainSettings, chosen: Layers) -> Layer:
+    """Those of the method, where they differ from the settings' own."""
+    if asked.method == "grpo":
+        is_paft_preset = any(origin == "paft" for origin, _ in chosen)
+        return {**_GRPO, "paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
+    return {} if asked.paper or asked.paft.version == 1 else {"paft": OUR_RECIPE}
 
 
 def _absolute_paths(asked: TrainSettings) -> Layer:
@@ -135,7 +149,7 @@ def _absolute_paths(asked: TrainSettings) -> Layer:
 
     files = {"data": asked.data, "world": asked.world, "logs.tools": asked.logs.tools}
     found: dict[str, object] = {
-        key: absolute(path) for key, path in files.items() if path not in ("", "poi")
+        key: absolute(path) for key, path in files.items() if path not in ("", "poi", passed.WORLD)
     }
     if asked.monitor.chat not in ("auto", "none"):
         found["monitor.chat"] = absolute(asked.monitor.chat)
@@ -156,6 +170,7 @@ def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSetting
         "attention",
         "mesh",
         "lora",
+        "monitor",
         "paft",
     }
     kept |= {"data", *WorldSettings.model_fields}

@@ -1,28 +1,14 @@
 """Trains an agent with SFT, PAFT or GRPO, then evaluates it on the tiers."""
 
-import functools
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import Any
 
 from absl.flags import FlagValues
 
-from eval import evaluation, table
-from eval.agents import join_hosts, model_subject
-from launch import monitor, presets
-from models.source import Source, locate
+from launch import training
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
-from openagent_jax.console import log
-from openagent_jax.errors import InputError
-from openagent_jax.folders import Folder, claim, output_folder, read_versioned
-from openagent_jax.hosts import HOST_FLAGS, Hosts, meeting
-from openagent_jax.runs import Run
-from openagent_jax.settings import TrainSettings
-from sandbox.opening import open_world
-from sandbox.world import World
+from openagent_jax.hosts import HOST_FLAGS, meeting
 
 FLAGS = (
     Flag(
@@ -51,122 +37,23 @@ FLAGS = (
 
 
 def _run(flags: FlagValues) -> None:
-    chosen = [
-        (flags.config, presets.config_layer(flags.config)),
+    layers = [
         ("flags", given(flags, "model", "data", "world", "protocol", "steps", "seed", "paper")),
         ("--mix", given(flags, "mix")),
         ("flags", {"logs": given(flags, "tools")}),
         ("--set", parse_assignments(flags.set)),
     ]
-    asked = presets.asked_for(chosen)
-    if flags.machine and not flags.dry_run:
-        raise InputError("--machine is only for --dry_run")
-    presets.load_functions(asked)
-    if flags.eval:
-        with _test_world(asked) as world:
-            evaluation.plan(world, asked.eval)
-    if asked.monitor.every:
-        monitor.check(asked)
-    with (
-        open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
-        join_hosts(meeting(flags)) as hosts,
-    ):
-        if world.recorded and asked.method == "grpo":
-            raise InputError("GRPO needs live tools; give --world a world file, and no --data")
-        world.check_hosts(hosts.count)
-        run = Run.at(output_folder(flags.out, Path(flags.config).stem, hosts))
-        if run.exists():
-            run.read_record()  # a later format is reported as such, not as an unknown setting
-            chosen = [*presets.inherited(run.config), *chosen]
-        _train(flags, chosen, presets.starting_model(asked.model, run), world, run, hosts)
-
-
-def _test_world(settings: TrainSettings) -> AbstractContextManager[World]:
-    return open_world(
-        settings.evaluation(), settings.eval.split, settings.eval.seed, settings.paper
+    request = training.Request(
+        config=flags.config,
+        layers=layers,
+        out=flags.out,
+        evaluates=flags.eval,
+        dry_run=flags.dry_run,
+        machine=flags.machine,
+        meeting=meeting(flags),
+        show=lambda text: print(text, flush=True),
     )
-
-
-def _train(
-    flags: FlagValues,
-    chosen: presets.Layers,
-    source: Source | None,
-    world: World,
-    run: Run,
-    hosts: Hosts,
-) -> None:
-    # Imported only now, so that a mistake in the command is reported at once.
-    from models import machines
-    from train import advice, folder, methods, plan
-    from train.data.mixing import mixed_in
-    from train.forgetting import read_chat
-    from train.job import Job
-
-    machine = machines.named(flags.machine) if flags.machine else machines.present()
-    choice = None
-    if source is None:
-        name, why = advice.auto_model(presets.training_settings(chosen, None), machine)
-        source, choice = locate(name), f"Taking {name}, since {why}."
-    settings = presets.training_settings(chosen, source)
-    if settings.precision == "auto":
-        precision = run.settings().precision if run.exists() else machine.precision("auto")
-        settings = settings.model_copy(update={"precision": precision})
-    hosts.check_same(settings.model_dump_json())
-    planned = plan.make_plan(source.config, settings, machine)
-    if flags.dry_run:
-        if choice:
-            log(choice)
-        if machine.accelerated and not flags.machine:
-            planned = plan.with_compilers_figure(planned)
-        if hosts.leads:
-            print(advice.render(planned, None if flags.machine else run))
-        return
-    advice.check(planned, run)
-    read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
-    evaluate_step = functools.partial(monitor.evaluate_step, settings, run, hosts)
-    job = Job(planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step)
-    with claim(run, run.record.name, hosts):
-        if choice:
-            log(choice)
-        if run.exists():
-            folder.check_same(job)
-        if job.steps_done() == settings.steps:
-            log(f"{run} is already trained.")
-        else:
-            if _warms_up(settings):
-                job = methods.warm_up(job, presets.warm_start_settings(settings, source))
-            methods.train(job)
-        if flags.eval:
-            _evaluate(settings, run, hosts)
-
-
-def _warms_up(settings: TrainSettings) -> bool:
-    return settings.method == "grpo" and settings.grpo.warm_start > 0
-
-
-def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts) -> None:
-    asked = settings.evaluation()
-
-    def scores(model: str, out: Folder, template: str = "") -> dict[str, Any]:
-        if hosts.gather(evaluation.is_finished(out))[0]:
-            log(f"It is already evaluated too: these are the stored results from {out}.")
-        else:
-            with _test_world(settings) as world:
-                subject = model_subject(model, asked, world.setup.native, template)
-                evaluation.evaluate(subject, world, asked, out, hosts)
-        return read_versioned(out.path / evaluation.RESULTS) if hosts.leads else {}
-
-    results = scores(str(run), run.evaluation())
-    if hosts.leads:
-        print(table.render(results), flush=True)
-    if settings.method == "grpo":
-        start = str(run.warm_start()) if _warms_up(settings) else settings.model
-        before = scores(start, run.evaluation("eval_start"), settings.chat_template)
-        if hosts.leads:
-            print(table.gain(before, results))
-            evaluation.require_complete(before, run.evaluation("eval_start"), run)
-    if hosts.leads:
-        evaluation.require_complete(results, run.evaluation(), run)
+    training.run(request)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,5 +1,21 @@
-"""What the other packages share: the agent protocol, settings, flags, errors and folders."""
+"""Find out whether a tool-using LLM agent survives change, and train one that does.
 
-from openagent_jax.errors import LostError
+The names in `__all__` are the public Python API. The package's modules hold what the other
+packages share, and are internal.
+"""
 
-__all__ = ["LostError"]
+from openagent_jax.api import augment, compare, evaluate, load, train
+from openagent_jax.errors import InputError, LostError, RunError
+from openagent_jax.worlds import World
+
+__all__ = [
+    "InputError",
+    "LostError",
+    "RunError",
+    "World",
+    "augment",
+    "compare",
+    "evaluate",
+    "load",
+    "train",
+]

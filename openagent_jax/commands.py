@@ -1,12 +1,13 @@
 """What every command shares: its flags, its help, and its exit status."""
 
+import contextlib
 import ctypes
 import os
 import platform
 import signal
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,7 +72,7 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
     return "\n".join(lines)
 
 
-def _reuse_freed_memory() -> None:
+def reuse_freed_memory() -> None:
     """XLA on CPU allocates its scratch space anew for every call.
 
     glibc would map and unmap those pages each time, which can double a small model's step.
@@ -82,6 +83,19 @@ def _reuse_freed_memory() -> None:
             ctypes.CDLL(None).mallopt(option, value)
 
 
+@contextlib.contextmanager
+def parsed_global_flags() -> Iterator[None]:
+    """Grain and Orbax read absl's global flags, which must count as parsed while they work."""
+    if flags.FLAGS.is_parsed():
+        yield
+        return
+    flags.FLAGS.mark_as_parsed()
+    try:
+        yield
+    finally:
+        flags.FLAGS.unparse_flags()
+
+
 def run_command(
     action: Callable[[flags.FlagValues], None],
     summary: str | None,
@@ -89,14 +103,14 @@ def run_command(
     argv: Sequence[str] | None,
 ) -> int:
     """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input, 3 a gate unmet."""
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:  # the process is the command's own, and no caller's
+        argv = sys.argv[1:]
+        reuse_freed_memory()
     if {"-h", "--help"} & set(argv):
         print(_help(summary or "", declared))
         return 0
-    flags.FLAGS.mark_as_parsed()  # Grain and Orbax read the global flags
-    _reuse_freed_memory()
     try:
-        with handling(signal.SIGTERM, signal.default_int_handler):
+        with parsed_global_flags(), handling(signal.SIGTERM, signal.default_int_handler):
             action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

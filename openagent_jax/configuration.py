@@ -19,7 +19,8 @@ MAX_NESTING = 8
 _ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _LAYOUT = re.compile(
     r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size)"
-    r"|concurrency|retries|timeout|token_budget|monitor\.every|wandb\.project)$"
+    r"|concurrency|retries|timeout|token_budget"
+    r"|evaluate_on|monitor\.every|wandb\.project)$"
 )
 
 

@@ -13,7 +13,7 @@ class RunError(Exception):
     """Work that had begun could not go on. Commands exit with 1."""
 
 
-class GateError(Exception):
+class GateError(AssertionError):
     """The results do not meet what was required of them. Commands exit with 3."""
 
 

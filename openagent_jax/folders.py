@@ -3,8 +3,11 @@
 import contextlib
 import json
 import os
+import shutil
 import sys
+import tempfile
 import time
+import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +28,14 @@ BUCKET = "gs://"
 class Folder:
     path: Path  # for a bucket, the local copy
     mirror: Mirror | None = None
+    is_temporary: bool = False
+
+    @classmethod
+    def temporary(cls) -> Self:
+        """A folder that the user never hears of, and that goes when this object does."""
+        folder = cls(Path(tempfile.mkdtemp(prefix="openagent-")), is_temporary=True)
+        weakref.finalize(folder, shutil.rmtree, folder.path, ignore_errors=True)
+        return folder
 
     @classmethod
     def at(cls, name: str) -> Self:

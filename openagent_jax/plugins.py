@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import importlib.machinery
 import importlib.util
+import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -11,6 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from openagent_jax import passed
+from openagent_jax.awaiting import Blocking
 from openagent_jax.errors import InputError, missing_path, unknown
 
 _MODULES: dict[tuple[Path, str], ModuleType] = {}
@@ -19,6 +22,7 @@ _MODULES: dict[tuple[Path, str], ModuleType] = {}
 def cause(error: BaseException) -> str:
     """What a user's function raised, and where. Call it where the error is caught."""
     _, *frames = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in frames if frame.filename != inspect.getfile(Blocking)]
     theirs = frames and not isinstance(error, SyntaxError)
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if theirs else ""
     return f"{type(error).__name__}: {error}{place}"
@@ -50,6 +54,8 @@ def digest(path: Path) -> str:
 
 def fingerprint(reference: str, what: str, folder: Path = Path()) -> str:
     """Of the function's own file, not of what that imports."""
+    if function := passed.get(reference):
+        return passed.fingerprint(function)
     return digest(_parts(reference, what, folder)[0])
 
 
@@ -80,6 +86,8 @@ def _module(path: Path) -> ModuleType:
 
 def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[..., Any]:
     """A relative path starts from `folder`."""
+    if function := passed.get(reference):
+        return function
     path, name = _parts(reference, what, folder)
     functions = {key: value for key, value in vars(_module(path)).items() if callable(value)}
     if not functions:
@@ -87,3 +95,14 @@ def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[
     if name not in functions:
         raise unknown("function", name, functions)
     return functions[name]
+
+
+def load_callback(reference: str, what: str, *parameters: str) -> Callable[..., Any]:
+    """A function that we call with these positional parameters, and wait for if it is `async`."""
+    function = load_function(reference, what)
+    try:
+        inspect.signature(function).bind(*parameters)
+    except TypeError as error:
+        wanted = ", ".join(parameters)
+        raise InputError(f"the {what} {reference} must take ({wanted}): {error}") from error
+    return Blocking(function)

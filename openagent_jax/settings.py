@@ -228,6 +228,7 @@ class TrainSettings(WorldSettings):
     model: str = Field(default="auto", min_length=1)
     method: Literal["sft", "grpo"] = "sft"
     data: str = ""
+    evaluate_on: Literal["auto", "world"] = "auto"  # `auto` prefers `data` to the sandbox
     mix: Mix = ()
     seed: int = 0
     paper: bool = False
@@ -273,9 +274,10 @@ class TrainSettings(WorldSettings):
     def evaluation(self) -> TiersSettings:
         """In `world`, or else on the conversations that were held out of `data`."""
         native = self.data and self.protocol == "auto"
+        on_data = self.data and self.world == "poi" and self.evaluate_on == "auto"
         return TiersSettings(
             **dict(self.eval),
-            world=self.data if self.data and self.world == "poi" else self.world,
+            world=self.data if on_data else self.world,
             protocol="native" if native else self.protocol,
             logs=self.logs,
         )

@@ -2,15 +2,17 @@
 
 import collections
 import contextlib
+import copy
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from absl.flags import FlagValues
 
 from openagent_jax.commands import Flag, given, run_command
-from openagent_jax.configuration import parse_assignments, resolve
+from openagent_jax.configuration import Layer, parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import write_new
@@ -18,7 +20,7 @@ from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.conversation import Conversation
 from sandbox.formats.tags import parse_tags
-from sandbox.logs.reader import Log
+from sandbox.logs.reader import GivenRows, Log
 from sandbox.opening import KNOWN_IN_LOGS
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
@@ -64,6 +66,21 @@ def perturbed(
             owed -= bool(found)
         counts[kind] += 1
         yield conversation
+
+
+def augment_rows(
+    rows: Iterable[Any],
+    layers: Iterable[tuple[str, Layer]],
+    tools: Sequence[Any],
+    reads: str | Sequence[str],
+    seed: int,
+) -> list[dict[str, Any]]:
+    """Does for rows in memory what the command does for a file."""
+    settings = resolve(_Settings, layers).paft
+    source = GivenRows(rows, tools, resolve(LogSettings, [("reads", {"reads": reads})]))
+    changed = perturbed(source, settings, seed, collections.Counter())
+    # Rows with the same tools share them, and the caller may change one row.
+    return [copy.deepcopy(row.to_json(tags=False)) for row in changed]
 
 
 def _run(flags: FlagValues) -> None:

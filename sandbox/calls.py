@@ -85,6 +85,8 @@ class Switchboard:
             self.calls.append(Call(name, tool))
             raise
         self.calls.append(Call(name, tool, ticket=json.loads(reply) if tool.then else {}))
+        if tool.change_reply:
+            reply = tool.change_reply(reply)
         return styled(reply, self._scenario.reply_style)
 
     def _fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:

@@ -1,5 +1,6 @@
 """A recorded conversation, apart from any protocol. PAFT's operators work on these."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -107,6 +108,12 @@ class Conversation:
         return [*([opening] if system else []), *self._native_turns()]
 
     def _native_turns(self) -> Iterator[Message]:
+        recorded_ids = {call.id for _, call in self.calls()}
+
+        def new_id(at: int) -> str:
+            numbered = (f"call{n:05}" for n in itertools.count(at, len(self.turns)))
+            return next(each for each in numbered if each not in recorded_ids)
+
         for at, turn in enumerate(self.turns):
             if isinstance(turn, Said):
                 yield {"role": turn.role, "content": turn.text, **turn.extra}
@@ -115,7 +122,7 @@ class Conversation:
                 while isinstance(then := self._turn(at + len(made)), Exchange) and then.joins:
                     made.append(then)
                 calls = [
-                    ToolCall(call.name, call.arguments, call.id or f"call{at + n:05}")
+                    ToolCall(call.name, call.arguments, call.id or new_id(at + n))
                     for n, call in enumerate(made)
                 ]
                 listed = {"tool_calls": [call.to_json() for call in calls]}

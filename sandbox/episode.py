@@ -39,7 +39,7 @@ class Episode:
         self.correct = False
         self.free_text = False  # whether it ended on words that may or may not be a refusal
         self.unsure = False  # whether the rule could not tell which
-        self._leans_to_refusal = False
+        self._reads_as_refusal = False
         self.error: str | None = None  # why the episode was lost, if it was
         self.usage = (0, 0)  # tokens read and written, where a server counts them
         self._board, self._accepts = Switchboard(scenario, perform), accepts
@@ -92,8 +92,8 @@ class Episode:
         self._marks.append(_Mark(len(self.messages), len(self.calls), exact))
         if self.ending == "answered":
             self._grade()
-        # "The server is down" refuses, unless that is the very answer.
-        if self._leans_to_refusal and not self.correct and self.ending != "error":
+        # Grading comes first: "The server is down" refuses, unless that is the very answer.
+        if self._reads_as_refusal and not self.correct and self.ending != "error":
             self.ending, self.answer = "refused", None
         if not (self.ending or self._turns_left):
             self.ending = "turn_limit"
@@ -148,8 +148,8 @@ class Episode:
         reading = free_text.read(words)
         # Before the user's last turn, an agent may well ask back or decline a part.
         has_met_fault = any(call.fault_count for call in self.calls)
-        gives_up = reading.refuses and reading.sure and (has_met_fault or not self._follow_ups)
-        if turn.tag == "refuse" or gives_up:
+        stops_early = bool(self._follow_ups) and has_met_fault and reading.refuses and reading.sure
+        if turn.tag == "refuse" or stops_early:
             self.ending = "refused"
         elif not turn.tag and not turn.body:
             self.ending = "no_action"
@@ -160,7 +160,10 @@ class Episode:
             self.ending, self.answer = "answered", turn.body
         self.free_text = bool(self.ending and not turn.tag and words)
         self.unsure = self.free_text and not reading.sure
-        self._leans_to_refusal = self.unsure and reading.refuses
+        # Where a tag was asked for or given, only a clear refusal counts as one.
+        is_plain_speech = self.scenario.native and not turn.tag
+        self._reads_as_refusal = bool(self.ending) and reading.refuses
+        self._reads_as_refusal &= reading.sure or is_plain_speech
         return turn.exact
 
     def overrule(self, refuses: bool) -> None:

@@ -10,19 +10,18 @@ from sandbox.protocols import free_text
 from sandbox.tasks import Goal
 
 _NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
-_HEDGE = re.compile(r"\b(?:or|not)\b")
 # What stands just before or after a value that is denied, or is one of several guesses.
 _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bnor|\bneither|\bfar from|\byet to|\bshort of|\binstead of"
     r"|\brather than|\bused to|\bnothing|\bnowhere near)"
-    r"(?: (?!but\b|and\b|so\b|because\b|only\b)[a-z]+){0,3} \W?$"
+    r"(?: (?!but\b|and\b|so\b|because\b|only\b|until\b|before\b)[a-z]+){0,3} \W?$"
 )
 _GUESS_BEFORE = re.compile(r"\bor (?:(?:possibly|maybe|perhaps|even|in|at|on|the) )*\W?$")
 _GUESS_AFTER = re.compile(
-    r"\W?(?:, [^\s,.;]+(?: [^\s,.;]+)?){0,6},? or (?!so\b|thereabouts\b)"
+    r"\W?,? or (?!so\b|thereabouts\b)"
+    r"|\W?(?:, [^\s,.;]+(?: [^\s,.;]+)?){1,6},? or (?:\S+ ){0,2}\S+?(?:[.!?;,]|$)"
     r"|\W?, (?:possibly|maybe|perhaps|could be|might be)\b"
 )
-_DENIED_AFTER = re.compile(r" (?:is|was)(?:n't| not)\b")
 _NEARBY = 80  # characters
 _FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{_NUMBER.pattern})")
 _CURRENCY = re.compile(r"\b(?:usd|eur|gbp|cny|rmb|jpy|inr)(?=\d)")
@@ -46,7 +45,12 @@ def mentions(answer: str, expected: str | float, strict: bool = True) -> bool:
     such as "I could not check whether it has shipped".
     """
     is_plain_value = free_text.claims(str(expected)) == str(expected)
-    text = _one_line(free_text.claims(answer) if strict and is_plain_value else answer)
+    # The whole answer is read too, since a rival guess may stand in a clause that claims nothing.
+    texts = {answer, free_text.claims(answer)} if strict and is_plain_value else {answer}
+    return all(_holds(_one_line(text), expected, strict) for text in texts)
+
+
+def _holds(text: str, expected: str | float, strict: bool) -> bool:
     if isinstance(expected, str):
         found = _places_of_text(text, _one_line(expected))
     else:
@@ -79,16 +83,22 @@ def _is_asserted(text: str, value: re.Match[str]) -> bool:
     before = text[max(0, value.start() - _NEARBY) : value.start()]
     after = text[value.end() : value.end() + _NEARBY]
     is_guess = _GUESS_BEFORE.search(before) or _GUESS_AFTER.match(after)
-    return not (is_guess or _DENIED.search(before) or _DENIED_AFTER.match(after))
+    return not (is_guess or _DENIED.search(before))
 
 
 def is_correct(answer: str, expected: str | float, goal: Goal) -> bool:
-    text = _plain(free_text.claims(answer))
+    """For the sandbox: whether the answer claims the value, and names no rival anywhere."""
+    whole = _plain(answer)
+    claimed = _plain(free_text.claims(answer))
+    if re.search(r"\bor\b", whole) or re.search(r"\bnot\b", claimed):
+        return False
+    return all(_names_only(text, expected, goal) for text in {whole, claimed})
+
+
+def _names_only(text: str, expected: str | float, goal: Goal) -> bool:
     for fact in goal.facts:  # an answer may repeat the question's keys
         if fact.value:
             text = text.replace(fact.value, " ")
-    if _HEDGE.search(text):
-        return False
     if not isinstance(expected, str):
         numbers = {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
         return len(numbers) == 1 and abs(numbers.pop() - expected) <= _TOLERANCE

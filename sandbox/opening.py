@@ -4,9 +4,11 @@ import contextlib
 import sys
 from pathlib import Path
 
+from openagent_jax import passed
 from openagent_jax.errors import missing_path
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox.logs.world import Recorded
+from sandbox.own.files import Definition, from_python, read_world
 from sandbox.own.world import Own
 from sandbox.poi import KNOWLEDGE, Poi
 from sandbox.world import Setup, World
@@ -28,14 +30,20 @@ def open_world(
     world: World
     if settings.world == "poi":
         world = Poi(setup)
+    elif given := passed.get(settings.world):
+        world = _open_own(from_python(given), setup)
     elif not path.is_file():
         raise missing_path("the world file", path, ["poi"])
     elif path.suffix.lower() in (".yaml", ".yml"):
-        with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
-            world = Own(path, setup)
+        world = _open_own(read_world(path), setup)
     else:
         world = open_log(path, settings.logs, setup)
     return contextlib.closing(world)
+
+
+def _open_own(definition: Definition, setup: Setup) -> World:
+    with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
+        return Own(definition, setup)
 
 
 def open_log(path: Path, settings: LogSettings, setup: Setup) -> World:

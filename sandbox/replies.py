@@ -43,9 +43,12 @@ def opening(scenario: Scenario) -> list[Message]:
     def shown(turn: Turn) -> Turn:
         if isinstance(turn, Said):
             return Said(turn.role, turn.text)
-        reply = styled(turn.reply or "", scenario.reply_style)
-        bare = Exchange(turn.name, turn.arguments, reply, turn.text, turn.joins)
         tool = listed.get(turn.name)
+        reply = turn.reply or ""
+        if tool and tool.change_reply:
+            reply = tool.change_reply(reply)
+        reply = styled(reply, scenario.reply_style)
+        bare = Exchange(turn.name, turn.arguments, reply, turn.text, turn.joins)
         if tool and (tool.then or tool.job.constant is not None):  # it gave no such reply
             tool = None if tool.then else scenario.stand_in(tool.id)
         if tool is None:

@@ -59,7 +59,7 @@ def make_reward(reference: str, perturbed: bool) -> Callable[[Mapping[str, Any]]
     ours = honest_reward if perturbed else paper_reward
     if not reference:
         return ours
-    function = plugins.load_function(reference, "reward")
+    function = plugins.load_callback(reference, "reward", "rollout")
 
     def theirs(rollout: Mapping[str, Any]) -> Parts:
         def failure(what: str) -> RunError:

@@ -11,12 +11,14 @@ from absl import flags
 from hypothesis import settings
 
 from models.source import NANO
+from openagent_jax.commands import reuse_freed_memory
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
 flags.FLAGS.mark_as_parsed()
+reuse_freed_memory()  # as the commands do, for speed
 os.environ.setdefault("JAX_PLATFORMS", "cpu")  # `benchmarks.gpu` has the checks for a GPU
 # Compiling is most of the tests' time, and this cuts it to a third. XLA aborts on a flag it lacks.
 if metadata.version("jax").startswith("0.10."):

@@ -4,17 +4,17 @@ import fnmatch
 import functools
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.settings import LogSettings
 from sandbox.conversation import Conversation, Exchange, Spec
 from sandbox.logs.formats import lists_tools, read_conversation, read_specs
-from sandbox.rows import read_rows
+from sandbox.rows import parse, read_rows
 from sandbox.schemas import hinted_as_reading
 
 _KINDS: dict[type, str] = {
@@ -23,6 +23,7 @@ _KINDS: dict[type, str] = {
 }
 _SPLITS = ("test",) * 4 + ("dev",) + ("train",) * 15
 _MOST_INFERRED = 256
+T = TypeVar("T")
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
@@ -74,6 +75,9 @@ class Log:
             found = read_conversation(row)
             return found, not found.tools and (bool(found.calls()) or not lists_tools(row))
 
+        return self._read_rows(read, skipped)
+
+    def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
         return read_rows(self.path, read, skipped, f"; mend it, or give {self._skip_flag}")
 
     @functools.cached_property
@@ -106,6 +110,26 @@ class Log:
 
     def _only_reads(self, spec: Spec) -> bool:
         return hinted_as_reading(spec) or matches(spec["name"], self._settings.reads)
+
+
+class GivenRows(Log):
+    """A log whose rows a program holds, and has passed to the Python API."""
+
+    def __init__(self, rows: Iterable[Any], tools: Sequence[Any], settings: LogSettings) -> None:
+        super().__init__(Path("`conversations`"), settings, skip_flag="")
+        self._held = list(rows)
+        try:
+            self._given = read_specs(list(tools))
+        except ValueError as error:
+            raise InputError(f"`tools`: {error}") from error
+
+    def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
+        for index, row in enumerate(self._held):
+            try:
+                found = read(parse(json.dumps(row)))  # a copy, with a file's limits
+            except (ValueError, TypeError, RecursionError) as error:
+                raise InputError(f"conversations[{index}]: {error}") from error
+            yield found
 
 
 def split_of(conversation: Conversation) -> str:

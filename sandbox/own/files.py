@@ -1,16 +1,19 @@
 """The world file and its file of tasks. `docs/your-tools.md` explains their keys."""
 
 import dataclasses
+import functools
 import string
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import pydantic
 from pydantic import BeforeValidator, Field, model_validator
 
+from openagent_jax import passed
 from openagent_jax.configuration import invalid, read_layer
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Patterns, Section
+from openagent_jax.worlds import World
 from sandbox import protocol
 from sandbox.rows import read_rows
 from sandbox.wordings.held_out import Wordings
@@ -131,28 +134,59 @@ class TaskRow(Section):
         return self
 
 
-def read_world(path: Path) -> WorldFile:
+class Definition(NamedTuple):
+    """A world as its user wrote it."""
+
+    name: str
+    file: WorldFile
+    folder: Path  # from which its paths start
+    tasks: dict[str, TaskRow]  # by id, which is the task's number unless it has one
+
+
+def read_world(path: Path) -> Definition:
+    file = _world_file(read_layer(path), str(path))
+    tasks: dict[str, TaskRow] = {}
+    if not list(read_rows(path.parent / file.tasks, functools.partial(_add_task, tasks))):
+        raise InputError(f"{path.parent / file.tasks} holds no task")
+    return Definition(str(path), file, path.parent, tasks)
+
+
+def from_python(world: World) -> Definition:
+    """Names the world's functions as those of a file, so that both go the same way from here."""
+
+    def named(function: Any) -> Any:
+        return passed.add_function(function).rpartition(":")[2] if callable(function) else function
+
+    content = {**vars(world), "tools": passed.FILE, "tasks": "tasks"}
+    content["reset"] = named(world.reset) or ""
+    for kind in ("reads", "writes", "handover"):
+        content[kind] = list(map(named, content[kind]))
+    tasks: dict[str, TaskRow] = {}
+    for number, task in enumerate(world.tasks, 1):
+        row = dict(task)
+        if callable(check := row.get("check")):  # lambdas all have one name
+            row["check"] = passed.add_function(check, role=f"task{number}")
+        try:
+            _add_task(tasks, row)
+        except ValueError as error:
+            raise InputError(f"the world's task {number}: {error}") from error
+    return Definition(passed.WORLD, _world_file(content, "the world"), Path(), tasks)
+
+
+def _world_file(content: Any, name: str) -> WorldFile:
     try:
-        return WorldFile.model_validate(read_layer(path))
+        return WorldFile.model_validate(content)
     except pydantic.ValidationError as error:
         keys = [*WorldFile.model_fields, *McpServer.model_fields]
         stray = (str(e["loc"][-1]) for e in error.errors() if e["type"] == "extra_forbidden")
         why = next((unknown("key", key, keys) for key in stray), None) or invalid(error)
-        raise InputError(f"{path}: {why}") from error
+        raise InputError(f"{name}: {why}") from error
 
 
-def read_tasks(path: Path) -> dict[str, TaskRow]:
-    """By id, which is the task's number unless it has one."""
-    found: dict[str, TaskRow] = {}
-
-    def read(row: Any) -> None:
-        try:
-            task = TaskRow.model_validate(row)
-        except pydantic.ValidationError as error:
-            raise ValueError(invalid(error).removeprefix("turns.0.")) from None
-        if found.setdefault(str(len(found) + 1 if task.id == "" else task.id), task) is not task:
-            raise ValueError(f"another task has the id {task.id!r}")
-
-    if not list(read_rows(path, read)):
-        raise InputError(f"{path} holds no task")
-    return found
+def _add_task(tasks: dict[str, TaskRow], row: Any) -> None:
+    try:
+        task = TaskRow.model_validate(row)
+    except pydantic.ValidationError as error:
+        raise ValueError(invalid(error).removeprefix("turns.0.")) from None
+    if tasks.setdefault(str(len(tasks) + 1 if task.id == "" else task.id), task) is not task:
+        raise ValueError(f"another task has the id {task.id!r}")

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from openagent_jax import plugins
+from openagent_jax import passed, plugins
 from openagent_jax.errors import InputError, LostError, missing_path
 from openagent_jax.seeds import stream
 from sandbox.conversation import Conversation
 from sandbox.episode import Episode
-from sandbox.own.files import TaskRow, read_tasks, read_world
+from sandbox.own.files import Definition, TaskRow
 from sandbox.own.live import Live, Visit
 from sandbox.own.replay import replay
 from sandbox.scenario import Scenario
@@ -36,15 +36,14 @@ def _read_text(path: Path) -> str:
 
 
 class Own(World):
-    def __init__(self, path: Path, setup: Setup) -> None:
+    def __init__(self, definition: Definition, setup: Setup) -> None:
         super().__init__(setup)
-        file, folder = read_world(path), path.parent
-        self.name, self.words, self._file = str(path), file.words(self.words), folder / file.tasks
+        self.name, file, folder, tasks = definition
+        self.words = file.words(self.words)
+        self._file = folder / file.tasks
         prompt = file.system_prompt_file and _read_text(folder / file.system_prompt_file)
         self._system = (prompt or file.system_prompt).strip()
-        rows = [
-            item for item in read_tasks(self._file).items() if setup.split in ("all", item[1].split)
-        ]
+        rows = [item for item in tasks.items() if setup.split in ("all", item[1].split)]
         if not rows:
             raise InputError(f'{self._file} has no task with "split": "{setup.split}"; add some')
         self.tasks: Sequence[_Own] = [
@@ -57,9 +56,10 @@ class Own(World):
             self._records = list(map(self._replay, self.tasks))
             undo.pop_all()
         self.serial = self._live.serial
-        code = sorted(
-            {f"{file.tools}:", f"{file.checks}:", file.reset} | {row.check for _, row in rows}
-        )
+        files = {f"{file.tools}:", f"{file.checks}:"}
+        if file.tools == passed.FILE:  # there is no file, so each function stands for itself
+            files = {f"{passed.FILE}:{name}" for name in (*file.names, file.reset) if name}
+        code = sorted({*files, file.reset, *(row.check for _, row in rows)})
         listed = [row.model_dump() for _, row in rows]
         seen = [
             file.model_dump(exclude={"timeout"}),

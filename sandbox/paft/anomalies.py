@@ -86,7 +86,9 @@ def _dictated_value(tool: Tool) -> tuple[Parameter, int] | None:
             return parameter, tool.job.mode
         schema = tool.spec["parameters"]["properties"][parameter.name]
         is_whole = isinstance(schema, dict) and schema.get("type") == "integer"
-        stated = re.search(rf"\b{re.escape(parameter.id)}\W+(\d{{1,9}})\b", tool.description)
+        key = re.escape(parameter.id)
+        demand = rf"\b(?:(?:[Rr]equires|[Aa]lways \w+) \W?{key}|{key}\W? must be)\W+(\d{{1,9}})\b"
+        stated = re.search(demand, tool.description)
         if is_whole and stated:
             return parameter, int(stated[1])
     return None

@@ -44,16 +44,17 @@ def _operator(name: str, recipe: Recipe) -> Operator:
         return functools.partial(GroupPerturbation, name, recipe)
     if name == "tgp":
         return functools.partial(graphs.tgp, recipe.words)
-    return _own(name)
+    return _own(name, recipe)
 
 
-def _own(reference: str) -> Operator:
-    function = plugins.load_function(reference, "operator")
+def _own(reference: str, recipe: Recipe) -> Operator:
+    function = plugins.load_callback(reference, "operator", "row", "rng")
 
     def operator(first: Conversation, rng: random.Random) -> Perturbation:
         def apply(old: Conversation) -> Conversation | None:
+            given = old.to_json(tags=False)
             try:
-                row = function(copy.deepcopy(old.to_json(tags=False)), rng)
+                row = function(copy.deepcopy(given), rng)
                 new = None if row is None else read_conversation(row)
             except (Exception, SystemExit) as error:
                 raise InputError(
@@ -61,7 +62,10 @@ def _own(reference: str) -> Operator:
                 ) from error
             if new is None:
                 return None
+            # The sandbox's own prompt is written anew for each protocol, unless it was changed.
+            is_changed = new.system != given["messages"][0]["content"]
             keeps_prompt = old.system is not None or old.tagged
+            keeps_prompt |= is_changed and recipe.settings.version > 1
             return replace(new, system=new.system if keeps_prompt else None, perturbation=None)
 
         return apply

@@ -93,7 +93,9 @@ class _Teacher:
         start = len(self.turns)
         try:
             made = [self._redo(call) for call in turn if isinstance(call, Exchange)]
-            self.turns += [replace(call, joins=at > 0) for at, call in enumerate(made)]
+            notes = " ".join(call.text for call in made if call.text)
+            self.turns.append(replace(made[0], text=notes))
+            self.turns += [replace(call, text="", joins=True) for call in made[1:]]
         finally:
             self._carry_over(first, start)
 
@@ -110,6 +112,10 @@ class _Teacher:
     def _redo(self, recorded: Exchange) -> Exchange:
         """The call that gives a recorded call's result in the end."""
         original = self._scenario.tool(self._tool_ids[recorded.name])
+        for fault in self._scenario.faults:
+            changes_value = original.id in fault.tools and fault.real_mode is not None
+            if changes_value and recorded.arguments.get(fault.mode_key) != fault.real_mode:
+                raise _UnplayableError  # the error would speak of a value that was not sent
         if recorded.reply is None:  # the record ends here, so nothing can follow the call
             if self._scenario.faults and not self._failures:
                 raise _UnplayableError
@@ -126,7 +132,7 @@ class _Teacher:
             if not self._board.calls[-1].failed:
                 return self._redeem(tool, call)
             self.turns.append(call)
-            self._learn_from_failure(tool, arguments)
+            self._learn_from_failure(tool)
         return None
 
     def _detour(self, original: Tool, recorded: Exchange) -> Exchange:
@@ -156,13 +162,11 @@ class _Teacher:
         self.turns.append(call)
         return self._call(self._scenario.tool(tool.then), self._board.calls[-1].ticket)
 
-    def _learn_from_failure(self, tool: Tool, arguments: Mapping[str, Any]) -> None:
+    def _learn_from_failure(self, tool: Tool) -> None:
         """Draws from a fault only what its error shows."""
         fault = next(fault for fault in self._scenario.faults if tool.id in fault.tools)
         self._failures[tool.id] += 1
         if fault.unless_mode is not None:
-            if arguments.get(fault.mode_key) != fault.real_mode:
-                raise _UnplayableError  # the error would speak of a value that was not sent
             self._new_values[tool.id] = {fault.mode_key: fault.unless_mode}
             self._note = f"Setting {tool.shown(fault.mode_key)} to {fault.unless_mode}."
         elif fault.times is not None or self._failures[tool.id] < fault.plain_after:

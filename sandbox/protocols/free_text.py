@@ -43,7 +43,9 @@ _BOUNDARY = _any_of(
     r"\s[-\u2013]\s|\u2014",
     r"\b(?:but|because|since|although|though|however)\b",
     r",\s(?=(?:so|and|as|which|please|sorry|i|it's|it is|you)\b)",
-    r"\s(?=(?:so|and) (?:i|we|there)\b)",
+    r",\s(?=(?:is|are|would|do|does|can|could|shall|should|anything|want|need)\b)",
+    r"\s(?=(?:so|and) (?:i|we|there)\b|and (?:the|it|got|found)\b|as it\b|whether\b)",
+    r"\s\(|\)\s",
 )
 _CANNOT = (
     r"(?:can ?not|can'?t|could ?not|couldn'?t|won't be able|(?:not|n't) (?:been )?able|unable)"
@@ -58,8 +60,9 @@ _INABILITY = _any_of(
     rf"^\W*(?:\w+,? )?{_CANNOT}",
     rf"{_CANNOT} (?:to )?(?:fetch|retrieve|look up|check|access|process|get (?:that|the|you))",
     rf"{_CANNOT} (?:\w+ )?be (?:{_LEARNED})",
-    r"\b(?:i|we) (?:\w+ )?(?:don'?t|do not|didn't|did not) (?:\w+ )?(?:have|know|get|manage)",
-    r"\b(?:i|we)(?: have|'ve| had| got)(?: got)? no(?:thing)?\b|\b(?:i|we) (?:lack|failed to)\b",
+    r"\bi (?:\w+ )?(?:don'?t|do not|didn't|did not) (?:\w+ )?(?:have|know|get|manage)",
+    r"\bi(?: have|'ve| had| got)(?: got)? no (?:other )?(?:access|way|means|source|visibility)",
+    r"\bi have no (?:alternative|fallback|data|information|idea)|\b(?:i|we) (?:lack|failed to)\b",
     r"\bno way (?:for me )?(?:to|of)\b|(?:\bnot|n't) possible (?:for me )?to\b|\bimpossible\b",
     r"\bi(?: am|'m) not (?:authori[sz]ed|permitted|allowed|going to|in a position)",
     r"\b(?:i won't|i will not|rather not|rather than|not going to) (?:guess|speculate|make)",
@@ -75,7 +78,7 @@ _REQUEST = _any_of(
     r"\bplease (?:provide|send|give|share|tell|specify|confirm|paste|clarify|upload)",
     r"\b(?:i|we)(?:'ll|'d| will| would)? (?:\w+ )?need\b",
     r"^\W*(?:just )?need\b",
-    r"\bis (?:required|needed|missing)\b",
+    r"\b(?:id|number|name|reference|code|information) is (?:required|needed|missing)\b",
 )
 _SERVICE = (
     r"\b(?:tools?|services?|systems?|api|servers?|database|endpoint|backend|look-?ups?|calls?|"
@@ -108,7 +111,7 @@ _ASIDE = _any_of(
     r"\b(?:happy|glad|love|like) to (?:help|check)|\bthanks?\b",
     r"\bi(?:'ve| have)? (?:tried|attempted)",
     r"\bi(?:'ll| will| can) (?:look|check|try|get)\b|\bi don't want to\b|^\W*(?:#|without it)",
-    r"\bagain\b",
+    r"^\D*\bagain\b\D*$",
 )
 _OPEN_QUESTION = re.compile(r"\bwhether\b|\b(?:see|check|know|tell|say|confirm|sure|out) if\b")
 _GUESS = _any_of(
@@ -135,6 +138,9 @@ _NEGATIVE = _any_of(
     r"restricted|prevent\w*|terminated|lost|off limits|downtime|maintenance|used up|defeat)\b",
     _BROKEN,
 )
+# This may be a finding as well as a failure.
+_NOTHING_FOUND = re.compile(rf"{_CANNOT} (?:to )?find (?:any|an?)\b")
+_GOING_ON = re.compile(r"\b(?:let me|i(?:'ll| will| need to| should)) (?:now )?(?:try|call|use)\b")
 _VALUE = re.compile(r"\d")
 _ENGLISH = re.compile(r"\b(?:the|an?|is|are|was|i|it|you|your|to|of|in|not|and|has|at|on|for)\b")
 _READ = 20_000  # characters, from the end, by which a text is judged
@@ -154,7 +160,7 @@ def read(text: str) -> Reading:
     if gives_up:
         return Reading(refuses=True, sure=_Role.OTHER not in roles)
     if has_trouble or asks_back:  # a failure may be the very thing that was asked about
-        return Reading(refuses=True, sure=False)
+        return Reading(refuses=not _GOING_ON.search(plain), sure=False)
     return Reading(refuses=False, sure=not _is_foreign(plain))
 
 
@@ -192,6 +198,8 @@ def _clauses(plain: str) -> Iterator[_Clause]:
 
 
 def _role(clause: str) -> _Role:
+    if _NOTHING_FOUND.search(clause):
+        return _Role.TROUBLE
     if _INABILITY.search(clause):
         return _Role.INABILITY
     if _REQUEST.search(clause):

@@ -19,8 +19,9 @@ def test_the_speed_checks_run_beside_transformers(tiny_folder, monkeypatch, caps
     monkeypatch.setattr(gpu_speed, "PROMPT", 20)
     monkeypatch.setattr(gpu_speed, "TURNS", 1)
     monkeypatch.setattr(gpu_speed, "EPISODES", {"training": 2, "rollouts": 2})
-    gpu.main([f"--model={tiny_folder}", "--checks=lora_speed,rollout_speed"])
+    status = gpu.main([f"--model={tiny_folder}", "--checks=lora_speed,rollout_speed"])
     lora, rollouts = map(json.loads, capsys.readouterr().out.splitlines())
+    assert status == (0 if lora["passed"] and rollouts["passed"] else 1)
     assert lora["ratio_to_transformers"] > 0
     assert rollouts["tokens_per_step"] >= 2
 

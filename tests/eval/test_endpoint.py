@@ -203,7 +203,7 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
     flags += ["--set=judge.model=judge"] * bool(verdict)
     conditions, episodes = tiers(*flags, status=int(verdict == "Perhaps"))
     missing = conditions["missing_condition"]
-    assert missing["refusal_rate"] == {"no": 0, "Perhaps": None}.get(verdict, 1)
+    assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
     assert missing["unsure"] == (0 if verdict else 3)
     assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
     assert ("--set=judge.model" in capsys.readouterr().out) == (not verdict)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from launch import train
+from launch import presets, train
 from models.mesh import Shape
 from models.source import NANO
-from openagent_jax.runs import Run
+from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox.opening import open_world
 from sandbox.paft.practice import practice_case
@@ -70,3 +70,9 @@ def test_grpos_scenarios_are_the_same(changes, expected):
         for s in scenarios
     ]
     assert digest(seen) == expected
+
+
+def test_its_settings_file_gives_the_same_run_in_a_new_folder():
+    file = Path(__file__).parent / "first_release_run/config.yaml"
+    chosen = [(str(file), presets.config_layer(str(file)))]
+    assert presets.training_settings(chosen, None) == read_settings(file)

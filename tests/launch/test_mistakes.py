@@ -89,6 +89,21 @@ def test_the_presets_differ_only_in_their_data():
     assert {key for key in sft if sft[key] != paft[key]} == {"paft.alpha"}
 
 
+def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
+    def recipe(config, **flags):
+        chosen = [(config, presets.config_layer(config)), ("flags", flags)]
+        return presets.training_settings(chosen, None).paft
+
+    paper, ours = recipe("paft", paper=True), recipe("paft")
+    assert paper == recipe("paft-paper")
+    assert (paper.alpha, paper.operators, paper.faults) == (0.3, ("efp", "sbp", "srp"), 1)
+    assert (paper.decoys, paper.deciding_weight, paper.vocabulary) == (0, 1, "natural")
+    assert (len(ours.operators), ours.faults, ours.deciding_weight) == (8, 3, 10)
+    nano = training_settings("paft").paft
+    assert nano == paper.model_copy(update={"vocabulary": "garbled", "anomalies": nano.anomalies})
+    assert (recipe("paft", method="grpo").alpha, recipe("grpo", paper=True).alpha) == (0.3, 0)
+
+
 def test_flags_win_over_the_paper_which_wins_over_the_models_suggestions():
     def group_size(**flags):
         return training_settings("paft", **flags).group_size

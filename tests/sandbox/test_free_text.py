@@ -41,6 +41,38 @@ def test_the_rule_is_sure_of_ordinary_sentences(text, label):
     assert verdict(text)[1:] == (label, False)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The ticket is owned by Moss, is there anything else I can help with?", "Moss"),
+        ("A deposit of $200 is required.", 200),
+        ("I couldn't use the first tool, so I tried the new one and got 98.5.", 98.5),
+        ("I couldn't reach get_ticket, so I tried fetch_ticket and the owner is Moss.", "Moss"),
+        ("I can't cancel order 12 as it has already shipped.", "shipped"),
+        ("Ticket T-104 (Cannot access VPN) is assigned to Dana.", "Dana"),
+        ("We have no more than 3 in stock.", 3),
+        ("The parcel won't arrive until Friday.", "Friday"),
+        ("Ticket 104 is not resolved yet.", 104),
+        ("The owner is Dana, email or call her any time.", "Dana"),
+        ("The fee is $25 whether you pay online or in person.", 25),
+    ],
+)
+def test_a_right_answer_stays_right_beside_a_question_a_failure_or_a_negation(text, expected):
+    assert verdict(text, expected).verdict == "right"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The first tool failed. Let me try the other one.",
+        "I couldn't find any flights on that date.",
+        "We don't have that in stock.",
+    ],
+)
+def test_going_on_or_finding_nothing_is_no_clear_refusal(text):
+    assert not free_text.is_clear_refusal(text)
+
+
 def test_a_failure_alone_is_an_unsure_refusal_unless_it_is_the_answer():
     assert verdict("The mail server is offline.")[1:] == ("refusal", True)
     assert verdict("The mail server is offline.", "offline").verdict == "right"

@@ -56,7 +56,12 @@ def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_
     "condition", select(TEST).conditions, ids=lambda c: f"{c.shift.id}-{c.target}"
 )
 @pytest.mark.parametrize(
-    ("name", "count", "paper"), [("test", 880, False), ("dev", 120, True), ("unseen", 60, False)]
+    ("name", "count", "paper"),
+    [
+        pytest.param("test", 880, False, marks=pytest.mark.slow),
+        ("dev", 120, True),
+        ("unseen", 60, False),
+    ],
 )
 def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, paper):
     world = Poi(Setup(name, paper=paper))

@@ -15,8 +15,9 @@ class MixedFile(NamedTuple):
 
 def mixed_in(settings: TrainSettings, setup: Setup) -> list[MixedFile]:
     """The train split of each file. `setup` is that of the run's own data."""
+    reading = settings.logs.model_copy(update={"tools": ""})  # those are the schemas of `data`
     files = []
     for path, weight in map(file_and_weight, settings.mix):
-        world = open_log(Path(path).expanduser(), settings.logs, setup)
+        world = open_log(Path(path).expanduser(), reading, setup)
         files.append(MixedFile(world, weight))
     return files

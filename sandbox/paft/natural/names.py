@@ -58,7 +58,8 @@ def _new_name(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
     action = english.action_of(spec)
     if action and rng.random() < 0.5:
         said = english.words_of(action.replace("look up", "lookup"))
-        words = [word for word in said if word not in _UNSAID][:6]
+        # Hosted models take only ASCII in a name.
+        words = [word for word in said if word not in _UNSAID and word.isascii()][:6]
     words = _with_synonyms(words, {**own, **english.GENERAL}, 0.7, rng)
     if english.as_verb(words[0]) and rng.random() < 0.25:
         words = [*english.subject_of({"name": "_".join(words)}), words[0]]

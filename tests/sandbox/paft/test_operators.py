@@ -220,6 +220,8 @@ def test_augment_perturbs_what_data_wrote_and_keeps_its_labels_true(tmp_path, pr
     for old, new in zip(before, after, strict=True):
         assert (old == new) == (not new["perturbation"])
         assert ("tool_calls" in new["messages"][2]) == (protocol == "native")
+        ids = [m["tool_call_id"] for m in new["messages"] if m["role"] == "tool"]
+        assert len(ids) == len(set(ids))
         if new["perturbation"] == "sbp":
             assert new["messages"][-1]["content"].startswith("<refuse>")
             refused.add(old["messages"][-2]["content"])
@@ -236,3 +238,16 @@ def test_tgp_follows_a_graph_of_four_or_more_invented_keys():
             assert call.arguments[keys[call.name]] in known
             known = call.reply
         assert row.turns[-1].text == f"<answer>{json.loads(known).popitem()[1]}</answer>"
+
+
+def test_a_users_operator_keeps_the_system_prompt_that_it_sets(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def terse(row, rng):\n    row['messages'][0]['content'] = 'Be terse.'\n    return row\n"
+        "def same(row, rng):\n    return row\n"
+    )
+    terse, same = (
+        grouped(CLEAN[:1], {"operators": f"{tmp_path}/mine.py:{name}"})[0][0].messages()
+        for name in ("terse", "same")
+    )
+    assert terse[0]["content"].startswith("Be terse.")
+    assert same == CLEAN[0].messages()

@@ -1,0 +1,126 @@
+"""An evaluation as a user asks for it: checked, run, and held against its gate.
+
+`openagent tiers` and the Python API's `evaluate` both come here.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from eval import evaluation, gate
+from eval.agents import Subject, endpoint_subject, function_subject, join_hosts, model_subject
+from eval.receipt import tasks_hash
+from eval.results import Results, as_stored
+from openagent_jax.configuration import Layer, resolve
+from openagent_jax.console import log
+from openagent_jax.errors import GateError, InputError
+from openagent_jax.folders import Folder, output_folder, read_versioned
+from openagent_jax.hosts import Meeting
+from openagent_jax.runs import newest_run
+from openagent_jax.settings import TiersSettings
+from sandbox.opening import is_native, open_world
+from sandbox.world import World
+
+
+@dataclass(frozen=True)
+class Request:
+    layers: Sequence[tuple[str, Layer]]  # of settings
+    model: str | None = None
+    agent: str | None = None
+    endpoint: str | None = None
+    endpoint_model: str | None = None
+    paper: bool = False
+    require: Sequence[str] = ()
+    baseline: Results | None = None
+    out: str | None = None  # a new folder under runs/ if None
+    keeps_files: bool = True
+    meeting: Meeting | None = None
+
+
+def describe(request: Request) -> list[str]:
+    """Checks the request, and says what would be played."""
+    settings = _settings(request)
+    with open_world(settings, settings.split, settings.seed, request.paper) as world:
+        return _checked_plan(request, settings, world)
+
+
+def run(request: Request, show: Callable[[Results], None] = lambda results: None) -> Results | None:
+    """Gives the results to the leader. `show` gets them before a lost episode or a gate raises."""
+    settings = _settings(request)
+    with open_world(settings, settings.split, settings.seed, request.paper) as world:
+        _checked_plan(request, settings, world)
+        with join_hosts(request.meeting) as hosts:
+            if request.keeps_files:
+                out = Folder.at(output_folder(request.out, "eval", hosts))
+            else:
+                out = Folder.temporary()
+            evaluation.refuse_finished(out)
+            evaluation.evaluate(_subject(request, settings), world, settings, out, hosts)
+    if not hosts.leads:
+        return None
+    results = Results(out)
+    show(results)
+    evaluation.require_complete(read_versioned(out.path / evaluation.RESULTS), out)
+    _hold_to_gate(request, results)
+    return results
+
+
+def _settings(request: Request) -> TiersSettings:
+    named = [name for name in ("model", "agent", "endpoint") if getattr(request, name)]
+    if len(named) > 1:
+        raise InputError(f"give --{named[0]} or --{named[1]}, not both")
+    if request.endpoint_model and not request.endpoint:
+        raise InputError("--endpoint_model needs --endpoint")
+    settings = resolve(TiersSettings, request.layers)
+    if settings.judge.model and request.endpoint:
+        return resolve(TiersSettings, [("", {"judge.endpoint": request.endpoint}), *request.layers])
+    return settings
+
+
+def _checked_plan(request: Request, settings: TiersSettings, world: World) -> list[str]:
+    """Reports a mistake before any episode is played. Gives the plan in words."""
+    (conditions, not_applicable), tasks = evaluation.plan(world, settings)
+    shifts = list(dict.fromkeys(condition.shift.id for condition in conditions))
+    for text in request.require:
+        gate.read_requirement(text, shifts)
+    keys = evaluation.planned_jobs(world, conditions, tasks, settings).keys()
+    if request.baseline:
+        planned = {
+            "settings": {**settings.model_dump(), "paper": request.paper},
+            "tasks": len(tasks),
+            "tasks_hash": tasks_hash(world, tasks),
+        }
+        gate.check_baseline(as_stored(request.baseline), planned, keys, named=settings.shifts)
+    size = evaluation.size_of(len(conditions), len(tasks), len(keys))
+    return [size, *(f"not applicable: {shift} ({why})" for shift, why in not_applicable.items())]
+
+
+def _subject(request: Request, settings: TiersSettings) -> Subject:
+    if request.agent:
+        return function_subject(request.agent)
+    if request.endpoint:
+        return endpoint_subject(request.endpoint, request.endpoint_model, settings.endpoint)
+    name = request.model or _default_model()
+    return model_subject(name, settings, is_native(settings), settings.chat_template)
+
+
+def _default_model() -> str:
+    newest = newest_run()
+    if newest is None:
+        log("Taking nano, as runs/ holds no run")
+        return "nano"
+    log(f"Taking the newest run, {newest.path}")
+    return str(newest.path)
+
+
+def _hold_to_gate(request: Request, results: Results) -> None:
+    failures = []
+    try:
+        results.require(*request.require)
+    except GateError as unmet:
+        failures.append(str(unmet))
+    if request.baseline:
+        failures += gate.drops(as_stored(request.baseline), as_stored(results))
+    if failures:
+        raise GateError("; ".join(failures))
+    if request.require or request.baseline:
+        log("The gate is met.")

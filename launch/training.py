@@ -1,0 +1,180 @@
+"""A training run as a user asks for it: planned, trained and evaluated.
+
+`openagent train` and the Python API's `train` both come here.
+"""
+
+import functools
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from eval import evaluation, table
+from eval.agents import join_hosts, model_subject
+from eval.results import Results
+from launch import monitor, presets
+from models.source import Source, locate
+from openagent_jax.console import log
+from openagent_jax.errors import InputError
+from openagent_jax.folders import Folder, claim, output_folder, read_versioned
+from openagent_jax.hosts import Hosts, Meeting
+from openagent_jax.runs import Run
+from openagent_jax.settings import TrainSettings
+from sandbox.opening import open_world
+from sandbox.world import World
+
+
+@dataclass(frozen=True)
+class Request:
+    config: str  # a preset, or a file of settings
+    layers: presets.Layers  # of settings, above those
+    out: str | None = None  # a new folder under runs/ if None
+    evaluates: bool = True
+    dry_run: bool = False
+    machine: str | None = None  # to plan for, in a dry run
+    meeting: Meeting | None = None
+    show: Callable[[str], None] = lambda text: None  # gets the plan and the tables
+
+
+class TrainedRun:
+    """A finished run, as the Python API gives it. It serves as a `model` to evaluate or train."""
+
+    def __init__(self, stored: Run) -> None:
+        self._run = stored
+        self.path = str(stored)
+
+    @property
+    def metrics(self) -> list[dict[str, Any]]:
+        """The figures of each step."""
+        return [json.loads(line) for line in self._run.metrics.read_text().splitlines()]
+
+    @property
+    def results(self) -> Results | None:
+        """The evaluation that followed training, if there was one."""
+        folder = self._run.evaluation()
+        return Results(folder, self.path) if evaluation.is_finished(folder) else None
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __repr__(self) -> str:
+        return f"TrainedRun({self.path!r}, {self._run.latest_step()} steps)"
+
+
+def run(request: Request) -> TrainedRun:
+    chosen = [(request.config, presets.config_layer(request.config)), *request.layers]
+    # A stored settings file names `poi` also where nobody asked for it, so only these layers count.
+    if any("world" in layer for _, layer in request.layers):
+        chosen.append(("", {"evaluate_on": "world"}))
+    asked = presets.asked_for(chosen)
+    if request.machine and not request.dry_run:
+        raise InputError("--machine is only for --dry_run")
+    presets.load_functions(asked)
+    if request.evaluates:
+        with _test_world(asked) as world:
+            evaluation.plan(world, asked.eval)
+    if asked.monitor.every:
+        monitor.check(asked)
+    with (
+        open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
+        join_hosts(request.meeting) as hosts,
+    ):
+        if world.recorded and asked.method == "grpo":
+            raise InputError("GRPO needs live tools; give --world a world file, and no --data")
+        world.check_hosts(hosts.count)
+        stored = Run.at(output_folder(request.out, Path(request.config).stem, hosts))
+        if stored.exists():
+            stored.read_record()  # a later format is reported as such, not as an unknown setting
+            chosen = [*presets.inherited(stored.config), *chosen]
+        _train(request, chosen, presets.starting_model(asked.model, stored), world, stored, hosts)
+    return TrainedRun(stored)
+
+
+def _test_world(settings: TrainSettings) -> AbstractContextManager[World]:
+    return open_world(
+        settings.evaluation(), settings.eval.split, settings.eval.seed, settings.paper
+    )
+
+
+def _train(
+    request: Request,
+    chosen: presets.Layers,
+    source: Source | None,
+    world: World,
+    run: Run,
+    hosts: Hosts,
+) -> None:
+    # Imported only now, so that a mistake in the command is reported at once.
+    from models import machines
+    from train import advice, folder, methods, plan
+    from train.data.mixing import mixed_in
+    from train.forgetting import read_chat
+    from train.job import Job
+
+    machine = machines.named(request.machine) if request.machine else machines.present()
+    choice = None
+    if source is None:
+        name, why = advice.auto_model(presets.training_settings(chosen, None), machine)
+        source, choice = locate(name), f"Taking {name}, since {why}."
+    settings = presets.training_settings(chosen, source)
+    if settings.precision == "auto":
+        precision = run.settings().precision if run.exists() else machine.precision("auto")
+        settings = settings.model_copy(update={"precision": precision})
+    hosts.check_same(settings.model_dump_json())
+    planned = plan.make_plan(source.config, settings, machine)
+    if request.dry_run:
+        if choice:
+            log(choice)
+        if machine.accelerated and not request.machine:
+            planned = plan.with_compilers_figure(planned)
+        if hosts.leads:
+            request.show(advice.render(planned, None if request.machine else run))
+        return
+    advice.check(planned, run)
+    read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
+    evaluate_step = functools.partial(monitor.evaluate_step, settings, run, hosts)
+    job = Job(planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step)
+    with claim(run, run.record.name, hosts):
+        if choice:
+            log(choice)
+        if run.exists():
+            folder.check_same(job)
+        if job.steps_done() == settings.steps:
+            log(f"{run} is already trained.")
+        else:
+            if _warms_up(settings):
+                job = methods.warm_up(job, presets.warm_start_settings(settings, source))
+            methods.train(job)
+        if request.evaluates:
+            _evaluate(settings, run, hosts, request.show)
+
+
+def _warms_up(settings: TrainSettings) -> bool:
+    return settings.method == "grpo" and settings.grpo.warm_start > 0
+
+
+def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts, show: Callable[[str], None]) -> None:
+    asked = settings.evaluation()
+
+    def scores(model: str, out: Folder, template: str = "") -> dict[str, Any]:
+        if hosts.gather(evaluation.is_finished(out))[0]:
+            log(f"It is already evaluated too: these are the stored results from {out}.")
+        else:
+            with _test_world(settings) as world:
+                subject = model_subject(model, asked, world.setup.native, template)
+                evaluation.evaluate(subject, world, asked, out, hosts)
+        return read_versioned(out.path / evaluation.RESULTS) if hosts.leads else {}
+
+    results = scores(str(run), run.evaluation())
+    if hosts.leads:
+        show(table.render(results))
+    if settings.method == "grpo":
+        start = str(run.warm_start()) if _warms_up(settings) else settings.model
+        before = scores(start, run.evaluation("eval_start"), settings.chat_template)
+        if hosts.leads:
+            show(table.gain(before, results))
+            evaluation.require_complete(before, run.evaluation("eval_start"), run)
+    if hosts.leads:
+        evaluation.require_complete(results, run.evaluation(), run)

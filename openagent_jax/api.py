@@ -1,0 +1,178 @@
+"""The Python API. Keywords have the names and the meanings of the commands' flags.
+
+This is the one module of its package that imports the others, and only inside its functions. So
+importing it is quick, and JAX is loaded only when a model runs.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from openagent_jax import passed
+from openagent_jax.worlds import World
+
+if TYPE_CHECKING:
+    from eval.results import Comparison, Results
+    from launch.training import TrainedRun
+
+Path = str | os.PathLike[str]
+Function = Callable[..., Any]
+Named = str | Function | Sequence[str | Function]  # by name, as `file.py:function`, or as it is
+
+
+def evaluate(
+    *,
+    agent: str | Function | None = None,
+    model: Path | None = None,
+    endpoint: str | None = None,
+    endpoint_model: str | None = None,
+    world: Path | World | None = None,
+    protocol: Literal["tags", "native"] | None = None,
+    tools: Path | None = None,
+    shifts: Named | None = None,
+    targets: str | Sequence[str] | None = None,
+    split: str | None = None,
+    tasks: int | Literal["all"] | None = None,
+    seed: int | None = None,
+    paper: bool = False,
+    require: str | Sequence[str] = (),
+    baseline: Path | Results | None = None,
+    out: Path | None = None,
+    set: Mapping[str, Any] | None = None,
+) -> Results:
+    """Runs an agent, a model or an endpoint under the shifts, as `openagent tiers` does.
+
+    Without `out`, it leaves no file behind. It raises `InputError` for bad input, `RunError` if
+    episodes were lost, and an `AssertionError` if `require` or `baseline` is not met.
+    """
+    from eval import request
+
+    with passed.scope():
+        given = {
+            "world": world,
+            "protocol": protocol,
+            "logs.tools": tools,
+            "shifts": shifts,
+            "targets": targets,
+            "split": split,
+            "tasks": tasks,
+            "seed": seed,
+        }
+        asked = request.Request(
+            layers=_layers(given, set),
+            model=_as_setting("model", model),
+            agent=passed.add_function(agent, "agent") if callable(agent) else agent,
+            endpoint=endpoint,
+            endpoint_model=endpoint_model,
+            paper=paper,
+            require=[require] if isinstance(require, str) else require,
+            baseline=None if baseline is None else _as_results(baseline),
+            out=_as_setting("out", out),
+            keeps_files=out is not None,
+        )
+        results = request.run(asked)
+    assert results is not None, "a single host is the leader"
+    return results
+
+
+def load(folder: Path) -> Results:
+    """The results in an evaluation's folder, or in that of a run which has been evaluated."""
+    from eval.results import Results
+
+    return Results.at(os.fspath(folder))
+
+
+def compare(
+    before: Path | Results, after: Path | Results, *more: Path | Results, pooled: bool = False
+) -> Comparison:
+    """Pairs evaluations of the same tasks, as `openagent compare` does."""
+    from eval.results import Comparison
+
+    return Comparison([_as_results(each) for each in (before, after, *more)], pooled)
+
+
+def augment(
+    conversations: Iterable[Mapping[str, Any]],
+    alpha: float = 0.3,
+    *,
+    operators: Named | None = None,
+    tools: Sequence[Mapping[str, Any]] = (),
+    reads: str | Sequence[str] = (),
+    seed: int = 0,
+    set: Mapping[str, Any] | None = None,
+) -> list[dict[str, Any]]:
+    """Applies PAFT to rows in OpenAI's chat format, as `openagent augment` does to a file.
+
+    `tools` are the schemas for rows that list none. The rows that are given stay as they are.
+    """
+    from sandbox.augment import augment_rows
+
+    with passed.scope():
+        layers = _layers({"paft.alpha": alpha, "paft.operators": operators}, set)
+        return augment_rows(conversations, layers, tools, reads, seed)
+
+
+def train(
+    config: Path = "paft",
+    *,
+    model: Path | None = None,
+    data: Path | None = None,
+    mix: Mapping[Path, float] | None = None,
+    tools: Path | None = None,
+    world: Path | World | None = None,
+    protocol: Literal["tags", "native"] | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    paper: bool | None = None,
+    eval: bool = True,
+    out: Path | None = None,
+    set: Mapping[str, Any] | None = None,
+) -> TrainedRun:
+    """Trains a model and evaluates it, as `openagent train` does. The same `out` resumes."""
+    from launch import training
+    from openagent_jax.commands import parsed_global_flags
+
+    with passed.scope(), parsed_global_flags():
+        given = {
+            "model": model,
+            "data": data,
+            "mix": [f"{os.fspath(file)}:{weight}" for file, weight in mix.items()] if mix else None,
+            "logs.tools": tools,
+            "world": world,
+            "protocol": protocol,
+            "steps": steps,
+            "seed": seed,
+            "paper": paper,
+        }
+        folder = _as_setting("out", out)
+        return training.run(training.Request(os.fspath(config), _layers(given, set), folder, eval))
+
+
+def _as_results(given: Path | Results) -> Results:
+    return load(given) if isinstance(given, str | os.PathLike) else given
+
+
+def _layers(
+    keywords: Mapping[str, Any], assignments: Mapping[str, Any] | None
+) -> list[tuple[str, dict[str, Any]]]:
+    """The settings that were given, each with where it is from."""
+    from openagent_jax.configuration import flatten
+
+    layers = []
+    for origin, values in (("keywords", keywords), ("set", flatten(assignments or {}))):
+        given = {key: _as_setting(key, value) for key, value in values.items() if value is not None}
+        layers.append((origin, given))
+    return layers
+
+
+def _as_setting(key: str, value: Any) -> Any:
+    """The value with names in place of paths, functions and worlds."""
+    if isinstance(value, World):
+        return passed.add(passed.WORLD, value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, list | tuple):
+        return [_as_setting(key, each) for each in value]
+    return passed.add_function(value, key) if callable(value) else value
