@@ -16,7 +16,8 @@ _STEPS, ROLLOUTS = 200, 64
 
 
 def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
-    settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha))
+    # One version of the data for good, so that figures compare from release to release.
+    settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha, version=1))
     layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
     dataset = make_dataset(settings, Poi(Setup("train")), chat, settings.max_length, layout, {0})
     return [dataset[step].rows[0] for step in range(count)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sandbox import protocol
 from sandbox.conversation import Conversation, Exchange, Said, Turn
+from sandbox.logs.formats import read_specs
 
 
 def parse_tags(written: Conversation) -> Conversation:
@@ -11,8 +12,12 @@ def parse_tags(written: Conversation) -> Conversation:
 
     It is only parsed if writing it again gives the very same messages.
     """
-    own_prompt, introduction, _ = (written.system or "").partition(protocol.INTRODUCTION)
-    if not introduction:
+    own_prompt, _, listing = (written.system or "").partition(protocol.INTRODUCTION)
+    try:  # the prompt's own list is what the model saw, whatever the row's `tools` say
+        tools = read_specs(listing.partition("\n")[0])
+    except ValueError:
+        return written
+    if not tools:
         return written
     turns: list[Turn] = []
     for turn in written.turns:
@@ -23,7 +28,7 @@ def parse_tags(written: Conversation) -> Conversation:
             turns.append(_as_call(turn) or turn)
     original = written.native_messages()
     for system in (own_prompt.removesuffix("\n\n"), None):
-        parsed = replace(written, turns=tuple(turns), system=system, tagged=True)
+        parsed = replace(written, tools=tools, turns=tuple(turns), system=system, tagged=True)
         if parsed.messages() == original:
             return parsed
     return written

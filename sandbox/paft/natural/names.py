@@ -101,9 +101,10 @@ def reword(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
 
 def describe_twin(own: Thesaurus, spec: Spec, rng: random.Random) -> str:
     """Another tool's description of the same job."""
-    text = reword(own, spec, rng) or f"Does the same as {spec['name']}."
+    action = english.action_of(spec) or f"do the same as {spec['name']}"
+    text = reword(own, spec, rng) or f"{capitalised(action)}."
     if text == spec["description"] or rng.random() < 0.2:
-        return f"{text} {draw_text(_REMARKS, rng)}"
+        return f"{text.removesuffix('.')}. {draw_text(_REMARKS, rng)}"
     return text
 
 

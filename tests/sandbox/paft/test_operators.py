@@ -213,6 +213,8 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(python, tmp_path)
 def test_augment_perturbs_what_data_wrote_and_keeps_its_labels_true(tmp_path, protocol):
     clean, out = tmp_path / "clean", tmp_path / "out"
     assert data.main(["--split=dev", "--alpha=0", f"--protocol={protocol}", f"--out={clean}"]) == 0
+    rows = map(json.loads, clean.read_text().splitlines())
+    clean.write_text("".join(json.dumps(row, sort_keys=True) + "\n" for row in rows))  # as jq -S
     assert augment.main([str(clean), "--alpha=0.5", f"--out={out}"]) == 0
     before, after = (list(map(json.loads, f.read_text().splitlines())) for f in (clean, out))
     assert abs(sum(bool(row["perturbation"]) for row in after) - 440) <= 1
