@@ -18,6 +18,7 @@ from sandbox import data
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORLD = f"--world={EXAMPLES}/helpdesk/world.yaml"
+FOR_A_TOY = "paft.operators=sbp paft.vocabulary=garbled paft.decoys=0 paft.deciding_weight=1"
 PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -55,7 +56,7 @@ def home(tmp_path_factory, chatml_folder):
 
 @pytest.fixture(scope="module")
 def hardened(home):
-    settings = "batch_size=4 optimizer.learning_rate=0.01 paft.operators=sbp"
+    settings = f"batch_size=4 optimizer.learning_rate=0.01 paft.alpha=0.3 {FOR_A_TOY}"
     flags = ["--steps=150", "--noeval", *(f"--set={each}" for each in settings.split())]
     done = script("harden.sh", home / "logs.jsonl", home / "model", home / "run", *flags)
     assert done.returncode == 0, done.stderr
@@ -146,7 +147,7 @@ def test_llama_server_agrees_with_our_decoder_and_passes_a_gate(
 
 
 def test_grpo_runs_in_a_users_world(hardened, tmp_path):
-    settings = "batch_size=8 grpo.rollouts=4 paft.alpha=1 paft.operators=sbp grpo.max_turns=4"
+    settings = f"batch_size=8 grpo.rollouts=4 paft.alpha=1 grpo.max_turns=4 {FOR_A_TOY}"
     settings += (
         " grpo.sampler.groups=1 grpo.sampler.max_turn_tokens=64 grpo.sampler.max_episode_tokens=512"
     )

@@ -41,4 +41,4 @@ def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
     assert (line["row"], line["step"], line["clean"], line["RR"]) == ("mine", 2, [0], [0])
     monkeypatch.setattr(study, "_command", None)  # nothing is left to run
     assert study.main(command) == 0 and table.endswith(capsys.readouterr().out)
-    assert study.main([*command, "--set=paft.alpha=0.9"]) == 2
+    assert study.main([*command, "--set=paft.alpha=0.5"]) == 2
