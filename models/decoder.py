@@ -15,6 +15,7 @@ from flax import nnx
 from models.attention import ATTENTION, PRODUCTS, KeyValues, attend_causally, attend_packed
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
+from models.products import product
 from models.spans import Spans
 from models.tiles import tiled
 
@@ -65,7 +66,7 @@ class Decoder(nnx.Module):
         return self.compute.lay(matrix.astype(self.compute.dtype), None, "vocab")
 
     def logits(self, hidden: jax.Array) -> jax.Array:
-        return jnp.matmul(hidden, self.head(), preferred_element_type=jnp.float32)
+        return product(hidden, self.head(), jnp.float32)
 
     def _embed(self, tokens: jax.Array) -> jax.Array:
         # Each device looks all tokens up in its own columns, which spares gathering the table.

@@ -17,6 +17,7 @@ from jax.sharding import Mesh
 from models.attention import PRODUCTS, Kernel, rotate
 from models.config import DecoderConfig
 from models.mesh import sharding
+from models.products import product
 from openagent_jax.settings import Remat
 
 INIT = nnx.initializers.normal(0.02)
@@ -55,7 +56,7 @@ class Linear(nnx.Module):
         self.lora_scale = 0.0
 
     def __call__(self, x: jax.Array) -> jax.Array:
-        y = x @ self.kernel[...].astype(x.dtype)
+        y = product(x, self.kernel[...])
         if self.lora_scale:
             low = x @ self.lora_a[...].astype(x.dtype) * self.lora_scale
             y += low @ self.lora_b[...].astype(x.dtype)

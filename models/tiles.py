@@ -17,6 +17,7 @@ from jax.ad_checkpoint import checkpoint_name
 
 from models.attention import ATTENTION, UNSEEN
 from models.layers import Mix
+from models.products import transposed, widening
 from models.spans import Spans
 
 _QUERIES, _KEYS = 128, 320
@@ -44,12 +45,7 @@ class _Softmax(NamedTuple):
         top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
         weights_SU, fade_U = jnp.exp(scores_SU - top_U), jnp.exp(self.top_U - top_U)
         total_U = fade_U * self.total_U + weights_SU.sum(-2, keepdims=True)
-        return _Softmax(top_U, total_U, fade_U * self.out_HU + _turned(v_SH) @ weights_SU)
-
-
-def _turned(x: jax.Array) -> jax.Array:
-    """Left to itself, XLA folds this into the product, which then takes a slower kernel."""
-    return jax.lax.optimization_barrier(x.mT)
+        return _Softmax(top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU))
 
 
 def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, start: Any) -> Any:
@@ -61,7 +57,7 @@ def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, s
             jax.lax.dynamic_slice_in_dim, start_index=at, slice_size=_KEYS, axis=1
         )
         seen_US = block.spans_U.sees(block.at_U, at + jnp.arange(_KEYS))
-        scores_KSU = jnp.where(seen_US.T, tile(k_KMH) @ q_KHU, UNSEEN)
+        scores_KSU = jnp.where(seen_US.T, widening(tile(k_KMH), q_KHU), UNSEEN)
         return block.next_M[at + _KEYS], visit(carry, scores_KSU, tile, at)
 
     last = block.at_U[-1]
@@ -91,7 +87,8 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
     def one(d_keys_values: Any, given: Any) -> Any:
         block, q_KHU, out_KHU, log_total_KU, d_out_KHU = given
         mean_KU = (d_out_KHU * out_KHU).sum(1, keepdims=True)
-        q_KUH, d_out_KUH = _turned(q_KHU), _turned(d_out_KHU)
+        d_out_KHU = d_out_KHU.astype(q_KHU.dtype)
+        q_KUH, d_out_KUH = transposed(q_KHU), transposed(d_out_KHU)
 
         def visit(sums: Any, scores_KSU: jax.Array, tile: Callable, at: jax.Array) -> Any:
             def add(held_KMH: jax.Array, new_KSH: jax.Array) -> jax.Array:
@@ -100,19 +97,20 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
 
             d_q, d_k, d_v = sums
             weights_KSU = jnp.exp(scores_KSU - log_total_KU)
-            d_scores_KSU = weights_KSU * (tile(v_KMH) @ d_out_KHU - mean_KU)
+            d_scores_KSU = weights_KSU * (widening(tile(v_KMH), d_out_KHU) - mean_KU)
             return (
-                d_q + _turned(tile(k_KMH)) @ d_scores_KSU,
-                add(d_k, d_scores_KSU @ q_KUH),
-                add(d_v, weights_KSU @ d_out_KUH),
+                d_q + widening(transposed(tile(k_KMH)), d_scores_KSU),
+                add(d_k, widening(d_scores_KSU, q_KUH)),
+                add(d_v, widening(weights_KSU, d_out_KUH)),
             )
 
-        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, visit, (0 * q_KHU, *d_keys_values))
+        start = (jnp.zeros(q_KHU.shape), *d_keys_values)
+        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, visit, start)
         return rest, d_q
 
     by_block = (blocks, q_IKHU, out_IKHU, log_total_IKU, d_out_IKHU)
-    d_keys_values, d_q = jax.lax.scan(one, [jnp.zeros_like(k_KMH)] * 2, by_block)
-    return None, d_q, *d_keys_values
+    d_keys_values, d_q = jax.lax.scan(one, [jnp.zeros(k_KMH.shape)] * 2, by_block)
+    return None, *(gradient.astype(k_KMH.dtype) for gradient in (d_q, *d_keys_values))
 
 
 _attend.defvjp(_forward, _backward)
@@ -136,7 +134,7 @@ def tiled(spans_GN: Spans) -> Mix:
 
     def mix(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
         _, _, k, q, h = q_GNKQH.shape
-        q_ITKQH = by_block(q_GNKQH.reshape(size, k, q, h).astype(jnp.float32), "constant")
+        q_ITKQH = by_block(q_GNKQH.reshape(size, k, q, h), "constant")
         q_IKHU = q_ITKQH.transpose(0, 2, 4, 3, 1).reshape(count, k, h, -1) * h**-0.5
         keys_values_KMH = (
             jnp.pad(x.reshape(size, k, h).swapaxes(0, 1), [(0, 0), (0, _KEYS), (0, 0)])
@@ -144,7 +142,7 @@ def tiled(spans_GN: Spans) -> Mix:
         )
         at_IU, spans_IU = jax.tree.map(lambda x: jnp.tile(x, q), (at_IT, spans_IT))
         blocks = _Block(at_IU, spans_IU, next_IM)
-        out = _attend(blocks, q_IKHU, *(x.astype(jnp.float32) for x in keys_values_KMH))
+        out = _attend(blocks, q_IKHU, *keys_values_KMH)
         out_MKQH = out.reshape(count, k, h, q, -1).transpose(0, 4, 1, 3, 2).reshape(-1, k, q, h)
         return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
 

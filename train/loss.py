@@ -6,6 +6,7 @@ import optax
 
 from models.attention import UNSEEN
 from models.decoder import Decoder
+from models.products import product
 from train.packing import Batch
 
 MAX_LOGITS = 2**24  # held at once for a row: 64 MB
@@ -23,7 +24,7 @@ def token_losses(
     wanted_GN, length = weights_GN != 0, tokens_GN.shape[1]
 
     def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
-        logits = jnp.matmul(hidden, head_DV, preferred_element_type=jnp.float32) / temperature
+        logits = product(hidden, head_DV, jnp.float32) / temperature
         if vocabulary and vocabulary < logits.shape[-1]:
             logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)

@@ -17,8 +17,6 @@ from models.mesh import place, sharded_shapes, sharding
 from train.packing import Batch
 
 Loss = Callable[[Decoder, Batch], jax.Array]  # summed over the batch's weighted tokens
-# On a CPU, all but tiny models train faster without XLA's YNNPACK. Accelerators ignore this.
-_NO_YNN = {"xla_cpu_experimental_ynn_fusion_type": ""}
 
 
 class State(NamedTuple):
@@ -52,6 +50,16 @@ def state_shapes(
     )
 
 
+def _compiler_options(decoder: Decoder) -> dict[str, str] | None:
+    """Says what a CPU hands to XLA's YNNPACK library. Accelerators ignore this."""
+    if decoder.config.tiny:
+        return None
+    # It alone reaches the bfloat16 units, but all else is faster without it.
+    is_narrow = decoder.compute.dtype == "bfloat16"
+    handed = "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT" if is_narrow else ""
+    return {"xla_cpu_experimental_ynn_fusion_type": handed}
+
+
 class Learner:
     """A decoder's training state, which each step replaces in place.
 
@@ -76,7 +84,7 @@ class Learner:
             start = self.shapes.start and jax.tree.map(copy, weights)
             self.state = State(weights, frozen, fresh, start)
         sum_places = (whole, whole, places.weights)
-        options = None if decoder.config.tiny else _NO_YNN
+        options = _compiler_options(decoder)
 
         @functools.partial(jax.jit, out_shardings=sum_places)
         def zeros(weights: Any) -> Any:

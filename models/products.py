@@ -1,0 +1,57 @@
+"""Products of activations and weights, in the form that a CPU's bfloat16 units take.
+
+XLA gives a product to those units only if both operands are bfloat16, the result is float32, and
+the left operand is not transposed. Automatic differentiation breaks each of these conditions, so
+the gradients are written out. Other devices get the plain product.
+
+Shapes: M tokens, I inputs, O outputs.
+"""
+
+import jax
+import jax.numpy as jnp
+
+_LAST_AXES = (((1,), (1,)), ((), ()))  # of two matrices are summed over
+
+
+def product(x: jax.Array, weights_IO: jax.Array, dtype: jnp.dtype | None = None) -> jax.Array:
+    """`x @ weights`, computed in the type of `x`. The result has that type too, or `dtype`."""
+    weights_IO = weights_IO.astype(x.dtype)
+    dtype = dtype or x.dtype
+    if x.dtype != jnp.bfloat16 or jax.default_backend() != "cpu":
+        return jnp.matmul(x, weights_IO, preferred_element_type=dtype)
+    x_MI = x.reshape(-1, x.shape[-1])
+    y_MO = _cpu_product(x_MI, weights_IO)
+    return y_MO.reshape(*x.shape[:-1], -1).astype(dtype)
+
+
+def widening(left: jax.Array, right: jax.Array) -> jax.Array:
+    """`left @ right` as float32, computed in the narrower of the operands' types."""
+    if jnp.bfloat16 not in (left.dtype, right.dtype):
+        return left @ right
+    left = left.astype(jnp.bfloat16)
+    right = right.astype(jnp.bfloat16)
+    wide = jnp.matmul(left, right, preferred_element_type=jnp.float32)
+    return jax.lax.optimization_barrier(wide)  # or XLA folds a later cast into the product
+
+
+def transposed(x: jax.Array) -> jax.Array:
+    """A copy of `x.mT`. XLA would fold a mere view into the product, and take a slower kernel."""
+    view = x.mT
+    return jax.lax.optimization_barrier(view.ravel()).reshape(view.shape)
+
+
+def _forward(x_MI: jax.Array, weights_IO: jax.Array) -> tuple[jax.Array, tuple[jax.Array, ...]]:
+    return widening(x_MI, weights_IO), (x_MI, weights_IO)
+
+
+def _backward(kept: tuple[jax.Array, ...], d_y_MO: jax.Array) -> tuple[jax.Array, jax.Array]:
+    x_MI, weights_IO = kept
+    d_y_MO = d_y_MO.astype(jnp.bfloat16)
+    d_x_MI = jax.lax.dot_general(d_y_MO, weights_IO, _LAST_AXES, preferred_element_type=jnp.float32)
+    d_x_MI = jax.lax.optimization_barrier(d_x_MI)
+    d_weights_IO = widening(transposed(x_MI), d_y_MO)
+    return d_x_MI.astype(jnp.bfloat16), d_weights_IO.astype(jnp.bfloat16)
+
+
+_cpu_product = jax.custom_vjp(widening)
+_cpu_product.defvjp(_forward, _backward)
