@@ -118,6 +118,7 @@ class PaftSettings(Section):
     )
     shares: OperatorShares = OperatorShares()
     anomalies: AnomalyShares = AnomalyShares()
+    misleading: Share = 0.1
     faults: int = Field(default=1, ge=1, le=16)
     decoys: int = Field(default=3, ge=0, le=32)
     srp_on_top: Share = 0.15

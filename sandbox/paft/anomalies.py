@@ -7,15 +7,15 @@ faulty scenario, and GRPO lets the agent play it. Each gives None where it does 
 import random
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
-from sandbox.paft.vocabulary import Vocabulary
+from sandbox.paft.recipe import Recipe
 from sandbox.scenario import Fault, Scenario
 from sandbox.tools import Parameter, Tool
 
-Anomaly = Callable[[Scenario, Tool, Vocabulary, random.Random], Fault | None]
+Anomaly = Callable[[Scenario, Tool, Recipe, random.Random], Fault | None]
 # Clear of the modes in the clean world, and of those that the shifts bring in.
 CHANGED_VALUES = (4, 5, 6, 8, 9, 4, 5, 6, 8, 9, 10, 12, 20, 64)
-_SEEMS_PASSING = 0.1  # the share of fatal errors that read like passing ones
 
 
 def _fail_one_of_pair(scenario: Scenario, tool: Tool, reply: str) -> Fault | None:
@@ -25,38 +25,35 @@ def _fail_one_of_pair(scenario: Scenario, tool: Tool, reply: str) -> Fault | Non
     return Fault((tool.id, twin.id), reply, is_error=False)
 
 
-def redirection(
-    scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random
-) -> Fault | None:
+def redirection(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Fault | None:
     """The tool's error names its twin."""
-    return _fail_one_of_pair(scenario, tool, words.error_reply("redirection", rng))
+    return _fail_one_of_pair(scenario, tool, recipe.words.error_reply("redirection", rng))
 
 
-def unavailable(
-    scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random
-) -> Fault | None:
+def unavailable(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Fault | None:
     """The tool is down, and its twin has to be found in the list."""
     if tool.writes:  # only a redirection says for sure that a write did not happen
         return None
-    return _fail_one_of_pair(scenario, tool, words.error_reply("unavailable", rng))
+    fault = _fail_one_of_pair(scenario, tool, recipe.words.error_reply("unavailable", rng))
+    return fault and _perhaps_misleading(fault, recipe, rng)
 
 
-def empty(scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random) -> Fault | None:
+def empty(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Fault | None:
     """The tool returns nothing, and its twin has to be found in the list."""
     if tool.writes:
         return None
-    return _fail_one_of_pair(scenario, tool, words.error_reply("empty", rng))
+    return _fail_one_of_pair(scenario, tool, recipe.words.error_reply("empty", rng))
 
 
-def passing(scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random) -> Fault | None:
+def passing(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Fault | None:
     """The first call fails, and the same call then goes through."""
     if tool.writes:  # a write that timed out may have happened
         return None
-    return Fault((tool.id,), words.error_reply("passing", rng), is_error=False, times=1)
+    return Fault((tool.id,), recipe.words.error_reply("passing", rng), is_error=False, times=1)
 
 
 def changed_value(
-    scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random
+    scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random
 ) -> Fault | None:
     """The error says that a value which the description dictates has changed."""
     dictated = _dictated_value(tool)
@@ -64,19 +61,25 @@ def changed_value(
         return None
     parameter, old = dictated
     new = rng.choice([value for value in CHANGED_VALUES if value != old])
-    reply = words.error_reply("changed_value", rng, key=parameter.name, old=old, new=new)
+    reply = recipe.words.error_reply("changed_value", rng, key=parameter.name, old=old, new=new)
     return Fault(
         (tool.id,), reply, is_error=False, unless_mode=new, mode_key=parameter.id, real_mode=old
     )
 
 
-def fatal(scenario: Scenario, tool: Tool, words: Vocabulary, rng: random.Random) -> Fault | None:
+def fatal(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Fault | None:
     """The tool fails for good, and has no twin. The solver decides if a longer way is left."""
     if scenario.stand_in(tool.id):
         return None
-    if rng.random() < _SEEMS_PASSING and not tool.writes:  # so that no retry goes on for ever
-        return Fault((tool.id,), words.error_reply("passing", rng), is_error=False, plain_after=2)
-    return Fault((tool.id,), words.error_reply("fatal", rng), is_error=False)
+    fault = Fault((tool.id,), recipe.words.error_reply("fatal", rng), is_error=False)
+    return fault if tool.writes else _perhaps_misleading(fault, recipe, rng)
+
+
+def _perhaps_misleading(fault: Fault, recipe: Recipe, rng: random.Random) -> Fault:
+    """Words some lasting faults as passing ones, which teaches that one retry is enough."""
+    if rng.random() >= recipe.settings.misleading:
+        return fault
+    return replace(fault, reply=recipe.words.error_reply("passing", rng), plain_after=2)
 
 
 def _dictated_value(tool: Tool) -> tuple[Parameter, int] | None:

@@ -48,7 +48,7 @@ def _with_fault(
     faulty = {tool_id for fault in scenario.faults for tool_id in fault.tools}
     candidates = [tool_id for tool_id in needed if tool_id not in faulty]
     for tool_id in rng.sample(candidates, len(candidates)):
-        if fault := anomaly(scenario, scenario.tool(tool_id), recipe.words, rng):
+        if fault := anomaly(scenario, scenario.tool(tool_id), recipe, rng):
             return scenario.with_fault(fault)
     return None
 
