@@ -26,13 +26,15 @@ Layers = Sequence[tuple[str, Layer]]
 OUR_RECIPE: Layer = {
     "alpha": 0.9,
     "operators": (*PAPER_OPERATORS, *OUR_OPERATORS),
+    "shares.efp": 4,
     "shares.srp": 0.15,
+    # Each right move after an error, refusing among them, is then shown about equally often.
     "anomalies": {
-        "redirection": 40,
-        "unavailable": 18,
-        "empty": 4,
-        "changed_value": 28,
-        "passing": 10,
+        "redirection": 32,
+        "unavailable": 30,
+        "empty": 2,
+        "changed_value": 24,
+        "passing": 12,
     },
     "faults": 3,
     "explain": True,
