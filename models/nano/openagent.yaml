@@ -27,6 +27,7 @@ paft:
   alpha: 0.3
   operators: efp,sbp,srp
   shares:
+    efp: 2
     srp: 1
   faults: 1
   explain: false
