@@ -45,7 +45,9 @@ class _Softmax(NamedTuple):
         top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
         weights_SU, fade_U = jnp.exp(scores_SU - top_U), jnp.exp(self.top_U - top_U)
         total_U = fade_U * self.total_U + weights_SU.sum(-2, keepdims=True)
-        return _Softmax(top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU))
+        return _Softmax(
+            top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU)
+        )
 
 
 def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, start: Any) -> Any:
