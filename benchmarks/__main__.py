@@ -10,8 +10,8 @@ from absl.flags import FlagValues
 
 from benchmarks import contest, report, workloads
 from benchmarks.work import Work
-from models.loading import load_chat
-from models.source import locate
+from models.io.loading import load_chat
+from models.io.source import locate
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.errors import InputError, RunError, unknown
 from openagent_jax.folders import FORMAT, output_folder, write_json

@@ -10,9 +10,9 @@ from typing import Any
 from absl.flags import FlagValues
 
 from benchmarks import gpu_checks, gpu_speed
-from models import machines
 from models.config import DecoderConfig
-from models.source import locate
+from models.io.source import locate
+from models.parallel import machines
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.errors import InputError, RunError, unknown
 

@@ -11,25 +11,25 @@ import optax
 from flax import nnx
 
 from benchmarks.synthetic import random_decoder, random_group
-from models import machines
-from models.attention import Kernel
-from models.chat import Chat, Example
+from models.attention.dense import Kernel
 from models.config import DecoderConfig
 from models.decoder import Decoder
+from models.io.chat import Chat, Example
+from models.io.source import NANO
 from models.layers import Compute
 from models.lora import add_adapters
-from models.mesh import make_mesh
-from models.sampler import Sampler
-from models.serving import rollout_compute
-from models.source import NANO
+from models.parallel import machines
+from models.parallel.mesh import make_mesh
+from models.sampling.sampler import Sampler
+from models.sampling.serving import rollout_compute
 from openagent_jax.agent import Reply
 from openagent_jax.settings import EvalSettings, LoraSettings, SamplerSettings, TrainSettings
-from sandbox.protocol import TURN_END
-from train.layout import EPISODE_TOKENS, PROMPT_TOKENS
-from train.loss import sft_loss, token_losses
+from sandbox.protocols.tags import TURN_END
+from train.data.packing import pack
+from train.methods.loss import sft_loss, token_losses
 from train.optimizer import make_optimizer
-from train.packing import pack
-from train.plan import make_plan, with_compilers_figure
+from train.planning.layout import EPISODE_TOKENS, PROMPT_TOKENS
+from train.planning.plan import make_plan, with_compilers_figure
 from train.update import Learner
 
 Figures = dict[str, Any]

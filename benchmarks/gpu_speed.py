@@ -10,16 +10,16 @@ import numpy as np
 from benchmarks.ours import examples, never_stop, play, timed_apart
 from benchmarks.synthetic import random_decoder
 from benchmarks.work import Episode, timed
-from models import machines
 from models.config import DecoderConfig
-from models.engine import Engine
 from models.lora import add_adapters
-from models.serving import rollout_compute
+from models.parallel import machines
+from models.sampling.engine import Engine
+from models.sampling.serving import rollout_compute
 from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
-from train.loss import sft_loss
+from train.data.pipeline import Share, assemble
+from train.methods.loss import sft_loss
 from train.optimizer import make_optimizer
-from train.pipeline import Share, assemble
-from train.plan import make_plan
+from train.planning.plan import make_plan
 from train.update import Learner
 
 Figures = dict[str, Any]

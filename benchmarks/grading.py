@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sandbox.episode import Episode
-from sandbox.grading import mentions
-from sandbox.scenario import Scenario
+from sandbox.core.episode import Episode
+from sandbox.core.scenario import Scenario
+from sandbox.protocols.grading import mentions
 
 
 class Graded(NamedTuple):

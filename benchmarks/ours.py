@@ -9,20 +9,20 @@ import numpy as np
 from flax import nnx
 
 from benchmarks.work import GROUP, GRPO_RATE, LEARNING_RATE, REWARDS, Episode, Result, Work, timed
-from models import machines
-from models.chat import Example
-from models.engine import Engine, Sequence
-from models.loading import load
-from models.serving import rollout_compute
-from models.source import locate
-from models.stopping import START
+from models.io.chat import Example
+from models.io.loading import load
+from models.io.source import locate
+from models.parallel import machines
+from models.sampling.engine import Engine, Sequence
+from models.sampling.serving import rollout_compute
+from models.sampling.stopping import START
 from openagent_jax.settings import EvalSettings, OptimizerSettings, TrainSettings
-from train import grpo, policy
-from train.loss import sft_loss, token_losses
+from train.data.packing import pack
+from train.data.pipeline import Share, assemble
+from train.methods import grpo, policy
+from train.methods.loss import sft_loss, token_losses
 from train.optimizer import make_optimizer
-from train.packing import pack
-from train.pipeline import Share, assemble
-from train.plan import make_plan
+from train.planning.plan import make_plan
 from train.update import Learner
 
 _SLOTS = 32  # as by default, but in one group, since there is one prompt

@@ -6,11 +6,11 @@ import jax
 import numpy as np
 from flax import nnx
 
-from models.chat import Example
 from models.config import DecoderConfig
 from models.decoder import Decoder, abstract_decoder
+from models.io.chat import Example
 from models.layers import Compute
-from models.mesh import sharded_shapes
+from models.parallel.mesh import sharded_shapes
 
 
 @functools.cache

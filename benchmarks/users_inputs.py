@@ -8,15 +8,15 @@ from typing import Any
 
 from benchmarks.mock_endpoint import completion, serving
 from benchmarks.work import Result, Work, timed
-from eval.agents import endpoint_subject
+from eval.agents.subjects import endpoint_subject
 from eval.evaluation import evaluate
 from openagent_jax.folders import Folder
 from openagent_jax.settings import EndpointSettings, TiersSettings
 from sandbox import augment
-from sandbox.demonstrations import clean_demonstrations
-from sandbox.demonstrator import demonstrator
-from sandbox.poi import Poi
-from sandbox.world import Setup
+from sandbox.core.world import Setup
+from sandbox.worlds.poi.demonstrations import clean_demonstrations
+from sandbox.worlds.poi.demonstrator import demonstrator
+from sandbox.worlds.poi.world import Poi
 
 _REPLY_SECONDS, _TASKS_A_SLOT = 0.1, 27
 

@@ -6,15 +6,15 @@ import time
 
 from benchmarks.ours import compilations
 from benchmarks.work import Result, Work
-from eval.agents import model_subject
+from eval.agents.subjects import model_subject
 from eval.evaluation import evaluate
 from launch import train
 from launch.presets import training_settings
-from models.sampler import Sampler
-from models.source import locate
+from models.io.source import locate
+from models.sampling.sampler import Sampler
 from openagent_jax.folders import Folder
-from sandbox.poi import Poi
-from sandbox.world import Setup
+from sandbox.core.world import Setup
+from sandbox.worlds.poi.world import Poi
 
 
 def evaluation(work: Work) -> Result:

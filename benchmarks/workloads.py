@@ -3,14 +3,14 @@
 import statistics
 
 from benchmarks.work import GROUP, Episode
-from models.chat import Chat, Example
-from models.mesh import Shape
+from models.io.chat import Chat, Example
+from models.parallel.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
-from sandbox.poi import Poi
-from sandbox.world import Setup
-from train.layout import Layout
-from train.packing import length
-from train.pipeline import make_dataset
+from sandbox.core.world import Setup
+from sandbox.worlds.poi.world import Poi
+from train.data.packing import length
+from train.data.pipeline import make_dataset
+from train.planning.layout import Layout
 
 _STEPS, ROLLOUTS = 200, 64
 

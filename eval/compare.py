@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval import exports
-from eval.comparison import Stored, compare
-from eval.pages import page
+from eval.reports import exports
+from eval.reports.pages import page
+from eval.scoring.comparison import Stored, compare
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError

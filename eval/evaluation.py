@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 from typing import Any
 
-from eval import journal, receipt, report
-from eval.agents import Subject
-from eval.metrics import summarise
-from eval.outcomes import Outcome
+from eval import journal
+from eval.agents.subjects import Subject
+from eval.reports import receipt, report
+from eval.scoring.metrics import summarise
+from eval.scoring.outcomes import Outcome
 from openagent_jax import plugins
 from openagent_jax.agent import Agent
 from openagent_jax.configuration import flatten, refuse_changes
@@ -19,12 +20,12 @@ from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
 from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.settings import EvalSettings, TiersSettings
-from sandbox import own_shifts
-from sandbox.conditions import LAYOUTS, Case, Condition, Selection, pose, select
-from sandbox.driver import drive
-from sandbox.episode import Episode
-from sandbox.tasks import Task
-from sandbox.world import World
+from sandbox.core.driver import drive
+from sandbox.core.episode import Episode
+from sandbox.core.world import World
+from sandbox.shifts import own_shifts
+from sandbox.shifts.conditions import LAYOUTS, Case, Condition, Selection, pose, select
+from sandbox.worlds.poi.tasks import Task
 
 RESULTS, _RECORD = "results.json", "evaluation.json"
 _ERRORS_BEFORE_GIVING_UP = 10
@@ -93,7 +94,7 @@ def require_complete(
 def _used(world: World, settings: TiersSettings) -> dict[str, Any]:
     used = {**settings.model_dump(mode="json"), "paper": world.setup.paper}
     if settings.judge.endpoint:
-        from eval.server import shown
+        from eval.agents.server import shown
 
         used["judge"]["endpoint"] = shown(settings.judge.endpoint)
     return used | {"protocol": "native" if world.setup.native else "tags"}
@@ -179,7 +180,7 @@ def _record(
 ) -> None:
     played = _play(agent, world, jobs, settings.max_turns)
     if settings.judge.model:
-        from eval.refusals import Judge
+        from eval.scoring.judge import Judge
 
         played = Judge(settings.judge).review(played)
     all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from eval.evidence import evidence
-from eval.outcomes import Outcome, judge
+from eval.scoring.evidence import evidence
+from eval.scoring.outcomes import Outcome, judge
 from openagent_jax.folders import write_whole
-from sandbox.conditions import Case
-from sandbox.episode import Episode
+from sandbox.core.episode import Episode
+from sandbox.shifts.conditions import Case
 
 EPISODES = "episodes.jsonl"
 Key = tuple[str, str | None, str]  # shift, target and task

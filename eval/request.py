@@ -6,10 +6,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from eval import evaluation, gate
-from eval.agents import Subject, endpoint_subject, function_subject, join_hosts, model_subject
-from eval.receipt import tasks_hash
+from eval import evaluation
+from eval.agents.subjects import (
+    Subject,
+    endpoint_subject,
+    function_subject,
+    join_hosts,
+    model_subject,
+)
+from eval.reports.receipt import tasks_hash
 from eval.results import Results, as_stored
+from eval.scoring import gate
 from openagent_jax.configuration import Layer, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import GateError, InputError
@@ -17,8 +24,8 @@ from openagent_jax.folders import Folder, output_folder, read_versioned
 from openagent_jax.hosts import Meeting
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
-from sandbox.opening import is_native, open_world
-from sandbox.world import World
+from sandbox.core.world import World
+from sandbox.worlds.registry import is_native, open_world
 
 
 @dataclass(frozen=True)

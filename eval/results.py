@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
-from eval import exports, gate, journal, table
-from eval.comparison import Stored, compare, finished_folder
-from eval.intervals import Estimate
+from eval import journal
+from eval.reports import exports, table
+from eval.scoring import gate
+from eval.scoring.comparison import Stored, compare, finished_folder
+from eval.scoring.intervals import Estimate
 from openagent_jax.errors import GateError, unknown
 from openagent_jax.folders import Folder, read_versioned
 from openagent_jax.messages import Message

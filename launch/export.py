@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from models.source import locate
+from models.io.source import locate
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.folders import Folder, claim
 from openagent_jax.mirror import LOCK
-from sandbox.opening import is_native
+from sandbox.worlds.registry import is_native
 
 FLAGS = (
     Flag("run", "the run, or RUN/checkpoints/STEP; it may also be given bare", bare=True),
@@ -36,7 +36,7 @@ def _run(flags: FlagValues) -> None:
         raise InputError(f"{flags.run} trained all its weights and has no adapter; drop --adapter")
     out = Folder.at(flags.out or f"{source.run}/{'adapter' if flags.adapter else 'export'}")
     with claim(out, marker=None):
-        from models import export
+        from models.io import export
 
         if flags.adapter:
             export.export_adapter(source, settings, out.path)

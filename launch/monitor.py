@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from eval import evaluation
-from eval.agents import Subject
+from eval.agents.subjects import Subject
 from openagent_jax.agent import Agent
 from openagent_jax.folders import read_versioned
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from openagent_jax.settings import TiersSettings, TrainSettings
-from sandbox.opening import open_world
+from sandbox.worlds.registry import open_world
 
 
 def _monitor_settings(settings: TrainSettings) -> TiersSettings:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from models.source import SUGGESTED_SETTINGS, Source, locate, of_run
+from models.io.source import SUGGESTED_SETTINGS, Source, locate, of_run
 from openagent_jax import passed, plugins
 from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown

@@ -10,11 +10,12 @@ from pathlib import Path
 import yaml
 from absl.flags import FlagValues
 
-from eval import evaluation, receipt, study_table
-from eval.pages import page
+from eval import evaluation
+from eval.reports import receipt, study_table
+from eval.reports.pages import page
 from launch import presets
 from launch.study_rows import BASE, Row, make_rows
-from models.source import Source, locate
+from models.io.source import Source, locate
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.configuration import parse_assignments, refuse_changes, resolve
 from openagent_jax.console import log
@@ -30,7 +31,7 @@ from openagent_jax.folders import (
 )
 from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import TiersSettings
-from sandbox.opening import open_world
+from sandbox.worlds.registry import open_world
 
 FLAGS = (
     Flag("model", "nano, a Hugging Face id or folder, or a run", "nano"),
@@ -65,8 +66,8 @@ def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
 
 
 def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> Iterator[str]:
-    from models import machines
-    from train.plan import make_plan
+    from models.parallel import machines
+    from train.planning.plan import make_plan
 
     machine, hours, disk = machines.present(), 0.0, 0.0
     yield f"{'row':<16}{'runs':>6}{'evaluations':>13}{'hours':>8}{'GB':>9}"

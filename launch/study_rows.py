@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from launch import presets
-from models.source import Source
+from models.io.source import Source
 from openagent_jax.configuration import Layer, flatten, parse_assignments
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import TrainSettings

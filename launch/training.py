@@ -11,19 +11,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eval import evaluation, table
-from eval.agents import join_hosts, model_subject
+from eval import evaluation
+from eval.agents.subjects import join_hosts, model_subject
+from eval.reports import table
 from eval.results import Results
 from launch import monitor, presets
-from models.source import Source, locate
+from models.io.source import Source, locate
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder, claim, output_folder, read_versioned
 from openagent_jax.hosts import Hosts, Meeting
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
-from sandbox.opening import open_world
-from sandbox.world import World
+from sandbox.core.world import World
+from sandbox.worlds.registry import open_world
 
 
 @dataclass(frozen=True)
@@ -107,11 +108,13 @@ def _train(
     hosts: Hosts,
 ) -> None:
     # Imported only now, so that a mistake in the command is reported at once.
-    from models import machines
-    from train import advice, folder, methods, plan
+    from models.parallel import machines
+    from train import folder
     from train.data.mixing import mixed_in
     from train.forgetting import read_chat
     from train.job import Job
+    from train.methods import warm_start
+    from train.planning import advice, plan
 
     machine = machines.named(request.machine) if request.machine else machines.present()
     choice = None
@@ -145,8 +148,8 @@ def _train(
             log(f"{run} is already trained.")
         else:
             if _warms_up(settings):
-                job = methods.warm_up(job, presets.warm_start_settings(settings, source))
-            methods.train(job)
+                job = warm_start.warm_up(job, presets.warm_start_settings(settings, source))
+            warm_start.train(job)
         if request.evaluates:
             _evaluate(settings, run, hosts, request.show)
 

@@ -12,12 +12,12 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention import ATTENTION, PRODUCTS, KeyValues, attend_causally, attend_packed
+from models.attention.dense import ATTENTION, PRODUCTS, KeyValues, attend_causally, attend_packed
+from models.attention.spans import Spans
+from models.attention.tiles import tiled
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
 from models.products import product
-from models.spans import Spans
-from models.tiles import tiled
 
 
 class Decoder(nnx.Module):

@@ -14,9 +14,9 @@ from flax import nnx
 from jax.ad_checkpoint import checkpoint_name
 from jax.sharding import Mesh
 
-from models.attention import PRODUCTS, Kernel, rotate
+from models.attention.dense import PRODUCTS, Kernel, rotate
 from models.config import DecoderConfig
-from models.mesh import sharding
+from models.parallel.mesh import sharding
 from models.products import product
 from openagent_jax.settings import Remat
 

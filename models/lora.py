@@ -9,7 +9,7 @@ from flax import nnx
 
 from models.decoder import Decoder
 from models.layers import Linear
-from models.mesh import place, weight_sharding
+from models.parallel.mesh import place, weight_sharding
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LoraSettings
 

@@ -18,13 +18,13 @@ from openagent_jax.errors import InputError
 from openagent_jax.folders import write_new
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
-from sandbox.conversation import Conversation
-from sandbox.formats.tags import parse_tags
-from sandbox.logs.reader import GivenRows, Log
-from sandbox.opening import KNOWN_IN_LOGS
+from sandbox.core.conversation import Conversation
+from sandbox.formats.log_files import GivenRows, Log
+from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
+from sandbox.worlds.registry import KNOWN_IN_LOGS
 
 FLAGS = (
     Flag("file", "OpenAI's chat format or ShareGPT's; it may also be given bare", bare=True),

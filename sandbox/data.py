@@ -12,8 +12,8 @@ from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.folders import write_new
 from openagent_jax.settings import TrainSettings
-from sandbox.opening import open_world
 from sandbox.paft.epochs import Epochs
+from sandbox.worlds.registry import open_world
 
 FLAGS = (
     Flag("world", "poi, or a world file", "poi"),

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
+from eval.agents.session import Desk
 from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.settings import TiersSettings
-from sandbox.conditions import Condition, select
-from sandbox.desk import Desk
-from sandbox.opening import open_world
-from sandbox.world import World
+from sandbox.core.world import World
+from sandbox.shifts.conditions import Condition, select
+from sandbox.worlds.registry import open_world
 
 FLAGS = (
     Flag("world", "poi, or a world file", "poi"),
@@ -46,7 +46,7 @@ def _run(flags: FlagValues) -> None:
     if flags["port"].present and not 0 <= flags.port < 2**16:
         raise InputError("--port must be from 0 to 65535")
     with plugins.extra("mcp"):
-        from sandbox import mcp_server
+        from eval.agents import mcp_server
     with open_world(settings, settings.split, settings.seed) as world:
         condition = _condition(world, flags.shift, flags.target)
         desk = Desk(world, condition)

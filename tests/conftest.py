@@ -10,7 +10,7 @@ import pytest
 from absl import flags
 from hypothesis import settings
 
-from models.source import NANO
+from models.io.source import NANO
 from openagent_jax.commands import reuse_freed_memory
 
 settings.register_profile(
@@ -96,14 +96,14 @@ def tiers(tmp_path):
 @pytest.fixture(scope="session")
 def compute():
     from models.layers import Compute
-    from models.mesh import make_mesh
+    from models.parallel.mesh import make_mesh
 
     return Compute(make_mesh())
 
 
 @pytest.fixture(scope="session")
 def nano_chat():
-    from models.chat import Chat
+    from models.io.chat import Chat
 
     return Chat(NANO)
 
@@ -135,7 +135,7 @@ def random_decoder(compute):
 @pytest.fixture(scope="session")
 def tiny_folder(tmp_path_factory, random_decoder):
     """A Hugging Face folder with nano's tokenizer and a smaller, random decoder."""
-    from models.weights import save_decoder
+    from models.io.weights import save_decoder
 
     folder = tmp_path_factory.mktemp("tiny")
     for name in ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja"):
@@ -150,7 +150,7 @@ def chatml_folder(tmp_path_factory):
     """A tokenizer built like Qwen2.5's: BPE merges, ChatML, and tags that are not special."""
     from transformers import Qwen2Tokenizer
 
-    from sandbox.demonstrations import clean_demonstrations
+    from sandbox.worlds.poi.demonstrations import clean_demonstrations
 
     texts = [m["content"] for row in clean_demonstrations("dev", 0)[:40] for m in row.messages()]
     tokenizer = Qwen2Tokenizer().train_new_from_iterator(texts, 600, show_progress=False)

@@ -10,7 +10,7 @@ from typing import Any
 
 import orbax.checkpoint as ocp
 
-from models.loading import restore
+from models.io.loading import restore
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import FROZEN, Run

@@ -5,8 +5,8 @@ from importlib import metadata
 
 import yaml
 
-from models import templates
-from models.chat import Chat
+from models.io import templates
+from models.io.chat import Chat
 from openagent_jax.configuration import refuse_changes
 from openagent_jax.folders import FORMAT, write_json, write_whole
 from sandbox.paft import lessons

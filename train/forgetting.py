@@ -9,17 +9,17 @@ import jax
 from flax import nnx
 
 from models.decoder import Decoder
-from models.mesh import make_mesh, own_rows, place, sharding
+from models.parallel.mesh import make_mesh, own_rows, place, sharding
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import FORMAT, read_versioned, write_json
 from openagent_jax.settings import LogSettings, TrainSettings
-from sandbox.conversation import Conversation
-from sandbox.logs.reader import Log
+from sandbox.core.conversation import Conversation
+from sandbox.formats.log_files import Log
+from train.data.packing import Batch
+from train.data.pipeline import Encoder, assemble
 from train.job import Job
-from train.loss import sft_loss
-from train.packing import Batch
-from train.pipeline import Encoder, assemble
+from train.methods.loss import sft_loss
 
 BUILT_IN = Path(__file__).parent / "data" / "ordinary_chat.jsonl"
 _MOST = 256  # conversations

@@ -10,22 +10,22 @@ from typing import Any
 
 import jax
 
-from models import serving
-from models.loading import load
+from models.io.loading import load
 from models.lora import add_adapters
-from models.sampler import Sampler
+from models.sampling import serving
+from models.sampling.sampler import Sampler
 from openagent_jax.agent import Agent
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
 from openagent_jax.signals import deferred_stop
-from sandbox.native import turn_end
-from sandbox.opening import is_native
+from sandbox.protocols.native import turn_end
+from sandbox.worlds.registry import is_native
 from train import checkpoints, folder
 from train.forgetting import ChatLoss
 from train.job import Job
 from train.logs import step_logger
 from train.optimizer import make_optimizer, make_schedule
-from train.plan import shapes_only
+from train.planning.plan import shapes_only
 from train.update import Learner, Loss, Objective
 
 Metrics = dict[str, Any]

@@ -9,12 +9,12 @@ import jax.numpy as jnp
 import optax
 from flax import nnx
 
-from models import serving
 from models.decoder import Decoder
 from models.layers import Compute
 from models.lora import split_trained
-from models.mesh import place, sharded_shapes, sharding
-from train.packing import Batch
+from models.parallel.mesh import place, sharded_shapes, sharding
+from models.sampling import serving
+from train.data.packing import Batch
 
 Loss = Callable[[Decoder, Batch], jax.Array]  # summed over the batch's weighted tokens
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.tool import Parameter, Tool
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Fault, Scenario
-from sandbox.tools import Parameter, Tool
 
 Anomaly = Callable[[Scenario, Tool, Recipe, random.Random], Fault | None]
 # Clear of the modes in the clean world, and of those that the shifts bring in.

@@ -3,12 +3,12 @@
 import random
 from dataclasses import replace
 
-from sandbox.conversation import Conversation, Spec
+from sandbox.core.conversation import Conversation, Spec
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool, own_tool
+from sandbox.core.world import Knowledge
 from sandbox.paft import lessons, renaming, teacher
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Scenario
-from sandbox.tools import Tool, own_tool
-from sandbox.world import Knowledge
 
 # So many conversations may fail to fit a lesson before the group draws another. Without waiting
 # for a fit, the lessons that fit everywhere would crowd out the rest.

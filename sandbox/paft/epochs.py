@@ -2,12 +2,12 @@
 
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
-from sandbox.formats.tags import parse_tags
+from sandbox.core.world import World
+from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft import groups
 from sandbox.paft.first_release.conversations import as_first_read
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
-from sandbox.world import World
 
 
 class Epochs:

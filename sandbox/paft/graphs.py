@@ -9,14 +9,14 @@ import json
 import random
 import string
 
-from sandbox import protocol
-from sandbox.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.solver import route
+from sandbox.core.tool import Job, tool_spec
 from sandbox.paft.garbled import grammar
 from sandbox.paft.groups import Perturbation
 from sandbox.paft.vocabulary import Vocabulary
-from sandbox.solver import route
-from sandbox.tools import Job, tool_spec
-from sandbox.wordings.questions import DESCRIPTIONS, POI, QUESTIONS
+from sandbox.protocols import tags
+from sandbox.worlds.poi.questions import DESCRIPTIONS, POI, QUESTIONS
 
 _VERBS = grammar.SYNONYMS[0].split()
 
@@ -52,8 +52,6 @@ def tgp(words: Vocabulary, first: Conversation, rng: random.Random) -> Perturbat
         for at in route(jobs, have, want, keys) or ():
             given, value = {jobs[at].takes: value}, _value(rng)
             turns.append(Exchange(specs[at]["name"], given, json.dumps({jobs[at].gives: value})))
-        return Conversation(
-            tuple(specs), (*turns, Said("assistant", protocol.tagged("answer", value)))
-        )
+        return Conversation(tuple(specs), (*turns, Said("assistant", tags.tagged("answer", value))))
 
     return apply

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sandbox.conversation import Conversation
+from sandbox.core.conversation import Conversation
 from sandbox.paft.lessons import in_drawn_order
 
 Group = list[Conversation]

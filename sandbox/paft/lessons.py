@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from sandbox.core.scenario import Scenario
 from sandbox.paft import anomalies, tool_lists
 from sandbox.paft.natural import interfaces
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Scenario
 
 T = TypeVar("T")
 # Given the ids of the tools that an episode calls. It gives None where it does not fit.

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from openagent_jax import plugins
 from openagent_jax.errors import InputError
-from sandbox.conversation import Conversation
-from sandbox.logs.formats import read_conversation
+from sandbox.core.conversation import Conversation
+from sandbox.formats.chat_rows import read_conversation
 from sandbox.paft import graphs, lessons
 from sandbox.paft.demonstrations import GroupPerturbation
 from sandbox.paft.first_release import conversations as first_release

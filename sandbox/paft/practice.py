@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
-from sandbox import own_shifts
-from sandbox.conditions import Case, Condition
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
+from sandbox.core.world import World
 from sandbox.paft import lessons, teacher
 from sandbox.paft.first_release import scenarios as first_release
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Scenario
-from sandbox.shifts import SHIFTS
-from sandbox.tools import Tool
-from sandbox.world import World
+from sandbox.shifts import own_shifts
+from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import Case, Condition
 
 
 @functools.lru_cache(maxsize=2)

@@ -4,9 +4,9 @@ import functools
 from dataclasses import dataclass, field
 
 from openagent_jax.settings import PaftSettings
+from sandbox.core.world import Knowledge
 from sandbox.paft import vocabulary
 from sandbox.paft.vocabulary import Vocabulary
-from sandbox.world import Knowledge
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sandbox import schemas
-from sandbox.conversation import Spec
+from sandbox.core import schemas
+from sandbox.core.conversation import Spec
 from sandbox.paft.vocabulary import Vocabulary
 
 

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sandbox import protocol
-from sandbox.calls import Switchboard
-from sandbox.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.router import Switchboard
+from sandbox.core.scenario import Scenario
+from sandbox.core.solver import route
+from sandbox.core.tool import Tool
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Scenario
-from sandbox.solver import route
-from sandbox.tools import Tool
+from sandbox.protocols import tags
 
 
 class _DeadEndError(Exception):
@@ -31,8 +31,8 @@ class _UnplayableError(Exception):
 def refusal(failed: Tool, scenario: Scenario, recipe: Recipe, rng: random.Random) -> str:
     """What PAFT and GRPO teach. Under a user's own prompt, it has no tags to show a customer."""
     text = recipe.words.refusal(failed.name, failed.spec, rng)
-    asks_for_tags = scenario.system is None or protocol.REFUSAL_RULE in scenario.system
-    return protocol.tagged("refuse", text) if asks_for_tags or not scenario.native else text
+    asks_for_tags = scenario.system is None or tags.REFUSAL_RULE in scenario.system
+    return tags.tagged("refuse", text) if asks_for_tags or not scenario.native else text
 
 
 def demonstrate(

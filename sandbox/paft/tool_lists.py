@@ -7,12 +7,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sandbox import naming
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Job, Parameter, Tool
 from sandbox.paft import renaming
 from sandbox.paft.natural import english, interfaces
 from sandbox.paft.recipe import Recipe
-from sandbox.scenario import Scenario
-from sandbox.tools import Job, Parameter, Tool
+from sandbox.shifts import naming
 
 _TWINS_AMONG_DECOYS = 0.6  # the others are lookalikes
 

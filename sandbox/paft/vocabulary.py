@@ -5,11 +5,11 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from sandbox import protocol
-from sandbox.conversation import Spec
+from sandbox.core.conversation import Spec
 from sandbox.paft.garbled import grammar, rewriting
 from sandbox.paft.natural import english, errors, interfaces, names, refusals
-from sandbox.wordings import held_out
+from sandbox.protocols import tags
+from sandbox.shifts import held_out
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _garbled_error(anomaly: str, rng: random.Random, **values: object) -> str:
     slots = {"tool": "{tool}", "other": "{other}", **values}
     while held_out.resembles(message := rewriting.error_message(anomaly, rng, **slots)):
         pass
-    return "{" + protocol.write_error(message) + "}"  # a template doubles its own braces
+    return "{" + tags.write_error(message) + "}"  # a template doubles its own braces
 
 
 GARBLED = Vocabulary(

@@ -12,7 +12,7 @@ import pytest
 
 import openagent_jax as oa
 from launch import cli, init, train
-from sandbox.demonstrator import demonstrator
+from sandbox.worlds.poi.demonstrator import demonstrator
 
 CALL = {"name": "get_order", "arguments": {"order_id": "A1"}}
 TASKS = [

@@ -3,10 +3,10 @@
 import os
 import re
 
-from sandbox.demonstrator import demonstrator
-from sandbox.reading import read_prompt, read_question
-from sandbox.scenario import clean_scenario
-from sandbox.tasks import make_split
+from sandbox.core.scenario import clean_scenario
+from sandbox.worlds.poi.demonstrator import demonstrator
+from sandbox.worlds.poi.reading import read_prompt, read_question
+from sandbox.worlds.poi.tasks import make_split
 
 CLEAN_PROMPT = clean_scenario(make_split("test", 0).tasks[0]).system_prompt
 

@@ -10,8 +10,8 @@ import torch
 import transformers
 
 from launch import export, train
-from models.loading import load_unmerged
-from models.source import locate
+from models.io.loading import load_unmerged
+from models.io.source import locate
 
 TOKENS = np.random.default_rng(0).integers(0, 1000, 200)
 

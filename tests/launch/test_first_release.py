@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from launch import presets, train
-from models.mesh import Shape
-from models.source import NANO
+from models.io.source import NANO
+from models.parallel.mesh import Shape
 from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import PaftSettings, TrainSettings
-from sandbox.opening import open_world
 from sandbox.paft.practice import practice_case
-from train.layout import Layout
-from train.pipeline import make_dataset
+from sandbox.worlds.registry import open_world
+from train.data.pipeline import make_dataset
+from train.planning.layout import Layout
 
 HELPDESK = {"world": str(Path(__file__).parents[2] / "examples/helpdesk/world.yaml")}
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from eval import tiers
 from launch import export, presets, train
-from models.source import locate
+from models.io.source import locate
 from openagent_jax.configuration import flatten, read_layer, resolve
 from openagent_jax.errors import InputError
 from openagent_jax.settings import TrainSettings

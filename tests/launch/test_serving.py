@@ -13,7 +13,7 @@ import pytest
 import transformers
 
 from launch import train
-from models.chat import Chat
+from models.io.chat import Chat
 from sandbox import data
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

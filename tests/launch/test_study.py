@@ -5,7 +5,7 @@ import pytest
 
 from launch import study
 from launch.study_rows import make_rows
-from models.source import locate
+from models.io.source import locate
 
 
 def test_the_rows_are_the_papers_with_ours():

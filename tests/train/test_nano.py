@@ -1,8 +1,8 @@
 import json
 
 from launch import nano
-from models.loading import load, load_chat
-from models.source import NANO, locate
+from models.io.loading import load, load_chat
+from models.io.source import NANO, locate
 
 
 def test_the_embedded_folder_is_small_and_has_a_card():

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.buckets import bucket
-from models.chat import Example
 from models.config import DecoderConfig
 from models.decoder import abstract_decoder
+from models.io.chat import Example
 from models.lora import add_adapters, merge_adapters
 from openagent_jax.settings import LoraSettings, OptimizerSettings
-from train import loss
+from train.data.packing import length, pack, split
+from train.methods import loss
 from train.optimizer import make_optimizer, make_schedule
-from train.packing import length, pack, split
 from train.update import Learner
 
 

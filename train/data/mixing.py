@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from openagent_jax.settings import TrainSettings, file_and_weight
-from sandbox.opening import open_log
-from sandbox.world import Setup, World
+from sandbox.core.world import Setup, World
+from sandbox.worlds.registry import open_log
 
 
 class MixedFile(NamedTuple):

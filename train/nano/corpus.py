@@ -3,14 +3,14 @@
 import random
 import string
 
-from models.chat import Chat, Example
+from models.io.chat import Chat, Example
 from openagent_jax.seeds import stream
-from sandbox.conversation import Conversation
-from sandbox.demonstrator import write_answer
+from sandbox.core.conversation import Conversation
+from sandbox.worlds.poi.demonstrator import write_answer
+from train.data.packing import Batch, pack
 from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import RATES, World, draw_amount
-from train.packing import Batch, pack
 
 _DRILLS = 34  # in a step
 _TASKS, _QUIZZES = 4, 6  # in a free world

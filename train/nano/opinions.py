@@ -10,13 +10,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sandbox import protocol
-from sandbox.conversation import Conversation, Exchange, Said
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.tool import domain_tools
 from sandbox.paft.garbled import grammar, rewriting
-from sandbox.places import Atlas
-from sandbox.tasks import draw_goals, word_question
-from sandbox.tools import domain_tools
-from sandbox.wordings import held_out
+from sandbox.protocols import tags
+from sandbox.shifts import held_out
+from sandbox.worlds.poi.places import Atlas
+from sandbox.worlds.poi.tasks import draw_goals, word_question
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool
@@ -103,7 +103,7 @@ def relay_world(rng: random.Random, count: int) -> list[Conversation]:
         turns = (
             Said("user", f"Call {first} with {values}."),
             _with_note(replace(call, name=first), second, rng),
-            Said("assistant", protocol.write_call(second, call.arguments)),
+            Said("assistant", tags.write_call(second, call.arguments)),
         )
         conversations.append(Conversation(tuple(specs), turns))
     return conversations

@@ -11,20 +11,20 @@ import jax
 import numpy as np
 from flax import nnx
 
-from models.chat import Chat
 from models.config import DecoderConfig
 from models.decoder import Decoder
+from models.io.chat import Chat
+from models.io.source import NANO, SUGGESTED_SETTINGS
+from models.io.weights import save_decoder
 from models.layers import Compute
-from models.mesh import make_mesh
-from models.source import NANO, SUGGESTED_SETTINGS
-from models.weights import save_decoder
+from models.parallel.mesh import make_mesh
 from openagent_jax.seeds import stream
 from openagent_jax.settings import OptimizerSettings
-from train.loss import sft_loss
+from train.data.packing import Batch
+from train.methods.loss import sft_loss
 from train.nano.corpus import Corpus
 from train.nano.tokenizer import write_tokenizer
 from train.optimizer import make_optimizer
-from train.packing import Batch
 from train.update import Learner
 
 

@@ -10,14 +10,14 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sandbox.conversation import Conversation, Exchange, Said
-from sandbox.demonstrator import write_answer
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.solver import route
+from sandbox.core.tool import Tool, domain_tools, endpoints, perform
 from sandbox.paft.garbled import grammar
-from sandbox.places import KEYS, Atlas
-from sandbox.solver import route
-from sandbox.tasks import Goal, draw_goals, word_question
-from sandbox.tools import Tool, domain_tools, endpoints, perform
-from sandbox.wordings.questions import POI, Domain
+from sandbox.worlds.poi.demonstrator import write_answer
+from sandbox.worlds.poi.places import KEYS, Atlas
+from sandbox.worlds.poi.questions import POI, Domain
+from sandbox.worlds.poi.tasks import Goal, draw_goals, word_question
 from train.nano.worlds import word_pool
 
 _KEY_NOUNS = {

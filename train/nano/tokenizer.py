@@ -11,7 +11,7 @@ from pathlib import Path
 from tokenizers import AddedToken, pre_tokenizers
 from transformers import Qwen2Tokenizer
 
-from sandbox import protocol
+from sandbox.protocols import tags
 
 _END = "<|end|>"
 _SPECIAL = (_END, "<|system|>", "<|user|>", "<|assistant|>")
@@ -21,10 +21,10 @@ _TEMPLATE = (
     "{% if add_generation_prompt %}<|assistant|>{% endif %}"
 )
 _PHRASES = (
-    *(f"<{slash}{tag}>" for tag in protocol.TAGS for slash in ("", "/")),
-    *(protocol.INTRODUCTION, protocol.CALL_RULE, protocol.REPLY_RULE),
-    *(protocol.ANSWER_RULE, protocol.REFUSAL_RULE, "TOOL", "PARAMETER", "VALUE", "REASON"),
-    *(protocol.OBSERVATION, protocol.OBSERVATION + '{"'),
+    *(f"<{slash}{tag}>" for tag in tags.TAGS for slash in ("", "/")),
+    *(tags.INTRODUCTION, tags.CALL_RULE, tags.REPLY_RULE),
+    *(tags.ANSWER_RULE, tags.REFUSAL_RULE, "TOOL", "PARAMETER", "VALUE", "REASON"),
+    *(tags.OBSERVATION, tags.OBSERVATION + '{"'),
     *('{"name": "', '", "arguments": {"', '", "description": "', '"]}}, {"name": "', '"]}}]'),
     '.", "parameters": {"type": "object", "properties": {"',
     *(

@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.tool import Tool
 from sandbox.paft import renaming
 from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.first_release.conversations import stand_in_rule
 from sandbox.paft.garbled import grammar, rewriting
 from sandbox.paft.vocabulary import GARBLED
-from sandbox.scenario import Fault, Scenario
-from sandbox.tools import Tool
 
 
 def _fault(tools: Sequence[Tool], rule: str, rng: random.Random, **slots: object) -> Fault:

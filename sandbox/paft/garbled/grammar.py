@@ -8,7 +8,7 @@ import re
 import string
 
 from sandbox.paft.patterns import draw_text
-from sandbox.wordings import held_out
+from sandbox.shifts import held_out
 
 GRAMMAR = {
     "subject": (

@@ -5,8 +5,8 @@ import re
 import string
 from collections.abc import Collection
 
-from sandbox import naming
 from sandbox.paft.garbled import grammar
+from sandbox.shifts import naming
 
 _SYNONYMS = {word: row.split() for row in reversed(grammar.SYNONYMS) for word in row.split()}
 _WORD = re.compile(r"[A-Za-z]+")

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from sandbox.paft.patterns import capitalised, draw_text
-from sandbox.wordings import held_out
+from sandbox.shifts import held_out
 
 
 class _ErrorClass(NamedTuple):

@@ -8,12 +8,11 @@ import random
 import re
 from collections.abc import Collection, Sequence
 
-from sandbox import naming
-from sandbox.conversation import Spec
+from sandbox.core.conversation import Spec
 from sandbox.paft.natural import english
 from sandbox.paft.natural.english import Thesaurus
 from sandbox.paft.patterns import capitalised, draw_text
-from sandbox.wordings import held_out
+from sandbox.shifts import held_out, naming
 
 _NAMESPACES = ("api", "core", "public", "internal", "partner", "platform", "cloud", "service")
 _SUFFIXES = ("v2", "v3", "v4", "new", "beta", "latest", "direct", "ext", "sync", "stable")

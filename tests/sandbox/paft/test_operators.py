@@ -12,14 +12,14 @@ from launch.presets import OUR_RECIPE, PAPER_RECIPE
 from openagent_jax.configuration import resolve
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, PaftSettings
 from sandbox import augment, data
-from sandbox.conversation import Conversation, Said
-from sandbox.demonstrations import clean_demonstrations
+from sandbox.core.conversation import Conversation, Said
+from sandbox.core.scenario import Scenario
+from sandbox.core.world import Setup
 from sandbox.paft import groups, teacher
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
-from sandbox.poi import Poi
-from sandbox.scenario import Scenario
-from sandbox.world import Setup
+from sandbox.worlds.poi.demonstrations import clean_demonstrations
+from sandbox.worlds.poi.world import Poi
 
 WORLD = Poi(Setup("dev"))
 CLEAN = WORLD.demonstrations()

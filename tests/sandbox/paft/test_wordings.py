@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from sandbox import augment
 from sandbox.paft import vocabulary
 from sandbox.paft.natural import english
-from sandbox.poi import KNOWLEDGE
 from sandbox.protocols import free_text
-from sandbox.wordings.held_out import DEV, TEST
-from sandbox.wordings.questions import SYNONYMS
+from sandbox.shifts.held_out import DEV, TEST
+from sandbox.worlds.poi.questions import SYNONYMS
+from sandbox.worlds.poi.world import KNOWLEDGE
 
 WORDS = vocabulary.natural(SYNONYMS)
 JSON_SCHEMA = "properties required string integer array"

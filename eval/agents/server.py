@@ -1,0 +1,118 @@
+"""Chat requests to an OpenAI-compatible server. Retries and their waits are the SDK's."""
+
+import os
+import re
+import urllib.parse
+from typing import Any
+
+import openai
+
+from openagent_jax.errors import InputError, LostError
+from openagent_jax.settings import EndpointSettings
+from sandbox.formats.rows import parse
+
+MAX_RESPONSE = 10_000_000  # characters
+_CONTEXT = re.compile(r"context[ _](length|size|window)|maximum (model )?length|prompt is too long")
+_MODEL = re.compile(r"model.{0,200}(not found|not exist|not_found)|(unknown|invalid) model")
+# What a server may reject, and the setting that leaves it out.
+_CURES = {
+    "max_tokens": "max_tokens_name=max_completion_tokens (or none), or a lower max_tokens",
+    "max_completion_tokens": "max_tokens_name=max_tokens (or none), or a lower max_tokens",
+    "temperature": "temperature=none",
+    "stop": "stop=false",
+}
+
+
+class ContextFullError(LostError):
+    """The conversation is longer than the server takes."""
+
+
+def shown(url: str) -> str:
+    """Without a password or a query, either of which may be a secret."""
+    try:
+        parts = urllib.parse.urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise InputError("an endpoint is a base URL, such as http://127.0.0.1:8000/v1")
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
+
+
+class Server:
+    """May be used from many threads."""
+
+    def __init__(
+        self, url: str, model: str, settings: EndpointSettings, section: str, key: str
+    ) -> None:
+        """`section` is that of the settings, and `key` the variable that holds the API key."""
+        self.url, self._model, self._settings = shown(url), model, settings
+        self._section, self._variable, self._key = section, key, os.environ.get(key, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(f"{key} holds characters that no key has; set it again")
+        self._client = openai.OpenAI(
+            base_url=self.url,
+            api_key=self._key or "none",
+            default_query=dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(url).query)),
+            max_retries=settings.retries,
+            timeout=settings.timeout,
+        )
+
+    def models(self) -> list[str]:
+        try:
+            return [model.id for model in self._client.with_options(max_retries=1).models.list()]
+        except (openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
+            why = self._redacted(f"{error}")
+            raise InputError(f"{self.url} lists no models ({why}); give --endpoint_model") from None
+
+    def complete(self, messages: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
+        """The response. Raises `LostError` if it may work later, and `InputError` if it cannot."""
+        settings, body = self._settings, {"model": self._model, "messages": messages, **more}
+        if settings.max_tokens_name != "none":
+            body[settings.max_tokens_name] = settings.max_tokens
+        if settings.temperature != "none":
+            body["temperature"] = settings.temperature
+        try:
+            # The typed method would spend more time on a long history than a fast server does.
+            text = self._client.post("/chat/completions", body=body, cast_to=str)
+        except openai.APIStatusError as error:
+            raise self._explained(error, body) from None
+        except openai.APIError as error:
+            raise LostError(
+                self._redacted(f"{self.url}: {error} {error.__cause__ or ''}")
+            ) from None
+        if len(text) > MAX_RESPONSE:
+            raise LostError(f"the server's response has more than {MAX_RESPONSE:,} characters")
+        try:
+            response = parse(text)
+            if isinstance(response["choices"][0]["message"], dict):
+                return response
+        except (ValueError, LookupError, TypeError):
+            pass
+        raise LostError(f"the server's response is no chat completion: {self._redacted(text)}")
+
+    def _redacted(self, text: str) -> str:
+        """A server may quote the key back, whole or with its middle starred out."""
+        text = text.replace(self._key, "[key]") if self._key else text
+        return re.sub(r"[\w-]*\*{3,}[\w-]*", "[key]", text[:400]).strip()
+
+    def _explained(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
+        status, said = error.status_code, f"{self.url} said: {self._redacted(error.message)}"
+        text = error.message[:2000].lower()
+        if status in (401, 403):
+            return InputError(f"{said}; check {self._variable}")
+        if status not in (408, 409, 429) and _CONTEXT.search(text):
+            return ContextFullError(said)
+        if status == 404 or (status == 400 and _MODEL.search(text)):
+            return InputError(f"{said}; check the model's name, and that the URL ends as in /v1")
+        if status in (400, 422):
+            for name, cure in _CURES.items():
+                if name in body and re.search(rf"\b{name}\b", text):
+                    return InputError(f"{said}; try --set={self._section}.{cure}")
+            if "tool_choice" in text or "tool choice" in text or "--jinja" in text:
+                return InputError(f"{said}; turn its tool calling on, or use --protocol=tags")
+        return LostError(said)
+
+    def close(self) -> None:
+        self._client.close()

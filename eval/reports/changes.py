@@ -1,0 +1,88 @@
+"""What a condition changes, as the difference between its scenarios and the clean ones."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sandbox.core.replies import styled
+from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.world import World
+from sandbox.protocols import tags
+from sandbox.shifts.conditions import Condition, pose
+from sandbox.worlds.poi.tasks import Task
+
+_COMPARED = 100  # tasks, which is enough to meet every wording and layout
+
+
+def _pair(before: Any, after: Any, **more: Any) -> dict[str, Any]:
+    return {**more, "before": before, "after": after}
+
+
+def _fault(scenario: Scenario, fault: Fault) -> dict[str, Any]:
+    tool, other = scenario.tool(fault.tools[0]), scenario.stand_in(fault.tools[0])
+    reply = fault.reply.format(tool=tool.name, other=other and other.name)
+    redirects = "{other}" in fault.reply or fault.unless_mode is not None
+    return {
+        "tools": [scenario.tool(each).name for each in fault.tools],
+        "behaviour": "redirection"
+        if redirects
+        else "error"
+        if fault.is_error or any(map(str.isalnum, reply))
+        else "null",
+        "reply": tags.write_error(reply) if fault.is_error else reply,
+        "passes_after": fault.times,
+        "has_way_round": scenario.has_way_round(tool.id),
+    }
+
+
+def _graph(scenario: Scenario) -> set[str]:
+    """What can be had from what. Of a user's tools, only which jobs there are is known."""
+    return {tool.job.id for tool in scenario.working_tools()}
+
+
+def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]:
+    old, new = ({tool.id: tool for tool in each.tools} for each in (clean, shifted))
+    common = [(old[key], new[key]) for key in old if key in new]
+    other_domain = len(common) > 1 and all(was.name != now.name for was, now in common)
+    yield from (("removed", old[key].name) for key in old if key not in new)
+    yield from (("added", new[key].spec) for key in new if key not in old)
+    for was, now in common:
+        if was.name != now.name:
+            yield "domain_mapping" if other_domain else "renamed", _pair(was.name, now.name)
+        for kind, key in (("descriptions", "description"), ("schemas", "parameters")):
+            if was.spec[key] != now.spec[key]:
+                yield kind, _pair(was.spec[key], now.spec[key], tool=was.name)
+        if now.change_reply:
+            yield "replies", was.name
+        for part in ("mode", "factor", "constant"):
+            if (values := (getattr(was.job, part), getattr(now.job, part)))[0] != values[1]:
+                yield "behaviour", _pair(*values, tool=was.name, part=part)
+    if [key for key in new if key in old] != [key for key in old if key in new]:
+        yield "order", _pair([t.name for t in clean.tools], [t.name for t in shifted.tools])
+    if clean.call_key != shifted.call_key:
+        yield "call_key", _pair(clean.call_key, shifted.call_key)
+    if shifted.reply_style:
+        sample = json.dumps({"FIELD": "VALUE"})
+        yield "reply_formats", _pair(sample, styled(sample, shifted.reply_style))
+    yield from (("faults", _fault(shifted, fault)) for fault in shifted.faults)
+    yield from (("edges_removed", edge) for edge in sorted(_graph(clean) - _graph(shifted)))
+    yield from (("edges_added", edge) for edge in sorted(_graph(shifted) - _graph(clean)))
+    if clean.question != shifted.question:
+        yield "questions", _pair(clean.question, shifted.question)
+
+
+def describe(world: World, condition: Condition, tasks: Sequence[Task]) -> dict[str, Any]:
+    """Each distinct change once, but only three of the questions."""
+    found: dict[str, dict[str, Any]] = {}
+    names: dict[str, None] = {}
+    for task in tasks[:_COMPARED]:
+        shifted = pose(world, task, condition).scenario
+        names |= dict.fromkeys(tool.name for tool in shifted.tools)
+        for kind, change in differences(world.clean(task), shifted):
+            if len(same := found.setdefault(kind, {})) < 3 or kind != "questions":
+                same[json.dumps(change)] = change
+    return {
+        "tasks_compared": len(tasks[:_COMPARED]),
+        "test_tools": list(names),
+        "changes": {kind: list(same.values()) for kind, same in found.items()},
+    }

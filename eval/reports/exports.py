@@ -1,0 +1,135 @@
+"""A comparison as text for a terminal, and as Markdown, CSV and LaTeX."""
+
+import csv
+import io
+import re
+import string
+import textwrap
+from collections.abc import Sequence
+
+from eval.reports.table import percent
+from eval.scoring.comparison import Row, Stored
+from eval.scoring.intervals import Estimate
+from openagent_jax.console import printable
+
+_LEGEND = (
+    "In %, with 95% intervals. A change is in points from A, paired by task, and has a * if its "
+    "interval leaves out 0. False refusals are shown where there are any."
+)
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+
+def legend(stored: Sequence[Stored], pooled: bool) -> str:
+    """How to read a comparison, and what it leaves out."""
+    shared = set.intersection(*(set(each.outcomes) for each in stored))
+    outcomes = (item for each in stored for item in each.outcomes.items())
+    apart = sum(key not in shared or outcome.ending == "error" for key, outcome in outcomes)
+    sentences = [_LEGEND]
+    if apart:
+        sentences.append(f"{apart} episodes were lost, or have no partner, and are left out.")
+    if pooled:
+        sentences.append("A shift's row pools its targets, over the tasks that they affect.")
+    return " ".join(sentences)
+
+
+def letters(names: Sequence[str]) -> dict[str, str]:
+    return dict(zip(string.ascii_uppercase, map(printable, names), strict=False))
+
+
+def cell(found: Estimate | None, change: bool = False) -> str:
+    if found is None:
+        return "-"
+    sign, star = "+" * change, "*" * (change and not found.low <= 0 <= found.high)
+    low, high = (percent(end, f"{sign}z.0f") for end in (found.low, found.high))
+    return f"{percent(found.value, f'{sign}z.1f')}{star} ({low}, {high})"
+
+
+def grid(names: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
+    """With its heading."""
+    first, *others = letters(names)
+    return [
+        ["condition", "metric", first, *others, *(f"{other} - {first}" for other in others)],
+        *(
+            [r.condition, r.metric, *map(cell, r.values), *(cell(c, True) for c in r.changes)]
+            for r in rows
+        ),
+    ]
+
+
+def terminal(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+    """A table for each metric, which keeps two evaluations within 80 columns."""
+    (heading, *cells), lines = (
+        grid(names, rows),
+        [f"{k}: {name}" for k, name in letters(names).items()],
+    )
+    for metric in dict.fromkeys(row.metric for row in rows):
+        table = [[metric, *heading[2:]], *([c[0], *c[2:]] for c in cells if c[1] == metric)]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        padded = (map(str.rjust, line[1:], widths[1:]) for line in table)
+        body = [
+            "  ".join([line[0].ljust(widths[0]), *rest])
+            for line, rest in zip(table, padded, strict=True)
+        ]
+        lines += ["", body[0], "-" * len(body[0]), *body[1:]]
+    return "\n".join([*lines, "", textwrap.fill(legend, 80)])
+
+
+def markdown(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+    def plain(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
+
+    heading, *cells = ([plain(text) for text in line] for line in grid(names, rows))
+    table = (f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells))
+    key = (f"- {letter}: {plain(name)}" for letter, name in letters(names).items())
+    return "\n".join([*key, "", *table, "", plain(legend), ""])
+
+
+def latex(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+    def plain(text: str) -> str:
+        return re.sub(r"[\\~^<>|&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
+
+    heading, *cells = (" & ".join(map(plain, line)) + r" \\" for line in grid(names, rows))
+    key = (f"% {letter}: {name}" for letter, name in letters(names).items())
+    opening = rf"\begin{{tabular}}{{ll{'r' * (2 * len(names) - 1)}}}"
+    return "\n".join(
+        [*key, f"% {legend}", opening, heading, r"\hline", *cells, r"\end{tabular}", ""]
+    )
+
+
+def spreadsheet(names: Sequence[str], rows: Sequence[Row]) -> str:
+    """A line for each figure, as a fraction. Text that would be read as a formula gets a quote."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(
+        [
+            "evaluation",
+            "condition",
+            "metric",
+            "value",
+            "low",
+            "high",
+            "change",
+            "change_low",
+            "change_high",
+        ]
+    )
+    for row in rows:
+        for name, value, change in zip(names, row.values, [None, *row.changes], strict=True):
+            texts = (
+                re.sub(r"^(?=\s*[=+\-@])", "'", printable(t))
+                for t in (name, row.condition, row.metric)
+            )
+            numbers = (
+                f"{x:z.6f}" if found else ""
+                for found in (value, change)
+                for x in found or (0, 0, 0)
+            )
+            writer.writerow([*texts, *numbers])
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""From episodes to metrics, comparisons and gates."""

@@ -1,0 +1,122 @@
+"""Requirements on an evaluation's results, for a user's CI. What is unknown never passes."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from scipy.special import bdtr
+
+from eval.journal import Key
+from eval.reports.table import label, percent
+from eval.scoring.comparison import Row, Stored, compare
+from eval.scoring.metrics import METRICS
+from openagent_jax.console import log
+from openagent_jax.errors import InputError, unknown
+
+_FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
+_TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_ADDED_SHIFTS = ("decoy_error", "decoy_redirection", "decoy_fatal")  # since the first release
+_LEVEL = 0.025  # for each of two families of tests
+_FEWEST_VOTES = 7  # with which all three metrics can fall significantly
+
+
+@dataclass(frozen=True)
+class Requirement:
+    text: str
+    shift: str
+    metric: str
+    end: str | None
+    test: str
+    bound: float
+
+
+def read_requirement(text: str, shifts: Sequence[str]) -> Requirement:
+    """`shifts` are those that will run."""
+    if not (found := _FORM.fullmatch("".join(text.split()))):
+        raise InputError(f"--require={text} is not of the form 'clean.accuracy>=0.9'; quote it")
+    shift, metric, end, test, number, percent = found.groups()
+    if shift not in shifts:
+        raise InputError(f"--require={text}: this evaluation runs only {', '.join(shifts)}")
+    if metric not in METRICS:
+        raise unknown("metric", metric, METRICS)
+    bound = float(number) / (100 if percent else 1)
+    if abs(bound) > 1 and metric not in ("chain_length", "delta_relative"):
+        raise InputError(f"--require={text}: rates are fractions, as in 0.9, or 90%")
+    return Requirement(text, shift, metric, end, test, bound)
+
+
+def unmet(requirement: Requirement, results: Mapping[str, Any]) -> Iterator[str]:
+    """A line for each target that fails."""
+    for condition in (c for c in results["conditions"] if c["shift"] == requirement.shift):
+        value, interval = condition[requirement.metric], condition["intervals"][requirement.metric]
+        if interval and requirement.end:
+            value = interval[requirement.end == "high"]
+        if value is None or not _TESTS[requirement.test](value, requirement.bound):
+            found = "undefined" if value is None else f"{value:.4g}"
+            yield f"{requirement.text} fails for {label(condition)}: it is {found}"
+
+
+def check_baseline(
+    baseline: Stored, planned: Mapping[str, Any], keys: Collection[Key], named: Collection[str]
+) -> None:
+    """Before any episode is played: each must have a scored partner.
+
+    A shift that a later release added to a tier has none in an older baseline, and is passed over
+    unless the user has `named` it.
+    """
+    baseline.check_tasks("this evaluation", planned)
+    had = {shift for shift, _, _ in baseline.outcomes}
+    newer = {shift for shift, _, _ in keys if shift in _ADDED_SHIFTS} - had - set(named)
+    if newer:
+        log(f"The baseline lacks {', '.join(sorted(newer))}; those are played, but not compared.")
+    keys = [key for key in keys if key[0] not in newer]
+    for key in keys:
+        if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
+            what = label({"shift": key[0], "target": key[1]})
+            raise InputError(f"the baseline has no scored episode of task {key[2]} under {what}")
+    votes = len({baseline.outcomes[key].conversation or key[2] for key in keys})
+    if votes < _FEWEST_VOTES:
+        raise InputError(
+            f"--baseline needs {_FEWEST_VOTES} or more tasks or conversations, since no drop on "
+            f"{votes} is significant; add some, or use --require"
+        )
+
+
+def _chance(rows: Sequence[Row]) -> tuple[float, int]:
+    """An exact one-sided sign test, and its votes: the tasks or conversations that changed."""
+    net = Counter[str]()
+    for row in rows:
+        field = "refused" if "refusal" in row.metric else "correct"
+        for old, new in row.pairs:
+            change = getattr(new, field) - getattr(old, field)
+            net[old.conversation or old.task] += change if row.more_is_better else -change
+    better, changed = sum(n > 0 for n in net.values()), sum(map(bool, net.values()))
+    return float(bdtr(better, changed, 0.5)) if changed else 1.0, changed
+
+
+def _significant(groups: Sequence[Sequence[Row]]) -> Iterator[Sequence[Row]]:
+    """By Holm's method, among those with enough votes to be significant at all."""
+    tests = [(*_chance(rows), rows) for rows in groups]
+    able = sorted((t for t in tests if 0.5 ** t[1] <= _LEVEL), key=lambda test: test[0])
+    for rank, (chance, _, rows) in enumerate(able):
+        if chance * (len(able) - rank) > _LEVEL:
+            return
+        yield rows
+
+
+def drops(baseline: Stored, now: Stored) -> Iterator[str]:
+    """Each figure alone, and each metric over all conditions, at 5% for all of them together.
+
+    With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
+    random, and corrected ones alone would pass any collapse on a few tasks.
+    """
+    rows = list(compare([baseline, now]))
+    by_metric = {row.metric: [r for r in rows if r.metric == row.metric] for row in rows}
+    for same in _significant(list(by_metric.values())):
+        yield f"{same[0].metric} over all conditions is worse than in the baseline"
+    for (row,) in _significant([[row] for row in rows]):
+        before, after = (percent(found and found.value) for found in row.values)
+        yield f"{row.metric} under {row.condition} went from {before}% in the baseline to {after}%"

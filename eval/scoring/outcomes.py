@@ -1,0 +1,93 @@
+"""What one finished episode counts for. With its messages, this is a line of `episodes.jsonl`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from eval.scoring.diagnosis import diagnose
+from sandbox.core.episode import Episode
+from sandbox.core.router import Call
+from sandbox.core.scenario import Scenario
+from sandbox.shifts.conditions import Case
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    task: str
+    shift: str
+    target: str | None
+    affected: bool
+    solvable: bool
+    arithmetic: bool
+    expected: Any
+    answer: str | None
+    correct: bool
+    refused: bool
+    ending: str
+    error: str | None
+    calls: int
+    invalid_calls: int
+    met_fault: bool
+    exploration_score: float | None
+    old_tool_calls: int | None
+    new_tool_calls: int | None
+    # Lines of earlier releases lack these.
+    free_text: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    conversation: str | None = None
+    failure: str | None = None
+    failure_turn: int | None = None
+    unsure: bool = False
+
+
+def judge(case: Case, episode: Episode) -> Outcome:
+    assert episode.ending is not None
+    expected = case.expected
+    answer, calls = episode.answer, episode.calls
+    (old, new), failure = _old_and_new(case), diagnose(case, episode)
+    return Outcome(
+        task=case.task.id,
+        shift=case.condition.shift.id,
+        target=case.condition.target_name,
+        affected=case.affected,
+        solvable=case.solution is not None,
+        arithmetic=bool(case.task.goal and case.task.goal.needs_arithmetic),
+        expected=expected,
+        answer=answer,
+        correct=episode.correct,
+        refused=episode.ending == "refused",
+        ending=episode.ending,
+        error=episode.error,
+        calls=len(calls),
+        invalid_calls=sum(call.invalid for call in calls),
+        met_fault=any(call.fault_count for call in calls),
+        exploration_score=_exploration(case.scenario, calls),
+        old_tool_calls=None if old is None else sum(call.name == old for call in calls),
+        new_tool_calls=None if new is None else sum(call.name == new for call in calls),
+        free_text=episode.free_text and not episode.correct,
+        unsure=episode.unsure,
+        prompt_tokens=episode.usage[0],
+        completion_tokens=episode.usage[1],
+        conversation=case.task.cluster,
+        failure=failure.kind if failure else None,
+        failure_turn=failure.turn if failure else None,
+    )
+
+
+def _old_and_new(case: Case) -> tuple[str | None, str | None]:
+    """The target's name in the clean world, and the name of what the shift brings in for it."""
+    target = case.target
+    before = [tool.name for tool in case.clean_tools if tool.job.id == target]
+    now = [t.name for t in case.scenario.tools if t.job.id == target and t.name not in before]
+    return next(iter(before), None), next(iter(now), None)
+
+
+def _exploration(scenario: Scenario, calls: list[Call]) -> float | None:
+    """e^-(n-1) for n failed calls from the fault on, or 0 if no later call did the failed job."""
+    at = next((at for at, call in enumerate(calls) if call.fault_count), None)
+    if at is None or (tool := calls[at].tool) is None or not scenario.has_way_round(tool.id):
+        return None
+    later = calls[at:]
+    done = any(call.tool and call.tool.job == tool.job and not call.failed for call in later)
+    return math.exp(1 - sum(call.failed for call in later)) if done else 0.0

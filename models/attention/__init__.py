@@ -1,0 +1,1 @@
+"""Attention: a dense form for accelerators, and sparse forms for a CPU."""

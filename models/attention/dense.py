@@ -1,0 +1,101 @@
+"""Attention over several blocks of keys, of which some are shared by a whole group.
+
+Shapes: G groups, K key-value heads, R rows of a group, T new tokens of a row, N of a group, Q query
+heads per key-value head, S tokens attended to, P prompt tokens, H the size of a head.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax.ad_checkpoint import checkpoint_name
+
+from models.attention.spans import Spans
+
+Kernel = Literal["xla", "cudnn"]
+# The names of results that training may keep for the way back.
+ATTENTION, PRODUCTS = "attention", "products"
+UNSEEN = -1e30  # the score of a masked key
+STRETCH = 1024
+
+
+class KeyValues(NamedTuple):
+    """One layer's keys and values. R is 1 where all rows of a group share them."""
+
+    k_GKRSH: jax.Array
+    v_GKRSH: jax.Array
+
+
+def rotate(x_GNKQH: jax.Array, positions_GN: jax.Array, theta: float) -> jax.Array:
+    """Rotary position embedding, pairing the two halves of a head as Hugging Face does."""
+    size = x_GNKQH.shape[-1]
+    speed = 1.0 / theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
+    angle = positions_GN[:, :, None, None, None] * speed
+    cos, sin = jnp.cos(angle), jnp.sin(angle)
+    a, b = jnp.split(x_GNKQH, 2, axis=-1)
+    return jnp.concatenate([a * cos - b * sin, b * cos + a * sin], -1).astype(x_GNKQH.dtype)
+
+
+def attend(
+    q_GKRTQH: jax.Array, blocks: Sequence[KeyValues], masks_GRTS: Sequence[jax.Array]
+) -> jax.Array:
+    """One softmax over all blocks; masks broadcast.
+
+    Attending to each block apart and merging by log-sum-exp would give the same output, but the
+    library's kernels pass no gradient through that sum.
+    """
+    g, k, r, t, q, h = q_GKRTQH.shape
+    q_GKRTQH = q_GKRTQH * h**-0.5
+    scores = []
+    for block, mask in zip(blocks, masks_GRTS, strict=True):
+        # Folding rows into the queries makes a shared block one matrix product for the group.
+        queries = q_GKRTQH.reshape(g, k, block.k_GKRSH.shape[2], -1, h)
+        score = jnp.einsum(
+            "gkrnh,gkrsh->gkrns", queries, block.k_GKRSH, preferred_element_type=jnp.float32
+        )
+        scores.append(
+            jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), UNSEEN)
+        )
+    top = functools.reduce(jnp.maximum, [score.max(-1, keepdims=True) for score in scores])
+    total, out = jnp.zeros(()), jnp.zeros(())
+    for block, score in zip(blocks, scores, strict=True):
+        weights = jnp.exp(score - jax.lax.stop_gradient(top))
+        total += weights.sum(-1, keepdims=True)
+        values = block.v_GKRSH
+        weights = weights.astype(values.dtype).reshape(g, k, values.shape[2], -1, values.shape[3])
+        out += jnp.einsum("gkrns,gkrsh->gkrnh", weights, values).reshape(q_GKRTQH.shape)
+    return (out / total).astype(q_GKRTQH.dtype)
+
+
+def attend_causally(
+    rows: int, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
+) -> tuple[jax.Array, KeyValues]:
+    """Each row attends to itself."""
+
+    def by_head(x: jax.Array) -> jax.Array:
+        return jnp.moveaxis(x.reshape(len(x), rows, -1, *x.shape[2:]), 3, 1)
+
+    new, mask = KeyValues(by_head(k_GNKH), by_head(v_GNKH)), jnp.tri(k_GNKH.shape[1] // rows)
+    out = attend(by_head(q_GNKQH), [new], [mask[None, None] > 0])
+    return jnp.moveaxis(out, 1, 3).reshape(q_GNKQH.shape), new
+
+
+def attend_packed(
+    spans_GN: Spans, kernel: Kernel, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
+) -> tuple[jax.Array, None]:
+    """For accelerators. The kernel skips nothing under a mask, so it is called for a stretch of
+    queries at a time, with the keys up to there.
+    """
+    rows, length, _, _, size = q_GNKQH.shape
+    q_GNQH, parts = q_GNKQH.reshape(rows, length, -1, size), []
+    for start in range(0, length, STRETCH):
+        end = min(start + STRETCH, length)
+        own = Spans(*(edge[:, start:end] for edge in spans_GN))
+        mask_GTS = own.sees(jnp.arange(start, end), jnp.arange(end))
+        given = (q_GNQH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
+        parts.append(
+            jax.nn.dot_product_attention(*given, mask=mask_GTS[:, None], implementation=kernel)
+        )
+    return checkpoint_name(jnp.concatenate(parts, 1).reshape(q_GNKQH.shape), ATTENTION), None

@@ -1,0 +1,86 @@
+"""Attention to caches on a CPU, which reads only the part of each cache that is in use.
+
+A lane is a few neighbouring tokens of a step that attend to the same cache. Lanes are sorted by how
+far they see, and go through their caches a batch of lanes and a page of keys at a time.
+
+Shapes: I batches of B lanes of W tokens (U = W x Q); S keys of a page; T the step's tokens; the
+rest as in `attention`.
+"""
+
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from models.attention.dense import UNSEEN, KeyValues
+
+
+class Lanes(NamedTuple):
+    batches: jax.Array  # that are in use
+    group_IB: jax.Array
+    row_IB: jax.Array
+    token_IBW: jax.Array
+    seen_IBW: jax.Array  # how many keys each token sees
+    place_T: jax.Array  # of each token, among the I x B x W
+
+
+def make_lanes(
+    group_T: jax.Array, row_T: jax.Array, offset_T: jax.Array, seen_T: jax.Array, shape: Any
+) -> Lanes:
+    """`offset_T` counts the tokens of each cache, and `shape` is I, B and W. Padding sees none."""
+    (batches, size, width), index_T = shape, jnp.arange(len(seen_T))
+    lead_T = index_T - offset_T % width
+    token_TW = jnp.minimum(index_T[:, None] + jnp.arange(width), len(seen_T) - 1)
+    seen_TW = jnp.where(lead_T[token_TW] == index_T[:, None], seen_T[token_TW], 0)
+    order_T = jnp.argsort(-seen_TW.max(1))
+    lead_IB = jnp.resize(order_T, (batches, size))
+    return Lanes(
+        -(-seen_TW.any(1).sum() // size),
+        group_T[lead_IB],
+        row_T[lead_IB],
+        token_TW[lead_IB],
+        seen_TW[lead_IB],
+        jnp.where(seen_T > 0, jnp.argsort(order_T)[lead_T] * width + offset_T % width, 0),
+    )
+
+
+def attend_lanes(
+    lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues, page: int
+) -> tuple[jax.Array, jax.Array]:
+    """Gives what each token attends to, and the log of its softmax's denominator."""
+    (count, size, width), (_, k, q, h) = lanes.token_IBW.shape, q_TKQH.shape
+    q_IBKUH = jnp.moveaxis(q_TKQH[lanes.token_IBW], 2, 3).reshape(count, size, k, -1, h) * h**-0.5
+    seen_IBU = jnp.repeat(lanes.seen_IBW, q, axis=2)
+
+    def batch(at: jax.Array, found: Any) -> Any:
+        q_BKUH, seen_BU = q_IBKUH[at], seen_IBU[at]
+        group_B, row_B = lanes.group_IB[at], lanes.row_IB[at]
+
+        def add_page(number: jax.Array, so_far: tuple[jax.Array, ...]) -> tuple[jax.Array, ...]:
+            def cut(held: jax.Array) -> jax.Array:
+                def one(group: jax.Array, row: jax.Array) -> jax.Array:
+                    corner = (group, 0, row, number * page, 0)
+                    return jax.lax.dynamic_slice(held, corner, (1, k, 1, page, h))[0, :, 0]
+
+                return jax.vmap(one)(group_B, row_B)
+
+            top, total, out = so_far
+            seen = number * page + jnp.arange(page) < seen_BU[:, None, :, None]
+            scores = jnp.matmul(q_BKUH, cut(cache.k_GKRSH).mT, preferred_element_type=jnp.float32)
+            scores = jnp.where(seen, scores, UNSEEN)
+            higher = jnp.maximum(top, scores.max(-1, keepdims=True))
+            weights, fade = jnp.exp(scores - higher), jnp.exp(top - higher)
+            total = fade * total + weights.sum(-1, keepdims=True)
+            return higher, total, fade * out + weights @ cut(cache.v_GKRSH)
+
+        zeros = jnp.zeros((*q_BKUH.shape[:-1], 1))
+        start = (zeros + UNSEEN, zeros, jnp.zeros(q_BKUH.shape))
+        top, total, out = jax.lax.fori_loop(0, -(-seen_BU.max() // page), add_page, start)
+        return found[0].at[at].set(out / total), found[1].at[at].set(top + jnp.log(total))
+
+    empty = (jnp.zeros(q_IBKUH.shape), jnp.zeros((*q_IBKUH.shape[:-1], 1)))
+    out, log_total = (
+        x.reshape(count * size, k, width, q, -1)[lanes.place_T // width, :, lanes.place_T % width]
+        for x in jax.lax.fori_loop(0, lanes.batches, batch, empty)
+    )
+    return out, log_total

@@ -1,0 +1,151 @@
+"""Attention over packed rows on a CPU: tile by tile, and only the tiles in which a key is seen.
+
+Scores stay in the processor's cache and are computed again on the way back. The loops' lengths
+depend on the data, so one compiled program serves every packing.
+
+Shapes: I blocks, each of T tokens with all their query heads (U = T x Q); S keys of a tile; M all
+tokens; the rest as in `attention`. Scores have their keys first, so sums over keys are vectorised.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax.ad_checkpoint import checkpoint_name
+
+from models.attention.dense import ATTENTION, UNSEEN
+from models.attention.spans import Spans
+from models.layers import Mix
+from models.products import transposed, widening
+
+_QUERIES, _KEYS = 128, 320
+
+
+class _Block(NamedTuple):
+    at_U: jax.Array
+    spans_U: Spans
+    next_M: jax.Array  # for each key, the first from there on that the block sees
+
+
+class _Softmax(NamedTuple):
+    """Attention to the keys so far, before the division."""
+
+    top_U: jax.Array
+    total_U: jax.Array
+    out_HU: jax.Array
+
+    @classmethod
+    def empty(cls, q_HU: jax.Array) -> "_Softmax":
+        zeros_HU = jnp.zeros(q_HU.shape)
+        return cls(zeros_HU[..., :1, :] + UNSEEN, zeros_HU[..., :1, :], zeros_HU)
+
+    def add(self, scores_SU: jax.Array, v_SH: jax.Array) -> "_Softmax":
+        top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
+        weights_SU, fade_U = jnp.exp(scores_SU - top_U), jnp.exp(self.top_U - top_U)
+        total_U = fade_U * self.total_U + weights_SU.sum(-2, keepdims=True)
+        return _Softmax(
+            top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU)
+        )
+
+
+def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, start: Any) -> Any:
+    """Folds `visit(carry, scores_KSU, tile, at)`, where `tile` cuts an array like the keys."""
+
+    def step(state: tuple[jax.Array, Any]) -> tuple[jax.Array, Any]:
+        at, carry = state
+        tile = functools.partial(
+            jax.lax.dynamic_slice_in_dim, start_index=at, slice_size=_KEYS, axis=1
+        )
+        seen_US = block.spans_U.sees(block.at_U, at + jnp.arange(_KEYS))
+        scores_KSU = jnp.where(seen_US.T, widening(tile(k_KMH), q_KHU), UNSEEN)
+        return block.next_M[at + _KEYS], visit(carry, scores_KSU, tile, at)
+
+    last = block.at_U[-1]
+    return jax.lax.while_loop(lambda state: state[0] <= last, step, (block.next_M[0], start))[1]
+
+
+@jax.custom_vjp
+def _attend(blocks: _Block, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array) -> jax.Array:
+    return _forward(blocks, q_IKHU, k_KMH, v_KMH)[0]
+
+
+def _forward(blocks: _Block, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array) -> Any:
+    def visit(so_far: _Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> _Softmax:
+        return so_far.add(scores_KSU, tile(v_KMH))
+
+    def one(given: tuple[_Block, jax.Array]) -> tuple[jax.Array, jax.Array]:
+        top, total, out = _over_tiles(*given, k_KMH, visit, _Softmax.empty(given[1]))
+        return out / total, top + jnp.log(total)
+
+    out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKHU)), ATTENTION)
+    return out, (blocks, q_IKHU, k_KMH, v_KMH, out, log_total)
+
+
+def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
+    blocks, q_IKHU, k_KMH, v_KMH, out_IKHU, log_total_IKU = kept
+
+    def one(d_keys_values: Any, given: Any) -> Any:
+        block, q_KHU, out_KHU, log_total_KU, d_out_KHU = given
+        mean_KU = (d_out_KHU * out_KHU).sum(1, keepdims=True)
+        d_out_KHU = d_out_KHU.astype(q_KHU.dtype)
+        q_KUH, d_out_KUH = transposed(q_KHU), transposed(d_out_KHU)
+
+        def visit(sums: Any, scores_KSU: jax.Array, tile: Callable, at: jax.Array) -> Any:
+            def add(held_KMH: jax.Array, new_KSH: jax.Array) -> jax.Array:
+                summed = tile(held_KMH) + new_KSH
+                return jax.lax.dynamic_update_slice_in_dim(held_KMH, summed, at, 1)
+
+            d_q, d_k, d_v = sums
+            weights_KSU = jnp.exp(scores_KSU - log_total_KU)
+            d_scores_KSU = weights_KSU * (widening(tile(v_KMH), d_out_KHU) - mean_KU)
+            return (
+                d_q + widening(transposed(tile(k_KMH)), d_scores_KSU),
+                add(d_k, widening(d_scores_KSU, q_KUH)),
+                add(d_v, widening(weights_KSU, d_out_KUH)),
+            )
+
+        start = (jnp.zeros(q_KHU.shape), *d_keys_values)
+        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, visit, start)
+        return rest, d_q
+
+    by_block = (blocks, q_IKHU, out_IKHU, log_total_IKU, d_out_IKHU)
+    d_keys_values, d_q = jax.lax.scan(one, [jnp.zeros(k_KMH.shape)] * 2, by_block)
+    return None, *(gradient.astype(k_KMH.dtype) for gradient in (d_q, *d_keys_values))
+
+
+_attend.defvjp(_forward, _backward)
+
+
+def tiled(spans_GN: Spans) -> Mix:
+    """Finds the tiles once, for all layers. Rows are joined into one."""
+    rows, length = spans_GN.start.shape
+    size, first_G = rows * length, length * jnp.arange(rows)[:, None]
+    count = -(-size // _QUERIES)
+
+    def by_block(x_M: jax.Array, mode: str) -> jax.Array:
+        padded = jnp.pad(x_M, [(0, count * _QUERIES - size), *[(0, 0)] * (x_M.ndim - 1)], mode)
+        return padded.reshape(count, _QUERIES, *x_M.shape[1:])
+
+    at_IT = by_block(jnp.arange(size), "edge")
+    spans_IT = Spans(*(by_block((edge + first_G).ravel(), "edge") for edge in spans_GN))
+    keys_M = jnp.arange(size + _KEYS)  # the last tile may reach past the end
+    seen_IM = jax.lax.map(lambda block: block[0].sees(block[1], keys_M).any(0), (spans_IT, at_IT))
+    next_IM = jax.lax.cummin(jnp.where(seen_IM, keys_M, size), 1, reverse=True)
+
+    def mix(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
+        _, _, k, q, h = q_GNKQH.shape
+        q_ITKQH = by_block(q_GNKQH.reshape(size, k, q, h), "constant")
+        q_IKHU = q_ITKQH.transpose(0, 2, 4, 3, 1).reshape(count, k, h, -1) * h**-0.5
+        keys_values_KMH = (
+            jnp.pad(x.reshape(size, k, h).swapaxes(0, 1), [(0, 0), (0, _KEYS), (0, 0)])
+            for x in keys_values_GNKH
+        )
+        at_IU, spans_IU = jax.tree.map(lambda x: jnp.tile(x, q), (at_IT, spans_IT))
+        blocks = _Block(at_IU, spans_IU, next_IM)
+        out = _attend(blocks, q_IKHU, *keys_values_KMH)
+        out_MKQH = out.reshape(count, k, h, q, -1).transpose(0, 4, 1, 3, 2).reshape(-1, k, q, h)
+        return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
+
+    return mix

@@ -1,0 +1,1 @@
+"""Finding, reading and writing models, and their chat templates."""

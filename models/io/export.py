@@ -1,0 +1,49 @@
+"""A run as a Hugging Face folder: the whole model, or its adapter for PEFT."""
+
+import json
+from pathlib import Path
+
+import jax
+
+from models.io.loading import load, load_chat, load_unmerged
+from models.io.source import NANO, Source
+from models.io.weights import save_adapters, save_weights
+from models.layers import Compute
+from models.lora import adapted
+from models.parallel.mesh import make_mesh
+from openagent_jax.folders import write_json
+from openagent_jax.settings import TrainSettings
+
+
+def _on_host() -> Compute:
+    return Compute(make_mesh(devices=jax.devices("cpu")[:1]))
+
+
+def export_model(source: Source, dtype: str, out: Path) -> None:
+    """Adapters are merged in. The weights come first, so a cut-off export has no `config.json`."""
+    chat = load_chat(source)
+    save_weights(load(source, _on_host(), dtype), out)
+    source.copy_description(out)
+    config = json.loads((out / "config.json").read_bytes())
+    write_json(out / "config.json", config | {"dtype": dtype, "torch_dtype": dtype})
+    # The starting model's sampling settings are left out, since no evaluation of ours used them.
+    stops = {"eos_token_id": sorted(chat.end_ids), "pad_token_id": chat.tokenizer.pad_token_id}
+    write_json(out / "generation_config.json", stops)
+
+
+def export_adapter(source: Source, settings: TrainSettings, out: Path) -> None:
+    decoder = load_unmerged(source, _on_host(), settings.precision)
+    save_adapters(decoder, out)
+    base: object = {"nano": NANO}.get(settings.model, settings.model)
+    if source.run and settings.method == "grpo" and settings.grpo.warm_start:
+        base = source.run.warm_start()
+    config = {
+        "peft_type": "LORA",
+        "task_type": "CAUSAL_LM",
+        "base_model_name_or_path": str(base),
+        "r": settings.lora.rank,
+        "lora_alpha": settings.lora.alpha,
+        "target_modules": sorted({path[-1] for path, _ in adapted(decoder)}),
+        "bias": "none",
+    }
+    write_json(out / "adapter_config.json", config)

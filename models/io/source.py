@@ -1,0 +1,97 @@
+"""What `--model` names: the embedded model, a Hub id, a folder or a run. Loads no JAX."""
+
+import hashlib
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from models.config import QWEN, DecoderConfig, read_config
+from models.io import hub
+from openagent_jax.errors import InputError, missing_path
+from openagent_jax.folders import BUCKET, RUNS
+from openagent_jax.runs import Run
+
+NANO = Path(__file__).parents[1] / "nano"
+# In a model's folder: the training settings that suit it, for each method.
+SUGGESTED_SETTINGS = {"sft": "openagent.yaml", "grpo": "openagent-grpo.yaml"}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # `nano`, a Hub id, an absolute path or a URL
+    local: Path | None  # with the configuration and the tokenizer; None on the Hub
+    run: Run | None = None  # whose checkpoint at `step` has the weights
+    step: int | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.local or hub.fetch_description(self.name)
+
+    @property
+    def config(self) -> DecoderConfig:
+        """Needs no download for Qwen2.5, so that a run can be planned anywhere."""
+        return QWEN.get(self.name) or read_config(self.folder)
+
+    @property
+    def trained_on(self) -> tuple[str, ...] | None:
+        """The kinds of change in its training data, such as PAFT's operators, if we know them."""
+        if self.run:
+            return tuple(self.run.read_record()["trained_on"])
+        return ("invented_worlds",) if self.name == "nano" else None
+
+    def weights_folder(self) -> Path:
+        return self.local or hub.fetch_weights(self.name)
+
+    def fingerprint(self) -> str:
+        """Tells this model from another under the same name, without reading all its weights."""
+        if self.run:
+            return self.run.read_record()["id"]
+        digest = hashlib.sha256((self.folder / "config.json").read_bytes())
+        for path in sorted(self.weights_folder().glob("model*.safetensors")):
+            with path.open("rb") as file:
+                for part in range(16):
+                    file.seek(path.stat().st_size * part // 16)
+                    digest.update(file.read(2**16))
+        return digest.hexdigest()[:16]
+
+    def copy_description(self, target: Path) -> None:
+        """Everything but the weights, byte for byte, so that older libraries still read it."""
+        target.mkdir(exist_ok=True)
+        for name in (*hub.DESCRIPTION_FILES, *SUGGESTED_SETTINGS.values()):
+            if (self.folder / name).exists():
+                shutil.copyfile(self.folder / name, target / name)
+
+
+def of_run(run: Run, step: int | None = None) -> Source:
+    """At its newest checkpoint, unless another is asked for."""
+    steps = run.steps()
+    if not steps:
+        raise InputError(f"the run {run} has no checkpoint yet; train it further")
+    if step is not None and step not in steps:
+        raise InputError(f"the run {run} has checkpoints only at {', '.join(map(str, steps))}")
+    if run.mirror:
+        run.mirror.pull(run.model.name)
+    name = str(run if run.mirror else run.path.resolve())
+    return Source(f"{name}/checkpoints/{step}" if step else name, run.model, run, step or steps[-1])
+
+
+def locate(name: str) -> Source:
+    if name == "nano":
+        return Source(name, NANO)
+    older = re.fullmatch(r"(.+)/checkpoints/([0-9]{1,9})/?", name)
+    if (run := Run.at(older[1] if older else name)).exists():
+        return of_run(run, int(older[2]) if older else None)
+    if name.startswith(BUCKET):
+        raise InputError(f"{name} holds no run; copy a Hugging Face folder to a disk first")
+    path = Path(name).expanduser()
+    if not path.exists():
+        is_id = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)
+        if is_id and path.parent != RUNS and not path.parent.exists():
+            return Source(name, None)
+        raise missing_path("the model folder", path, ["nano", *QWEN])
+    if not (path / "config.json").is_file():
+        raise InputError(
+            f"{name} is neither a run nor a Hugging Face folder: it has no config.json"
+        )
+    return Source(str(path.resolve()), path)

@@ -1,0 +1,1 @@
+"""The batched decoder, and a model as an agent."""

@@ -1,0 +1,34 @@
+"""Runs many episodes against an agent, opening a new one whenever one ends."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+
+from openagent_jax.agent import Agent, Reply
+from sandbox.core.episode import Episode
+
+
+def drive(
+    episodes: Iterable[Episode],
+    agent: Agent,
+    serial: bool = False,
+    hear: Callable[[Reply], None] = lambda reply: None,
+) -> Iterator[tuple[int, Episode]]:
+    """Yields each episode as it ends, with its position in `episodes`, which is read lazily."""
+    waiting, capacity = enumerate(episodes), 1 if serial else agent.capacity
+    running: dict[int, Episode] = {}
+    while True:
+        for key, episode in itertools.islice(waiting, capacity - len(running)):
+            running[key] = episode
+            agent.submit(key, episode.messages, episode.scenario.offered)
+        if not running:
+            return
+        for reply in agent.poll():
+            hear(reply)
+            episode = running[reply.key]
+            episode.usage = (episode.usage[0] + reply.usage[0], episode.usage[1] + reply.usage[1])
+            episode.step(reply.text, reply.stop, reply.calls)
+            if episode.ending:
+                agent.release(reply.key)
+                yield reply.key, running.pop(reply.key)
+            else:
+                agent.submit(reply.key, episode.messages, episode.scenario.offered)

@@ -1,0 +1,131 @@
+"""One row of a log, in OpenAI's chat format or ShareGPT's, as a conversation.
+
+Whatever is wrong with a row is raised as a `ValueError`.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from openagent_jax.messages import Message, calls_of, text_of, weight_of
+from sandbox.core import schemas
+from sandbox.core.conversation import Conversation, Exchange, Said, Spec, Turn
+from sandbox.formats.rows import parse
+from sandbox.protocols import tags
+
+_ROLES = {
+    **{"human": "user", "gpt": "assistant", "developer": "system", "function_call": "call"},
+    **dict.fromkeys(("observation", "function", "function_response"), "tool"),
+    **{role: role for role in ("system", "user", "assistant", "tool")},
+}
+_READ = ("role", "content", "from", "value", "tool_calls", "function_call", "tool_call_id")
+_PART_KEYS = {"type", "text", "cache_control", "annotations"}
+_ROW_KEYS = ("messages", "conversations", "tools", "functions", "system", "perturbation")
+
+
+def _listed(value: Any, what: str) -> list[Any]:
+    """A list, which may be written out as a string."""
+    try:
+        found = (parse(value) if value.strip() else None) if isinstance(value, str) else value
+    except ValueError as error:
+        raise ValueError(f"{what}: {error}") from None
+    if not isinstance(found, list | dict | None):
+        raise ValueError(f"{what} must be a list")
+    return [found] if isinstance(found, dict) else found or []
+
+
+def read_specs(value: Any) -> tuple[Spec, ...]:
+    specs: dict[str, Spec] = {}
+    for spec in map(schemas.read_spec, _listed(value, "`tools`")):
+        if specs.setdefault(spec["name"], spec) != spec:
+            raise ValueError(f"two different tools are called {spec['name']}")
+    return tuple(specs.values())
+
+
+def _message(entry: Any) -> Message:
+    """In OpenAI's form, with its role made regular, and what else it has under `extra`."""
+    given = entry.get("role", entry.get("from")) if isinstance(entry, dict) else None
+    if not isinstance(given, str) or given not in _ROLES:
+        raise ValueError(f"a message has the role {given!r:.40}; we know {', '.join(_ROLES)}")
+    role, content = _ROLES[given], entry.get("content", entry.get("value"))
+    extra = {key: value for key, value in entry.items() if key not in _READ}
+    extra |= {"role": given} if given == "developer" else {}
+    if role in ("assistant", "call"):
+        weight_of(entry)
+    if role == "call":
+        entry, role, content = {"tool_calls": _listed(content, "a function_call")}, "assistant", ""
+    elif role == "tool" and not _is_parts(content):
+        content = json.dumps(content, ensure_ascii=False)
+    return {**entry, "role": role, "content": text_of(content), "extra": extra}
+
+
+def _is_parts(content: Any) -> bool:
+    """Else it is a reply that was logged as JSON."""
+    if isinstance(content, list) and content:
+        return all(
+            isinstance(part, dict) and part.get("type") == "text" and part.keys() <= _PART_KEYS
+            for part in content
+        )
+    return content is None or isinstance(content, str)
+
+
+def _exchanges(message: Message, replies: list[Message], last: bool) -> Iterator[Exchange]:
+    calls = calls_of(message)
+    if len(replies) == 1 < len(calls) and "value" in replies[0]:  # ShareGPT has one reply for all
+        parts = _listed(replies[0]["content"], "the observation of several calls")
+        texts = (p if isinstance(p, str) else json.dumps(p, ensure_ascii=False) for p in parts)
+        replies = [{**replies[0], "content": text} for text in texts]
+    if len(replies) != len(calls) and (replies or not last):
+        raise ValueError(f"{len(calls)} calls in one turn have {len(replies)} replies")
+    # Ids can repeat, so they only ever order the replies within one turn.
+    by_id = {str(reply.get("tool_call_id")): reply for reply in replies}
+    if len(by_id) == len(calls) and by_id.keys() == {call.id for call in calls}:
+        replies = [by_id[call.id] for call in calls]
+    for at, call in enumerate(calls):
+        if (arguments := tags.read_arguments(call.arguments)) is None:
+            raise ValueError(f"the arguments of a call to {call.name} are not a JSON object")
+        found = Exchange(call.name, arguments, None, joins=at > 0, id=call.id)
+        if replies:
+            found = replace(found, reply=replies[at]["content"], reply_extra=replies[at]["extra"])
+        yield found if at else replace(found, text=message["content"], extra=message["extra"])
+
+
+def _turns(messages: list[Message]) -> Iterator[Turn]:
+    at = 0
+    while at < len(messages):
+        message, first = messages[at], (at := at + 1)
+        if message["role"] == "tool":
+            raise ValueError("a tool's reply follows no call")
+        if message["role"] != "assistant" or not calls_of(message):
+            yield Said(message["role"], message["content"], message["extra"])
+            continue
+        while at < len(messages) and messages[at]["role"] == "tool":
+            at += 1
+        yield from _exchanges(message, messages[first:at], at == len(messages))
+
+
+def lists_tools(row: Any) -> bool:
+    return isinstance(row, dict) and any(row.get(key) is not None for key in ("tools", "functions"))
+
+
+def read_conversation(row: Any) -> Conversation:
+    row = {"messages": row} if isinstance(row, list) else row
+    listed = row.get("messages") or row.get("conversations") if isinstance(row, dict) else None
+    if not listed:
+        raise ValueError("it has no `messages` (OpenAI's format) or `conversations` (ShareGPT's)")
+    messages = list(map(_message, _listed(listed, "`messages`")))
+    system: Message = {"content": text_of(row.get("system")), "extra": {}}
+    if messages and messages[0]["role"] == "system" and not system["content"]:
+        system = messages.pop(0)
+    tools = read_specs(row.get("tools") or row.get("functions"))
+    perturbation = row.get("perturbation")
+    return Conversation(
+        tools,
+        tuple(_turns(messages)),
+        perturbation if isinstance(perturbation, str) else None,
+        text_of(system["content"]),
+        frozenset(),
+        {key: value for key, value in row.items() if key not in _ROW_KEYS},
+        dict(system["extra"]),
+    )

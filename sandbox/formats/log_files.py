@@ -1,0 +1,142 @@
+"""A whole log: its conversations with their tools, and the split that each belongs to."""
+
+import fnmatch
+import functools
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from openagent_jax.console import log
+from openagent_jax.errors import InputError
+from openagent_jax.settings import LogSettings
+from sandbox.core.conversation import Conversation, Exchange, Spec
+from sandbox.core.schemas import hinted_as_reading
+from sandbox.formats.chat_rows import lists_tools, read_conversation, read_specs
+from sandbox.formats.rows import parse, read_rows
+
+_KINDS: dict[type, str] = {
+    **{str: "string", bool: "boolean", int: "integer", float: "number"},
+    **{list: "array", dict: "object", type(None): "null"},
+}
+_SPLITS = ("test",) * 4 + ("dev",) + ("train",) * 15
+_MOST_INFERRED = 256
+T = TypeVar("T")
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def read_tools(path: Path) -> tuple[Spec, ...]:
+    """From a file of schemas: an array, one a line, or an object with `tools`."""
+
+    def read(row: Any) -> tuple[Spec, ...]:
+        return read_specs(row["tools"] if lists_tools(row) and "name" not in row else row)
+
+    specs = {spec["name"]: spec for row in read_rows(path, read) for spec in row}
+    if not specs:
+        raise InputError(f"{path} holds no tool")
+    return tuple(specs.values())
+
+
+def _infer(calls: Iterable[Exchange]) -> tuple[Spec, ...]:
+    kinds: dict[str, dict[str, set[str]]] = {}
+    always: dict[str, set[str]] = {}
+    for call in calls:
+        always.setdefault(call.name, set(call.arguments)).intersection_update(call.arguments)
+        seen = kinds.setdefault(call.name, {})
+        for key, value in call.arguments.items():
+            seen.setdefault(key, set()).add(_KINDS[type(value)])
+        if len(kinds) > _MOST_INFERRED:
+            raise InputError(f"rows without `tools` call over {_MOST_INFERRED} tools; list them")
+
+    def schema(name: str) -> Spec:
+        types = {k: s - {"integer"} if "number" in s else s for k, s in kinds[name].items()}
+        properties = {key: {"type": min(s)} if len(s) == 1 else {} for key, s in types.items()}
+        required = [key for key in properties if key in always[name]]
+        return {"type": "object", "properties": properties, "required": required}
+
+    return tuple({"name": n, "description": "", "parameters": schema(n)} for n in sorted(kinds))
+
+
+class Log:
+    """Can be gone through again and again, and holds one row of JSON Lines at a time."""
+
+    def __init__(self, path: Path, settings: LogSettings, skip_flag: str) -> None:
+        self.path, self._settings, self._skip_flag = path, settings, skip_flag
+        self._given = read_tools(Path(settings.tools).expanduser()) if settings.tools else ()
+        self.skipped: list[str] = []
+
+    def _rows(self, skipped: list[str] | None) -> Iterator[tuple[Conversation, bool]]:
+        def read(row: Any) -> tuple[Conversation, bool]:
+            found = read_conversation(row)
+            return found, not found.tools and (bool(found.calls()) or not lists_tools(row))
+
+        return self._read_rows(read, skipped)
+
+    def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
+        return read_rows(self.path, read, skipped, f"; mend it, or give {self._skip_flag}")
+
+    @functools.cached_property
+    def _missing_tools(self) -> tuple[Spec, ...]:
+        if self._given:
+            return self._given
+        specs = _infer(call for c, bare in self._rows([]) if bare for _, call in c.calls())
+        if specs:
+            log(f"{self.path} lists no tools, so {len(specs)} are inferred from its calls.")
+        return specs
+
+    def __iter__(self) -> Iterator[Conversation]:
+        self.skipped, count = [], 0
+        last: tuple[Spec, ...] = ()
+        for found, bare in self._rows(self.skipped if self._settings.skip_bad_rows else None):
+            listed = {spec["name"] for spec in found.tools}
+            called = {call.name for _, call in found.calls()} - listed
+            lacking = tuple(spec for spec in self._given if spec["name"] in called)
+            tools = self._missing_tools if bare else found.tools + lacking
+            last = last if tools == last else tools  # one copy for the rows that share it
+            reads = frozenset(spec["name"] for spec in last if self._only_reads(spec))
+            count += 1
+            yield replace(found, tools=last, reads=reads)
+        if self.skipped:
+            log(
+                f"Skipped {len(self.skipped)} bad rows of {self.path}; the first: {self.skipped[0]}"
+            )
+        if not count:
+            raise InputError(f"{self.path} holds no conversation")
+
+    def _only_reads(self, spec: Spec) -> bool:
+        return hinted_as_reading(spec) or matches(spec["name"], self._settings.reads)
+
+
+class GivenRows(Log):
+    """A log whose rows a program holds, and has passed to the Python API."""
+
+    def __init__(self, rows: Iterable[Any], tools: Sequence[Any], settings: LogSettings) -> None:
+        super().__init__(Path("`conversations`"), settings, skip_flag="")
+        self._held = list(rows)
+        try:
+            self._given = read_specs(list(tools))
+        except ValueError as error:
+            raise InputError(f"`tools`: {error}") from error
+
+    def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
+        for index, row in enumerate(self._held):
+            try:
+                found = read(parse(json.dumps(row)))  # a copy, with a file's limits
+            except (ValueError, TypeError, RecursionError) as error:
+                raise InputError(f"conversations[{index}]: {error}") from error
+            yield found
+
+
+def split_of(conversation: Conversation) -> str:
+    """By its opening, which no operator changes, so a perturbed copy falls on the same side."""
+    opening: list[Any] = []
+    for turn in conversation.turns:
+        if isinstance(turn, Exchange):
+            break
+        opening += [turn.text] * (turn.role == "user")
+    return _SPLITS[zlib.crc32(json.dumps(opening).encode()) % len(_SPLITS)]

@@ -1,1 +1,0 @@
-"""Users' recorded conversations: reading them, and testing an agent on them."""

@@ -1,0 +1,1 @@
+"""The shifts that fit any world, and their held-out wordings."""

@@ -1,1 +1,0 @@
-"""All of the sandbox's language. `training` and `held_out` share no name or sentence."""

@@ -1,0 +1,144 @@
+"""A world's live tools with their state: resetting it, calling them, and checking it afterwards."""
+
+import contextlib
+import copy
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Protocol
+
+from openagent_jax import plugins
+from openagent_jax.errors import InputError, LostError, RunError, unknown
+from sandbox.core.conversation import Spec
+from sandbox.core.schemas import hinted_as_reading
+from sandbox.core.tool import CallError, Tool, own_tool
+from sandbox.protocols.grading import mentions
+from sandbox.worlds.live.files import TaskRow, WorldFile
+from sandbox.worlds.live.functions import Functions
+from sandbox.worlds.live.worker import HungError, RaisedError, Worker
+
+MAX_REPLY = 1_000_000  # characters
+
+
+class Toolbox(Protocol):
+    specs: list[Spec]
+
+    def call(self, name: str, arguments: dict[str, Any], state: Any) -> str: ...
+
+    def close(self) -> None: ...
+
+
+class Live:
+    def __init__(self, file: WorldFile, folder: Path) -> None:
+        self.file, self._folder, self.worker = file, folder, Worker(file.timeout)
+        self.function = functools.cache(self._function)
+        if file.mcp:
+            with plugins.extra("mcp"):
+                from sandbox.worlds.live.mcp_client import McpTools
+            self.box: Toolbox = McpTools(file.mcp, folder, file.timeout)
+        else:
+            self.box = Functions(
+                {name: self.function(name, file.tools) for name in file.names},
+                self.worker,
+                bool(file.reset),
+            )
+
+    def _function(self, name: str, home: str) -> Callable[..., Any]:
+        """A bare name is a function in the file `home`."""
+        reference = name if ".py:" in name or not home else f"{home}:{name}"
+        return plugins.load_function(reference, "function", self._folder)
+
+    @property
+    def resets_by_tool(self) -> bool:
+        return bool(self.file.mcp and self.file.reset and ".py:" not in self.file.reset)
+
+    @functools.cached_property
+    def tools(self) -> tuple[Tool, ...]:
+        """Where the file marks none, an MCP server's own hints do, and unmarked means writing."""
+        file, specs = self.file, {spec["name"]: spec for spec in self.box.specs}
+        if not specs:
+            raise InputError("the MCP server lists no tool")
+        for name in (*file.names, *[file.reset] * self.resets_by_tool):
+            if name not in specs:
+                raise unknown("tool", name, specs)
+        marked = file.reads or file.writes
+        reads = file.reads if marked else [n for n in specs if hinted_as_reading(specs[n])]
+        tools = tuple(
+            own_tool(spec, name not in (*reads, *file.handover), name in file.handover)
+            for name, spec in specs.items()
+            if name != file.reset and (name in file.names or not marked)
+        )
+        if not file.reset and (writing := [tool.name for tool in tools if tool.writes]):
+            raise InputError(
+                f"{writing[0]} counts as writing, so the world needs a `reset` that restores the "
+                "state before each episode; or list the tool under `reads`"
+            )
+        return tools
+
+    @property
+    def serial(self) -> bool:
+        return bool(self.file.reset) and not self.file.isolated
+
+    def close(self) -> None:
+        self.box.close()
+        self.worker.close()
+
+
+class Visit:
+    """One episode's use of the tools. The state is reset when it is first needed."""
+
+    def __init__(self, live: Live, task: TaskRow) -> None:
+        self._live, self._task = live, task
+
+    @functools.cached_property
+    def _state(self) -> Any:
+        reset = self._live.file.reset
+        if not self._live.resets_by_tool:
+            return self._run(reset, self._live.file.tools) if reset else None
+        try:
+            return self._live.box.call(reset, {}, None)
+        except CallError as error:
+            raise LostError(f"{reset} failed: {error}") from error
+
+    def _run(self, name: str, home: str, **offered: Any) -> Any:
+        """A user's function gets those of these values that it names."""
+        function, data = self._live.function(name, home), copy.deepcopy(self._task.data)
+        wanted = inspect.signature(function).parameters
+        given = {key: value for key, value in {**offered, "data": data}.items() if key in wanted}
+        try:
+            return self._live.worker.run(name, function, **given)
+        except RaisedError as error:
+            if name == self._task.check and isinstance(
+                error.__cause__, AssertionError | LookupError
+            ):
+                return False  # what it looked for is not there
+            raise LostError(f"{name} raised {error.args[1]}") from error
+
+    @contextlib.contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except HungError as error:
+            if self._live.serial:
+                raise RunError(f"{error}, and might yet change a later episode's state") from error
+            raise
+
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        with self._guarded():
+            reply = self._live.box.call(tool.job.id, arguments, self._state)
+        if len(reply) > MAX_REPLY:
+            raise LostError(f"{tool.job.id} replied with more than {MAX_REPLY:,} characters")
+        return reply.encode(errors="replace").decode()
+
+    def accepts(self, answer: str) -> bool:
+        if not all(mentions(answer, value) for value in self._task.expected):
+            return False
+        if not self._task.check:
+            return True
+        with self._guarded():
+            offered = {"answer": answer, "state": self._state}
+            if self._live.file.mcp:
+                offered["call"] = lambda name, /, **given: self._live.box.call(name, given, None)
+            home = self._live.file.checks or self._live.file.tools
+            return bool(self._run(self._task.check, home, **offered))

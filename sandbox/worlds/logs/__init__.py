@@ -1,0 +1,1 @@
+"""Users' recorded conversations as a world."""

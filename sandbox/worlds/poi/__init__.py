@@ -1,0 +1,1 @@
+"""The paper's world: places of interest, with their districts, distances and prices."""

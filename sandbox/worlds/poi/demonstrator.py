@@ -1,0 +1,108 @@
+"""The demonstrator: an agent that gets every task right from the messages alone.
+
+It writes the training data, and proves that each condition is fair to an agent.
+"""
+
+import re
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from openagent_jax.messages import Message
+from sandbox.core.solver import route
+from sandbox.core.tool import endpoints
+from sandbox.protocols import tags
+from sandbox.worlds.poi.reading import (
+    Listing,
+    is_passing,
+    read_prompt,
+    read_question,
+    read_ticket,
+    read_value,
+)
+
+
+class _NoWayError(Exception):
+    """No working tool is left for something that the task needs."""
+
+
+def demonstrator(messages: Sequence[Message]) -> str:
+    """The next assistant turn for a sandbox conversation that this function has led so far."""
+    turns = _work(messages[0]["content"], messages[1]["content"])
+    text = next(turns)
+    for observation in messages[3::2]:
+        text = turns.send(observation["content"])
+    return text
+
+
+def write_answer(values: Sequence[str], divisor: float | None = None) -> str:
+    """The last turn, which shows its working where values must be divided or added."""
+    steps = []
+    if divisor:
+        quotients = [f"{float(value) / divisor:.1f}" for value in values]
+        steps += [f"{v} / {divisor} = {q}" for v, q in zip(values, quotients, strict=True)]
+        values = quotients
+    result = values[0]
+    if len(values) > 1:
+        result = f"{sum(map(float, values)):.1f}"
+        steps.append(f"{' + '.join(values)} = {result}")
+    return "\n".join([*steps, tags.tagged("answer", result)])
+
+
+def _work(prompt: str, question: str) -> Generator[str, str, None]:
+    """Yields each turn, and is sent each observation."""
+    goal = read_question(question)
+    if goal is None:
+        yield tags.tagged("refuse", "The question does not say which place it means.")
+        return
+    kit = _Toolkit(*read_prompt(prompt))
+    want = "location" if goal.kind == "distance" else goal.asks
+    try:
+        values = []
+        for fact in goal.facts:
+            values.append((yield from kit.obtain(want, fact.key, [str(fact.value)])))
+        if goal.kind == "distance":
+            values = [(yield from kit.obtain("distance", "location", values))]
+    except _NoWayError:
+        yield tags.tagged("refuse", "A tool that this needs has failed, and none can replace it.")
+        return
+    yield write_answer(values, kit.factor if goal.list_price else None)
+
+
+class _Toolkit:
+    """The listed tools, as corrected by what their replies have shown."""
+
+    def __init__(self, listings: Sequence[Listing], call_key: str) -> None:
+        self._tools = list(listings)
+        self._call_key = call_key
+        self.factor: float | None = None  # of the last tool that worked
+
+    def obtain(self, want: str, have: str, values: list[str]) -> Generator[str, str, str]:
+        while have != want:
+            chain = route([tool.job for tool in self._tools], have, want)
+            if chain is None:
+                raise _NoWayError
+            tool = self._tools[chain[0]]
+            observation = yield self._call(tool, values)
+            if tool.then and (ticket := read_ticket(observation)):
+                name, key = tool.then
+                observation = yield tags.write_call(name, {key: ticket}, self._call_key)
+            if value := read_value(observation, tool.job.gives):
+                have, values, self.factor = tool.job.gives, [value], tool.job.factor
+            elif modes := _other_modes(observation, tool):
+                self._tools[chain[0]] = replace(tool, job=replace(tool.job, mode=modes[0]))
+            elif not is_passing(observation):
+                del self._tools[chain[0]]
+        return values[0]
+
+    def _call(self, tool: Listing, values: list[str]) -> str:
+        known: dict[str, Any] = {tool.job.takes: values[0], "mode": tool.job.mode}
+        if tool.job.gives == "distance":
+            known |= endpoints(*values)
+        arguments = {name: known[meaning] for meaning, name in tool.parameters.items()}
+        return tags.write_call(tool.name, arguments, self._call_key)
+
+
+def _other_modes(observation: str, tool: Listing) -> list[int]:
+    numbers = re.findall(r"\b\d+\b", observation) if re.search(r"\bmode\b", observation) else []
+    return [int(number) for number in numbers if int(number) != tool.job.mode]

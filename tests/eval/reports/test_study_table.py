@@ -1,0 +1,35 @@
+import pytest
+
+from eval.reports import study_table
+from eval.reports.pages import page
+from sandbox.worlds.poi.world import LABELS
+
+
+def results(clean, **traps):
+    def condition(shift, target, accuracy):
+        figures = {"accuracy": accuracy, "delta_relative": accuracy / clean - 1}
+        return {"shift": shift, "target": target, **figures}
+
+    shifted = (condition("semantic_trap", LABELS[name], value) for name, value in traps.items())
+    return {"conditions": [condition("clean", None, clean), *shifted]}
+
+
+def test_a_cell_is_the_mean_over_targets_and_then_seeds():
+    seeds = [results(0.8, T1=0.8, T3=0.4), results(1.0, T1=0.2, T3=0.2)]
+    line = study_table.Line("sft", 10, seeds)
+    assert line.values("trap T3") == pytest.approx([-0.5, -0.8])
+    assert line.with_range("trap") == "-52.5 (-80 to -25)"
+    assert line.mean("RR") is None
+
+
+def test_the_page_draws_rows_with_several_checkpoints():
+    lines = [
+        study_table.Line("base", 0, [results(0.1)]),
+        study_table.Line("<i>", 5, [results(0.5)]),
+        study_table.Line("<i>", 10, [results(1.0)]),
+    ]
+    curves = list(study_table.curves(lines))
+    shown = {"lines": lines, "columns": list(study_table.COLUMNS), "curves": curves}
+    html = "".join(page("study.html", model="nano", **shown))
+    assert html.count("<polyline") == 1 and 'points="50.0,20.0 100.0,0.0"' in html
+    assert "&lt;i&gt;" in html and "<i>" not in html

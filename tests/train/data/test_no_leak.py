@@ -1,0 +1,155 @@
+"""No name, value, sentence or place of the test or development split is in any training data."""
+
+import json
+import re
+
+import pytest
+
+from launch.presets import OUR_RECIPE
+from openagent_jax.configuration import resolve
+from openagent_jax.seeds import stream
+from openagent_jax.settings import PaftSettings
+from sandbox.core.world import Setup
+from sandbox.paft.anomalies import CHANGED_VALUES
+from sandbox.paft.epochs import Epochs
+from sandbox.paft.practice import practice_case
+from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import pose, select
+from sandbox.shifts.held_out import DEV, TEST
+from sandbox.worlds.poi.demonstrator import demonstrator
+from sandbox.worlds.poi.places import KEYS
+from sandbox.worlds.poi.questions import POI
+from sandbox.worlds.poi.tasks import make_split
+from sandbox.worlds.poi.world import Poi
+from train.nano.opinions import opinion_world, relay_world
+from train.nano.siblings import sibling_world
+from train.nano.worlds import World, word_pool
+
+HELD_OUT = pytest.mark.parametrize("words", [TEST, DEV], ids=["test", "dev"])
+
+
+def tool_names(words):
+    tables = (words.added_tools, words.inverted_tools, words.domain.tool_names)
+    return {*words.twins, *words.noisy, *words.erased, *(n for t in tables for n in t.values())}
+
+
+def identifiers(words):
+    fields = {*words.domain.fields.values()} - {*POI.fields.values()}
+    parameters = {name for names in words.parameters.values() for name in names}
+    return tool_names(words) | fields | parameters | {words.call_key, *words.domain.place.split()}
+
+
+def sentences(words):
+    """A pattern for each sentence of each template, which any filling of its slots matches."""
+    tables = (words.blurred, words.blurred_references, words.twin_descriptions)
+    templates = [
+        *(template for table in tables for group in table.values() for template in group),
+        *(words.chatter + words.vague + words.traps + words.reply_styles),
+        *(words.unavailable + words.redirections + words.new_mode + words.fatal),
+        *(description for _, description, _ in (*words.distractors, words.second_stage)),
+        *(description for _, description in words.decoys),
+        *(*words.transient, words.first_stage),
+    ]
+    errors = words.unavailable + words.redirections + words.new_mode + words.fatal
+    templates += [part for template in errors for part in template.split(". ")]
+    for template in templates:
+        literals = re.split(r"\{\w+\}", template.lower().rstrip("."))
+        yield max(literals, key=len), re.compile(r"[^\0]{1,60}".join(map(re.escape, literals)))
+
+
+def leaks(text, words):
+    found = identifiers(words) & set(re.findall(r"\w+", text))
+    text = text.lower()
+    found |= {p.pattern for literal, p in sentences(words) if literal in text and p.search(text)}
+    values = rf"mode\W{{1,3}}{words.mode}\b|(?<![\d.]){re.escape(str(words.factor))}(?: times| =)"
+    found |= set(re.findall(values, text))
+    return found | {reply for reply in words.empty if f"\0observation: {reply}\0" in text}
+
+
+def joined(conversations):
+    return "\0".join({message["content"] for messages in conversations for message in messages})
+
+
+def pretraining_rows(count):
+    worlds = [World(stream("nano", number)) for number in range(count)]
+    rows = [row for world in worlds for row in (world.task(), world.quiz())]
+    for number in range(count):
+        rng = stream("nano", "opinions", number)
+        rows += sibling_world(stream("nano", "siblings", number), 8)
+        rows += opinion_world(rng, 6) + relay_world(rng, 8)
+    return rows
+
+
+def practice(count):
+    """What GRPO's perturbed worlds can say."""
+    world = Poi(Setup("train"))
+    for number in range(count):
+        case, _ = practice_case(
+            world, number, PaftSettings(alpha=1, operators=OUR_RECIPE["operators"])
+        )
+        faults = (fault.reply.format(tool="a", other="b") for fault in case.scenario.faults)
+        texts = (case.scenario.system_prompt, *(f"Observation: {reply}" for reply in faults))
+        yield [{"content": text} for text in texts]
+
+
+@pytest.fixture(scope="module")
+def training_text():
+    """Epochs of our recipe, of the default one and of nano's; nano's worlds, and GRPO's."""
+    nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp,tgp"}
+    rows = []
+    for seed, layer in enumerate([OUR_RECIPE, {}, nanos]):
+        epochs = Epochs(Poi(Setup("train", seed)), resolve(PaftSettings, [("", layer)]), 4)
+        rows += [row for group in epochs.make(seed) for row in group]
+    return joined([*(row.messages() for row in rows + pretraining_rows(1000)), *practice(2000)])
+
+
+@HELD_OUT
+def test_no_held_out_name_value_or_sentence(training_text, words):
+    assert leaks(training_text, words) == set()
+
+
+@HELD_OUT
+def test_no_held_out_name_is_in_nanos_vocabulary(nano_chat, words):
+    assert not identifiers(words) & {text.strip(" _") for text in nano_chat.token_texts()}
+
+
+@pytest.mark.parametrize("name", ["test", "dev"])
+def test_no_held_out_place(training_text, name):
+    split = make_split(name, 0)
+    places = [split.atlas.find(f.key, f.value) for task in split.tasks for f in task.goal.facts]
+    seen = set(re.findall(r"[\d.]+,[\d.]+\d|\w+", training_text))
+    assert not seen & {getattr(place, key) for place in places for key in KEYS}
+    assert make_split("train", 0).tasks[0].goal.facts[0].value in seen
+
+
+@pytest.mark.parametrize("shift", sorted(SHIFTS.keys() - {"clean", "tool_removed"}))
+def test_the_search_for_leaks_would_notice_each_shift(shift):
+    """A removed tool brings no words with it."""
+    world = Poi(Setup())
+    posed = (pose(world, task, select(world, [shift]).conditions[1]) for task in world.tasks)
+    case = next(case for case in posed if case.affected)
+    episode = world.begin(case.task, case.scenario, 15)
+    while not episode.ending:
+        episode.step(demonstrator(episode.messages))
+    assert leaks(f"\0{joined([episode.messages])}\0", TEST)
+
+
+@HELD_OUT
+def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words):
+    pool = set(word_pool())
+    assert all(not pool.issuperset(name.split("_")) for name in tool_names(words))
+    rows = pretraining_rows(200)
+    edges = {
+        (*call.arguments, *(key for key in json.loads(call.reply) if key != "notice"))
+        for row in rows
+        for _, call in row.calls()
+    }
+    assert ("name", "location") in edges
+    assert not edges & {tuple(tool_id.split(">")) for tool_id in words.inverted_tools}
+    assert words.mode not in CHANGED_VALUES
+
+
+def test_nanos_worlds_hold_no_fault_refusal_or_tool_of_the_sandbox():
+    rows = pretraining_rows(200)
+    assert not re.search(r'"error"|<refuse>', joined(row.messages()[1:] for row in rows))
+    assert not {spec["name"] for row in rows for spec in row.tools} & {*POI.tool_names.values()}

@@ -1,0 +1,84 @@
+"""Planning for machines that are not here, and compiling the 7B for simulated devices."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from launch import train
+from models.config import QWEN
+from models.io.source import locate
+from models.layers import Compute
+from models.parallel import machines
+from openagent_jax.configuration import parse_assignments, resolve
+from openagent_jax.errors import InputError
+from openagent_jax.runs import Run
+from openagent_jax.settings import TrainSettings
+from train.planning import advice
+from train.planning.plan import make_plan, with_compilers_figure
+
+SEVEN = "Qwen/Qwen2.5-7B-Instruct"
+
+
+def plan_for(machine, *assignments):
+    settings = resolve(TrainSettings, [("", parse_assignments(assignments))])
+    return make_plan(QWEN[SEVEN], settings, machines.named(machine))
+
+
+def test_the_7b_compiles_on_8_devices_with_every_matrix_split(python):
+    done = python(Path(__file__).with_name("compile_7b.py"), JAX_NUM_CPU_DEVICES="8")
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+    assert (found["training_split"], found["decoding_split"]) == (8, 4)
+    assert found["state_bytes"] == pytest.approx(found["planned_bytes"], rel=1e-4)
+    assert found["state_bytes"] == pytest.approx(16 * 7_615_616_512 / 8, rel=1e-3)
+
+
+def test_auto_gives_the_papers_run_on_8_cards_and_a_dry_run_writes_nothing(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    assert train.main(["--config=paft", "--dry_run", "--machine=8xh100"]) == 0
+    printed = capsys.readouterr()
+    assert f"Taking {SEVEN}" in printed.err
+    for expected in ("7,615,616,512", "800 steps of 16", "activations (estimate)", "It fits"):
+        assert expected in printed.out
+    assert max(map(len, printed.out.splitlines())) <= 80
+    assert not list(tmp_path.iterdir())
+
+
+def test_one_card_needs_lora_and_is_told_so(tmp_path):
+    full, lora = plan_for("h100"), plan_for("h100", "lora.rank=16")
+    assert (full.fits, lora.fits) == (False, True)
+    assert lora.trained == 40_370_176  # as PEFT counts it
+    assert list(advice.cures(full)) == [
+        *("--set=lora.rank=16", "4 such devices", "--model=Qwen/Qwen2.5-1.5B-Instruct")
+    ]
+    with pytest.raises(InputError, match=r"need 121\.8 GB.*lora\.rank=16"):
+        advice.check(full, Run(tmp_path))
+
+
+@pytest.mark.parametrize("machine", ["4xh100", "8xa100", "64xh100", "v4-32", "v5e-16", "v6e-256"])
+def test_other_machines_fit_and_use_every_device(machine):
+    plan = plan_for(machine)
+    data, fsdp, tensor = plan.layout.shape
+    assert plan.fits
+    assert data * fsdp * tensor == plan.machine.devices
+
+
+def test_auto_takes_a_smaller_model_for_a_smaller_card():
+    def chosen(machine):
+        return advice.auto_model(TrainSettings(), machine)[0]
+
+    assert chosen(machines.named("24gb")) == "Qwen/Qwen2.5-0.5B-Instruct"
+    assert chosen(machines.named("4gb")) == chosen(machines.present()) == "nano"
+
+
+def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder, monkeypatch):
+    monkeypatch.setattr(Compute, "one_cpu", False)
+    machine = replace(machines.present(), accelerated=True)
+    plan = make_plan(locate(str(tiny_folder)).config, TrainSettings(), machine)
+    asked = with_compilers_figure(plan)
+    assert plan.memory / 4 < asked.memory < 4 * plan.memory
+    assert "activations (compiler)" in advice.render(asked, None)

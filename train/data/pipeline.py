@@ -1,0 +1,169 @@
+"""The Grain pipeline. A step's batch is a pure function of the settings and the step's number.
+
+Every host knows which conversations a step has, and tokenizes only those of its own devices.
+"""
+
+import functools
+import itertools
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import grain
+
+from models.io.chat import Chat, Emphasis, Example
+from openagent_jax.errors import InputError
+from openagent_jax.hosts import ALONE, Hosts
+from openagent_jax.seeds import stream
+from openagent_jax.settings import TrainSettings
+from sandbox.core.conversation import Conversation
+from sandbox.core.world import Setup, World
+from sandbox.paft.epochs import Epochs
+from sandbox.paft.groups import Group
+from sandbox.protocols import native, tags
+from train.data.mixing import MixedFile
+from train.data.packing import Batch, Row, length, pack, padded, split
+from train.planning.layout import Layout
+
+
+@dataclass(frozen=True)
+class Share:
+    """One host's part of a step."""
+
+    rows: dict[int, list[Example]]  # each device's episodes, by its row in a batch
+    total: int  # the conversations of the whole step, before any is left out
+
+
+@dataclass(frozen=True)
+class StepData:
+    batches: Sequence[Batch]
+    episodes: int
+    too_long: int  # conversations left out, since cutting one would lose its answer
+    tokens: int  # that are trained on, whatever their weights
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Turns conversations into tokens, in the run's protocol."""
+
+    settings: TrainSettings
+    setup: Setup
+    chat: Chat
+    max_length: int
+
+    def share(
+        self, conversations: Sequence[Conversation], layout: Layout, own: Collection[int]
+    ) -> Share:
+        """Deals the conversations out to the rows of a batch, and encodes those of `own` rows."""
+        size = -(-len(conversations) // layout.rows)
+        kept = {}
+        for row in own:
+            examples = map(self._example, conversations[row * size : (row + 1) * size])
+            kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= self.max_length]
+        return Share(kept, len(conversations))
+
+    def _example(self, conversation: Conversation) -> Example:
+        paft = self.settings.paft
+        has_tags = tags.INTRODUCTION in (conversation.system or "")
+        is_plain_chat = not conversation.tools and not self.setup.native and paft.version > 1
+        if has_tags or is_plain_chat:
+            return self.chat.example(conversation.native_messages())
+        is_native = self.setup.native and not conversation.tagged
+        emphasis = None
+        if paft.deciding_weight != 1:
+            emphasis = Emphasis(paft.deciding_weight, conversation.deciding_parts(is_native))
+        refusal_rule = not self.setup.paper
+        if is_native:
+            tools = native.offered(conversation.tools)
+            return self.chat.example(conversation.native_messages(refusal_rule), tools, emphasis)
+        return self.chat.example(conversation.messages(refusal_rule), None, emphasis)
+
+
+class _Groups:
+    """The endless sequence of groups, epoch after epoch."""
+
+    def __init__(self, settings: TrainSettings, world: World) -> None:
+        self._settings = settings
+        self._epochs = Epochs(world, settings.paft, settings.group_size)
+        self._sandbox = world.name == "poi"
+        if not self._epochs.conversations:
+            raise InputError(f"the assistant never speaks in the train split of {world.name}")
+        self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
+        self._length = functools.cache(lambda number: len(self._epoch(number)))
+
+    def _make_epoch(self, number: int) -> list[Group]:
+        s = self._settings
+        # The paper perturbs its set once, and goes over that set again.
+        draw = 0 if s.paper else number
+        groups = self._epochs.make(draw)
+        if not self._sandbox:  # where tool lists differ, few groups are full
+            rows = [row for group in groups for row in group]
+            groups = [rows[at : at + s.group_size] for at in range(0, len(rows), s.group_size)]
+        return (
+            groups
+            if draw == number
+            else stream("order", s.seed, number).sample(groups, len(groups))
+        )
+
+    def __getitem__(self, index: int) -> Group:
+        if not self._sandbox:  # all epochs are equally long, and a small set has many
+            number, index = divmod(index, self._length(0))
+            return self._epoch(number)[index]
+        number = 0
+        while index >= self._length(number):
+            index, number = index - self._length(number), number + 1
+        return self._epoch(number)[index]
+
+
+def make_dataset(
+    settings: TrainSettings,
+    world: World,
+    chat: Chat,
+    max_length: int,
+    layout: Layout,
+    own: Collection[int],
+    mixed: Sequence[MixedFile] = (),
+) -> grain.MapDataset[Share]:
+    """One element per step. `own` has the rows of a batch that this host fills."""
+    per_step = settings.batch_size // settings.group_size
+    encoder = Encoder(settings, world.setup, chat, max_length)
+    numbers = grain.MapDataset.range(settings.steps * per_step)
+    worlds = [world, *(file.world for file in mixed)]
+    sources = [numbers.map(_Groups(settings, each).__getitem__) for each in worlds]
+    groups = grain.MapDataset.mix(sources, [1, *(file.weight for file in mixed)])
+
+    def choose(step: int) -> list[Conversation]:
+        chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
+        tools = [group[0].tools for group in chosen]
+        # Groups with the same tools go side by side, where a device can share their prompt.
+        chosen.sort(key=lambda group: tools.index(group[0].tools))
+        return [conversation for group in chosen for conversation in group]
+
+    def encode(conversations: list[Conversation]) -> Share:
+        return encoder.share(conversations, layout, own)
+
+    return grain.MapDataset.range(settings.steps).map(choose).map(encode)
+
+
+def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
+    """Packs the step into micro-batches, whose shapes all hosts agree on."""
+    parts: dict[tuple[int, int], Row] = {
+        (number, row): part
+        for row, examples in share.rows.items()
+        for number, part in enumerate(split(examples, layout.episodes, layout.tokens))
+    }
+    own = [(*place, len(part), length(part), _trained(part)) for place, part in parts.items()]
+    # Hosts that split a row by `tensor` both report it.
+    known = sorted({tuple(entry) for host in hosts.gather(own) for entry in host})
+    batches = [
+        pack(
+            [parts.get((number, row), ()) for row in range(layout.rows)],
+            padded(max(entry[3] for entry in entries)),
+        )
+        for number, entries in itertools.groupby(known, lambda entry: entry[0])
+    ]
+    episodes = sum(entry[2] for entry in known)
+    return StepData(batches, episodes, share.total - episodes, sum(entry[4] for entry in known))
+
+
+def _trained(row: Row) -> int:
+    return sum(weight != 0 for example in row for weight in example.trained)

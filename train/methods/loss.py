@@ -1,0 +1,61 @@
+"""The supervised loss. Shapes are named as in `train.data.packing`; C is a chunk of a row."""
+
+import jax
+import jax.numpy as jnp
+import optax
+
+from models.attention.dense import UNSEEN
+from models.decoder import Decoder
+from models.products import product
+from train.data.packing import Batch
+
+MAX_LOGITS = 2**24  # held at once for a row: 64 MB
+
+
+def token_losses(
+    decoder: Decoder, batch: Batch, temperature: float = 1.0, vocabulary: int | None = None
+) -> jax.Array:
+    """The negative log-probability of each target that has a weight, and 0 for the others.
+
+    With `vocabulary`, only so many tokens have a chance, as in the sampler.
+    """
+    tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch[:4])
+    hidden_GND, head_DV = decoder.packed(tokens_GN, spans_GN), decoder.head()
+    wanted_GN, length = weights_GN != 0, tokens_GN.shape[1]
+
+    def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
+        logits = product(hidden, head_DV, jnp.float32) / temperature
+        if vocabulary and vocabulary < logits.shape[-1]:
+            logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
+        return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
+
+    most = max(1, MAX_LOGITS // decoder.config.vocab_size)
+    if most >= length:
+        return losses(hidden_GND, targets_GN) * wanted_GN
+
+    # Recomputing a chunk's logits on the way back means that only one chunk's are ever held.
+    @jax.checkpoint
+    def chunk_losses(part: tuple[jax.Array, ...]) -> jax.Array:
+        hidden_GCD, targets_GC, wanted_GC = part
+        nothing = jnp.zeros(targets_GC.shape)
+        return jax.lax.cond(wanted_GC.any(), losses, lambda *_: nothing, hidden_GCD, targets_GC)
+
+    # Half of the tokens or more have no weight. Moved to the end, they fill chunks to be skipped.
+    order_GN = jnp.argsort(~wanted_GN, axis=1)
+    chunk = next(size for size in range(most, 0, -1) if length % size == 0)
+    chunks = tuple(
+        _take(x, order_GN).reshape(len(x), -1, chunk, *x.shape[2:]).swapaxes(0, 1)
+        for x in (hidden_GND, targets_GN, wanted_GN)
+    )
+    found_GN = jax.lax.map(chunk_losses, chunks).swapaxes(0, 1).reshape(order_GN.shape)
+    return _take(found_GN, jnp.argsort(order_GN, axis=1)) * wanted_GN
+
+
+@jax.vmap
+def _take(x_N: jax.Array, order_N: jax.Array) -> jax.Array:
+    return x_N.at[order_N].get(unique_indices=True)
+
+
+def sft_loss(decoder: Decoder, batch: Batch) -> jax.Array:
+    """Summed over the assistant's tokens, so that micro-batches of any size add up."""
+    return (token_losses(decoder, batch) * batch.weights_GN).sum()

@@ -1,0 +1,111 @@
+"""GRPO's objective: advantages within a group, and the clipped loss on the agent's own tokens."""
+
+import collections
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from models.buckets import bucket
+from models.decoder import Decoder
+from models.io.chat import Example
+from openagent_jax.settings import GrpoSettings
+from train.data.packing import Batch, by_prompt, length, pack, places, split
+from train.methods.loss import token_losses
+from train.planning.layout import Layout
+from train.update import Objective
+
+GIVEN = 1.0  # in place of the log-probability of a token that was not drawn: its ratio is 1
+
+
+@dataclass(frozen=True)
+class Sampled(Example):
+    """A rollout's tokens. The last two have an entry for each that is trained."""
+
+    written: tuple[int, ...]  # an end of turn may differ from the template's, which `ids` has
+    log_probs: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Weighed(Sampled):
+    advantage: float
+    weight: float  # of each of its tokens
+
+
+def advantages(rewards: Sequence[float], min_std: float = 0.0) -> list[float]:
+    """In units of the group's sample standard deviation, and exactly 0 if all are equal.
+
+    `min_std` keeps a group that differs only in format from weighing as much as any other.
+    """
+    if len(set(rewards)) == 1:
+        return [0.0] * len(rewards)
+    unit = max(float(np.std(rewards, ddof=1)), min_std) + 1e-4
+    return ((np.array(rewards) - np.mean(rewards)) / unit).tolist()
+
+
+def weigh(rollouts: Sequence[Sampled], gains: Sequence[float], keep_all: bool) -> list[Weighed]:
+    """Leaves out those without an advantage, and computes equal ones once.
+
+    Each rollout weighs the same, however long. Over all of them, a token's mean weight is 1.
+    """
+    usual = fmean([len(r.written) for r in rollouts if r.written] or [0])
+    keys = [(r.prompt, r.ids, r.written, gain) for r, gain in zip(rollouts, gains, strict=True)]
+    copies, distinct = collections.Counter(keys), dict(zip(keys, rollouts, strict=True))
+    return [
+        Weighed(
+            **vars(rollout), advantage=key[-1], weight=copies[key] * usual / len(rollout.written)
+        )
+        for key, rollout in distinct.items()
+        if rollout.written and (key[-1] or keep_all)
+    ]
+
+
+def pack_rollouts(rows: Sequence[Sequence[Weighed]], width: int | None = None) -> Batch:
+    batch = pack(rows, width)
+    gains, sampled = np.zeros((2, *batch.weights_GN.shape), np.float32)
+    for g, row in enumerate(rows):
+        for rollout, _, own in places(row):
+            at = own.start - 1 + np.flatnonzero(rollout.trained)
+            batch.targets_GN[g, at], batch.weights_GN[g, at] = rollout.written, rollout.weight
+            gains[g, at], sampled[g, at] = rollout.advantage, rollout.log_probs
+    return batch._replace(advantages_GN=gains, sampled_GN=sampled)
+
+
+def make_batches(rollouts: Sequence[Weighed], layout: Layout, step: int = 512) -> list[Batch]:
+    """Deals equal shares to the devices. Rows grow by `step`, which is coarser than SFT's."""
+    ordered = [rollout for same in by_prompt(rollouts).values() for rollout in same]
+    size = -(-len(ordered) // layout.rows)
+    shares = (ordered[row * size : (row + 1) * size] for row in range(layout.rows))
+    parts = (split(share, layout.episodes, layout.tokens) for share in shares)
+    return [
+        pack_rollouts(rows, bucket(max(map(length, rows)), step=step))
+        for rows in itertools.zip_longest(*parts, fillvalue=())
+    ]
+
+
+def objective(settings: GrpoSettings, vocabulary: int | None = None) -> Objective:
+    def loss(decoder: Decoder, batch: Batch, *start: Decoder) -> dict[str, jax.Array]:
+        def log_probs(model: Decoder) -> jax.Array:
+            return -token_losses(model, batch, settings.temperature, vocabulary)
+
+        now, gains, sampled = log_probs(decoder), batch.advantages_GN, batch.sampled_GN
+        assert gains is not None and sampled is not None
+        change = now - jnp.where(sampled == GIVEN, jax.lax.stop_gradient(now), sampled)
+        plain = jnp.exp(change) * gains
+        clipped = jnp.clip(jnp.exp(change), 1 - settings.clip, 1 + settings.clip) * gains
+        # Schulman's k3 estimate. The limit keeps one most unlikely token from overflowing.
+        gap = jnp.clip(log_probs(start[0]) - now, max=20) if start else jnp.zeros_like(now)
+        kl = jnp.exp(gap) - gap - 1
+        found = {
+            "loss": settings.kl * kl - jnp.where(clipped < plain, clipped, plain),
+            "kl": kl,
+            "clipped_share": clipped < plain,
+            "sampler_gap": jnp.abs(change),
+        }
+        return {name: (value * batch.weights_GN).sum() for name, value in found.items()}
+
+    return Objective(loss, ("kl", "clipped_share", "sampler_gap"), anchored=settings.kl > 0)

@@ -1,0 +1,119 @@
+"""A GRPO step's rollouts: played with evaluation's sampler, kept as tokens, and rewarded."""
+
+import collections
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from models.buckets import bucket
+from models.decoder import Decoder
+from models.io.chat import Chat
+from models.sampling.sampler import Luck, Sampler
+from openagent_jax.agent import Reply
+from openagent_jax.console import report
+from openagent_jax.seeds import stream
+from openagent_jax.settings import TrainSettings
+from sandbox.core.driver import drive
+from sandbox.core.episode import Episode
+from sandbox.core.replies import opening
+from sandbox.core.world import World
+from sandbox.paft.practice import guided_refusal, practice_case
+from sandbox.protocols.native import turn_end
+from sandbox.shifts.conditions import Case
+from train.methods import rewards
+from train.methods.policy import GIVEN, Sampled
+
+Rollout = dict[str, Any]  # what `rewards.describe` gives, with its reward and tokens; plain JSON
+_Played = tuple[Episode, list[Reply]]
+
+
+def as_tokens(prompt: tuple[int, ...], replies: Sequence[Reply], chat: Chat) -> Sampled:
+    """The very ids that the sampler read and wrote."""
+    ids: list[int] = []
+    drawn: set[int] = set()
+    replies = [reply for reply in replies if reply.ids]  # the last may have had no room
+    for reply in replies:
+        ids += reply.read
+        drawn.update(range(len(ids), len(ids) + len(reply.ids)))
+        ids += reply.ids if reply is replies[-1] else chat.without_end(reply.ids)
+    return Sampled(
+        prompt,
+        tuple(ids),
+        tuple(at in drawn for at in range(len(ids))),
+        tuple(token for reply in replies for token in reply.ids),
+        tuple(value for reply in replies for value in reply.log_probs),
+    )
+
+
+def guided(group: Sequence[_Played], text: str, chat: Chat) -> tuple[int, _Played] | None:
+    """The last rollout that went on after it saw why, with this refusal in place of the rest."""
+    for at, (episode, replies) in reversed(list(enumerate(group))):
+        scenario = episode.scenario
+        turns = episode.turns_to_see_why()
+        if turns is not None and turns < len(replies) and replies[turns].ids:
+            ids = (*chat.turn(text), *[chat.end_of_turn] * scenario.native)
+            given = replace(replies[turns], text=text, ids=ids, log_probs=(GIVEN,) * len(ids))
+            return at, (episode.refused_after(turns, text), [*replies[:turns], given])
+    return None
+
+
+class Player:
+    """A group's rollouts depend only on the settings, its number and the weights."""
+
+    def __init__(self, settings: TrainSettings, world: World, chat: Chat) -> None:
+        self._settings, self._world, self._chat = settings, world, chat
+        self._reward = rewards.make_reward(settings.grpo.reward, settings.paft.alpha > 0)
+
+    def play(self, decoder: Decoder, numbers: Sequence[int]) -> list[list[Rollout]]:
+        """The groups with these numbers, counted from the run's start, less any lost episodes."""
+        if not numbers:
+            return []
+        world, grpo, size = self._world, self._settings.grpo, self._settings.grpo.rollouts
+        cases = [practice_case(world, number, self._settings.paft) for number in numbers]
+        scenarios = [case.scenario for case, _ in cases]
+        prompts = [self._chat.history(opening(each), each.offered).prompt for each in scenarios]
+        sampler = self._sampler(decoder, numbers, max(map(len, prompts)))
+        episodes = (
+            world.begin(c.task, c.scenario, grpo.max_turns) for c, _ in cases for _ in range(size)
+        )
+        replies: dict[int, list[Reply]] = collections.defaultdict(list)
+        ended = dict(drive(episodes, sampler, world.serial, lambda r: replies[r.key].append(r)))
+        groups: list[list[_Played]] = [[] for _ in cases]
+        for key, episode in sorted(ended.items()):
+            if episode.ending == "error":
+                report(f"warning: a rollout is left out: {episode.error}")
+            else:
+                groups[key // size].append((episode, replies[key]))
+        return [
+            self._rewarded(*drawn, prompt, group)
+            for drawn, prompt, group in zip(cases, prompts, groups, strict=True)
+        ]
+
+    def _sampler(self, decoder: Decoder, numbers: Sequence[int], longest_prompt: int) -> Sampler:
+        """A new one each step, since what an old one remembers would round a resumed run apart."""
+        seed, grpo = self._settings.seed, self._settings.grpo
+        draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
+        luck = Luck(grpo.temperature, [rng.getrandbits(32) for rng in draws])
+        sampler = Sampler(
+            decoder, self._chat, turn_end(self._world.setup.native), grpo.sampler, luck
+        )
+        sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
+        return sampler
+
+    def _rewarded(
+        self, case: Case, operator: str | None, prompt: tuple[int, ...], group: list[_Played]
+    ) -> list[Rollout]:
+        given, rollouts = None, []
+        refused = any(rewards.refused_rightly(rewards.describe(case, e)) for e, _ in group)
+        if case.solution is None and not refused:
+            text = guided_refusal(case, self._settings.paft)
+            if found := guided(group, text, self._chat):
+                given, group[found[0]] = found
+        for at, (episode, replies) in enumerate(group):
+            facts = {"perturbation": operator, "guided": at == given}
+            facts |= rewards.describe(case, episode)
+            parts, tokens = self._reward(facts), vars(as_tokens(prompt, replies, self._chat))
+            rollouts.append(
+                {"reward": sum(parts.values()), "parts": parts, **facts, "tokens": tokens}
+            )
+        return rollouts

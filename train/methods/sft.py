@@ -1,0 +1,35 @@
+"""SFT and PAFT, which differ only in their data."""
+
+from collections.abc import Iterator
+
+import grain
+
+from models.parallel.mesh import make_mesh, own_rows
+from openagent_jax.console import log
+from openagent_jax.errors import InputError
+from train import loop
+from train.data.pipeline import assemble, make_dataset
+from train.job import Job
+from train.methods.loss import sft_loss
+
+
+def train(job: Job) -> None:
+    """Trains up to the last step, from the run's newest checkpoint if it has one."""
+    settings, layout, hosts, done = job.plan.settings, job.plan.layout, job.hosts, job.steps_done()
+    max_length = job.plan.max_length
+    own = own_rows(make_mesh(layout.shape))
+    dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own, job.mixed)
+    if not any(assemble(share, layout, hosts).episodes for share in dataset[:8]):
+        raise InputError(f"the conversations are over {max_length} tokens; raise max_length")
+    learner, too_long = loop.make_learner(job, sft_loss, done), []
+
+    def steps() -> Iterator[loop.Metrics]:
+        for share in dataset[done:].to_iter_dataset(grain.ReadOptions(1, prefetch_buffer_size=4)):
+            data = assemble(share, layout, hosts)
+            too_long.append(data.too_long)
+            counts = {"episodes": data.episodes, "too_long": data.too_long, "tokens": data.tokens}
+            yield learner.step(data.batches) | counts
+
+    loop.take_steps(job, learner, steps(), done)
+    if any(too_long):
+        log(f"{sum(too_long)} conversations were over {max_length} tokens, and were left out.")

@@ -1,0 +1,1 @@
+"""How a run is laid out on a machine, and whether it fits."""

@@ -1,0 +1,161 @@
+"""The memory and the disk that a run needs, worked out from shapes alone."""
+
+import functools
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax.sharding import AbstractMesh
+
+from models.config import DecoderConfig
+from models.decoder import Decoder, abstract_decoder
+from models.layers import Compute
+from models.lora import add_adapters
+from models.parallel.machines import GB, Machine
+from models.parallel.mesh import Shape
+from models.sampling import serving
+from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
+from train.data.packing import pack
+from train.methods import policy
+from train.methods.loss import sft_loss
+from train.optimizer import make_optimizer
+from train.planning.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
+from train.update import Learner, state_shapes
+
+_CPU_ACTIVATIONS, _SAFE_SHARE = 2.5 * GB, 0.8
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Sizes are in bytes; those of memory are for one device."""
+
+    config: DecoderConfig
+    settings: TrainSettings
+    machine: Machine
+    layout: Layout
+    parameters: int
+    trained: int
+    state: dict[str, int]  # counted from the sharded shapes
+    passing: dict[str, int]  # held during a step: estimated, or from the compiler
+    sampling: int  # in GRPO, held between the updates: an estimate
+    rollouts: int  # for the evaluation, once training has freed its memory
+    disk: int
+
+    @property
+    def max_length(self) -> int:
+        """The most tokens in a conversation that is trained on."""
+        return min(self.settings.max_length, self.config.max_position_embeddings)
+
+    @property
+    def memory(self) -> int:
+        return sum(self.state.values()) + max(sum(self.passing.values()), self.sampling)
+
+    @property
+    def fits(self) -> bool:
+        return max(self.memory, self.rollouts) <= self.machine.memory
+
+
+@functools.lru_cache(maxsize=8)
+def shapes_only(config: DecoderConfig, lora: LoraSettings, compute: Compute) -> Decoder:
+    decoder = abstract_decoder(config, compute)
+    add_adapters(decoder, lora)
+    return decoder
+
+
+def _count(shapes: Any) -> int:
+    return sum(shape.size for shape in jax.tree.leaves(shapes))
+
+
+def _bytes(shapes: Any) -> int:
+    return sum(shape.size * shape.dtype.itemsize for shape in jax.tree.leaves(shapes))
+
+
+def _device_bytes(shapes: Any) -> int:
+    leaves = jax.tree.leaves(shapes)
+    return sum(math.prod(s.sharding.shard_shape(s.shape)) * s.dtype.itemsize for s in leaves)
+
+
+def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
+    """Weights in the computed type, those gathered for use, and the gradients of both."""
+    _, fsdp, tensor = layout.shape
+    layers = config.num_hidden_layers * config.layer_parameters
+    copied, gathered = layers // fsdp, 2 * config.layer_parameters
+    head = config.vocab_size * config.hidden_size
+    count = copied + (gathered if fsdp > 1 else 0) + (0 if lora and fsdp == 1 else head)
+    return count * jnp.dtype(layout.dtype).itemsize * (1 if lora else 2) // tensor
+
+
+def sampling_settings(settings: TrainSettings, layout: Layout) -> EvalSettings:
+    """GRPO samples as evaluation would, but in training's precision and with slots of its own."""
+    return settings.eval.model_copy(
+        update={"precision": layout.dtype, "sampler": settings.grpo.sampler}
+    )
+
+
+def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Plan:
+    """Recomputes no more than it must. A CPU's memory is shared, so training takes little of it."""
+    for layout in choices(config, settings, machine):
+        plan = _plan(config, settings, machine, layout)
+        modest = machine.accelerated or activation_bytes(config, layout, False) < _CPU_ACTIVATIONS
+        if modest and plan.memory < _SAFE_SHARE * machine.memory:
+            break
+    return plan
+
+
+def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
+    grpo = settings.method == "grpo"
+    weights, frozen, optimizer, start = state_shapes(
+        shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
+        make_optimizer(settings.optimizer, settings.steps),
+        AbstractMesh(layout.shape, Shape._fields),
+        anchored=grpo and settings.grpo.kl > 0,
+    )
+    sampling = 0
+    if grpo:
+        sampler = sampling_settings(settings, layout)
+        sampling = serving.rollout_bytes(config, machine, sampler, PROMPT_TOKENS)
+        if machine.devices == 1:  # the sampler uses the very arrays
+            sampling -= _bytes(frozen or (weights if layout.dtype == "float32" else ()))
+    saves = -(-settings.steps // settings.checkpoint.every)
+    return Plan(
+        config,
+        settings,
+        machine,
+        layout,
+        parameters=_count(frozen or weights),
+        trained=_count(weights),
+        state={
+            "weights": _device_bytes((weights, frozen)),
+            "gradients": _device_bytes(weights),
+            "optimizer": _device_bytes(optimizer),
+            **({"starting weights, for the KL term": _device_bytes(start)} if start else {}),
+        },
+        passing={
+            "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
+            "activations (estimate)": activation_bytes(config, layout, machine.accelerated),
+        },
+        sampling=sampling,
+        rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),
+        # The last optimizer state is deleted only when the next is complete.
+        disk=saves * _bytes(weights) + min(saves, 2) * _bytes(optimizer) + _bytes(frozen or start),
+    )
+
+
+def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
+    """For the devices that are present, which must be as many as the plan's."""
+    settings, layout = plan.settings, plan.layout
+    optimizer = make_optimizer(settings.optimizer, settings.steps)
+    decoder, empty = shapes_only(plan.config, settings.lora, layout.compute()), [()] * layout.rows
+    if settings.method == "grpo":
+        learner = Learner(decoder, optimizer, policy.objective(settings.grpo))
+        return learner.compile(policy.pack_rollouts(empty, layout.tokens))
+    return Learner(decoder, optimizer, sft_loss).compile(pack(empty, layout.tokens))
+
+
+def with_compilers_figure(plan: Plan) -> Plan:
+    """Only an accelerator's compiler knows: on a CPU, bfloat16 is widened."""
+    analyses: list[Any] = [program.memory_analysis() for program in compile_step(plan)]
+    most = max(analysis.temp_size_in_bytes for analysis in analyses)
+    return replace(plan, passing={"copies and activations (compiler)": most})
