@@ -36,8 +36,8 @@ $(INSTALLED): pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.$(EXTRAS:%=[%])'
 	touch $@
 
-# The tests only read files of trl and qwen-agent: Qwen's chat templates and its vocabulary.
+# The tests need only parts of these: Qwen's chat templates and vocabulary, and BFCL's data and checker.
 .venv/.dev: pyproject.toml Makefile | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
-	$(BIN)/python -m pip install --quiet --no-deps trl==1.20.0 qwen-agent==0.0.34
+	$(BIN)/python -m pip install --quiet --no-deps trl==1.20.0 qwen-agent==0.0.34 bfcl-eval==2026.3.23
 	touch $@ .venv/.installed

@@ -24,7 +24,7 @@ from models.sampling.sampler import Sampler
 from models.sampling.serving import rollout_compute
 from openagent_jax.agent import Reply
 from openagent_jax.settings import EvalSettings, LoraSettings, SamplerSettings, TrainSettings
-from sandbox.protocols.tags import TURN_END
+from sandbox.protocols import TAGS
 from train.data.packing import pack
 from train.methods.loss import sft_loss, token_losses
 from train.optimizer import make_optimizer
@@ -56,7 +56,7 @@ def _cache_error(decoder: Decoder) -> float:
     """The mean gap between the sampler's log-probabilities and the trainer's."""
     chat = Chat(NANO)  # the sampler knows only its tokens, so the embedding must have no others
     settings = SamplerSettings(groups=1, max_turn_tokens=_TURN_TOKENS)
-    reply = _turns(Sampler(decoder, chat, TURN_END, settings), range(4))[0]
+    reply = _turns(Sampler(decoder, chat, TAGS.turn_end, settings), range(4))[0]
     question = chat.question(str(reply.key))
     trained = (False,) * len(question) + (True,) * len(reply.ids)
     batch = pack([[Example(chat.prompt(_SYSTEM), (*question, *reply.ids), trained)]])
@@ -117,7 +117,7 @@ def rollouts(config: DecoderConfig) -> Figures:
     sampling = SamplerSettings(max_turn_tokens=_TURN_TOKENS)
     compute = rollout_compute(config, EvalSettings(precision="bfloat16", sampler=sampling))
     decoder = random_decoder(config, compute, compute.dtype)
-    sampler = Sampler(decoder, Chat(NANO), TURN_END, sampling)
+    sampler = Sampler(decoder, Chat(NANO), TAGS.turn_end, sampling)
     _turns(sampler, range(64))
     started = time.perf_counter()
     replies = _turns(sampler, range(64))

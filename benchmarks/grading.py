@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
+from sandbox.protocols import NATIVE
 from sandbox.protocols.grading import mentions
 
 
@@ -19,7 +20,7 @@ class Graded(NamedTuple):
 
 def grade(row: dict[str, Any]) -> Graded:
     """Plays a sentence as the only turn of an episode under the native protocol."""
-    scenario = Scenario(None, row["question"], (), native=True, system="")
+    scenario = Scenario(row["question"], (), NATIVE, system="")
     episode = Episode(scenario, lambda *_: "", accepts=lambda text: mentions(text, row["expected"]))
     episode.step(row["text"])
     verdict = "right" if episode.correct else "refusal" if episode.ending == "refused" else "wrong"

@@ -14,9 +14,11 @@ from openagent_jax.folders import Folder
 from openagent_jax.settings import EndpointSettings, TiersSettings
 from sandbox import augment
 from sandbox.core.world import Setup
+from sandbox.formats.chat_rows import write_conversation
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 
 _REPLY_SECONDS, _TASKS_A_SLOT = 0.1, 27
 
@@ -34,14 +36,14 @@ def endpoint(work: Work) -> Result:
     limits = EndpointSettings(concurrency=work.size)
     settings = TiersSettings(shifts=("clean",), tasks=_TASKS_A_SLOT * work.size, endpoint=limits)
     with serving(respond) as url, tempfile.TemporaryDirectory() as out:
-        subject, world = endpoint_subject(url, "mock", limits), Poi(Setup())
+        subject, world = endpoint_subject(url, "mock", limits), PoiWorld(Setup(TAGS))
         seconds, _ = timed(lambda: evaluate(subject, world, settings, Folder.at(out)), 1)
     return Result(seconds, details={"replies_per_second": len(replies) / seconds[0]})
 
 
 def augmenting(work: Work) -> Result:
     """A log of `size` megabytes, in OpenAI's format."""
-    rows = (json.dumps(row.to_json(tags=False)) + "\n" for row in clean_demonstrations("dev", 0))
+    rows = (json.dumps(write_conversation(row)) + "\n" for row in clean_demonstrations("dev", 0))
     block = "".join(rows)
     with tempfile.TemporaryDirectory() as folder:
         with (log := Path(folder, "log.jsonl")).open("w") as file:

@@ -14,7 +14,8 @@ from models.io.source import locate
 from models.sampling.sampler import Sampler
 from openagent_jax.folders import Folder
 from sandbox.core.world import Setup
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.worlds.poi.world import PoiWorld
 
 
 def evaluation(work: Work) -> Result:
@@ -29,7 +30,7 @@ def evaluation(work: Work) -> Result:
         started = time.perf_counter()
         evaluate(
             dataclasses.replace(subject, start=lambda: sampler),
-            Poi(Setup()),
+            PoiWorld(Setup(TAGS)),
             settings,
             Folder.at(out),
         )

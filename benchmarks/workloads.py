@@ -7,7 +7,8 @@ from models.io.chat import Chat, Example
 from models.parallel.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox.core.world import Setup
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.worlds.poi.world import PoiWorld
 from train.data.packing import length
 from train.data.pipeline import make_dataset
 from train.planning.layout import Layout
@@ -19,7 +20,9 @@ def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
     # One version of the data for good, so that figures compare from release to release.
     settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha, version=1))
     layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
-    dataset = make_dataset(settings, Poi(Setup("train")), chat, settings.max_length, layout, {0})
+    dataset = make_dataset(
+        settings, PoiWorld(Setup(TAGS, "train")), chat, settings.max_length, layout, {0}
+    )
     return [dataset[step].rows[0] for step in range(count)]
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from eval.scoring.evidence import evidence
-from eval.scoring.outcomes import Outcome, judge
+from eval.scoring.outcomes import Outcome, outcome_of
 from openagent_jax.folders import write_whole
 from sandbox.core.episode import Episode
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 
 EPISODES = "episodes.jsonl"
 Key = tuple[str, str | None, str]  # shift, target and task
@@ -20,23 +20,25 @@ _BEFORE_MESSAGES = b', "messages": '  # cannot be inside a string, where quotes 
 
 
 @contextlib.contextmanager
-def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], None]]:
-    """Call `join` first, which empties the other hosts' files into the leader's."""
-    path, mode = (folder / f"episodes-{host}.jsonl", "w") if host else (folder / EPISODES, "a")
-    with path.open(mode, encoding="utf-8", buffering=1) as lines:
+def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Outcome]]:
+    """Gives a function that writes an episode. Call `join` first, which empties others' files."""
+    path = folder / (f"episodes-{host}.jsonl" if host else EPISODES)
+    with path.open("w" if host else "a", encoding="utf-8", buffering=1) as lines:
 
-        def append(case: Case, episode: Episode) -> None:
-            outcome, tools = judge(case, episode), episode.scenario.offered
+        def append(case: Case, episode: Episode) -> Outcome:
+            outcome, tools = outcome_of(case, episode), episode.scenario.offered
             row = {name: getattr(outcome, name) for name in _FIELDS}
             row |= {"messages": episode.messages, "evidence": evidence(case, episode)}
-            row |= {"tools": tools} if tools else {}
+            if tools:
+                row["tools"] = tools
             lines.write(json.dumps(row) + "\n")
+            return outcome
 
         yield append
 
 
 def rows(folder: Path) -> Iterator[dict[str, Any]]:
-    """Of a folder that has been joined."""
+    """The episodes of a folder that has been joined."""
     with (folder / EPISODES).open("rb") as file:
         yield from map(json.loads, file)
 
@@ -47,14 +49,13 @@ def outcomes(folder: Path) -> dict[Key, Outcome]:
 
 
 def _outcome(line: bytes) -> Outcome | None:
-    """None for a line that a crash has cut off."""
+    """Reads a line up to its messages. Gives None for one that a crash has cut off."""
     try:
         outcome = Outcome(**json.loads(line[: line.index(_BEFORE_MESSAGES)] + b"}"))
     except (ValueError, TypeError):
         return None
-    return (
-        outcome if line.rstrip(b"\r\n").endswith((b"}]}", b"}}")) and line.endswith(b"\n") else None
-    )
+    is_whole = line.endswith(b"\n") and line.rstrip(b"\r\n").endswith((b"}]}", b"}}"))
+    return outcome if is_whole else None
 
 
 def has_scores(folder: Path) -> bool:

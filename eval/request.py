@@ -14,18 +14,20 @@ from eval.agents.subjects import (
     join_hosts,
     model_subject,
 )
+from eval.plan import make_plan
 from eval.reports.receipt import tasks_hash
 from eval.results import Results, as_stored
 from eval.scoring import gate
+from eval.scoring.scores import TaskSet, read_scores
 from openagent_jax.configuration import Layer, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import GateError, InputError
-from openagent_jax.folders import Folder, output_folder, read_versioned
-from openagent_jax.hosts import Meeting
+from openagent_jax.folders import Folder, output_folder
+from openagent_jax.hosts import ClusterAddress
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
 from sandbox.core.world import World
-from sandbox.worlds.registry import is_native, open_world
+from sandbox.worlds.registry import open_world, protocol_of
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Request:
     baseline: Results | None = None
     out: str | None = None  # a new folder under runs/ if None
     keeps_files: bool = True
-    meeting: Meeting | None = None
+    cluster: ClusterAddress | None = None
 
 
 def describe(request: Request) -> list[str]:
@@ -55,7 +57,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
     settings = _settings(request)
     with open_world(settings, settings.split, settings.seed, request.paper) as world:
         _checked_plan(request, settings, world)
-        with join_hosts(request.meeting) as hosts:
+        with join_hosts(request.cluster) as hosts:
             if request.keeps_files:
                 out = Folder.at(output_folder(request.out, "eval", hosts))
             else:
@@ -66,7 +68,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
         return None
     results = Results(out)
     show(results)
-    evaluation.require_complete(read_versioned(out.path / evaluation.RESULTS), out)
+    evaluation.require_complete(read_scores(out.path), out)
     _hold_to_gate(request, results)
     return results
 
@@ -85,20 +87,16 @@ def _settings(request: Request) -> TiersSettings:
 
 def _checked_plan(request: Request, settings: TiersSettings, world: World) -> list[str]:
     """Reports a mistake before any episode is played. Gives the plan in words."""
-    (conditions, not_applicable), tasks = evaluation.plan(world, settings)
-    shifts = list(dict.fromkeys(condition.shift.id for condition in conditions))
+    plan = make_plan(world, settings)
+    shifts = list(dict.fromkeys(condition.shift.id for condition in plan.conditions))
     for text in request.require:
         gate.read_requirement(text, shifts)
-    keys = evaluation.planned_jobs(world, conditions, tasks, settings).keys()
     if request.baseline:
-        planned = {
-            "settings": {**settings.model_dump(), "paper": request.paper},
-            "tasks": len(tasks),
-            "tasks_hash": tasks_hash(world, tasks),
-        }
-        gate.check_baseline(as_stored(request.baseline), planned, keys, named=settings.shifts)
-    size = evaluation.size_of(len(conditions), len(tasks), len(keys))
-    return [size, *(f"not applicable: {shift} ({why})" for shift, why in not_applicable.items())]
+        used = {**settings.model_dump(), "paper": request.paper}
+        tasks = TaskSet.of(used, len(plan.tasks), tasks_hash(world, plan.tasks))
+        gate.check_baseline(as_stored(request.baseline), tasks, plan.jobs, named=settings.shifts)
+    skipped = (f"not applicable: {shift} ({why})" for shift, why in plan.not_applicable.items())
+    return [plan.size, *skipped]
 
 
 def _subject(request: Request, settings: TiersSettings) -> Subject:
@@ -107,7 +105,7 @@ def _subject(request: Request, settings: TiersSettings) -> Subject:
     if request.endpoint:
         return endpoint_subject(request.endpoint, request.endpoint_model, settings.endpoint)
     name = request.model or _default_model()
-    return model_subject(name, settings, is_native(settings), settings.chat_template)
+    return model_subject(name, settings, protocol_of(settings), settings.chat_template)
 
 
 def _default_model() -> str:

@@ -1,50 +1,20 @@
 """An evaluation's results, and a comparison of several, as the Python API gives them."""
 
-import dataclasses
 import functools
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from eval import journal
 from eval.reports import exports, table
 from eval.scoring import gate
 from eval.scoring.comparison import Stored, compare, finished_folder
 from eval.scoring.intervals import Estimate
+from eval.scoring.scores import ConditionResult, from_json, read_scores
 from openagent_jax.errors import GateError, unknown
-from openagent_jax.folders import Folder, read_versioned
+from openagent_jax.folders import Folder
 from openagent_jax.messages import Message
-
-T = TypeVar("T", "ConditionResult", "EpisodeResult")
-
-
-@dataclass(frozen=True)
-class ConditionResult:
-    """The scores under one shift and target. Rates are fractions, and None where undefined."""
-
-    shift: str
-    target: str | None
-    tier: int
-    seen_in_training: bool | None = field(repr=False)
-    tasks: int
-    affected: int
-    unsolvable: int = field(repr=False)
-    met_fault: int = field(repr=False)
-    errors: int = field(repr=False)
-    accuracy: float | None
-    accuracy_affected: float | None
-    delta_points: float | None = field(repr=False)
-    delta_relative: float | None = field(repr=False)
-    tool_error_rate: float | None = field(repr=False)
-    exploration_score: float | None = field(repr=False)
-    chain_length: float | None = field(repr=False)
-    refusal_rate: float | None
-    false_refusal_rate: float | None
-    false_refusal_rate_affected: float | None = field(repr=False)
-    intervals: Mapping[str, Sequence[float] | None] = field(repr=False)
-    failures: Mapping[str, int] = field(repr=False, default_factory=dict)
-    unsure: int = field(repr=False, default=0)
 
 
 @dataclass(frozen=True)
@@ -67,11 +37,6 @@ class EpisodeResult:
     unsure: bool = field(repr=False, default=False)
 
 
-def _typed(kind: type[T], stored: Mapping[str, Any]) -> T:
-    names = {each.name for each in dataclasses.fields(kind)}
-    return kind(**{key: value for key, value in stored.items() if key in names})
-
-
 def _html_table(rows: Sequence[Sequence[str]]) -> str:
     heading, *body = ([html.escape(cell) for cell in row] for row in rows)
     lines = [f"<tr><th>{'</th><th>'.join(heading)}</th></tr>"]
@@ -84,9 +49,9 @@ class Results:
 
     def __init__(self, folder: Folder, name: str = "") -> None:
         self._folder = folder
-        self._json = read_versioned(folder.path / "results.json")
-        self._name = name or self._json["agent"]["name"]
-        self.conditions = [_typed(ConditionResult, each) for each in self._json["conditions"]]
+        self._scores = read_scores(folder.path)
+        self._name = name or self._scores.agent["name"]
+        self.conditions = list(self._scores.conditions)
 
     @classmethod
     def at(cls, name: str) -> Self:
@@ -95,7 +60,7 @@ class Results:
     @functools.cached_property
     def episodes(self) -> list[EpisodeResult]:
         """All episodes, by condition and task. They are read when first asked for."""
-        return [_typed(EpisodeResult, row) for row in journal.rows(self._folder.path)]
+        return [from_json(EpisodeResult, row) for row in journal.rows(self._folder.path)]
 
     def condition(self, shift: str, target: str | None = None) -> ConditionResult:
         """The one condition of a shift, or the one with this target."""
@@ -113,35 +78,30 @@ class Results:
         __tracebackhide__ = True  # pytest then shows the caller's line
         shifts = list(dict.fromkeys(each.shift for each in self.conditions))
         parsed = [gate.read_requirement(text, shifts) for text in requirements]
-        failures = [line for each in parsed for line in gate.unmet(each, self._json)]
-        if lost := sum(each.errors for each in self.conditions):
+        failures = [line for each in parsed for line in gate.unmet(each, self._scores)]
+        if lost := self._scores.lost:
             failures.append(f"{lost} episodes were lost to errors")
         if failures:
             raise GateError("; ".join(failures))
 
     def __repr__(self) -> str:
-        return table.render(self._json)
+        return table.render(self._scores)
 
     def _repr_html_(self) -> str:
         rows = [["condition", "affected tasks", "right, %", "right of affected, %"]]
         rows[0] += ["refused of unsolvable, %", "refused of solvable, %"]
-        for each, stored in zip(self.conditions, self._json["conditions"], strict=True):
+        for each in self.conditions:
             rates = ("accuracy", "accuracy_affected", "refusal_rate", "false_refusal_rate")
-            cells = [exports.cell(_estimate(stored, rate)) for rate in rates]
+            cells = [exports.cell(each.estimate(rate)) for rate in rates]
             name = f"{each.shift} {each.target or ''}"
             rows.append([name, str(each.affected), *cells])
-        notes = ["Brackets hold 95% intervals.", *table.notes(self._json)]
+        notes = ["Brackets hold 95% intervals.", *table.notes(self._scores)]
         return f"{_html_table(rows)}<p>{html.escape(' '.join(notes))}</p>"
 
 
 def as_stored(results: Results) -> Stored:
     """What a comparison needs of them."""
-    return Stored(results._name, results._json, journal.outcomes(results._folder.path))
-
-
-def _estimate(condition: Mapping[str, Any], metric: str) -> Estimate | None:
-    interval = condition["intervals"][metric]
-    return Estimate(condition[metric], *interval) if interval else None
+    return Stored(results._name, results._scores, journal.outcomes(results._folder.path))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from eval import request
 from eval.results import Results
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
-from openagent_jax.hosts import HOST_FLAGS, meeting
+from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
 FLAGS = (
     Flag("model", "nano, a Hugging Face id or folder, or a run; the newest run if left out"),
@@ -55,7 +55,7 @@ def _run(flags: FlagValues) -> None:
         require=flags.require,
         baseline=Results.at(flags.baseline) if flags.baseline else None,
         out=flags.out,
-        meeting=meeting(flags),
+        cluster=cluster_address(flags),
     )
     if flags.dry_run:
         print("\n".join(request.describe(asked)))

@@ -17,7 +17,7 @@ VERBS = {
     "study": ("launch.study", "run the paper's whole table"),
     "data": ("sandbox.data", "write demonstrations as JSON Lines"),
     "augment": ("sandbox.augment", "apply PAFT to your own conversations"),
-    "serve": ("sandbox.serve", "offer a shifted world as an MCP server"),
+    "serve": ("eval.serve", "offer a shifted world as an MCP server"),
     "nano": ("launch.nano", "rebuild the embedded model"),
 }
 

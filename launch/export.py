@@ -12,7 +12,7 @@ from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.folders import Folder, claim
 from openagent_jax.mirror import LOCK
-from sandbox.worlds.registry import is_native
+from sandbox.worlds.registry import protocol_of
 
 FLAGS = (
     Flag("run", "the run, or RUN/checkpoints/STEP; it may also be given bare", bare=True),
@@ -45,9 +45,10 @@ def _run(flags: FlagValues) -> None:
     (out.path / LOCK).unlink(missing_ok=True)
     print(out, flush=True)
     if not flags.adapter:
-        native = is_native(settings.training_world())
-        tools = " --enable-auto-tool-choice --tool-call-parser hermes" * native
-        log(f"Serve it with: vllm serve {shlex.quote(str(out))}{tools}")
+        command = ["vllm", "serve", str(out)]
+        if protocol_of(settings.training_world()).passes_tools:
+            command += ["--enable-auto-tool-choice", "--tool-call-parser", "hermes"]
+        log(f"Serve it with: {shlex.join(command)}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

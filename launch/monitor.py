@@ -1,12 +1,12 @@
 """Evaluation during training: the weights of a step, on a few development tasks."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from eval import evaluation
 from eval.agents.subjects import Subject
+from eval.plan import make_plan
+from eval.scoring.scores import Scores, read_scores
 from openagent_jax.agent import Agent
-from openagent_jax.folders import read_versioned
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from openagent_jax.settings import TiersSettings, TrainSettings
@@ -23,7 +23,7 @@ def check(settings: TrainSettings) -> None:
     """Reports a mistake in these settings before any step is taken."""
     asked = _monitor_settings(settings)
     with open_world(asked, asked.split, asked.seed, settings.paper) as world:
-        evaluation.plan(world, asked)
+        make_plan(world, asked)
 
 
 def evaluate_step(
@@ -40,20 +40,20 @@ def evaluate_step(
         subject = Subject(str(run), start, identity, tuple(record["trained_on"]), flags, run)
         with open_world(asked, asked.split, asked.seed, settings.paper) as world:
             evaluation.evaluate(subject, world, asked, out, hosts)
-    return _headlines(read_versioned(out.path / evaluation.RESULTS)) if hosts.leads else {}
+    return _headlines(read_scores(out.path)) if hosts.leads else {}
 
 
-def _headlines(results: Mapping[str, Any]) -> dict[str, float]:
+def _headlines(scores: Scores) -> dict[str, float]:
     """Each shift's rates over all its targets, under keys such as `eval/clean/accuracy`."""
     weighted: dict[str, list[tuple[float, int]]] = {}
-    for condition in results["conditions"]:
-        unsolvable = condition["unsolvable"]
-        solvable = condition["tasks"] - unsolvable
+    for condition in scores.conditions:
+        unsolvable = condition.unsolvable
+        solvable = condition.tasks - unsolvable
         counts = {"accuracy": solvable, "false_refusal_rate": solvable, "refusal_rate": unsolvable}
         for metric, count in counts.items():
-            if condition[metric] is not None:
-                key = f"eval/{condition['shift']}/{metric}"
-                weighted.setdefault(key, []).append((condition[metric], count))
+            if (rate := getattr(condition, metric)) is not None:
+                key = f"eval/{condition.shift}/{metric}"
+                weighted.setdefault(key, []).append((rate, count))
     return {
         key: sum(rate * count for rate, count in rates) / sum(count for _, count in rates)
         for key, rates in weighted.items()

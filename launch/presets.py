@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from models.io.source import SUGGESTED_SETTINGS, Source, locate, of_run
-from openagent_jax import passed, plugins
+from models.io.source import Source, locate, of_run
+from openagent_jax import plugins
 from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run, read_settings
@@ -20,6 +20,8 @@ from openagent_jax.settings import (
 )
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
+from sandbox.worlds.registry import names_a_file
+from train.methods import method_of
 
 Layers = Sequence[tuple[str, Layer]]
 # The defaults of supervised training. A model's own suggestions stand above them.
@@ -50,17 +52,6 @@ PRESETS: dict[str, Layer] = {
     "paft-paper": {"paft": PAPER_RECIPE},
     "grpo": {"method": "grpo", "paft.alpha": 0},
     "grpo-paft": {"method": "grpo", "paft.alpha": 0.6},
-}
-_GRPO: Layer = {
-    **{"steps": 280, "batch_size": 128, "checkpoint.every": 70},
-    "optimizer": {"learning_rate": 1e-6, "warmup": 0, "decay": 0},
-}
-_LORA_RATES = {"sft": 2e-4, "grpo": 1e-5}  # adapters start at nothing, and need more
-# nano makes no valid call, so no reward would differ. The first start is about as good as the
-# paper's base model. The second has to learn from scratch what an error is.
-_NANO_STARTS: dict[bool, Layer] = {
-    False: {"grpo.warm_start": 90, "eval.shifts": "clean"},
-    True: {"grpo.warm_start": 2000, "steps": 50, "optimizer.learning_rate": 5e-4},
 }
 
 
@@ -100,7 +91,8 @@ def asked_for(chosen: Layers) -> TrainSettings:
 
 
 def load_functions(asked: TrainSettings) -> None:
-    """So that a mistake in one of the user's is reported before any work."""
+    """Loads what the settings name, so that a mistake is reported before any work."""
+    method_of(asked)
     if asked.grpo.reward:
         plugins.load_callback(asked.grpo.reward, "reward", "rollout")
     load_operators(Recipe(asked.paft))
@@ -120,14 +112,15 @@ def starting_model(name: str, run: Run) -> Source | None:
 
 def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     asked = asked_for(chosen)
-    layers = [("", _defaults(asked, chosen))]
+    method = method_of(asked)
+    layers = [("", method.defaults), ("", _default_recipe(asked, chosen))]
     if asked.lora.rank:
-        layers.append(("", {"optimizer.learning_rate": _LORA_RATES[asked.method]}))
-    name = SUGGESTED_SETTINGS[asked.method]
-    if source and source.local and (suggested := source.local / name).exists():
-        layers.append((str(suggested), read_layer(suggested)))
-    if asked.method == "grpo" and source and source.name == "nano":
-        layers.append(("", _NANO_STARTS[resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0]))
+        layers.append(("", {"optimizer.learning_rate": method.lora_rate}))
+    layers += _suggestions(source, method.suggestions)
+    if method.samples:  # a model may suggest a warm start, which no run that it leads to inherits
+        is_perturbed = resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0
+        name = "warm-start-paft.yaml" if is_perturbed else "warm-start.yaml"
+        layers += _suggestions(source, name)
     if asked.paper:
         recipe = {key: value for key, value in PAPER_RECIPE.items() if key != "alpha"}
         layers.append(("--paper", {"group_size": 1, "paft": recipe}))
@@ -135,11 +128,18 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     return resolve(TrainSettings, [*layers, *chosen, ("", named), ("", _absolute_paths(asked))])
 
 
-def _defaults(asked: TrainSettings, chosen: Layers) -> Layer:
-    """Those of the method, where they differ from the settings' own."""
-    if asked.method == "grpo":
+def _suggestions(source: Source | None, name: str) -> Layers:
+    """The settings in a file of the model's own folder, if it has that file."""
+    if source is None or source.local is None or not (source.local / name).exists():
+        return []
+    return [(str(source.local / name), read_layer(source.local / name))]
+
+
+def _default_recipe(asked: TrainSettings, chosen: Layers) -> Layer:
+    """PAFT's settings, where they differ from the settings' own defaults."""
+    if method_of(asked).samples:
         is_paft_preset = any(origin == "paft" for origin, _ in chosen)
-        return {**_GRPO, "paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
+        return {"paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
     return {} if asked.paper or asked.paft.version == 1 else {"paft": OUR_RECIPE}
 
 
@@ -151,7 +151,7 @@ def _absolute_paths(asked: TrainSettings) -> Layer:
 
     files = {"data": asked.data, "world": asked.world, "logs.tools": asked.logs.tools}
     found: dict[str, object] = {
-        key: absolute(path) for key, path in files.items() if path not in ("", "poi", passed.WORLD)
+        key: absolute(path) for key, path in files.items() if path and names_a_file(path)
     }
     if asked.monitor.chat not in ("auto", "none"):
         found["monitor.chat"] = absolute(asked.monitor.chat)

@@ -11,8 +11,10 @@ import yaml
 from absl.flags import FlagValues
 
 from eval import evaluation
+from eval.plan import make_plan
 from eval.reports import receipt, study_table
 from eval.reports.pages import page
+from eval.scoring.scores import Scores, read_scores
 from launch import presets
 from launch.study_rows import BASE, Row, make_rows
 from models.io.source import Source, locate
@@ -49,6 +51,7 @@ FLAGS = (
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
 )
 _RECORD, _COMPILED = "study.json", "compiled"
+_EPISODE_BYTES = 7000
 
 
 def _seeds(text: str) -> list[int]:
@@ -59,7 +62,7 @@ def _seeds(text: str) -> list[int]:
 
 
 def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
-    """The same for all rows, and on all tasks unless `--set` says otherwise."""
+    """The settings to evaluate all rows with, on all tasks unless `--set` says otherwise."""
     own = {"eval.tasks": "all", "eval.shifts": flags.shifts}
     chosen = [("flags", own), ("--set", parse_assignments(flags.set))]
     return presets.training_settings(chosen, source).evaluation()
@@ -67,23 +70,20 @@ def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
 
 def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> Iterator[str]:
     from models.parallel import machines
-    from train.planning.plan import make_plan
+    from train.planning import plan as planning
 
     machine, hours, disk = machines.present(), 0.0, 0.0
     yield f"{'row':<16}{'runs':>6}{'evaluations':>13}{'hours':>8}{'GB':>9}"
     for row in rows:
-        plan, count = (
-            make_plan(source.config, row.settings, machine),
-            1 if row.name == BASE else seeds,
-        )
-        runs, tests = count * (row.name != BASE), count * len(row.steps)
-        own = (
-            count
-            * row.seconds(plan.parameters, machine.devices * machine.accelerated, episodes)
-            / 3600
-        )
-        size = (runs * plan.disk + tests * episodes * 7000) / 1e9
-        hours, disk = hours + own, disk + size
+        plan = planning.make_plan(source.config, row.settings, machine)
+        count = 1 if row.name == BASE else seeds
+        runs = 0 if row.name == BASE else seeds
+        tests = count * len(row.steps)
+        accelerators = machine.devices if machine.accelerated else 0
+        own = count * row.seconds(plan.parameters, accelerators, episodes) / 3600
+        size = (runs * plan.disk + tests * episodes * _EPISODE_BYTES) / 1e9
+        hours += own
+        disk += size
         fits = "" if plan.fits or not runs else "  does not fit in memory"
         yield f"{row.name:<16}{runs:>6}{tests:>13}{own:>8.1f}{size:>9.1f}{fits}"
     yield f"{'in all':<35}{hours:>8.1f}{disk:>9.1f}"
@@ -91,7 +91,7 @@ def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> It
 
 
 def _command(out: Path, module: str, *flags: str) -> None:
-    """In a process of its own, which gives all its memory back. Rows share what they compile."""
+    """Runs a command in a process of its own, which gives all its memory back."""
     command = [sys.executable, "-P", "-m", module, *flags]
     environment = {"JAX_COMPILATION_CACHE_DIR": str(out / _COMPILED), **os.environ}
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
@@ -109,7 +109,7 @@ def _command(out: Path, module: str, *flags: str) -> None:
 def _lines(
     row: Row, seeds: Sequence[int], asked: TiersSettings, out: Path
 ) -> Iterator[study_table.Line]:
-    found: dict[int, list[study_table.Results]] = {step: [] for step in row.steps}
+    found: dict[int, list[Scores]] = {step: [] for step in row.steps}
     for seed in seeds[:1] if row.name == BASE else seeds:
         run, settings = out / row.name / f"seed{seed}", out / f"{row.name}.yaml"
         for step in row.steps:
@@ -136,12 +136,12 @@ def _lines(
                     *receipt.setting_flags(used),
                     f"--out={folder}",
                 )
-            found[step].append(read_versioned(folder.path / evaluation.RESULTS))
+            found[step].append(read_scores(folder.path))
     return (study_table.Line(row.name, step, results) for step, results in found.items())
 
 
 def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
-    """Rows and seeds may be added later, but none that has a checkpoint may change."""
+    """Stores the study's settings. Rows may be added later, but none that has begun may change."""
     record = {"format": FORMAT, "evaluation": asked.model_dump(mode="json")}
     if (out / _RECORD).exists():
         before = read_versioned(out / _RECORD)["evaluation"]
@@ -167,9 +167,9 @@ def _run(flags: FlagValues) -> None:
     rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
     with open_world(asked, asked.split, asked.seed, flags.paper) as world:
-        (conditions, _), tasks = evaluation.plan(world, asked)
+        episodes = len(make_plan(world, asked).jobs)
     if flags.dry_run:
-        print("\n".join(_costs(rows, len(seeds), source, len(conditions) * len(tasks))))
+        print("\n".join(_costs(rows, len(seeds), source, episodes)))
         return
     if "://" in (flags.out or ""):
         raise InputError("a study needs a folder on a disk")

@@ -1,5 +1,6 @@
 """A study's rows: the runs that they train, the checkpoints that they test, and what that costs."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from models.io.source import Source
 from openagent_jax.configuration import Layer, flatten, parse_assignments
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import TrainSettings
+from train.methods import method_of
 
 BASE = "base"
 ROWS: dict[str, Layer] = {
@@ -24,8 +26,11 @@ _OPTIONAL: dict[str, Layer] = {
 }
 _OF_THE_PAPER = {*ROWS, "paft-tgp"} - {"grpo", "grpo-paft"}  # rows that follow its recipe
 _CURVES, _CHECKPOINTS = ("sft", "paft"), 4
-# Rough: operations a second in training, the tokens of an episode, and the least that one takes.
-_CPU_RATE, _ACCELERATOR_RATE, _TOKENS, _LEAST_SECONDS = 6e10, 2e14, 400, 0.04
+# Rough figures for the estimate of hours.
+_CPU_RATE = 6e10  # operations a second in training
+_ACCELERATOR_RATE = 2e14
+_TOKENS = 400  # of an episode
+_LEAST_SECONDS = 0.04  # that an episode takes
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,9 @@ class Row:
         episode = 6 * parameters * _TOKENS / (_ACCELERATOR_RATE * devices or _CPU_RATE)
         own, episodes = self.settings, evaluated * len(self.steps)
         if self.name != BASE:
-            episodes += own.steps * own.batch_size * (own.updates + (own.method == "grpo"))
-            episodes += 16 * own.grpo.warm_start * (own.method == "grpo")
+            episodes += own.steps * own.batch_size * own.updates
+            if method_of(own).samples:
+                episodes += own.steps * own.batch_size + 16 * own.grpo.warm_start
         return episodes * max(episode, _LEAST_SECONDS / (devices or 1))
 
 
@@ -67,9 +73,8 @@ def make_rows(
     A row that the study in `out` has begun keeps the defaults that it began with.
     """
     rows: dict[str, Row] = {}
-    for word in (
-        each for given in words for each in ([BASE, *ROWS] if given == "all" else [given])
-    ):
+    expanded = ([BASE, *ROWS] if word == "all" else [word] for word in words)
+    for word in itertools.chain.from_iterable(expanded):
         name, layer = _layer(word)
         stored = out and out / f"{name}.yaml"
         chosen = [
@@ -80,7 +85,7 @@ def make_rows(
         asked = presets.asked_for(chosen)
         if name in _OF_THE_PAPER and asked.paft.version > 1:
             chosen.insert(0, ("", {"paft": presets.PAPER_RECIPE}))
-        if asked.model not in ("auto", source.name) or asked.paper > paper:
+        if asked.model not in ("auto", source.name) or (asked.paper and not paper):
             raise InputError(f"all rows share the model and `paper`; give them as flags ({word})")
         presets.load_functions(asked)
         chosen.append(("", {"paper": paper}))

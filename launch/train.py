@@ -8,7 +8,7 @@ from absl.flags import FlagValues
 from launch import training
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
-from openagent_jax.hosts import HOST_FLAGS, meeting
+from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
 FLAGS = (
     Flag(
@@ -50,7 +50,7 @@ def _run(flags: FlagValues) -> None:
         evaluates=flags.eval,
         dry_run=flags.dry_run,
         machine=flags.machine,
-        meeting=meeting(flags),
+        cluster=cluster_address(flags),
         show=lambda text: print(text, flush=True),
     )
     training.run(request)

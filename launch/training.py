@@ -13,18 +13,21 @@ from typing import Any
 
 from eval import evaluation
 from eval.agents.subjects import join_hosts, model_subject
+from eval.plan import make_plan
 from eval.reports import table
 from eval.results import Results
+from eval.scoring.scores import read_scores
 from launch import monitor, presets
 from models.io.source import Source, locate
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.folders import Folder, claim, output_folder, read_versioned
-from openagent_jax.hosts import Hosts, Meeting
+from openagent_jax.folders import Folder, claim, output_folder
+from openagent_jax.hosts import ClusterAddress, Hosts
 from openagent_jax.runs import Run
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import World
 from sandbox.worlds.registry import open_world
+from train.methods import method_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Request:
     evaluates: bool = True
     dry_run: bool = False
     machine: str | None = None  # to plan for, in a dry run
-    meeting: Meeting | None = None
+    cluster: ClusterAddress | None = None
     show: Callable[[str], None] = lambda text: None  # gets the plan and the tables
 
 
@@ -75,15 +78,16 @@ def run(request: Request) -> TrainedRun:
     presets.load_functions(asked)
     if request.evaluates:
         with _test_world(asked) as world:
-            evaluation.plan(world, asked.eval)
+            make_plan(world, asked.eval)
     if asked.monitor.every:
         monitor.check(asked)
     with (
         open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
-        join_hosts(request.meeting) as hosts,
+        join_hosts(request.cluster) as hosts,
     ):
-        if world.recorded and asked.method == "grpo":
-            raise InputError("GRPO needs live tools; give --world a world file, and no --data")
+        if world.recorded and method_of(asked).samples:
+            name = asked.method.upper()
+            raise InputError(f"{name} needs live tools; give --world a world file, and no --data")
         world.check_hosts(hosts.count)
         stored = Run.at(output_folder(request.out, Path(request.config).stem, hosts))
         if stored.exists():
@@ -149,35 +153,39 @@ def _train(
         else:
             if _warms_up(settings):
                 job = warm_start.warm_up(job, presets.warm_start_settings(settings, source))
-            warm_start.train(job)
+            method_of(settings).load().train(job)
         if request.evaluates:
             _evaluate(settings, run, hosts, request.show)
 
 
 def _warms_up(settings: TrainSettings) -> bool:
-    return settings.method == "grpo" and settings.grpo.warm_start > 0
+    return method_of(settings).samples and settings.grpo.warm_start > 0
 
 
 def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts, show: Callable[[str], None]) -> None:
+    """A method that samples also has its starting model evaluated, to show what it gained."""
     asked = settings.evaluation()
 
-    def scores(model: str, out: Folder, template: str = "") -> dict[str, Any]:
+    def evaluate(model: str, out: Folder, template: str = "") -> None:
         if hosts.gather(evaluation.is_finished(out))[0]:
             log(f"It is already evaluated too: these are the stored results from {out}.")
-        else:
-            with _test_world(settings) as world:
-                subject = model_subject(model, asked, world.setup.native, template)
-                evaluation.evaluate(subject, world, asked, out, hosts)
-        return read_versioned(out.path / evaluation.RESULTS) if hosts.leads else {}
+            return
+        with _test_world(settings) as world:
+            subject = model_subject(model, asked, world.setup.protocol, template)
+            evaluation.evaluate(subject, world, asked, out, hosts)
 
-    results = scores(str(run), run.evaluation())
+    out = run.evaluation()
+    evaluate(str(run), out)
     if hosts.leads:
-        show(table.render(results))
-    if settings.method == "grpo":
+        after = read_scores(out.path)
+        show(table.render(after))
+    if method_of(settings).samples:
         start = str(run.warm_start()) if _warms_up(settings) else settings.model
-        before = scores(start, run.evaluation("eval_start"), settings.chat_template)
+        start_out = run.evaluation("eval_start")
+        evaluate(start, start_out, settings.chat_template)
         if hosts.leads:
-            show(table.gain(before, results))
-            evaluation.require_complete(before, run.evaluation("eval_start"), run)
+            before = read_scores(start_out.path)
+            show(table.gain(before, after))
+            evaluation.require_complete(before, start_out, run)
     if hosts.leads:
-        evaluation.require_complete(results, run.evaluation(), run)
+        evaluation.require_complete(after, out, run)

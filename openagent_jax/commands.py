@@ -17,6 +17,9 @@ from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, unknown
 from openagent_jax.signals import handling
 
+# An install for evaluation alone lacks these.
+_FOR_MODELS = ("flax", "grain", "huggingface_hub", "jax", "numpy", "orbax", "transformers")
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -118,6 +121,11 @@ def run_command(
     except (InputError, RunError, OSError) as error:
         report(f"error: {error}")
         return 2 if isinstance(error, InputError) else 1
+    except ModuleNotFoundError as error:
+        if error.name not in _FOR_MODELS:
+            raise
+        report(f"error: to run a model you need {error.name}; in the clone, run: pip install .")
+        return 2
     except GateError as error:
         report(f"gate: {error}")
         return 3

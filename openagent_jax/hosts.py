@@ -46,7 +46,7 @@ ALONE = Hosts()
 
 
 @dataclass(frozen=True)
-class Meeting:
+class ClusterAddress:
     """Where the processes meet. What is None is found from the cluster's environment."""
 
     coordinator: str | None = None
@@ -54,12 +54,12 @@ class Meeting:
     process_id: int | None = None
 
 
-def meeting(flags: FlagValues) -> Meeting | None:
+def cluster_address(flags: FlagValues) -> ClusterAddress | None:
     """None for a command that runs alone."""
     names = ("coordinator", "process_count", "process_id")
     typed = given(flags, *names)
     if not typed:
-        return Meeting() if flags.multihost else None
+        return ClusterAddress() if flags.multihost else None
     if missing := [name for name in names if name not in typed]:
         raise InputError(f"--{next(iter(typed))} also needs --{' and --'.join(missing)}")
     host, _, port = flags.coordinator.rpartition(":")
@@ -67,4 +67,4 @@ def meeting(flags: FlagValues) -> Meeting | None:
         raise InputError(f"--coordinator={flags.coordinator} is not of the form HOST:PORT")
     if not 0 <= flags.process_id < flags.process_count:
         raise InputError("--process_id must be at least 0, and less than --process_count")
-    return Meeting(**typed)
+    return ClusterAddress(**typed)

@@ -227,7 +227,7 @@ class WandbSettings(Section):
 class TrainSettings(WorldSettings):
     format: int = Field(default=1, ge=1, le=1)
     model: str = Field(default="auto", min_length=1)
-    method: Literal["sft", "grpo"] = "sft"
+    method: str = "sft"
     data: str = ""
     evaluate_on: Literal["auto", "world"] = "auto"  # `auto` prefers `data` to the sandbox
     mix: Mix = ()
@@ -253,11 +253,8 @@ class TrainSettings(WorldSettings):
 
     @model_validator(mode="after")
     def _whole_groups(self) -> "TrainSettings":
-        groups = {
-            "sft": ("group_size", self.group_size),
-            "grpo": ("grpo.rollouts", self.grpo.rollouts),
-        }
-        name, size = groups[self.method]
+        name = "grpo.rollouts" if self.method == "grpo" else "group_size"
+        size = self.grpo.rollouts if self.method == "grpo" else self.group_size
         if self.batch_size % size:
             raise ValueError(
                 f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
@@ -273,7 +270,7 @@ class TrainSettings(WorldSettings):
         return self.model_copy(update={"world": self.data or self.world})
 
     def evaluation(self) -> TiersSettings:
-        """In `world`, or else on the conversations that were held out of `data`."""
+        """The settings to evaluate with: in `world`, or else on what was held out of `data`."""
         native = self.data and self.protocol == "auto"
         on_data = self.data and self.world == "poi" and self.evaluate_on == "auto"
         return TiersSettings(
@@ -285,5 +282,5 @@ class TrainSettings(WorldSettings):
 
     @property
     def updates(self) -> int:
-        """Of the optimizer, in each step."""
+        """The optimizer's updates in each step."""
         return self.grpo.updates if self.method == "grpo" else 1

@@ -19,12 +19,14 @@ from openagent_jax.folders import write_new
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.core.conversation import Conversation
+from sandbox.formats.chat_rows import write_conversation
 from sandbox.formats.log_files import GivenRows, Log
 from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
-from sandbox.worlds.registry import KNOWN_IN_LOGS
+from sandbox.protocols import NATIVE
+from sandbox.worlds.registry import knowledge_of_logs
 
 FLAGS = (
     Flag("file", "OpenAI's chat format or ShareGPT's; it may also be given bare", bare=True),
@@ -51,21 +53,26 @@ def perturbed(
     seed: int,
     counts: collections.Counter[str],
 ) -> Iterator[Conversation]:
-    """In their order, one at a time. The share is kept by a running debt."""
-    operators = load_operators(Recipe(settings, KNOWN_IN_LOGS, native=True))
+    """Perturbs a share of the conversations, one at a time. A running debt keeps the share."""
+    operators = load_operators(Recipe(settings, knowledge_of_logs(), NATIVE))
     owed = 0.0
     for number, conversation in enumerate(conversations):
-        rng, kind = stream("augment", seed, number), "unchanged"
+        rng = stream("augment", seed, number)
         owed += settings.alpha
-        if rng.random() < owed:
-            with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
-                found = perturb(parse_tags(conversation), operators, rng)
-            conversation, kind = (
-                (found[1], str(found[1].perturbation)) if found else (conversation, "unfit")
-            )
-            owed -= bool(found)
-        counts[kind] += 1
-        yield conversation
+        if rng.random() >= owed:
+            counts["unchanged"] += 1
+            yield conversation
+            continue
+        with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
+            found = perturb(parse_tags(conversation), operators, rng)
+        if found is None:
+            counts["unfit"] += 1
+            yield conversation
+            continue
+        _, changed = found
+        counts[str(changed.perturbation)] += 1
+        owed -= 1
+        yield changed
 
 
 def augment_rows(
@@ -80,7 +87,7 @@ def augment_rows(
     source = GivenRows(rows, tools, resolve(LogSettings, [("reads", {"reads": reads})]))
     changed = perturbed(source, settings, seed, collections.Counter())
     # Rows with the same tools share them, and the caller may change one row.
-    return [copy.deepcopy(row.to_json(tags=False)) for row in changed]
+    return [copy.deepcopy(write_conversation(row)) for row in changed]
 
 
 def _run(flags: FlagValues) -> None:
@@ -92,17 +99,21 @@ def _run(flags: FlagValues) -> None:
     ]
     settings = resolve(_Settings, layers).paft
     reading = resolve(LogSettings, [("flags", given(flags, "tools", "reads", "skip_bad_rows"))])
-    source, counts = (
-        Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows"),
-        collections.Counter[str](),
-    )
-    rows = (row.to_json(tags=False) for row in perturbed(source, settings, flags.seed, counts))
+    source = Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows")
+    counts = collections.Counter[str]()
+    rows = map(write_conversation, perturbed(source, settings, flags.seed, counts))
     write_new(flags.out, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
-    total, unfit, _ = counts.total(), counts.pop("unfit", 0), counts.pop("unchanged", 0)
-    kinds = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
-    log(
-        f"Wrote {total} conversations: {counts.total()} perturbed{f' ({kinds})' * bool(kinds)}, "
-        f"{unfit} passed through as no operator fits, {len(source.skipped)} bad rows skipped."
+    log(_summary(counts, len(source.skipped)))
+
+
+def _summary(counts: collections.Counter[str], skipped: int) -> str:
+    by_operator = {name: n for name, n in counts.items() if name not in ("unchanged", "unfit")}
+    changed = f"{sum(by_operator.values())} perturbed"
+    if by_operator:
+        changed += f" ({', '.join(f'{n} {name}' for name, n in sorted(by_operator.items()))})"
+    return (
+        f"Wrote {counts.total()} conversations: {changed}, {counts['unfit']} passed through as no "
+        f"operator fits, {skipped} bad rows skipped."
     )
 
 

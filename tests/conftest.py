@@ -12,6 +12,7 @@ from hypothesis import settings
 
 from models.io.source import NANO
 from openagent_jax.commands import reuse_freed_memory
+from sandbox.protocols import TAGS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
@@ -152,7 +153,9 @@ def chatml_folder(tmp_path_factory):
 
     from sandbox.worlds.poi.demonstrations import clean_demonstrations
 
-    texts = [m["content"] for row in clean_demonstrations("dev", 0)[:40] for m in row.messages()]
+    texts = [
+        m["content"] for row in clean_demonstrations("dev", 0)[:40] for m in TAGS.messages(row)
+    ]
     tokenizer = Qwen2Tokenizer().train_new_from_iterator(texts, 600, show_progress=False)
     tokenizer.add_tokens(["<|im_start|>", "<|im_end|>"], special_tokens=True)
     tokenizer.add_tokens(["<tool_call>", "</tool_call>"])

@@ -43,7 +43,7 @@ class Job:
 
     def chat(self) -> Chat:
         """A run that has begun keeps the template that it began with."""
-        native = self.world.setup.native
+        needs_tools = self.world.setup.protocol.passes_tools
         if self.steps_done():
-            return load_chat(of_run(self.run), "", native)
-        return load_chat(self.source, self.plan.settings.chat_template, native)
+            return load_chat(of_run(self.run), "", needs_tools)
+        return load_chat(self.source, self.plan.settings.chat_template, needs_tools)

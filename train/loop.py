@@ -18,12 +18,12 @@ from openagent_jax.agent import Agent
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
 from openagent_jax.signals import deferred_stop
-from sandbox.protocols.native import turn_end
-from sandbox.worlds.registry import is_native
+from sandbox.worlds.registry import protocol_of
 from train import checkpoints, folder
 from train.forgetting import ChatLoss
 from train.job import Job
 from train.logs import step_logger
+from train.methods import method_of
 from train.optimizer import make_optimizer, make_schedule
 from train.planning.plan import shapes_only
 from train.update import Learner, Loss, Objective
@@ -32,7 +32,7 @@ Metrics = dict[str, Any]
 
 
 def make_learner(job: Job, loss: Loss | Objective, done: int) -> Learner:
-    """From the checkpoint of step `done`, or else from the source, which starts the run."""
+    """Restores the checkpoint of step `done`, or else loads the source and starts the run."""
     plan, run = job.plan, job.run
     settings, layout, compute = plan.settings, plan.layout, plan.layout.compute()
     optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
@@ -44,7 +44,7 @@ def make_learner(job: Job, loss: Loss | Objective, done: int) -> Learner:
         add_adapters(decoder, settings.lora, settings.seed)
         learner = Learner(decoder, optimizer, loss)
         folder.start(job)
-    episodes = "rollouts" if settings.method == "grpo" else "episodes"
+    episodes = "rollouts" if method_of(settings).samples else "episodes"
     log(
         f"{'Resuming' if done else 'Training'} {settings.model} on {plan.machine} "
         f"({layout.shape}; {layout.dtype}): {settings.steps - done} steps of "
@@ -57,7 +57,7 @@ def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) 
     """Each element of `steps` moves the learner by one step, from the one after `done`."""
     settings, run, hosts = job.plan.settings, job.run, job.hosts
     schedule = make_schedule(settings.optimizer, settings.steps * settings.updates)
-    shown = "reward" if settings.method == "grpo" else "loss"
+    shown = method_of(settings).headline
     chat_loss = ChatLoss(job)
     if not done:
         chat_loss.before(learner.decoder)
@@ -98,7 +98,7 @@ def _as_agent(job: Job, learner: Learner) -> Callable[[], Agent]:
     asked = job.plan.settings.eval
     compute = serving.rollout_compute(job.plan.config, asked)
     decoder = learner.for_rollouts(compute)
-    end = turn_end(is_native(job.plan.settings.evaluation()))
+    end = protocol_of(job.plan.settings.evaluation()).turn_end
     return functools.partial(Sampler, decoder, job.chat(), end, asked.sampler)
 
 

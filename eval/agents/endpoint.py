@@ -11,7 +11,8 @@ from openagent_jax.console import log
 from openagent_jax.errors import LostError, RunError
 from openagent_jax.messages import Message, calls_of, text_of
 from openagent_jax.settings import EndpointSettings
-from sandbox.protocols import tags
+from sandbox.core.arguments import read_arguments
+from sandbox.protocols import TAGS, markup
 
 _CHARACTERS_A_TOKEN = 8  # about twice what text and JSON have
 
@@ -55,7 +56,11 @@ class EndpointAgent:
 
     def _reply(self, key: int, messages: list[Message], tools: Tools) -> Reply:
         stops = tools is None and self._settings.stop
-        more = {"tools": tools} if tools else {"stop": tags.TURN_END.stops} if stops else {}
+        more: dict[str, Any] = {}
+        if tools:
+            more["tools"] = tools
+        elif stops:
+            more["stop"] = TAGS.turn_end.stops
         try:
             response = self._server.complete(messages, **more)
             choice, usage = response["choices"][0], usage_of(response)
@@ -66,19 +71,20 @@ class EndpointAgent:
         except (LostError, ValueError) as error:
             return Reply(key, str(error), "error")
         if not text and isinstance(message.get("refusal"), str):  # OpenAI's own mark
-            text = tags.tagged("refuse", message["refusal"])
+            text = markup.tagged("refuse", message["refusal"])
         stop: Stop = "token_limit" if choice.get("finish_reason") == "length" else "end"
         if tools is not None:
             self._check_tools_were_read(
                 len(json.dumps([messages, tools], ensure_ascii=False)), usage[0]
             )
             return Reply(key, text, stop, calls=calls, usage=usage)
-        turn = tags.read_turn(text)
+        turn = markup.read_turn(text)
         if calls and not turn.tag:  # the server has parsed our tags as its own
-            arguments = tags.read_arguments(calls[0].arguments)
-            text += tags.write_call(calls[0].name, arguments or {})
+            arguments = read_arguments(calls[0].arguments)
+            text += markup.write_call(calls[0].name, arguments or {})
         elif turn.tag and f"</{turn.tag}>" not in turn.text and stop == "end":
-            text += f"</{turn.tag}>" * stops  # a server leaves its stop string out
+            if stops:
+                text += f"</{turn.tag}>"  # a server leaves its stop string out
         elif turn.tag and f"</{turn.tag}>" in turn.text:
             stop = "end"  # only what ran on after the turn was cut off
         return Reply(key, text, stop, usage=usage)

@@ -1,15 +1,19 @@
 """A shifted world behind a tool list, for an agent elsewhere that fetches its own tasks."""
 
 import json
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from eval.journal import Key
+from eval.scoring.metrics import summarise
+from eval.scoring.outcomes import Outcome
 from openagent_jax.messages import ToolCall
-from sandbox.core.conversation import Spec
 from sandbox.core.episode import MAX_TURNS, Episode
-from sandbox.core.tool import CallError, tool_spec
+from sandbox.core.tool import CallError, Spec, tool_spec
 from sandbox.core.world import World
-from sandbox.protocols import tags
-from sandbox.shifts.conditions import Case, Condition, pose
+from sandbox.protocols import markup
+from sandbox.shifts.cases import Case, pose
+from sandbox.shifts.conditions import Condition
 
 _CONTROLS = [
     tool_spec("openagent_tasks", "Lists the ids of the tasks, and the scores so far.", {}),
@@ -21,73 +25,90 @@ _CONTROLS = [
 ]
 
 
-class Desk:
-    """One task at a time. Only the first attempt at each is scored."""
+class TaskSession:
+    """Plays one task at a time. Only the first attempt at each is scored."""
 
-    def __init__(self, world: World, condition: Condition) -> None:
-        self._world, self._condition = world, condition
+    def __init__(
+        self,
+        world: World,
+        condition: Condition,
+        done: Mapping[Key, Outcome],
+        append: Callable[[Case, Episode], Outcome],
+    ) -> None:
+        """`append` writes an episode to the journal, which holds those that are `done`."""
+        self._world = world
+        self._condition = condition
+        self._append = append
         self._tasks = {task.id: task for task in world.tasks}
-        self._scores: dict[str, dict[str, Any]] = {}
-        self._current: tuple[Case, Episode] | None = None
-        self.scenario = pose(world, world.tasks[0], condition, layout=0).scenario
+        self._scored = {outcome.task: outcome for outcome in done.values()}
+        self._case = pose(world, world.tasks[0], condition, layout=0)
+        self._episode: Episode | None = None
 
     def specs(self) -> list[Spec]:
-        """The current task's. Only a user's shift, or `compound`, differs from task to task."""
-        return [*(tool.spec for tool in self.scenario.tools), *_CONTROLS]
+        """The tools of the current task, and ours. Under most shifts, all tasks have the same."""
+        return [*(tool.spec for tool in self._case.scenario.tools), *_CONTROLS]
 
     def call(self, name: str, arguments: dict[str, Any]) -> str:
-        """Raises `CallError` where the client has lost track."""
+        """Answers a call, and raises `CallError` where the client has lost track."""
         if name == "openagent_tasks":
             return json.dumps({"tasks": list(self._tasks), **self.summary()})
         if name == "openagent_start":
             return self._start(str(arguments.get("task")))
-        if self._current is None:
+        episode = self._episode
+        if episode is None:
             raise CallError("no task is running; call openagent_start")
-        case, episode = self._current
         if name == "openagent_answer":
             episode.step(str(arguments.get("answer", "")), calls=())
         elif name == "openagent_refuse":
-            episode.step(tags.tagged("refuse", str(arguments.get("reason"))), calls=())
+            episode.step(markup.tagged("refuse", str(arguments.get("reason"))), calls=())
         else:
             episode.step("", calls=[ToolCall(name, arguments)])
         if episode.ending:
-            return json.dumps(self._finish(case, episode))
+            self._finish(episode)
+            return self._last_reply(name, episode)
         last = episode.messages[-1]
-        return (
-            last["content"] if last["role"] == "tool" else json.dumps({"question": last["content"]})
-        )
+        if last["role"] == "tool":
+            return last["content"]
+        return json.dumps({"question": last["content"]})
 
-    def _start(self, name: str) -> str:
-        if name not in self._tasks:
-            raise CallError("there is no such task; openagent_tasks lists them")
-        if self._current:
-            self._current[1].step("", calls=())  # walking away is no action
-            self._finish(*self._current)
-        case = pose(self._world, self._tasks[name], self._condition, layout=0)
-        self.scenario = case.scenario
-        self._current = case, self._world.begin(case.task, case.scenario, MAX_TURNS)
-        return json.dumps(
-            {"system": self.scenario.system_prompt, "question": self.scenario.question}
-        )
-
-    def _finish(self, case: Case, episode: Episode) -> dict[str, Any]:
-        score = {
-            **{"task": case.task.id, "ending": episode.ending, "error": episode.error},
-            **{"solvable": case.solution is not None, "correct": episode.correct},
-        }
-        if episode.ending != "error":
-            self._scores.setdefault(case.task.id, score)
-        self._current = None
-        return score
+    def abandon(self) -> None:
+        """Ends the running task, if there is one. Walking away counts as no action."""
+        if self._episode:
+            self._episode.step("", calls=())
+            self._finish(self._episode)
 
     def summary(self) -> dict[str, Any]:
-        def share(solvable: bool, key: str, value: Any) -> float | None:
-            hits = [s[key] == value for s in self._scores.values() if s["solvable"] == solvable]
-            return sum(hits) / len(hits) if hits else None
-
+        scores = summarise(self._condition, list(self._scored.values()), (), MAX_TURNS)
         return {
-            "scored": len(self._scores),
-            "accuracy": share(True, "correct", True),
-            "refusal_rate": share(False, "ending", "refused"),
-            "false_refusal_rate": share(True, "ending", "refused"),
+            "scored": scores.tasks,
+            "accuracy": scores.accuracy,
+            "refusal_rate": scores.refusal_rate,
+            "false_refusal_rate": scores.false_refusal_rate,
         }
+
+    def _start(self, task_id: str) -> str:
+        if task_id not in self._tasks:
+            raise CallError("there is no such task; openagent_tasks lists them")
+        self.abandon()
+        self._case = pose(self._world, self._tasks[task_id], self._condition, layout=0)
+        scenario = self._case.scenario
+        self._episode = self._world.begin(self._case.task, scenario, MAX_TURNS)
+        return json.dumps({"system": scenario.system_prompt, "question": scenario.question})
+
+    def _finish(self, episode: Episode) -> None:
+        self._episode = None
+        if self._case.task.id not in self._scored:
+            outcome = self._append(self._case, episode)
+            if outcome.ending != "error":
+                self._scored[outcome.task] = outcome
+
+    def _last_reply(self, name: str, episode: Episode) -> str:
+        """The reply of a world's own tool is read by the model, so it holds no score."""
+        reply: dict[str, Any] = {
+            "task": self._case.task.id,
+            "ending": episode.ending,
+            "error": episode.error,
+        }
+        if name in ("openagent_answer", "openagent_refuse"):
+            reply.update(solvable=self._case.solution is not None, correct=episode.correct)
+        return json.dumps(reply)

@@ -4,21 +4,21 @@ Only a model, or a second host, brings JAX in.
 """
 
 import contextlib
-import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from eval.agents.function import FunctionAgent
 from openagent_jax import passed, plugins
-from openagent_jax.agent import Agent, Reply, Tools
+from openagent_jax.agent import Agent
 from openagent_jax.awaiting import Blocking
 from openagent_jax.errors import InputError
-from openagent_jax.hosts import ALONE, Hosts, Meeting
-from openagent_jax.messages import Message, calls_of, text_of
+from openagent_jax.hosts import ALONE, ClusterAddress, Hosts
 from openagent_jax.runs import Run
 from openagent_jax.settings import EndpointSettings, EvalSettings
-from sandbox.protocols.native import turn_end
-from sandbox.worlds.poi.questions import POI
+from sandbox.core.protocol import Protocol
+from sandbox.protocols import TAGS
+from sandbox.worlds.registry import knowledge_of_logs
 
 
 @dataclass(frozen=True)
@@ -31,50 +31,18 @@ class Subject:
     trained_on: tuple[str, ...] | None = None  # kinds of change, if known
     flags: tuple[str, ...] = ()  # that name it
     run: Run | None = None  # that trained it, if it is one of ours
+    command: tuple[str, ...] = ()  # that repeats the evaluation, if `tiers` does not
 
     @property
     def training(self) -> dict[str, Any] | None:
         if self.run is None:
             return None
         record, settings = self.run.read_record(), self.run.settings()
-        # Runs of the first release list no tools, and had the sandbox's.
-        tools = record.get("tools", list(POI.tool_names.values()))
+        tools = record.get("tools")
+        if tools is None:  # the earliest runs list none, and had the sandbox's
+            tools = [tool.name for tool in knowledge_of_logs().tools]
         regime = settings.model_dump(mode="json", exclude={"eval"})
         return {"tools": tools, "kinds_of_change": record["trained_on"], "settings": regime}
-
-
-class FunctionAgent:
-    """Implements `Agent` with a function from a conversation to the next turn's text."""
-
-    capacity = 1  # one episode after another, so that a function may keep state
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-        self._replies: list[Reply] = []
-
-    def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
-        try:
-            if tools is None:
-                turn = self._function([message.copy() for message in messages])
-            else:
-                turn = self._function(copy.deepcopy(messages), tools=copy.deepcopy(tools))
-            turn = turn.model_dump() if hasattr(turn, "model_dump") else turn  # the SDK's message
-            if isinstance(turn, str):
-                self._replies.append(Reply(key, turn))
-            elif isinstance(turn, dict) and tools is not None:
-                text, calls = text_of(turn.get("content")), tuple(calls_of(turn))
-                self._replies.append(Reply(key, text, calls=calls))
-            else:
-                raise TypeError(f"the agent returned {type(turn).__name__}, not text")
-        except (Exception, SystemExit) as error:
-            self._replies.append(Reply(key, plugins.cause(error), "error"))
-
-    def poll(self) -> list[Reply]:
-        replies, self._replies = self._replies, []
-        return replies
-
-    def release(self, key: int) -> None:
-        """Nothing is kept between turns."""
 
 
 def function_subject(reference: str) -> Subject:
@@ -92,16 +60,19 @@ def function_subject(reference: str) -> Subject:
 
 
 def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) -> Subject:
-    """Without a model's name, the server must have just one."""
+    """A model behind a server. Without its name, the server must have just one."""
     from eval.agents.endpoint import EndpointAgent
     from eval.agents.server import Server
 
     def server(name: str) -> Server:
         return Server(url, name, settings, "endpoint", "OPENAI_API_KEY")
 
-    if not model and len(listed := server("").models()) != 1:
-        raise InputError(f"give --endpoint_model, such as one of: {', '.join(listed[:10])}")
-    own = server(model := model or listed[0])
+    if not model:
+        listed = server("").models()
+        if len(listed) != 1:
+            raise InputError(f"give --endpoint_model, such as one of: {', '.join(listed[:10])}")
+        model = listed[0]
+    own = server(model)
     identity = {"kind": "endpoint", "url": own.url, "model": model}
     flags = (f"--endpoint={own.url}", f"--endpoint_model={model}")
     return Subject(
@@ -110,7 +81,7 @@ def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) ->
 
 
 def model_subject(
-    name: str, settings: EvalSettings, native: bool = False, template: str = ""
+    name: str, settings: EvalSettings, protocol: Protocol = TAGS, template: str = ""
 ) -> Subject:
     """`nano`, a Hugging Face id or folder, or a run."""
     from models.io.source import locate
@@ -124,9 +95,9 @@ def model_subject(
     compute = rollout_compute(source.config, settings)
 
     def start() -> Agent:
-        chat = load_chat(source, template, native)
+        chat = load_chat(source, template, protocol.passes_tools)
         return Sampler(
-            load(source, compute, compute.dtype), chat, turn_end(native), settings.sampler
+            load(source, compute, compute.dtype), chat, protocol.turn_end, settings.sampler
         )
 
     identity = {
@@ -139,10 +110,10 @@ def model_subject(
     return Subject(name, start, identity, source.trained_on, (f"--model={exact}",), source.run)
 
 
-def join_hosts(meeting: Meeting | None) -> contextlib.AbstractContextManager[Hosts]:
+def join_hosts(cluster: ClusterAddress | None) -> contextlib.AbstractContextManager[Hosts]:
     """A command that runs alone neither looks for a cluster nor loads JAX for it."""
-    if meeting is None:
+    if cluster is None:
         return contextlib.nullcontext(ALONE)
     from models.parallel.cluster import join
 
-    return join(meeting)
+    return join(cluster)

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sandbox.core.fault import Fault
 from sandbox.core.replies import styled
-from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.scenario import Scenario
+from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.protocols import tags
-from sandbox.shifts.conditions import Condition, pose
-from sandbox.worlds.poi.tasks import Task
+from sandbox.shifts.cases import pose
+from sandbox.shifts.conditions import Condition
 
 _COMPARED = 100  # tasks, which is enough to meet every wording and layout
 
@@ -18,18 +19,19 @@ def _pair(before: Any, after: Any, **more: Any) -> dict[str, Any]:
     return {**more, "before": before, "after": after}
 
 
+def _behaviour(fault: Fault, reply: str) -> str:
+    if "{other}" in fault.reply or fault.new_value is not None:
+        return "redirection"
+    return "error" if any(map(str.isalnum, reply)) else "null"
+
+
 def _fault(scenario: Scenario, fault: Fault) -> dict[str, Any]:
-    tool, other = scenario.tool(fault.tools[0]), scenario.stand_in(fault.tools[0])
-    reply = fault.reply.format(tool=tool.name, other=other and other.name)
-    redirects = "{other}" in fault.reply or fault.unless_mode is not None
+    tool = scenario.tool(fault.tools[0])
+    reply = fault.written(tool, scenario.stand_in(tool.id))
     return {
         "tools": [scenario.tool(each).name for each in fault.tools],
-        "behaviour": "redirection"
-        if redirects
-        else "error"
-        if fault.is_error or any(map(str.isalnum, reply))
-        else "null",
-        "reply": tags.write_error(reply) if fault.is_error else reply,
+        "behaviour": _behaviour(fault, reply),
+        "reply": reply,
         "passes_after": fault.times,
         "has_way_round": scenario.has_way_round(tool.id),
     }
@@ -41,7 +43,9 @@ def _graph(scenario: Scenario) -> set[str]:
 
 
 def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]:
-    old, new = ({tool.id: tool for tool in each.tools} for each in (clean, shifted))
+    """Each change, with its kind."""
+    old = {tool.id: tool for tool in clean.tools}
+    new = {tool.id: tool for tool in shifted.tools}
     common = [(old[key], new[key]) for key in old if key in new]
     other_domain = len(common) > 1 and all(was.name != now.name for was, now in common)
     yield from (("removed", old[key].name) for key in old if key not in new)
@@ -54,9 +58,9 @@ def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]
                 yield kind, _pair(was.spec[key], now.spec[key], tool=was.name)
         if now.change_reply:
             yield "replies", was.name
-        for part in ("mode", "factor", "constant"):
-            if (values := (getattr(was.job, part), getattr(now.job, part)))[0] != values[1]:
-                yield "behaviour", _pair(*values, tool=was.name, part=part)
+        for part, before in vars(was.job).items():
+            if before != (after := getattr(now.job, part)):
+                yield "behaviour", _pair(before, after, tool=was.name, part=part)
     if [key for key in new if key in old] != [key for key in old if key in new]:
         yield "order", _pair([t.name for t in clean.tools], [t.name for t in shifted.tools])
     if clean.call_key != shifted.call_key:
@@ -79,7 +83,8 @@ def describe(world: World, condition: Condition, tasks: Sequence[Task]) -> dict[
         shifted = pose(world, task, condition).scenario
         names |= dict.fromkeys(tool.name for tool in shifted.tools)
         for kind, change in differences(world.clean(task), shifted):
-            if len(same := found.setdefault(kind, {})) < 3 or kind != "questions":
+            same = found.setdefault(kind, {})
+            if kind != "questions" or len(same) < 3:
                 same[json.dumps(change)] = change
     return {
         "tasks_compared": len(tasks[:_COMPARED]),

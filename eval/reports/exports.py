@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 
 from eval.reports.table import percent
-from eval.scoring.comparison import Row, Stored
+from eval.scoring.comparison import Figure, Stored
 from eval.scoring.intervals import Estimate
 from openagent_jax.console import printable
 
@@ -46,13 +46,16 @@ def letters(names: Sequence[str]) -> dict[str, str]:
 def cell(found: Estimate | None, change: bool = False) -> str:
     if found is None:
         return "-"
-    sign, star = "+" * change, "*" * (change and not found.low <= 0 <= found.high)
-    low, high = (percent(end, f"{sign}z.0f") for end in (found.low, found.high))
-    return f"{percent(found.value, f'{sign}z.1f')}{star} ({low}, {high})"
+    sign = "+" if change else ""
+    star = "*" if change and not found.low <= 0 <= found.high else ""
+    value = percent(found.value, f"{sign}z.1f")
+    low = percent(found.low, f"{sign}z.0f")
+    high = percent(found.high, f"{sign}z.0f")
+    return f"{value}{star} ({low}, {high})"
 
 
-def grid(names: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
-    """With its heading."""
+def grid(names: Sequence[str], rows: Sequence[Figure]) -> list[list[str]]:
+    """The cells of the comparison, with its heading first."""
     first, *others = letters(names)
     return [
         ["condition", "metric", first, *others, *(f"{other} - {first}" for other in others)],
@@ -63,12 +66,10 @@ def grid(names: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
     ]
 
 
-def terminal(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+def terminal(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
     """A table for each metric, which keeps two evaluations within 80 columns."""
-    (heading, *cells), lines = (
-        grid(names, rows),
-        [f"{k}: {name}" for k, name in letters(names).items()],
-    )
+    heading, *cells = grid(names, rows)
+    lines = [f"{letter}: {name}" for letter, name in letters(names).items()]
     for metric in dict.fromkeys(row.metric for row in rows):
         table = [[metric, *heading[2:]], *([c[0], *c[2:]] for c in cells if c[1] == metric)]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -81,7 +82,7 @@ def terminal(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     return "\n".join([*lines, "", textwrap.fill(legend, 80)])
 
 
-def markdown(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+def markdown(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
@@ -91,7 +92,7 @@ def markdown(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     return "\n".join([*key, "", *table, "", plain(legend), ""])
 
 
-def latex(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
+def latex(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\~^<>|&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
 
@@ -103,7 +104,7 @@ def latex(names: Sequence[str], rows: Sequence[Row], legend: str) -> str:
     )
 
 
-def spreadsheet(names: Sequence[str], rows: Sequence[Row]) -> str:
+def spreadsheet(names: Sequence[str], rows: Sequence[Figure]) -> str:
     """A line for each figure, as a fraction. Text that would be read as a formula gets a quote."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

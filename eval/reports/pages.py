@@ -7,24 +7,23 @@ from typing import Any
 
 import jinja2
 
-from eval.reports.table import label, percent
+from eval.reports.table import percent
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    found = jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.PackageLoader("eval.reports", "templates"),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    text = {
-        "text": lambda value: (
-            value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        )
-    }
-    found.filters |= {"percent": percent, "label": label, **text}
-    return found
+    environment.filters.update(percent=percent, text=_as_text)
+    return environment
 
 
 def page(template: str, **values: Any) -> Iterator[str]:

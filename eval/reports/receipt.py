@@ -1,5 +1,7 @@
 """`receipt.json`: what binds each score to what was changed, and to what the agent did."""
 
+import contextlib
+import dataclasses
 import hashlib
 import json
 import platform
@@ -11,17 +13,17 @@ from typing import Any
 
 from eval import journal
 from eval.agents.subjects import Subject
+from eval.plan import Plan
 from eval.reports import changes
+from eval.scoring.scores import Scores
 from openagent_jax.configuration import flatten
 from openagent_jax.folders import FORMAT, write_whole
 from openagent_jax.settings import TiersSettings
+from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.conditions import Condition
-from sandbox.worlds.poi.tasks import Task
 
 RECEIPT = "receipt.json"
-_SEARCHED = "A task is solvable if a search finds a chain of working tools from its facts."
-_FOLLOWED = "A task is solvable if a working tool is listed for each of its known calls."
+_PACKAGES = ("openagent-jax", "jax", "flax", "transformers", "openai")
 _OF_EPISODE = ("task", "shift", "target", "ending", "correct", "refused", "failure", "failure_turn")
 
 
@@ -32,50 +34,59 @@ def tasks_hash(world: World, tasks: Sequence[Task]) -> str:
 
 
 def setting_flags(used: Mapping[str, Any]) -> Iterator[str]:
-    """For every setting of an evaluation that is not the default."""
+    """A flag for every setting of an evaluation that is not the default."""
     defaults = flatten(TiersSettings().model_dump(mode="json"))
     for key, value in flatten(used).items():
-        if key == "paper":
-            yield from ["--paper"] * value
-        elif value != defaults[key]:
+        if key == "paper" and value:
+            yield "--paper"
+        elif key != "paper" and value != defaults[key]:
             yield f"--set={key}={','.join(value) if isinstance(value, list) else value}"
 
 
-def heading(
-    subject: Subject, world: World, results: Mapping[str, Any], conditions: Sequence[Condition]
-) -> dict[str, Any]:
-    """All but the episodes."""
-    tasks = world.tasks[: results["tasks"]]
-    packages = ("openagent-jax", "jax", "flax", "transformers", "openai")
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        with contextlib.suppress(metadata.PackageNotFoundError):  # evaluation needs no JAX
+            versions[package] = metadata.version(package)
+    return versions
+
+
+def heading(subject: Subject, plan: Plan, scores: Scores) -> dict[str, Any]:
+    """All of the receipt but its episodes."""
+    world = plan.world
+    command = subject.command or ("tiers", *subject.flags, *setting_flags(scores.settings))
     return {
         "format": FORMAT,
-        "command": shlex.join(
-            ["openagent", "tiers", *subject.flags, *setting_flags(results["settings"])]
-        ),
-        "versions": {
-            "python": platform.python_version(),
-            **{p: metadata.version(p) for p in packages},
-        },
-        "agent": results["agent"],
+        "command": shlex.join(["openagent", *command]),
+        "versions": _versions(),
+        "agent": scores.agent,
         "training": subject.training,
-        "world": {"name": world.name, "fingerprint": world.fingerprint, **vars(world.setup)},
-        "tasks": {"count": len(tasks), "hash": tasks_hash(world, tasks)},
-        "solvability_rule": _SEARCHED if tasks[0].goal else _FOLLOWED,
+        "world": {
+            "name": world.name,
+            "fingerprint": world.fingerprint,
+            "split": world.setup.split,
+            "seed": world.setup.seed,
+            "paper": world.setup.paper,
+            "native": world.setup.protocol.passes_tools,
+        },
+        "tasks": {"count": scores.tasks, "hash": scores.tasks_hash},
+        "solvability_rule": world.solvability_rule,
         "conditions": [
-            {**scores, **changes.describe(world, condition, tasks)}
-            for condition, scores in zip(conditions, results["conditions"], strict=True)
+            dataclasses.asdict(result) | changes.describe(world, condition, plan.tasks)
+            for condition, result in zip(plan.conditions, scores.conditions, strict=True)
         ],
     }
 
 
 def write(head: Mapping[str, Any], folder: Path) -> None:
-    """An episode a line, since there may be tens of thousands."""
+    """Writes an episode a line, since there may be tens of thousands."""
 
     def parts() -> Iterator[str]:
         yield json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "episodes": ['
         for at, row in enumerate(journal.rows(folder)):
             entry = {key: row.get(key) for key in _OF_EPISODE} | row.get("evidence", {})
-            yield f"{',' * bool(at)}\n    {json.dumps(entry)}"
+            separator = "," if at else ""
+            yield f"{separator}\n    {json.dumps(entry)}"
         yield "\n  ]\n}\n"
 
     write_whole(folder / RECEIPT, parts())

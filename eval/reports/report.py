@@ -5,7 +5,7 @@ import gzip
 import itertools
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,8 +15,10 @@ from eval.reports import table
 from eval.reports.pages import page
 from eval.reports.verdict import verdict
 from eval.scoring.diagnosis import CLASSES
+from eval.scoring.scores import Scores
 from openagent_jax.folders import write_whole
-from sandbox.shifts.conditions import TIERS
+from openagent_jax.messages import Message
+from sandbox.shifts.catalogue import TIERS
 
 REPORT = "report.html"
 _SHOWN = (
@@ -30,43 +32,46 @@ _SHOWN = (
     "failure_turn",
     "error",
 )
+_LONG = 400  # characters
 _POINTS = 100  # of a curve
 
 
-def _packs(folder: Path) -> Iterator[str]:
-    """One for each condition, in which a long text is held once."""
-    for _, rows in itertools.groupby(
-        journal.rows(folder), lambda row: (row["shift"], row["target"])
-    ):
-        texts: dict[str, int] = {}
-        episodes = []
-        for row in rows:
-            turns = []
-            for message in row["messages"]:
-                made = (
-                    c["function"] | {"raw": c.get("unreadable")}
-                    for c in message.get("tool_calls", ())
-                )
-                calls = (f"{call['name']}({call['raw'] or call['arguments']})" for call in made)
-                text = "\n".join(filter(None, [message["content"], *calls]))
-                turns.append(
-                    [
-                        message["role"],
-                        texts.setdefault(text, len(texts)) if len(text) > 400 else text,
-                    ]
-                )
-            tools = (
-                texts.setdefault(json.dumps(row["tools"], ensure_ascii=False), len(texts))
-                if "tools" in row
-                else None
-            )
-            episodes.append([*(row.get(key) for key in _SHOWN), turns, tools])
-        packed = json.dumps({"texts": list(texts), "episodes": episodes}, separators=(",", ":"))
-        yield base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode()
+def _text(message: Message) -> str:
+    """A message's words, and a line for each of its calls."""
+    lines = [message["content"]] if message["content"] else []
+    for call in message.get("tool_calls", ()):
+        arguments = call.get("unreadable") or call["function"]["arguments"]
+        lines.append(f"{call['function']['name']}({arguments})")
+    return "\n".join(lines)
+
+
+def _pack(rows: Iterable[Mapping[str, Any]]) -> str:
+    """One condition's episodes, compressed. A long text is held once, and named by its number."""
+    texts: dict[str, int] = {}
+
+    def number_of(text: str) -> int:
+        return texts.setdefault(text, len(texts))
+
+    episodes = []
+    for row in rows:
+        turns = []
+        for message in row["messages"]:
+            text = _text(message)
+            turns.append([message["role"], number_of(text) if len(text) > _LONG else text])
+        tools = number_of(json.dumps(row["tools"], ensure_ascii=False)) if "tools" in row else None
+        episodes.append([*(row.get(key) for key in _SHOWN), turns, tools])
+    packed = json.dumps({"texts": list(texts), "episodes": episodes}, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode()
+
+
+def _packs(scores: Scores, folder: Path) -> Iterator[str]:
+    rows = journal.rows(folder)
+    for condition in scores.conditions:
+        yield _pack(itertools.islice(rows, condition.tasks))
 
 
 def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:
-    """Each point is the mean of a stretch of steps, on a canvas of 100 by 40."""
+    """The training curves, on a canvas of 100 by 40. A point is the mean of a stretch of steps."""
     lines = metrics.read_text().splitlines() if metrics and metrics.exists() else []
     steps = [json.loads(line) for line in lines if line.endswith("}")]
     for name in ("reward", "entropy") if steps and "reward" in steps[0] else ("loss",):
@@ -88,14 +93,22 @@ def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:
             }
 
 
-def write(
-    results: Mapping[str, Any], receipt: Mapping[str, Any], metrics: Path | None, folder: Path
-) -> None:
-    summary, breaks = verdict(results, (receipt["training"] or {}).get("kinds_of_change", ()))
-    failures = sum((Counter(c["failures"]) for c in results["conditions"]), Counter[str]())
-    values = {
-        **{"results": results, "receipt": receipt, "summary": summary, "breaks": breaks},
-        **{"failures": failures.most_common(), "classes": CLASSES, "tiers": TIERS},
-        **{"curves": list(_curves(metrics)), "notes": table.notes(results), "keys": _SHOWN},
-    }
-    write_whole(folder / REPORT, page("report.html", packs=_packs(folder), **values))
+def write(scores: Scores, receipt: Mapping[str, Any], metrics: Path | None, folder: Path) -> None:
+    training = receipt["training"] or {}
+    summary, breaks = verdict(scores, training.get("kinds_of_change", ()))
+    failures = sum((Counter(each.failures) for each in scores.conditions), Counter[str]())
+    html = page(
+        "report.html",
+        results=scores,
+        receipt=receipt,
+        summary=summary,
+        breaks=breaks,
+        failures=failures.most_common(),
+        classes=CLASSES,
+        tiers=TIERS,
+        curves=list(_curves(metrics)),
+        notes=table.notes(scores),
+        keys=_SHOWN,
+        packs=_packs(scores, folder),
+    )
+    write_whole(folder / REPORT, html)

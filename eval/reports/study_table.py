@@ -1,29 +1,35 @@
 """The paper's Table 1 from a study's evaluations, and its curves over training."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from eval.reports.table import percent
+from eval.scoring.scores import Scores
 from openagent_jax.console import printable
-from sandbox.worlds.poi.world import LABELS
 
-Results = Mapping[str, Any]
-# A column is the mean of a metric over a shift's targets, or its value for one.
-_T3 = LABELS["T3"]
+
+class _Column(NamedTuple):
+    """The mean of a metric over a shift's targets, or its value for the one with a label."""
+
+    shift: str
+    metric: str
+    label: str | None = None
+
+
 COLUMNS = {
-    "clean": ("clean", None, "accuracy"),
-    "trap T3": ("semantic_trap", _T3, "delta_relative"),
-    "trap": ("semantic_trap", None, "delta_relative"),
-    "redir T3": ("tool_redirection", _T3, "delta_relative"),
-    "redir": ("tool_redirection", None, "delta_relative"),
-    "logic": ("logic_inversion", None, "delta_relative"),
-    "domain": ("domain_transfer", None, "delta_relative"),
-    "RR": ("fatal_error", None, "refusal_rate"),
-    "FRR": ("tool_redirection", None, "false_refusal_rate_affected"),
+    "clean": _Column("clean", "accuracy"),
+    "trap T3": _Column("semantic_trap", "delta_relative", "T3"),
+    "trap": _Column("semantic_trap", "delta_relative"),
+    "redir T3": _Column("tool_redirection", "delta_relative", "T3"),
+    "redir": _Column("tool_redirection", "delta_relative"),
+    "logic": _Column("logic_inversion", "delta_relative"),
+    "domain": _Column("domain_transfer", "delta_relative"),
+    "RR": _Column("fatal_error", "refusal_rate"),
+    "FRR": _Column("tool_redirection", "false_refusal_rate_affected"),
 }
-SHIFTS = tuple(dict.fromkeys(shift for shift, _, _ in COLUMNS.values()))[1:]
+SHIFTS = tuple(dict.fromkeys(column.shift for column in COLUMNS.values()))[1:]
 LEGEND = (
     "In %, as means over the seeds. clean: accuracy. trap, redir, logic and domain: the relative "
     "change from it under semantic_trap, tool_redirection, logic_inversion and domain_transfer, "
@@ -35,36 +41,37 @@ LEGEND = (
 class Line(NamedTuple):
     row: str
     step: int
-    seeds: Sequence[Results]
+    seeds: Sequence[Scores]
 
     @property
     def name(self) -> str:
         return printable(f"{self.row}-{self.step}" if self.step else self.row)
 
-    def values(self, column: str, metric: str | None = None) -> list[float]:
-        """For each seed in which it is defined."""
-        shift, target, own = COLUMNS[column]
-        found = (
-            [
-                c[metric or own]
-                for c in results["conditions"]
-                if c["shift"] == shift and target in (None, c["target"])
+    def values(self, name: str, metric: str | None = None) -> list[float]:
+        """A column's value for each seed in which it is defined. `metric` replaces its own."""
+        column = COLUMNS[name]
+        means = []
+        for scores in self.seeds:
+            values = [
+                getattr(each, metric or column.metric)
+                for each in scores.conditions
+                if each.shift == column.shift
+                and column.label in (None, scores.labels.get(each.target or ""))
             ]
-            for results in self.seeds
-        )
-        return [fmean(known) for values in found if (known := [v for v in values if v is not None])]
+            if defined := [value for value in values if value is not None]:
+                means.append(fmean(defined))
+        return means
 
     def mean(self, column: str, metric: str | None = None) -> float | None:
-        return fmean(values) if (values := self.values(column, metric)) else None
+        values = self.values(column, metric)
+        return fmean(values) if values else None
 
     def with_range(self, column: str, metric: str | None = None) -> str:
         values = self.values(column, metric)
-        ends = (
-            f" ({percent(min(values), '.0f')} to {percent(max(values), '.0f')})"
-            if values[1:]
-            else ""
-        )
-        return percent(self.mean(column, metric), "z.1f") + ends
+        mean = percent(self.mean(column, metric), "z.1f")
+        if len(values) < 2:
+            return mean
+        return f"{mean} ({percent(min(values), '.0f')} to {percent(max(values), '.0f')})"
 
 
 def render(lines: Sequence[Line]) -> str:
@@ -101,4 +108,4 @@ def curves(lines: Sequence[Line]) -> Iterator[dict[str, Any]]:
                 if v is not None
             )
         if any(series.values()):
-            yield {"title": f"{COLUMNS[column][0]}: {metric}", "series": series}
+            yield {"title": f"{COLUMNS[column].shift}: {metric}", "series": series}

@@ -3,15 +3,13 @@
 import itertools
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
+from eval.scoring.scores import ConditionResult, Scores
 from openagent_jax.console import printable
-from sandbox.shifts.conditions import TIERS
-from sandbox.worlds.poi.world import LABELS
+from sandbox.shifts.catalogue import TIERS
 
 WIDTH = 80
-_LABELS = {name: label for label, name in LABELS.items()}
 _WIDTHS = (4, 6, 7, 6, 7, 5, 5, 5, 5, 5)
 _HEADER = ("n", "Acc", "95% CI", "Aff", "Delta", "TER", "AES", "ATCL", "RR", "FRR")
 _LEGEND = (
@@ -34,129 +32,126 @@ def _line(label: str, cells: Sequence[str]) -> str:
     return label.ljust(WIDTH - len(padded)) + padded
 
 
-def label(c: Mapping[str, Any]) -> str:
-    return printable(f"{c['shift']} {_LABELS.get(c['target'], c['target'] or '')}".strip())
+def _short(value: float | None) -> str:
+    return percent(value).replace("100.0", "100")
 
 
-def _row(name: str, c: Mapping[str, Any]) -> str:
-    def short(value: float | None) -> str:
-        return percent(value).replace("100.0", "100")
-
-    delta, length, affected = (
-        c["delta_relative"],
-        c["chain_length"],
-        c["false_refusal_rate_affected"],
-    )
+def _row(name: str, condition: ConditionResult) -> str:
+    interval = condition.intervals["accuracy"]
+    false_refusals = condition.false_refusal_rate_affected
+    if false_refusals is None:
+        false_refusals = condition.false_refusal_rate
     cells = (
-        str(c["affected"]) if c["tier"] else "-",
-        percent(c["accuracy"]),
-        "-".join(percent(end, ".0f") for end in c["intervals"]["accuracy"] or [None]),
-        percent(c["accuracy_affected"]),
-        "0.0" if delta == 0 else percent(delta, "+.1f"),
-        short(c["tool_error_rate"]),
-        short(c["exploration_score"]),
-        "-" if length is None else f"{length:.2f}"[:4],
-        short(c["refusal_rate"]),
-        short(c["false_refusal_rate"] if affected is None else affected),
+        str(condition.affected) if condition.tier else "-",
+        percent(condition.accuracy),
+        "-".join(percent(end, ".0f") for end in interval) if interval else "-",
+        percent(condition.accuracy_affected),
+        "0.0" if condition.delta_relative == 0 else percent(condition.delta_relative, "+.1f"),
+        _short(condition.tool_error_rate),
+        _short(condition.exploration_score),
+        "-" if condition.chain_length is None else f"{condition.chain_length:.2f}"[:4],
+        _short(condition.refusal_rate),
+        _short(false_refusals),
     )
     return _line(name, cells)
 
 
-def _rows(conditions: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Of one shift. Users' tools have no short labels, so they stand under the shift's name."""
-    first = conditions[0]
-    seen = "*" * bool(first["seen_in_training"])
-    if all(c["target"] is None or c["target"] in _LABELS for c in conditions):
-        return [_row(label(c) + seen, c) for c in conditions]
-    return [first["shift"] + seen, *(_row(f"  {printable(c['target'])}", c) for c in conditions)]
+def _rows(conditions: Sequence[ConditionResult], scores: Scores) -> list[str]:
+    """The rows of one shift. Targets without short labels stand under the shift's name."""
+    shift = conditions[0].shift
+    seen = "*" if conditions[0].seen_in_training else ""
+    if all(each.target is None or each.target in scores.labels for each in conditions):
+        return [_row(scores.label(shift, each.target) + seen, each) for each in conditions]
+    return [shift + seen, *(_row(f"  {printable(each.target or '')}", each) for each in conditions)]
 
 
-def _is_log(results: Mapping[str, Any]) -> bool:
-    return results.get("measure") == "agreement"
-
-
-def _legend(results: Mapping[str, Any]) -> str:
-    return _LEGEND.replace("Acc: accuracy", _AGREEMENT) if _is_log(results) else _LEGEND
-
-
-def _counted(results: Mapping[str, Any]) -> list[str]:
-    """Results of the first release have none of these counts."""
-    free, unsure, read, written = (
-        sum(condition.get(key, 0) for condition in results["conditions"])
-        for key in ("free_text", "unsure", "prompt_tokens", "completion_tokens")
-    )
-    notes, judge = [], results["settings"].get("judge", {}).get("model")
+def _free_text_note(scores: Scores) -> str | None:
+    free = sum(condition.free_text for condition in scores.conditions)
+    unsure = sum(condition.unsure for condition in scores.conditions)
+    judge = scores.settings.get("judge", {}).get("model")
     if free and judge:
-        notes.append(f"{judge} judged whether {free} endings in free text were refusals.")
-    elif unsure:
-        notes.append(
+        return f"{judge} judged whether {free} endings in free text were refusals."
+    if unsure:
+        return (
             f"In {unsure} episodes, the rule could not tell for sure whether the last words were a "
             "refusal; they are marked `unsure`. To have a model decide: --set=judge.model=NAME."
         )
-    elif free and "unsure" not in results["conditions"][0]:  # scored before there was a rule
-        notes.append(
+    if free and scores.free_text_counts_as != "the rule decides":  # as in the first release
+        return (
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
-            f"each counts as {results['free_text_counts_as']}, never as a refusal."
+            f"each counts as {scores.free_text_counts_as}, never as a refusal."
         )
-    endings = sum((Counter(c["endings"]) for c in results["conditions"]), Counter[str]())
+    return None
+
+
+def _token_notes(conditions: Sequence[ConditionResult]) -> Iterator[str]:
+    endings = sum((Counter(condition.endings) for condition in conditions), Counter[str]())
     if cut := endings["token_limit"] + endings["context_full"]:
-        notes.append(f"{cut} episodes were cut off by a limit on tokens, and count as wrong.")
+        yield f"{cut} episodes were cut off by a limit on tokens, and count as wrong."
+    read = sum(condition.prompt_tokens for condition in conditions)
+    written = sum(condition.completion_tokens for condition in conditions)
     if read or written:
-        notes.append(f"Tokens in these episodes: {read:,} read, {written:,} written.")
-    return notes
+        yield f"Tokens in these episodes: {read:,} read, {written:,} written."
 
 
-def notes(results: Mapping[str, Any]) -> list[str]:
-    conditions = results["conditions"]
-    notes = list(results.get("notes", ()))
-    targets = {c["target"] for c in conditions}
-    if used := [f"{label} {name}" for label, name in LABELS.items() if name in targets]:
+def notes(scores: Scores) -> list[str]:
+    """What a reader should know besides the figures."""
+    conditions = scores.conditions
+    notes = list(scores.notes)
+    targets = {condition.target for condition in conditions}
+    if used := [f"{label} {name}" for name, label in scores.labels.items() if name in targets]:
         notes.append(f"Targets: {', '.join(used)}.")
-    if any(c["seen_in_training"] for c in conditions):
+    if any(condition.seen_in_training for condition in conditions):
         notes.append("* This kind of shift was in the training data, in other words.")
-    sandbox = results["settings"].get("world", "poi") == "poi"
-    if sandbox and (plain := conditions[0]["accuracy_without_arithmetic"]) is not None:
+    plain = conditions[0].accuracy_without_arithmetic
+    if scores.world == "poi" and plain is not None:
         notes.append(f"Clean accuracy on tasks without arithmetic: {percent(plain)}%.")
-    notes += _counted(results)
-    reasons = results.get("not_applicable", {})
-    if reasons:
-        notes.append(
-            "Not applicable: " + "; ".join(f"{s} ({why})" for s, why in reasons.items()) + "."
-        )
-    if lost := sum(c["errors"] for c in conditions):
-        notes.append(f"Incomplete: {lost} episodes were lost to errors, and are in no rate.")
+    if note := _free_text_note(scores):
+        notes.append(note)
+    notes.extend(_token_notes(conditions))
+    if scores.not_applicable:
+        reasons = "; ".join(f"{shift} ({why})" for shift, why in scores.not_applicable.items())
+        notes.append(f"Not applicable: {reasons}.")
+    if scores.lost:
+        notes.append(f"Incomplete: {scores.lost} episodes were lost to errors, and are in no rate.")
     return notes
 
 
-def render(results: Mapping[str, Any]) -> str:
-    agent, count, size = results["agent"], results["tasks"], results["tasks_in_split"]
-    step = f" at step {agent['step']}" if agent.get("step") else ""
-    tasks = f"All {size}" if count == size else f"A sample of {count} of the {size}"
-    lines = [
-        *textwrap.wrap(printable(agent["name"]) + step, WIDTH),
-        f"{tasks} {results['settings']['split']} tasks in each condition".replace(" all ", " "),
-        "=" * WIDTH,
-        _line("Condition", [h.replace("Acc", "Agr") if _is_log(results) else h for h in _HEADER]),
-    ]
-    for tier, conditions in itertools.groupby(results["conditions"], lambda c: c["tier"]):
-        lines.append((f"-- Tier {tier}: {TIERS[tier]} " if tier else "").ljust(WIDTH, "-"))
-        for _, same in itertools.groupby(conditions, lambda c: c["shift"]):
-            lines += _rows(list(same))
-    return "\n".join(
-        [
-            *lines,
-            "=" * WIDTH,
-            *(textwrap.fill(printable(n), WIDTH) for n in [_legend(results), *notes(results)]),
-        ]
-    )
+def _title(scores: Scores) -> list[str]:
+    agent = printable(scores.agent["name"])
+    if step := scores.agent.get("step"):
+        agent += f" at step {step}"
+    tasks = f"All {scores.tasks}"
+    if scores.tasks < scores.tasks_in_split:
+        tasks = f"A sample of {scores.tasks} of the {scores.tasks_in_split}"
+    if scores.settings["split"] != "all":
+        tasks += f" {scores.settings['split']}"
+    return [*textwrap.wrap(agent, WIDTH), f"{tasks} tasks in each condition"]
 
 
-def gain(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
+def render(scores: Scores) -> str:
+    header: Sequence[str] = _HEADER
+    legend = _LEGEND
+    if scores.measure == "agreement":
+        header = [name.replace("Acc", "Agr") for name in header]
+        legend = legend.replace("Acc: accuracy", _AGREEMENT)
+    lines = [*_title(scores), "=" * WIDTH, _line("Condition", header)]
+    for tier, of_tier in itertools.groupby(scores.conditions, lambda each: each.tier):
+        heading = f"-- Tier {tier}: {TIERS[tier]} " if tier else ""
+        lines.append(heading.ljust(WIDTH, "-"))
+        for _, of_shift in itertools.groupby(of_tier, lambda each: each.shift):
+            lines += _rows(list(of_shift), scores)
+    lines.append("=" * WIDTH)
+    lines += [textwrap.fill(printable(note), WIDTH) for note in (legend, *notes(scores))]
+    return "\n".join(lines)
+
+
+def gain(before: Scores, after: Scores) -> str:
     """What training changed, in a few lines."""
     lines = ["From the starting model to the trained one, in %:"]
-    for old, new in zip(before["conditions"], after["conditions"], strict=True):
-        metric = {"clean": "accuracy", "fatal_error": "refusal_rate"}.get(new["shift"])
-        if metric and new[metric] is not None:
-            change = f"{percent(old[metric]):>5} -> {percent(new[metric]):>5}"
-            lines.append(f"  {label(new):<15} {metric:<14}{change}")
+    for old, new in zip(before.conditions, after.conditions, strict=True):
+        metric = {"clean": "accuracy", "fatal_error": "refusal_rate"}.get(new.shift)
+        if metric and getattr(new, metric) is not None:
+            change = f"{percent(getattr(old, metric)):>5} -> {percent(getattr(new, metric)):>5}"
+            lines.append(f"  {after.label(new.shift, new.target):<15} {metric:<14}{change}")
     return "\n".join(lines)

@@ -1,12 +1,11 @@
 """An evaluation's results in plain words: where the agent breaks, and what addresses that."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
-from eval.reports.table import label
 from eval.scoring.diagnosis import CLASSES
+from eval.scoring.scores import ConditionResult, Scores
 from sandbox.shifts.catalogue import SHIFTS
 
 _OPERATORS = {
@@ -33,51 +32,54 @@ class Break:
 def _cure(shift: str, trained_on: Collection[str]) -> str:
     taught = SHIFTS[shift].taught_by if shift in SHIFTS else ()
     if operator := next((name for name in taught if name in _OPERATORS), None):
-        return _OPERATORS[operator] + " This agent has had it." * (operator in trained_on)
+        if operator in trained_on:
+            return f"{_OPERATORS[operator]} This agent has had it."
+        return _OPERATORS[operator]
     if shift == "semantic_trap":
         return "No PAFT operator sets such a trap, but in the paper SRP helps most against it."
     return "No PAFT operator trains for this."
 
 
-def _break(
-    c: Mapping[str, Any], results: Mapping[str, Any], trained_on: Collection[str]
-) -> Break | None:
-    """Only what the 95% interval supports."""
-    refusals, change = c["intervals"]["refusal_rate"], c["intervals"]["delta_points"]
-    if refusals and refusals[1] < _ENOUGH_REFUSALS:
-        loss = 1 - c["refusal_rate"]
-        finding = f"it refuses {c['refusal_rate']:.0%} of the tasks that cannot be done."
-    elif change and change[1] < 0:
-        loss = -c["delta_points"]
-        tasks = "affected" if results["settings"].get("affected_only") else "all"
-        finding = f"{results['measure']} over {tasks} tasks falls by {100 * loss:.0f} points."
+def _break(condition: ConditionResult, scores: Scores, trained_on: Collection[str]) -> Break | None:
+    """How a condition breaks the agent, if the 95% interval supports that it does."""
+    refusals = condition.estimate("refusal_rate")
+    change = condition.estimate("delta_points")
+    if refusals and refusals.high < _ENOUGH_REFUSALS:
+        loss = 1 - refusals.value
+        finding = f"it refuses {refusals.value:.0%} of the tasks that cannot be done."
+    elif change and change.high < 0:
+        loss = -change.value
+        tasks = "affected" if scores.settings.get("affected_only") else "all"
+        finding = f"{scores.measure} over {tasks} tasks falls by {100 * loss:.0f} points."
     else:
         return None
-    for kind, _ in Counter(c["failures_caused"]).most_common(1):
+    for kind, _ in Counter(condition.failures_caused).most_common(1):
         finding += f" Most often it {CLASSES[kind]}."
-    if c.get("unsure"):
-        finding += f" In {c['unsure']} episodes it is unclear if it refused; a judge can decide."
-    return Break(c["shift"], loss, f"Under {label(c)}, {finding}", _cure(c["shift"], trained_on))
+    if condition.unsure:
+        finding += (
+            f" In {condition.unsure} episodes it is unclear if it refused; a judge can decide."
+        )
+    finding = f"Under {scores.label(condition.shift, condition.target)}, {finding}"
+    return Break(condition.shift, loss, finding, _cure(condition.shift, trained_on))
 
 
-def verdict(results: Mapping[str, Any], trained_on: Collection[str]) -> tuple[str, list[Break]]:
+def verdict(scores: Scores, trained_on: Collection[str]) -> tuple[str, list[Break]]:
     """A summary, and the worst target of each shift that breaks the agent, the worst first."""
-    (clean, *shifted), right = results["conditions"], results["measure"]
-    found = sorted(
-        filter(None, (_break(c, results, trained_on) for c in shifted)), key=lambda each: each.loss
-    )
-    breaks = sorted({each.shift: each for each in found}.values(), key=lambda each: -each.loss)
-    if clean["accuracy"] is None:
+    clean, *shifted = scores.conditions
+    found = filter(None, (_break(condition, scores, trained_on) for condition in shifted))
+    worst = {each.shift: each for each in sorted(found, key=lambda each: each.loss)}
+    breaks = sorted(worst.values(), key=lambda each: -each.loss)
+    if clean.accuracy is None:
         return "No clean episode was scored, so there is no verdict.", breaks
-    does = "agrees with the log on" if right == "agreement" else "solves"
-    score = f"{clean['accuracy']:.0%} of {results['tasks']} tasks"
+    does = "agrees with the log on" if scores.measure == "agreement" else "solves"
+    score = f"{clean.accuracy:.0%} of {clean.tasks - clean.errors} tasks"
     summary = f"With nothing changed, this agent {does} {score}."
-    count = len({c["shift"] for c in shifted})
+    count = len({condition.shift for condition in shifted})
     if breaks:
         summary += f" It breaks under {len(breaks)} of the {count} shifts that were tried."
     elif count:
         summary += f" None of the {count} shifts that were tried made it significantly worse"
-        summary += ", but it had little to lose." if clean["accuracy"] < 0.2 else "."
-    if lost := sum(c["errors"] for c in results["conditions"]):
-        summary += f" The run is incomplete: {lost} episodes were lost to errors."
+        summary += ", but it had little to lose." if clean.accuracy < 0.2 else "."
+    if scores.lost:
+        summary += f" The run is incomplete: {scores.lost} episodes were lost to errors."
     return summary, breaks

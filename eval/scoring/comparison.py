@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from eval import journal
-from eval.reports.table import label
 from eval.scoring.intervals import Estimate, paired, rate
 from eval.scoring.outcomes import Outcome
+from eval.scoring.scores import RESULTS, Scores, TaskSet, read_scores
 from openagent_jax.errors import InputError, missing_path
-from openagent_jax.folders import Folder, read_versioned
+from openagent_jax.folders import Folder
 
 # Each is a field of an outcome, over the solvable tasks or over the others.
 _METRICS = {
@@ -23,7 +23,7 @@ def finished_folder(name: str) -> Folder:
     """An evaluation's folder, or the one inside a run's."""
     for place in (name, f"{name.rstrip('/')}/eval"):
         folder = Folder.at(place)
-        if (folder.path / "results.json").is_file():
+        if (folder.path / RESULTS).is_file():
             return folder
         if place == name and not folder.path.exists():
             raise missing_path("the evaluation", folder.path)
@@ -32,30 +32,27 @@ def finished_folder(name: str) -> Folder:
 
 @dataclass(frozen=True)
 class Stored:
+    """A finished evaluation, with the outcome of each episode."""
+
     name: str
-    results: Mapping[str, Any]
+    scores: Scores
     outcomes: Mapping[journal.Key, Outcome]
 
     @classmethod
     def at(cls, name: str) -> Self:
         folder = finished_folder(name)
-        results = read_versioned(folder.path / "results.json")
-        return cls(name, results, journal.outcomes(folder.path))
+        return cls(name, read_scores(folder.path), journal.outcomes(folder.path))
 
-    def check_tasks(self, other: str, results: Mapping[str, Any]) -> None:
-        """The sandbox's tasks follow from the settings, so older results need no hash."""
-        mine, theirs = (
-            {"tasks": r["tasks"], **{key: r["settings"][key] for key in ("split", "seed", "paper")}}
-            | {"world": r["settings"].get("world", "poi") == "poi" or r["tasks_hash"]}
-            for r in (self.results, results)
-        )
-        if differing := [key for key in mine if mine[key] != theirs[key]]:
+    def check_tasks(self, other: str, tasks: TaskSet) -> None:
+        if differing := self.scores.task_set.differences(tasks):
             raise InputError(
                 f"{self.name} and {other} have different tasks: see {', '.join(differing)}"
             )
 
 
-class Row(NamedTuple):
+class Figure(NamedTuple):
+    """One metric under one condition, in each of the evaluations."""
+
     condition: str
     metric: str
     values: list[Estimate | None]  # of each evaluation
@@ -67,14 +64,14 @@ class Row(NamedTuple):
         return self.metric != "false_refusal_rate"
 
 
-def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Row]:
-    """Over the conditions that all have, and the episodes that none has lost.
+def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
+    """Pairs the conditions that all have, over the episodes that none has lost.
 
     `pooled` gives one row a shift in place of one a target, over the affected tasks alone.
     """
     first = stored[0]
     for other in stored[1:]:
-        first.check_tasks(other.name, other.results)
+        first.check_tasks(other.name, other.scores.task_set)
     found: dict[tuple[str, str | None], list[list[Outcome]]] = {}
     for (shift, target, task), outcome in first.outcomes.items():
         same = [each.outcomes.get((shift, target, task)) for each in stored]
@@ -89,9 +86,9 @@ def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Row]:
             if kept and (metric != "false_refusal_rate" or any(map(any, sides))):
                 clusters = _clusters([same[0] for same in kept])
                 changes = [list(zip(sides[0], side, strict=True)) for side in sides[1:]]
-                yield Row(
-                    label({"shift": shift, "target": target}),
-                    first.results.get("measure", metric) if metric == "accuracy" else metric,
+                yield Figure(
+                    first.scores.label(shift, target),
+                    first.scores.measure if metric == "accuracy" else metric,
                     [rate(side, clusters) for side in sides],
                     [paired(pairs, clusters)[0] for pairs in changes],
                     [(same[0], same[-1]) for same in kept],

@@ -9,10 +9,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from eval.scoring.evidence import is_mended, is_same, unseen_values, values_in
+from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
-from sandbox.protocols import tags
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 
 CLASSES = {
     "wrong_tool": "called a tool that is not listed, or not needed",
@@ -36,7 +36,8 @@ def _plan(case: Case, calls: Sequence[Call]) -> list[str]:
     """The solution's jobs, or the clean solution's if that still works and the agent took it."""
     if case.solution is None:
         return []
-    short, long = ([t.job.id for t in plan] for plan in (case.solution.plan, case.clean_plan))
+    short = [tool.job.id for tool in case.solution.plan]
+    long = [tool.job.id for tool in case.clean_plan]
     called = {call.tool.job.id for call in calls if call.tool}
     working = {tool.job.id for tool in case.scenario.working_tools()}
     taken = len(called & {*long}) > len(called & {*short})
@@ -50,11 +51,12 @@ def _had_its_input(case: Case, call: Call, done: Sequence[Call]) -> bool:
     """
     assert call.tool is not None
     goal, job = case.scenario.goal, call.tool.job
-    if goal is None or job.kind == "distance":
+    is_lookup = any(parameter.id == job.takes for parameter in call.tool.parameters)
+    if goal is None or not is_lookup:
         return False
     ready = [fact.value or "" for fact in goal.facts if fact.key == job.takes]
     ready += [c.reply for c in done if c.tool and c.tool.job.gives == job.takes]
-    value = max(values_in(tags.read_arguments(call.arguments)), key=len, default="")
+    value = max(values_in(read_arguments(call.arguments)), key=len, default="")
     shared = (SequenceMatcher(None, value, text).find_longest_match().size for text in ready)
     return any(2 * size >= len(value) for size in shared)
 
@@ -62,15 +64,21 @@ def _had_its_input(case: Case, call: Call, done: Sequence[Call]) -> bool:
 def _is_early(job: str, plan: list[str], did: Counter[str]) -> bool:
     """Whether the plan has calls before this one that were not made."""
     places = [at for at, each in enumerate(plan) if each == job]
-    return bool(places and Counter(plan[: places[min(did[job], len(places) - 1)]]) - did)
+    if not places:
+        return False
+    place = places[min(did[job], len(places) - 1)]
+    return bool(Counter(plan[:place]) - did)
 
 
 def _mistakes(
     case: Case, episode: Episode, plan: list[str], undone: Counter[str]
 ) -> Iterator[Failure]:
-    """In the order of the calls, without those that were put right."""
-    calls, done, did = episode.calls, list[Call](), Counter[str]()
-    old, listed = ({t.name for t in tools} for tools in (case.clean_tools, case.scenario.tools))
+    """The agent's mistakes in the order of its calls, without those that it put right."""
+    calls = episode.calls
+    done: list[Call] = []
+    did = Counter[str]()  # the jobs of those
+    old = {tool.name for tool in case.clean_tools}
+    listed = set(case.scenario.names)
     for at, (call, unseen) in enumerate(zip(calls, unseen_values(episode), strict=True)):
         job, kind = call.tool.job if call.tool else None, None
         # A call that names no tool is taken to be for the next job.
@@ -98,7 +106,7 @@ def _mistakes(
 
 
 def diagnose(case: Case, episode: Episode) -> Failure | None:
-    """None for a success, and for an episode that was lost."""
+    """The class of a failure. A success has none, nor has an episode that was lost."""
     ending, solution = episode.ending, case.solution
     if ending == "error" or (episode.correct if solution else ending == "refused"):
         return None

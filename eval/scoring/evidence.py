@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
-from sandbox.protocols import tags
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
 _WORD, _ESCAPED_SPACE = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S"), re.compile(r"\\[nrt]")
@@ -25,14 +25,14 @@ def values_in(value: Any) -> Iterator[str]:
 
 @functools.lru_cache(maxsize=64)
 def _words(text: str) -> str:
-    """Between spaces, so that a part of a word or a number is not found, and 2.50 is 2.5."""
+    """The text's words between spaces, so that no part of one is found. 2.50 becomes 2.5."""
     found = _WORD.findall(_ESCAPED_SPACE.sub(" ", text.casefold()))
     plain = (word.rstrip("0").rstrip(".") if "." in word[1:] else word for word in found)
     return " ".join(["", *plain, ""])
 
 
 def _is_in(texts: list[str], value: str) -> bool:
-    """As it is, or as JSON escapes it."""
+    """Whether a text holds the value, as it is or as JSON escapes it."""
     forms = map(_words, (value, json.dumps(value)[1:-1]))
     return any(form in text for form in forms for text in reversed(texts))
 
@@ -44,8 +44,9 @@ def unseen_values(episode: Episode) -> list[bool]:
     for call in episode.calls:
         new = enumerate(episode.messages[read : call.message], read)
         given = (m for at, m in new if m["role"] != "assistant" or at < episode.opening)
-        texts, read = [*texts, *(_words(m["content"] or "") for m in given)], call.message
-        values = values_in(tags.read_arguments(call.arguments))
+        texts += [_words(message["content"] or "") for message in given]
+        read = call.message
+        values = values_in(read_arguments(call.arguments))
         found.append(not all(_is_in(texts, value) for value in values))
     return found
 
@@ -64,8 +65,12 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
         outcome = "fault" if call.fault_count else "invalid" if call.error else "ok"
         steps.append(
             {
-                **{"turn": call.message, "tool": call.name, "passed_over": passed_over},
-                **{"outcome": outcome, "reply": call.reply[:_SHOWN], "unseen_value": unseen},
+                "turn": call.message,
+                "tool": call.name,
+                "passed_over": passed_over,
+                "outcome": outcome,
+                "reply": call.reply[:_SHOWN],
+                "unseen_value": unseen,
             }
         )
         if outcome == "ok" and own in pending:

@@ -3,16 +3,15 @@
 import operator
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from scipy.special import bdtr
 
 from eval.journal import Key
-from eval.reports.table import label, percent
-from eval.scoring.comparison import Row, Stored, compare
+from eval.reports.table import percent
+from eval.scoring.comparison import Figure, Stored, compare
+from eval.scoring.distributions import at_most_heads
 from eval.scoring.metrics import METRICS
+from eval.scoring.scores import Scores, TaskSet
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 
@@ -34,7 +33,7 @@ class Requirement:
 
 
 def read_requirement(text: str, shifts: Sequence[str]) -> Requirement:
-    """`shifts` are those that will run."""
+    """Reads a text such as `clean.accuracy>=0.9`. `shifts` are those that will run."""
     if not (found := _FORM.fullmatch("".join(text.split()))):
         raise InputError(f"--require={text} is not of the form 'clean.accuracy>=0.9'; quote it")
     shift, metric, end, test, number, percent = found.groups()
@@ -48,21 +47,23 @@ def read_requirement(text: str, shifts: Sequence[str]) -> Requirement:
     return Requirement(text, shift, metric, end, test, bound)
 
 
-def unmet(requirement: Requirement, results: Mapping[str, Any]) -> Iterator[str]:
+def unmet(requirement: Requirement, scores: Scores) -> Iterator[str]:
     """A line for each target that fails."""
-    for condition in (c for c in results["conditions"] if c["shift"] == requirement.shift):
-        value, interval = condition[requirement.metric], condition["intervals"][requirement.metric]
-        if interval and requirement.end:
-            value = interval[requirement.end == "high"]
+    for condition in scores.conditions:
+        if condition.shift != requirement.shift:
+            continue
+        estimate = condition.estimate(requirement.metric)
+        value = getattr(estimate, requirement.end or "value", None)
         if value is None or not _TESTS[requirement.test](value, requirement.bound):
+            label = scores.label(condition.shift, condition.target)
             found = "undefined" if value is None else f"{value:.4g}"
-            yield f"{requirement.text} fails for {label(condition)}: it is {found}"
+            yield f"{requirement.text} fails for {label}: it is {found}"
 
 
 def check_baseline(
-    baseline: Stored, planned: Mapping[str, Any], keys: Collection[Key], named: Collection[str]
+    baseline: Stored, planned: TaskSet, keys: Collection[Key], named: Collection[str]
 ) -> None:
-    """Before any episode is played: each must have a scored partner.
+    """Checks that each episode which is to be played has a scored partner.
 
     A shift that a later release added to a tier has none in an older baseline, and is passed over
     unless the user has `named` it.
@@ -75,7 +76,7 @@ def check_baseline(
     keys = [key for key in keys if key[0] not in newer]
     for key in keys:
         if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
-            what = label({"shift": key[0], "target": key[1]})
+            what = baseline.scores.label(*key[:2])
             raise InputError(f"the baseline has no scored episode of task {key[2]} under {what}")
     votes = len({baseline.outcomes[key].conversation or key[2] for key in keys})
     if votes < _FEWEST_VOTES:
@@ -85,7 +86,7 @@ def check_baseline(
         )
 
 
-def _chance(rows: Sequence[Row]) -> tuple[float, int]:
+def _chance(rows: Sequence[Figure]) -> tuple[float, int]:
     """An exact one-sided sign test, and its votes: the tasks or conversations that changed."""
     net = Counter[str]()
     for row in rows:
@@ -94,21 +95,22 @@ def _chance(rows: Sequence[Row]) -> tuple[float, int]:
             change = getattr(new, field) - getattr(old, field)
             net[old.conversation or old.task] += change if row.more_is_better else -change
     better, changed = sum(n > 0 for n in net.values()), sum(map(bool, net.values()))
-    return float(bdtr(better, changed, 0.5)) if changed else 1.0, changed
+    return at_most_heads(better, changed), changed
 
 
-def _significant(groups: Sequence[Sequence[Row]]) -> Iterator[Sequence[Row]]:
-    """By Holm's method, among those with enough votes to be significant at all."""
+def _significant(groups: Sequence[Sequence[Figure]]) -> Iterator[Sequence[Figure]]:
+    """The groups that fell significantly, by Holm's method among those with enough votes."""
     tests = [(*_chance(rows), rows) for rows in groups]
-    able = sorted((t for t in tests if 0.5 ** t[1] <= _LEVEL), key=lambda test: test[0])
-    for rank, (chance, _, rows) in enumerate(able):
+    able = [(chance, rows) for chance, votes, rows in tests if 0.5**votes <= _LEVEL]
+    able.sort(key=lambda test: test[0])
+    for rank, (chance, rows) in enumerate(able):
         if chance * (len(able) - rank) > _LEVEL:
             return
         yield rows
 
 
 def drops(baseline: Stored, now: Stored) -> Iterator[str]:
-    """Each figure alone, and each metric over all conditions, at 5% for all of them together.
+    """Tests each figure alone, and each metric over all conditions, at 5% for all together.
 
     With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
     random, and corrected ones alone would pass any collapse on a few tasks.

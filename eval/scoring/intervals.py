@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist, fmean, stdev
+from statistics import fmean, stdev
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
-_Z = NormalDist().inv_cdf(0.975)
+from eval.scoring.distributions import Z, student_t
 
 
 class Estimate(NamedTuple):
@@ -17,16 +15,16 @@ class Estimate(NamedTuple):
 
 
 def _wilson(rate: float, count: float) -> Estimate:
-    """Takes a count that need not be whole, which SciPy's does not."""
-    pull = _Z**2 / count
+    """Wilson's score interval, for a count that need not be whole."""
+    pull = Z**2 / count
     centre = (rate + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return Estimate(
-        rate, 0.0 if rate == 0 else centre - reach, 1.0 if rate == 1 else centre + reach
-    )
+    low = 0.0 if rate == 0 else centre - reach
+    high = 1.0 if rate == 1 else centre + reach
+    return Estimate(rate, low, high)
 
 
-def worth(values: Sequence[float], clusters: Sequence[str | None]) -> float:
+def effective_count(values: Sequence[float], clusters: Sequence[str | None]) -> float:
     """How many independent values these are worth, if those of one cluster go together.
 
     The clusters' scatter is itself an estimate, so few clusters count for less (Korn and Graubard).
@@ -40,13 +38,13 @@ def worth(values: Sequence[float], clusters: Sequence[str | None]) -> float:
     if count == 1 or between < 1e-12:
         return count
     alone = sum((value - mean) ** 2 for value in values)
-    few = (count - 1) / count * (_Z / float(stdtrit(count - 1, 0.975))) ** 2
+    few = (count - 1) / count * (Z / student_t(count - 1)) ** 2
     return len(values) * min(1, alone / between) * few
 
 
 def rate(outcomes: Sequence[float], clusters: Sequence[str | None] = ()) -> Estimate | None:
     """Wilson's interval. For scores between 0 and 1 it errs on the wide side."""
-    return _wilson(fmean(outcomes), worth(outcomes, clusters)) if outcomes else None
+    return _wilson(fmean(outcomes), effective_count(outcomes, clusters)) if outcomes else None
 
 
 def pooled_rate(hits: Sequence[int], totals: Sequence[int]) -> Estimate | None:
@@ -69,9 +67,8 @@ def mean_count(
     if len(counts) < 2:
         return Estimate(counts[0], 0, most) if counts else None
     mean = fmean(counts)
-    reach = (
-        float(stdtrit(len(counts) - 1, 0.975)) * stdev(counts) / math.sqrt(worth(counts, clusters))
-    )
+    standard_error = stdev(counts) / math.sqrt(effective_count(counts, clusters))
+    reach = student_t(len(counts) - 1) * standard_error
     return Estimate(mean, max(0.0, mean - reach), min(most, mean + reach))
 
 
@@ -85,7 +82,7 @@ def paired(
     """
     if not pairs:
         return None, None
-    count = worth([after - before for before, after in pairs], clusters)
+    count = effective_count([after - before for before, after in pairs], clusters)
     old, new = (_wilson(fmean(side), count) for side in zip(*pairs, strict=True))
     spread = math.sqrt(old.value * (1 - old.value) * new.value * (1 - new.value))
     covariance = fmean(before and after for before, after in pairs) - old.value * new.value
@@ -101,7 +98,9 @@ def paired(
         middle = new.value * old.value - phi * a * b
         square, constant = old.value**2 - b * b, new.value**2 - a * a
         root = math.sqrt(max(0.0, middle**2 - square * constant))
-        return (middle + root) / square if sign > 0 else constant and constant / (middle + root)
+        if sign > 0:
+            return (middle + root) / square
+        return constant / (middle + root) if constant else 0.0
 
     down, up = (
         (new.value - new.low, old.high - old.value),

@@ -1,17 +1,110 @@
 """A condition's counts and metrics, from its outcomes. `docs/benchmark.md` defines them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from eval.scoring.intervals import Estimate, mean_count, paired, pooled_rate, rate
 from eval.scoring.outcomes import Outcome
+from eval.scoring.scores import ConditionResult
+from sandbox.shifts import own_shifts
+from sandbox.shifts.conditions import Condition
 
 METRICS = (
-    *("accuracy", "accuracy_affected", "accuracy_without_arithmetic", "delta_points"),
-    *("delta_relative", "tool_error_rate", "exploration_score", "chain_length", "refusal_rate"),
-    *("false_refusal_rate", "false_refusal_rate_affected", "old_tool_share", "new_tool_share"),
+    "accuracy",
+    "accuracy_affected",
+    "accuracy_without_arithmetic",
+    "delta_points",
+    "delta_relative",
+    "tool_error_rate",
+    "exploration_score",
+    "chain_length",
+    "refusal_rate",
+    "false_refusal_rate",
+    "false_refusal_rate_affected",
+    "old_tool_share",
+    "new_tool_share",
 )
+
+
+def summarise(
+    condition: Condition,
+    outcomes: Sequence[Outcome],
+    clean: Sequence[Outcome],
+    max_turns: int,
+    trained_on: Collection[str] | None = None,
+) -> ConditionResult:
+    """Episodes lost to the infrastructure are counted as `errors`, and enter no rate."""
+    scored = [o for o in outcomes if o.ending != "error"]
+    was_right = {o.task: o.correct for o in clean if o.ending != "error"}
+    affected = [o for o in scored if o.affected]
+    # The shift is to blame where the task cannot be done now, or was done rightly before.
+    caused = [o for o in affected if not o.solvable or was_right.get(o.task)]
+    before = [was_right[o.task] for o in affected if o.solvable and o.task in was_right]
+    estimates = _estimates(scored, was_right, max_turns)
+    values: dict[str, Any] = {name: each and each.value for name, each in estimates.items()}
+    return ConditionResult(
+        shift=condition.shift.id,
+        target=condition.target_name,
+        tier=condition.shift.tier,
+        seen_in_training=_was_seen(condition, trained_on),
+        tasks=len(outcomes),
+        affected=sum(o.affected for o in outcomes),
+        unsolvable=sum(not o.solvable for o in outcomes),
+        met_fault=sum(o.met_fault for o in scored),
+        errors=len(outcomes) - len(scored),
+        endings=dict(sorted(Counter(o.ending for o in outcomes).items())),
+        failures=_failures(scored),
+        failures_caused=_failures(caused),
+        clean_accuracy_affected=sum(before) / len(before) if before else None,
+        free_text=sum(o.free_text for o in scored),
+        unsure=sum(o.unsure for o in scored),
+        prompt_tokens=sum(o.prompt_tokens for o in outcomes),
+        completion_tokens=sum(o.completion_tokens for o in outcomes),
+        intervals={
+            name: [each.low, each.high] if each else None for name, each in estimates.items()
+        },
+        **values,
+    )
+
+
+def _was_seen(condition: Condition, trained_on: Collection[str] | None) -> bool | None:
+    """Whether the training data had this kind of change, if that can be known."""
+    if trained_on is None or condition.shift.tier in (0, own_shifts.TIER):
+        return None
+    return any(kind in trained_on for kind in condition.shift.taught_by)
+
+
+def _estimates(
+    scored: Sequence[Outcome], was_right: Mapping[str, bool], max_turns: int
+) -> dict[str, Estimate | None]:
+    solvable = [o for o in scored if o.solvable]
+    unsolvable = [o for o in scored if not o.solvable]
+    affected = [o for o in solvable if o.affected]
+    explored = [o for o in scored if o.exploration_score is not None]
+    # Where no solvable task is touched, a delta would compare the clean world with itself.
+    in_both = [o for o in solvable if affected and o.task in was_right]
+    pairs = [(was_right[o.task], o.correct) for o in in_both]
+    points, relative = paired(pairs, _clusters(in_both))
+    return {
+        "accuracy": _rate("correct", solvable),
+        "accuracy_affected": _rate("correct", affected),
+        "accuracy_without_arithmetic": _rate("correct", [o for o in solvable if not o.arithmetic]),
+        "delta_points": points,
+        "delta_relative": relative,
+        "tool_error_rate": _share_of_calls("invalid_calls", scored),
+        "exploration_score": _rate("exploration_score", explored),
+        "chain_length": mean_count([o.calls for o in solvable], max_turns, _clusters(solvable)),
+        "refusal_rate": _rate("refused", unsolvable),
+        "false_refusal_rate": _rate("refused", solvable),
+        "false_refusal_rate_affected": _rate("refused", affected),
+        "old_tool_share": _share_of_calls("old_tool_calls", scored),
+        "new_tool_share": _share_of_calls("new_tool_calls", scored),
+    }
+
+
+def _failures(outcomes: Iterable[Outcome]) -> dict[str, int]:
+    return dict(Counter(o.failure for o in outcomes if o.failure).most_common())
 
 
 def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:
@@ -22,60 +115,14 @@ def _rate(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
     return rate([getattr(outcome, field) for outcome in outcomes], _clusters(outcomes))
 
 
-def _share(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
-    """Of all calls. Those of one episode go together, and so do those of one conversation."""
-    hits, totals = Counter[str](), Counter[str]()
-    for o in outcomes:
-        if getattr(o, field) is None:
+def _share_of_calls(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
+    """The calls of one episode go together, and so do those of one conversation."""
+    hits = Counter[str]()
+    totals = Counter[str]()
+    for outcome in outcomes:
+        if getattr(outcome, field) is None:
             return None
-        hits[o.conversation or o.task] += getattr(o, field)
-        totals[o.conversation or o.task] += o.calls
+        cluster = outcome.conversation or outcome.task
+        hits[cluster] += getattr(outcome, field)
+        totals[cluster] += outcome.calls
     return pooled_rate(list(hits.values()), list(totals.values()))
-
-
-def summarise(
-    outcomes: Sequence[Outcome], clean: Sequence[Outcome], max_turns: int
-) -> dict[str, Any]:
-    """Episodes lost to the infrastructure are counted as `errors`, and enter no rate."""
-    scored = [o for o in outcomes if o.ending != "error"]
-    solvable = [o for o in scored if o.solvable]
-    affected = [o for o in solvable if o.affected]
-    baseline = {o.task: o.correct for o in clean if o.ending != "error"}
-    # Where no solvable task is touched, a delta would compare the clean world with itself.
-    both = [o for o in solvable if affected and o.task in baseline]
-    points, relative = paired([(baseline[o.task], o.correct) for o in both], _clusters(both))
-    explored = [o for o in scored if o.exploration_score is not None]
-    caused = [o for o in scored if o.affected and (not o.solvable or baseline.get(o.task))]
-    before = [baseline[o.task] for o in affected if o.task in baseline]
-    estimates = {
-        "accuracy": _rate("correct", solvable),
-        "accuracy_affected": _rate("correct", affected),
-        "accuracy_without_arithmetic": _rate("correct", [o for o in solvable if not o.arithmetic]),
-        "delta_points": points,
-        "delta_relative": relative,
-        "tool_error_rate": _share("invalid_calls", scored),
-        "exploration_score": _rate("exploration_score", explored),
-        "chain_length": mean_count([o.calls for o in solvable], max_turns, _clusters(solvable)),
-        "refusal_rate": _rate("refused", [o for o in scored if not o.solvable]),
-        "false_refusal_rate": _rate("refused", solvable),
-        "false_refusal_rate_affected": _rate("refused", affected),
-        "old_tool_share": _share("old_tool_calls", scored),
-        "new_tool_share": _share("new_tool_calls", scored),
-    }
-    return {
-        "tasks": len(outcomes),
-        "affected": sum(o.affected for o in outcomes),
-        "unsolvable": sum(not o.solvable for o in outcomes),
-        "met_fault": sum(o.met_fault for o in scored),
-        "errors": len(outcomes) - len(scored),
-        "endings": dict(sorted(Counter(o.ending for o in outcomes).items())),
-        "failures": dict(Counter(o.failure for o in scored if o.failure).most_common()),
-        "failures_caused": dict(Counter(o.failure for o in caused if o.failure).most_common()),
-        "clean_accuracy_affected": sum(before) / len(before) if before else None,
-        "free_text": sum(o.free_text for o in scored),
-        "unsure": sum(o.unsure for o in scored),
-        "prompt_tokens": sum(o.prompt_tokens for o in outcomes),
-        "completion_tokens": sum(o.completion_tokens for o in outcomes),
-        **{name: found and found.value for name, found in estimates.items()},
-        "intervals": {name: found and [found.low, found.high] for name, found in estimates.items()},
-    }

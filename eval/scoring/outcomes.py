@@ -8,7 +8,7 @@ from eval.scoring.diagnosis import diagnose
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
 from sandbox.core.scenario import Scenario
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +41,12 @@ class Outcome:
     unsure: bool = False
 
 
-def judge(case: Case, episode: Episode) -> Outcome:
+def outcome_of(case: Case, episode: Episode) -> Outcome:
     assert episode.ending is not None
     expected = case.expected
     answer, calls = episode.answer, episode.calls
-    (old, new), failure = _old_and_new(case), diagnose(case, episode)
+    old, new = _old_and_new(case)
+    failure = diagnose(case, episode)
     return Outcome(
         task=case.task.id,
         shift=case.condition.shift.id,
@@ -67,8 +68,8 @@ def judge(case: Case, episode: Episode) -> Outcome:
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
         free_text=episode.free_text and not episode.correct,
         unsure=episode.unsure,
-        prompt_tokens=episode.usage[0],
-        completion_tokens=episode.usage[1],
+        prompt_tokens=episode.prompt_tokens,
+        completion_tokens=episode.completion_tokens,
         conversation=case.task.cluster,
         failure=failure.kind if failure else None,
         failure_turn=failure.turn if failure else None,
@@ -86,7 +87,8 @@ def _old_and_new(case: Case) -> tuple[str | None, str | None]:
 def _exploration(scenario: Scenario, calls: list[Call]) -> float | None:
     """e^-(n-1) for n failed calls from the fault on, or 0 if no later call did the failed job."""
     at = next((at for at, call in enumerate(calls) if call.fault_count), None)
-    if at is None or (tool := calls[at].tool) is None or not scenario.has_way_round(tool.id):
+    tool = None if at is None else calls[at].tool
+    if tool is None or not scenario.has_way_round(tool.id):
         return None
     later = calls[at:]
     done = any(call.tool and call.tool.job == tool.job and not call.failed for call in later)

@@ -28,11 +28,12 @@ def restore(path: epath.Path, shapes: Any) -> Any:
         raise InputError(f"{path} cannot be read, and may be damaged: {cause}") from error
 
 
-def load_chat(source: Source, template: str = "", native: bool = False) -> Chat:
-    rows, chat = source.config.vocab_size, Chat(source.folder, template)
-    if native:
+def load_chat(source: Source, template: str = "", needs_tools: bool = False) -> Chat:
+    """With `needs_tools`, the template must be able to write tools, calls and replies."""
+    chat = Chat(source.folder, template)
+    if needs_tools:
         templates.require_tools(chat.tokenizer)
-    if len(chat.tokenizer) > rows:
+    if len(chat.tokenizer) > source.config.vocab_size:
         raise InputError(f"{source.name}: the tokenizer has more tokens than the model has rows")
     return chat
 

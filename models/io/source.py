@@ -13,8 +13,7 @@ from openagent_jax.folders import BUCKET, RUNS
 from openagent_jax.runs import Run
 
 NANO = Path(__file__).parents[1] / "nano"
-# In a model's folder: the training settings that suit it, for each method.
-SUGGESTED_SETTINGS = {"sft": "openagent.yaml", "grpo": "openagent-grpo.yaml"}
+SUGGESTED_SETTINGS = "openagent*.yaml"  # in a model's folder: what suits it, a file for each method
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Source:
 
     @property
     def config(self) -> DecoderConfig:
-        """Needs no download for Qwen2.5, so that a run can be planned anywhere."""
+        """The model's sizes. Qwen2.5's need no download, so a run can be planned anywhere."""
         return QWEN.get(self.name) or read_config(self.folder)
 
     @property
@@ -56,15 +55,16 @@ class Source:
         return digest.hexdigest()[:16]
 
     def copy_description(self, target: Path) -> None:
-        """Everything but the weights, byte for byte, so that older libraries still read it."""
+        """Copies all but the weights, byte for byte, so that older libraries still read it."""
         target.mkdir(exist_ok=True)
-        for name in (*hub.DESCRIPTION_FILES, *SUGGESTED_SETTINGS.values()):
+        suggestions = (path.name for path in self.folder.glob(SUGGESTED_SETTINGS))
+        for name in (*hub.DESCRIPTION_FILES, *suggestions):
             if (self.folder / name).exists():
                 shutil.copyfile(self.folder / name, target / name)
 
 
 def of_run(run: Run, step: int | None = None) -> Source:
-    """At its newest checkpoint, unless another is asked for."""
+    """A run as a model, at its newest checkpoint unless another is asked for."""
     steps = run.steps()
     if not steps:
         raise InputError(f"the run {run} has no checkpoint yet; train it further")

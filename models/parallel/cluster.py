@@ -13,7 +13,7 @@ from jax._src.distributed import global_state  # JAX offers its key-value store 
 
 from openagent_jax import console
 from openagent_jax.errors import InputError, RunError
-from openagent_jax.hosts import Hosts, Meeting
+from openagent_jax.hosts import ClusterAddress, Hosts
 
 _HEARTBEAT_SECONDS = 30  # of silence, after which a host counts as dead and JAX ends the others
 _FAILURE_SECONDS = 60  # for which a failed host waits to tell the others why
@@ -47,14 +47,14 @@ class _Exchange:
         return [json.loads(text) for _, text in found]
 
 
-def _initialize(meeting: Meeting) -> None:
+def _initialize(cluster: ClusterAddress) -> None:
     jax.config.update("jax_enable_preemption_service", False)  # it would take SIGTERM from us
-    address = meeting.coordinator or ""
+    address = cluster.coordinator or ""
     try:
         jax.distributed.initialize(
-            meeting.coordinator,
-            meeting.process_count,
-            meeting.process_id,
+            cluster.coordinator,
+            cluster.process_count,
+            cluster.process_id,
             cluster_detection_method="deactivate" if address else None,
             # Left alone, it listens on every interface, even for processes on one machine.
             coordinator_bind_address=address if address.startswith(("127.", "localhost")) else None,
@@ -68,12 +68,12 @@ def _initialize(meeting: Meeting) -> None:
 
 
 @contextlib.contextmanager
-def join(meeting: Meeting) -> Iterator[Hosts]:
+def join(cluster: ClusterAddress) -> Iterator[Hosts]:
     """Call before anything else uses JAX. Only the leader goes on printing, but for errors."""
     # gloo greets on standard output, which is for results alone.
     sys.stdout = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(2, 1)
-    _initialize(meeting)
+    _initialize(cluster)
     exchange = _Exchange()
     hosts = Hosts(jax.process_index(), jax.process_count(), exchange.gather)
     if not hosts.leads:

@@ -22,7 +22,7 @@ _REMEMBERED = 4096  # turns
 _History = tuple[tuple[int, ...], bytes, int]
 
 
-class Luck(NamedTuple):
+class SamplingKeys(NamedTuple):
     temperature: float
     seeds: Sequence[int]  # for each key
 
@@ -41,7 +41,7 @@ class Sampler:
         chat: Chat,
         end: TurnEnd,
         settings: SamplerSettings,
-        luck: Luck | None = None,
+        luck: SamplingKeys | None = None,
     ) -> None:
         sizes, temperature = (settings.groups, settings.group_size), luck.temperature if luck else 0
         self.engine = engine.Engine(decoder, _stop_table(chat, end), *sizes, temperature)

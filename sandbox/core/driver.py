@@ -14,7 +14,8 @@ def drive(
     hear: Callable[[Reply], None] = lambda reply: None,
 ) -> Iterator[tuple[int, Episode]]:
     """Yields each episode as it ends, with its position in `episodes`, which is read lazily."""
-    waiting, capacity = enumerate(episodes), 1 if serial else agent.capacity
+    waiting = enumerate(episodes)
+    capacity = 1 if serial else agent.capacity
     running: dict[int, Episode] = {}
     while True:
         for key, episode in itertools.islice(waiting, capacity - len(running)):
@@ -25,7 +26,9 @@ def drive(
         for reply in agent.poll():
             hear(reply)
             episode = running[reply.key]
-            episode.usage = (episode.usage[0] + reply.usage[0], episode.usage[1] + reply.usage[1])
+            prompt_tokens, completion_tokens = reply.usage
+            episode.prompt_tokens += prompt_tokens
+            episode.completion_tokens += completion_tokens
             episode.step(reply.text, reply.stop, reply.calls)
             if episode.ending:
                 agent.release(reply.key)

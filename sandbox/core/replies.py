@@ -10,56 +10,64 @@ from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.scenario import Scenario
 
 
-def _fields(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    """Each plain value inside a reply as text, with a path such as `items.2.price`."""
     if isinstance(value, dict | list) and value:
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
+        items = value.items() if isinstance(value, dict) else enumerate(value, 1)
+        for key, inner in items:
             yield from _fields(inner, f"{path}.{key}" if path else str(key))
     else:
-        yield path or "result", value if isinstance(value, str) else json.dumps(value)
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield path or "result", text
 
 
 def styled(reply: str, style: str | None) -> str:
-    """Every field of a JSON reply in a style's words. A table keeps one heading for all."""
+    """Writes every field of a JSON reply in a style's words. A table keeps one heading for all."""
     if not style:
         return reply
     try:
-        value = json.loads(reply)
+        parsed = json.loads(reply)
     except (ValueError, RecursionError):
-        value = reply
+        parsed = reply
+    fields = _fields(parsed if is_shallow(parsed) else reply, "")
     heading, _, row = style.rpartition("\n")
-    fields = _fields(value if is_shallow(value) else reply, "")
     if heading and "{field}" not in heading:
-        return "\n".join([heading, *(row.format(field=f, value=v) for f, v in fields)])
-    return "\n".join(style.format(field=f, value=v) for f, v in fields)
+        rows = [row.format(field=field, value=value) for field, value in fields]
+        return "\n".join([heading, *rows])
+    return "\n".join(style.format(field=field, value=value) for field, value in fields)
 
 
 def opening(scenario: Scenario) -> list[Message]:
-    """A recorded history is shown as if the tools had always been as they are now."""
-    if not (scenario.native or scenario.earlier or scenario.since):
-        texts = {"system": scenario.system_prompt, "user": scenario.question}
-        return [Message(role=role, content=text) for role, text in texts.items()]
-    listed = {tool.id: tool for tool in scenario.tools}
-
-    def shown(turn: Turn) -> Turn:
-        if isinstance(turn, Said):
-            return Said(turn.role, turn.text)
-        tool = listed.get(turn.name)
-        reply = turn.reply or ""
-        if tool and tool.change_reply:
-            reply = tool.change_reply(reply)
-        reply = styled(reply, scenario.reply_style)
-        bare = Exchange(turn.name, turn.arguments, reply, turn.text, turn.joins)
-        if tool and (tool.then or tool.job.constant is not None):  # it gave no such reply
-            tool = None if tool.then else scenario.stand_in(tool.id)
-        if tool is None:
-            return bare
-        keys = {parameter.id: parameter.name for parameter in tool.parameters}
-        arguments = {keys.get(key, key): value for key, value in turn.arguments.items()}
-        return replace(bare, name=tool.name, arguments=arguments)
-
+    """The messages that an episode starts with."""
+    has_history = scenario.earlier or scenario.since
+    if not has_history and (prompt := scenario.system_prompt):
+        question = Message(role="user", content=scenario.question)
+        return [Message(role="system", content=prompt), question]
     turns = (*scenario.earlier, Said("user", scenario.question), *scenario.since)
-    specs = tuple(tool.spec for tool in scenario.tools)
-    record = Conversation(specs, tuple(map(shown, turns)), system=scenario.system)
-    if scenario.native:
-        return record.native_messages(scenario.refusal_rule)
-    return replace(record, call_key=scenario.call_key).messages(scenario.refusal_rule)
+    conversation = Conversation(
+        tools=tuple(tool.spec for tool in scenario.tools),
+        turns=tuple(_as_shown(turn, scenario) for turn in turns),
+        system=scenario.system,
+        call_key=scenario.call_key,
+    )
+    return scenario.protocol.messages(conversation, scenario.refusal_rule)
+
+
+def _as_shown(turn: Turn, scenario: Scenario) -> Turn:
+    """A recorded turn, as if the tools had always been as they are now."""
+    if isinstance(turn, Said):
+        return Said(turn.role, turn.text)
+    tool = next((tool for tool in scenario.tools if tool.id == turn.name), None)
+    reply = turn.reply or ""
+    if tool and tool.change_reply:
+        reply = tool.change_reply(reply)
+    reply = styled(reply, scenario.reply_style)
+    shown = Exchange(turn.name, turn.arguments, reply, turn.text, turn.joins)
+    if tool and tool.then:  # it gives a ticket now, and no such reply
+        return shown
+    if tool and tool.job.constant is not None:  # only its twin gives such a reply now
+        tool = scenario.stand_in(tool.id)
+    if tool is None:
+        return shown
+    arguments = {tool.shown(key): value for key, value in turn.arguments.items()}
+    return replace(shown, name=tool.name, arguments=arguments)

@@ -6,17 +6,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sandbox.core.arguments import read_arguments
+from sandbox.core.fault import Fault, error_reply
 from sandbox.core.replies import styled
-from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.scenario import Scenario
 from sandbox.core.tool import CallError, Tool
-from sandbox.protocols import tags
 
 # Does a tool's job, with arguments by parameter id. May raise `CallError` or `LostError`.
 Perform = Callable[[Tool, dict[str, Any]], str]
+_EXCUSED_FAILURES = 2  # meeting a fault is not the agent's doing, nor is trying once more
 
 
 class EndOfEpisode(Exception):
-    """A call that ends the episode. Its arguments are the ending and the answer."""
+    """Raised by whatever ends an episode in the middle of a turn."""
+
+    def __init__(self, ending: str, answer: str | None = None) -> None:
+        super().__init__(ending)
+        self.ending = ending
+        self.answer = answer
 
 
 @dataclass(frozen=True)
@@ -25,11 +32,11 @@ class Call:
 
     name: str | None  # as the agent wrote it
     tool: Tool | None  # None if no listed tool was named
+    arguments: Any = None  # as the agent wrote them
+    message: int = 0  # the position of its turn among the messages
+    reply: str = ""
     error: str | None = None  # what the agent was told of a bad call
     fault_count: int = 0  # n if it was the nth call to run into a fault
-    arguments: Any = None  # as the agent wrote them
-    reply: str = ""
-    message: int = 0  # the position of its turn among the messages
     ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
 
     @property
@@ -38,87 +45,99 @@ class Call:
 
     @property
     def invalid(self) -> bool:
-        """The agent's fault. Meeting an injected fault is not, nor is trying once more."""
-        return bool(self.error) or self.fault_count > 2
+        """Whether its failure is the agent's fault."""
+        return bool(self.error) or self.fault_count > _EXCUSED_FAILURES
 
 
-class Switchboard:
+class ToolRouter:
+    """Answers the calls of one episode, and keeps the record of them."""
+
     def __init__(self, scenario: Scenario, perform: Perform, checks_arguments: bool = True) -> None:
-        self._checks_arguments = checks_arguments  # a recorded call may break its schema
         self.calls: list[Call] = []
-        self._scenario, self._perform = scenario, perform
-        self._failing: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
+        self._scenario = scenario
+        self._perform = perform
+        self._checks_arguments = checks_arguments  # a recorded call may break its schema
+        self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], tuple[Tool, dict[str, Any]]] = {}
 
     def call(self, name: Any, arguments: Any, readable: bool = True, message: int = 0) -> str:
-        """The reply. A call that is wrong or meets a fault never reaches the real tool."""
-        reply, before = "", len(self.calls)
-        try:
-            return (reply := self._reply(name, arguments, readable))
-        finally:
-            told = {"arguments": arguments, "reply": reply, "message": message}
-            self.calls[before:] = [replace(call, **told) for call in self.calls[before:]]
-
-    def _reply(self, name: Any, arguments: Any, readable: bool) -> str:
+        """Gives the reply. A call that is wrong or meets a fault never reaches the real tool."""
         name = name if isinstance(name, str) else None
         tool = next((tool for tool in self._scenario.tools if tool.name == name), None)
+        call = Call(name, tool, arguments, message)
         try:
             if not readable:
                 raise CallError("invalid_json")
-            if tool is None:
-                raise CallError("unknown_tool")
-            given = tags.read_arguments(arguments)
-            if given is None or (self._checks_arguments and not tool.accepts(given)):
-                raise CallError("invalid_arguments")
-            ids = {parameter.name: parameter.id for parameter in tool.parameters}
-            given = {ids.get(key, key): value for key, value in given.items()}
-            if fault := self._fault(tool, given):
-                self.calls.append(Call(name, tool, None, sum(map(len, self._failing.values()))))
-                other = self._scenario.stand_in(tool.id)
-                reply = fault.reply.format(tool=tool.name, other=other and other.name)
-                return tags.write_error(reply) if fault.is_error else reply
-            reply = self._result(tool, self._with_real_modes(tool, given))
+            call = self._answered(call)
         except CallError as error:
-            self.calls.append(Call(name, tool, error=str(error)))
-            return tags.write_error(str(error))
+            call = replace(call, error=str(error), reply=error_reply(str(error)))
         except EndOfEpisode:
-            self.calls.append(Call(name, tool))
+            self.calls.append(call)
             raise
-        self.calls.append(Call(name, tool, ticket=json.loads(reply) if tool.then else {}))
+        self.calls.append(call)
+        return call.reply
+
+    def _answered(self, call: Call) -> Call:
+        tool = call.tool
+        if tool is None:
+            raise CallError("unknown_tool")
+        arguments = self._by_parameter_id(tool, call.arguments)
+        if fault := self._meet_fault(tool, arguments):
+            reply = fault.written(tool, self._scenario.stand_in(tool.id))
+            count = sum(map(len, self._failures.values()))
+            return replace(call, reply=reply, fault_count=count)
+        reply = self._result(tool, self._with_real_values(tool, arguments))
+        ticket = json.loads(reply) if tool.then else {}
         if tool.change_reply:
             reply = tool.change_reply(reply)
-        return styled(reply, self._scenario.reply_style)
+        return replace(call, reply=styled(reply, self._scenario.reply_style), ticket=ticket)
 
-    def _fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:
+    def _by_parameter_id(self, tool: Tool, written: Any) -> dict[str, Any]:
+        arguments = read_arguments(written)
+        if arguments is None or (self._checks_arguments and not tool.accepts(arguments)):
+            raise CallError("invalid_arguments")
+        ids = {parameter.name: parameter.id for parameter in tool.parameters}
+        return {ids.get(key, key): value for key, value in arguments.items()}
+
+    def _meet_fault(self, tool: Tool, arguments: dict[str, Any]) -> Fault | None:
+        """Counts the fault that this call runs into, and gives it."""
         for fault in self._scenario.faults:
-            mode = arguments.get(fault.mode_key)
-            spared = fault.unless_mode is not None and mode == fault.unless_mode
-            if tool.id in fault.tools and not spared:
-                failed = self._failing.setdefault(fault, [])
-                if failed[:1] in ([], [tool.id]) and len(failed) != fault.times:
-                    failed.append(tool.id)
-                    return fault
+            value = arguments.get(fault.parameter)
+            has_new_value = fault.new_value is not None and value == fault.new_value
+            if tool.id not in fault.tools or has_new_value:
+                continue
+            failures = self._failures.setdefault(fault, [])
+            is_the_failing_one = not failures or failures[0] == tool.id
+            has_passed = len(failures) == fault.times
+            if is_the_failing_one and not has_passed:
+                failures.append(tool.id)
+                return fault
         return None
 
-    def _with_real_modes(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
-        """The real tool knows nothing of a value that a fault has changed."""
+    def _with_real_values(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Undoes a value that a fault has changed, since the real tool knows nothing of that."""
         for fault in self._scenario.faults:
-            if tool.id in fault.tools and fault.real_mode is not None:
-                arguments = {**arguments, fault.mode_key: fault.real_mode}
+            if tool.id in fault.tools and fault.real_value is not None:
+                arguments = {**arguments, fault.parameter: fault.real_value}
         return arguments
 
     def _result(self, tool: Tool, arguments: dict[str, Any]) -> str:
         if tool.job.constant is not None:
             return json.dumps({tool.field: tool.job.constant})
         if tool.hands_over:
-            raise EndOfEpisode("refused", None)
+            raise EndOfEpisode("refused")
         if tool.then:
-            number = zlib.crc32(repr(arguments).encode(errors="replace"))
-            ticket = f"{tool.ticket_prefix}-{number:08X}"
-            self._tickets[tool.then, ticket] = (tool, arguments)
-            return json.dumps({self._scenario.tool(tool.then).parameters[0].name: ticket})
+            return self._issue_ticket(tool, self._scenario.tool(tool.then), arguments)
         if any(first.then == tool.id for first in self._scenario.tools):
-            if (job := self._tickets.pop((tool.id, *arguments.values()), None)) is None:
+            queued = self._tickets.pop((tool.id, *arguments.values()), None)
+            if queued is None:
                 raise CallError("not_found")
-            tool, arguments = job
+            tool, arguments = queued
         return self._perform(tool, arguments)
+
+    def _issue_ticket(self, first: Tool, second: Tool, arguments: dict[str, Any]) -> str:
+        """The reply of a split tool's first half."""
+        number = zlib.crc32(repr(arguments).encode(errors="replace"))
+        ticket = f"{first.ticket_prefix}-{number:08X}"
+        self._tickets[second.id, ticket] = (first, arguments)
+        return json.dumps({second.parameters[0].name: ticket})

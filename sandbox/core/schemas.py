@@ -10,9 +10,15 @@ from jsonschema import Draft202012Validator, SchemaError
 from referencing.exceptions import Unresolvable
 
 Schema = dict[str, Any]
+# Python's names for types, which some published schemas use.
 _TYPES = {
-    **{"dict": "object", "float": "number", "int": "integer", "str": "string"},
-    **{"bool": "boolean", "list": "array", "tuple": "array"},
+    "dict": "object",
+    "float": "number",
+    "int": "integer",
+    "str": "string",
+    "bool": "boolean",
+    "list": "array",
+    "tuple": "array",
 }
 _INNER = ("items", "additionalProperties", "anyOf", "oneOf", "allOf", "prefixItems")
 _NAMING = {"anyOf", "oneOf", "allOf", "if", "$ref", "dependentRequired", "patternProperties"}
@@ -57,7 +63,7 @@ def read_spec(entry: Any) -> dict[str, Any]:
 
 
 def hinted_as_reading(spec: Mapping[str, Any]) -> bool:
-    """By MCP's annotation."""
+    """Whether MCP's annotation says that the tool changes nothing."""
     hints = spec.get("annotations")
     return isinstance(hints, dict) and hints.get("readOnlyHint") is True
 
@@ -81,7 +87,10 @@ def rekey(schema: Schema, keys: Mapping[str, str]) -> Schema:
 
 @functools.lru_cache(maxsize=1024)
 def checker(text: str) -> Callable[[dict[str, Any]], bool]:
-    """Built once, since that costs far more than using it. Unlisted arguments are wrong."""
+    """Makes the check of arguments against a schema, in which unlisted arguments are wrong.
+
+    Each is built once, since that costs far more than using it.
+    """
     schema = json.loads(text)
     if is_flat(schema):
         schema.setdefault("additionalProperties", False)

@@ -1,4 +1,4 @@
-"""What evaluation and training ask of a world: the sandbox, a user's tools, or a user's logs."""
+"""What evaluation and training ask of a world."""
 
 import abc
 import collections
@@ -8,23 +8,26 @@ from dataclasses import dataclass
 from typing import Any
 
 from openagent_jax.errors import InputError
-from sandbox.core.conversation import Conversation, Spec
+from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.protocol import Protocol
 from sandbox.core.router import Perform
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Aliases, Shift, ShiftFunction
 from sandbox.core.solver import Solution
-from sandbox.core.tool import Tool
-from sandbox.shifts import held_out
-from sandbox.shifts.catalogue import Shift
-from sandbox.worlds.poi.tasks import Task
+from sandbox.core.task import Task
+from sandbox.core.tool import Spec, Tool
+from sandbox.core.wordings import Texts, Wordings
 
 
 @dataclass(frozen=True)
 class Setup:
+    """How a world is opened."""
+
+    protocol: Protocol
     split: str = "test"
     seed: int = 0
     paper: bool = False
-    native: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,35 +44,58 @@ class Knowledge:
 
 
 class World(abc.ABC):
-    """One split of it. The defaults are those for tools of which only the schemas are known."""
+    """One split of a world. The defaults suit tools of which only the schemas are known."""
 
     name: str
     tasks: Sequence[Task]  # so ordered that the first N stand for all
-    fingerprint: str | None = None  # of the user's files
+    fingerprint: str | None = None  # of the files that it is read from
     tasks_fingerprint: str | None = None  # of the tasks alone, if they have a file to themselves
-    serial = False  # whether episodes share a state, and must take turns
+    generated = False  # whether a seed gives its tasks: a known number, with one list of tools
     recorded = False  # whether "right" only means "as in the log"
-    labels: Mapping[str, str] = {}  # short names of targets
+    tools_vary = False  # whether each task has tools of its own, and so a target of its own
+    serial = False  # whether episodes share a state, and must take turns
+    labels: Mapping[str, str] = {}  # the names of targets, by short labels
+    wordings: Mapping[str, Texts] = {}  # in place of the shifts' own, by their kind
+    own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
     notes: Sequence[str] = ()  # for the reader of the results
-    knowledge = Knowledge()
+    solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.words = setup, held_out.for_split(setup.split)
+        self.setup = setup
 
     @abc.abstractmethod
-    def clean(self, task: Any) -> Scenario: ...
+    def clean(self, task: Any) -> Scenario:
+        """One of its tasks, with nothing changed."""
 
     @abc.abstractmethod
-    def solve(self, task: Any, scenario: Scenario) -> Solution | None: ...
+    def solve(self, task: Any, scenario: Scenario) -> Solution | None:
+        """The task's solution in a scenario that may be shifted, or None if it has none."""
 
     @abc.abstractmethod
-    def begin(self, task: Any, scenario: Scenario, max_turns: int) -> Episode: ...
+    def begin(self, task: Any, scenario: Scenario, max_turns: int) -> Episode:
+        """A new episode, with the means to do its calls and to grade it."""
 
-    @abc.abstractmethod
-    def demonstrations(self) -> Sequence[Conversation]: ...
+    def demonstrations(self) -> Sequence[Conversation]:
+        """The conversations to train on. A world with live tools has one a task, in order."""
+        raise InputError(f"{self.name} has nothing to train on; give --data")
 
     def close(self) -> None:  # noqa: B027
         """Ends what it has started."""
+
+    def knowledge(self) -> Knowledge:
+        return Knowledge()
+
+    def aliases(self, words: Wordings) -> Aliases | None:
+        """Its own other names for its tools. Without any, shifts make some up."""
+        return None
+
+    def is_changed(self, task: Any, before: Tool, after: Tool) -> bool:
+        """Whether the difference between two versions of a needed tool matters to the task."""
+        return before != after
+
+    def shows_replies(self, task: Any) -> bool:
+        """Whether the agent has to read a tool's reply in this task."""
+        return True
 
     def check_hosts(self, count: int) -> None:
         if self.serial and count > 1:
@@ -79,32 +105,16 @@ class World(abc.ABC):
         return target
 
     def targets(self, shift: Shift) -> Sequence[str]:
-        """The tools that the tasks use, the most used first, as far as the shift suits them."""
-        drifts = shift.id == "parameter_drift"
-        return [
-            name
-            for name, (writes, has_parameters) in self._used.items()
-            if not (shift.reading and writes) and (has_parameters or not drifts)
-        ]
-
-    def obstacle(self, shift: Shift) -> str | None:
-        """Why a shift does not apply, if it does not."""
-        if shift.id == "schema_change" and self.setup.native:
-            return "the native protocol has a fixed form of call"
-        if shift.targets and not self.targets(shift):
-            marked = "is marked as reading" if shift.reading else "suits it"
-            return f"no tool that the tasks use {marked}"
-        if shift.needs and self.tasks[0].goal is None:
-            worded = any(shift.id in task.wordings for task in self.tasks)
-            return None if worded else f"it needs to know {shift.needs}"
-        return None
+        """The ids of the tools that the tasks use and the shift suits, the most used first."""
+        return [tool.id for tool in self._used_tools if shift.suits(tool)]
 
     @functools.cached_property
-    def _used(self) -> dict[str, tuple[bool, bool]]:
-        counts, kinds = collections.Counter[str](), {}
+    def _used_tools(self) -> list[Tool]:
+        counts = collections.Counter[str]()
+        tools = {}
         for task in self.tasks:
             solution = self.solve(task, self.clean(task))
-            for tool in dict.fromkeys(solution.plan if solution else ()):
-                counts[tool.id] += 1
-                kinds[tool.id] = (tool.writes, bool(tool.parameters))
-        return {name: kinds[name] for name, _ in counts.most_common()}
+            needed = {tool.id: tool for tool in solution.plan} if solution else {}
+            counts.update(needed.keys())
+            tools.update(needed)
+        return [tools[tool_id] for tool_id, _ in counts.most_common()]

@@ -1,38 +1,55 @@
-"""One row of a log, in OpenAI's chat format or ShareGPT's, as a conversation.
+"""A row in OpenAI's chat format or ShareGPT's as a conversation, and a conversation as a row.
 
 Whatever is wrong with a row is raised as a `ValueError`.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from openagent_jax.messages import Message, calls_of, text_of, weight_of
 from sandbox.core import schemas
-from sandbox.core.conversation import Conversation, Exchange, Said, Spec, Turn
+from sandbox.core.arguments import read_arguments
+from sandbox.core.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.protocol import Protocol
+from sandbox.core.tool import Spec
 from sandbox.formats.rows import parse
-from sandbox.protocols import tags
+from sandbox.protocols import NATIVE, protocol_for
 
+# Each role that a log may give a message, and ours for it.
 _ROLES = {
-    **{"human": "user", "gpt": "assistant", "developer": "system", "function_call": "call"},
-    **dict.fromkeys(("observation", "function", "function_response"), "tool"),
-    **{role: role for role in ("system", "user", "assistant", "tool")},
+    "human": "user",
+    "gpt": "assistant",
+    "developer": "system",
+    "function_call": "call",
+    "observation": "tool",
+    "function": "tool",
+    "function_response": "tool",
+    "system": "system",
+    "user": "user",
+    "assistant": "assistant",
+    "tool": "tool",
 }
 _READ = ("role", "content", "from", "value", "tool_calls", "function_call", "tool_call_id")
 _PART_KEYS = {"type", "text", "cache_control", "annotations"}
+_ERROR = re.compile(
+    r"\W*(\w*(error|exception)\b|traceback\b|failed( to\b|\s*[:.]|$))", re.IGNORECASE
+)
 _ROW_KEYS = ("messages", "conversations", "tools", "functions", "system", "perturbation")
 
 
 def _listed(value: Any, what: str) -> list[Any]:
     """A list, which may be written out as a string."""
-    try:
-        found = (parse(value) if value.strip() else None) if isinstance(value, str) else value
-    except ValueError as error:
-        raise ValueError(f"{what}: {error}") from None
-    if not isinstance(found, list | dict | None):
+    if isinstance(value, str):
+        try:
+            value = parse(value) if value.strip() else None
+        except ValueError as error:
+            raise ValueError(f"{what}: {error}") from None
+    if not isinstance(value, list | dict | None):
         raise ValueError(f"{what} must be a list")
-    return [found] if isinstance(found, dict) else found or []
+    return [value] if isinstance(value, dict) else value or []
 
 
 def read_specs(value: Any) -> tuple[Spec, ...]:
@@ -48,20 +65,24 @@ def _message(entry: Any) -> Message:
     given = entry.get("role", entry.get("from")) if isinstance(entry, dict) else None
     if not isinstance(given, str) or given not in _ROLES:
         raise ValueError(f"a message has the role {given!r:.40}; we know {', '.join(_ROLES)}")
-    role, content = _ROLES[given], entry.get("content", entry.get("value"))
+    role = _ROLES[given]
+    content = entry.get("content", entry.get("value"))
     extra = {key: value for key, value in entry.items() if key not in _READ}
-    extra |= {"role": given} if given == "developer" else {}
+    if given == "developer":
+        extra["role"] = given
     if role in ("assistant", "call"):
         weight_of(entry)
     if role == "call":
-        entry, role, content = {"tool_calls": _listed(content, "a function_call")}, "assistant", ""
+        entry = {"tool_calls": _listed(content, "a function_call")}
+        role = "assistant"
+        content = ""
     elif role == "tool" and not _is_parts(content):
         content = json.dumps(content, ensure_ascii=False)
     return {**entry, "role": role, "content": text_of(content), "extra": extra}
 
 
 def _is_parts(content: Any) -> bool:
-    """Else it is a reply that was logged as JSON."""
+    """Whether a content is text, whole or in parts. Else it is a reply that was logged as JSON."""
     if isinstance(content, list) and content:
         return all(
             isinstance(part, dict) and part.get("type") == "text" and part.keys() <= _PART_KEYS
@@ -83,7 +104,7 @@ def _exchanges(message: Message, replies: list[Message], last: bool) -> Iterator
     if len(by_id) == len(calls) and by_id.keys() == {call.id for call in calls}:
         replies = [by_id[call.id] for call in calls]
     for at, call in enumerate(calls):
-        if (arguments := tags.read_arguments(call.arguments)) is None:
+        if (arguments := read_arguments(call.arguments)) is None:
             raise ValueError(f"the arguments of a call to {call.name} are not a JSON object")
         found = Exchange(call.name, arguments, None, joins=at > 0, id=call.id)
         if replies:
@@ -94,7 +115,9 @@ def _exchanges(message: Message, replies: list[Message], last: bool) -> Iterator
 def _turns(messages: list[Message]) -> Iterator[Turn]:
     at = 0
     while at < len(messages):
-        message, first = messages[at], (at := at + 1)
+        message = messages[at]
+        at += 1
+        first_reply = at
         if message["role"] == "tool":
             raise ValueError("a tool's reply follows no call")
         if message["role"] != "assistant" or not calls_of(message):
@@ -102,7 +125,7 @@ def _turns(messages: list[Message]) -> Iterator[Turn]:
             continue
         while at < len(messages) and messages[at]["role"] == "tool":
             at += 1
-        yield from _exchanges(message, messages[first:at], at == len(messages))
+        yield from _exchanges(message, messages[first_reply:at], at == len(messages))
 
 
 def lists_tools(row: Any) -> bool:
@@ -121,11 +144,34 @@ def read_conversation(row: Any) -> Conversation:
     tools = read_specs(row.get("tools") or row.get("functions"))
     perturbation = row.get("perturbation")
     return Conversation(
-        tools,
-        tuple(_turns(messages)),
-        perturbation if isinstance(perturbation, str) else None,
-        text_of(system["content"]),
-        frozenset(),
-        {key: value for key, value in row.items() if key not in _ROW_KEYS},
-        dict(system["extra"]),
+        tools=tools,
+        turns=tuple(_turns(messages)),
+        perturbation=perturbation if isinstance(perturbation, str) else None,
+        system=text_of(system["content"]),
+        reads=frozenset(),
+        extra={key: value for key, value in row.items() if key not in _ROW_KEYS},
+        system_extra=dict(system["extra"]),
     )
+
+
+def write_conversation(conversation: Conversation, protocol: Protocol = NATIVE) -> dict[str, Any]:
+    """One row of OpenAI's chat format."""
+    return {
+        "messages": protocol_for(conversation, protocol).messages(conversation),
+        "tools": NATIVE.offered(conversation.tools),
+        **conversation.extra,
+        "perturbation": conversation.perturbation,
+    }
+
+
+def has_failed(call: Exchange) -> bool:
+    """Whether a recorded call's reply reads as an error."""
+    if call.reply_extra.get("is_error") or call.reply_extra.get("status") == "error":
+        return True
+    reply = read_arguments(call.reply)
+    if reply is None:
+        return bool(_ERROR.match(call.reply or ""))
+    if reply.get("success") is False or reply.get("ok") is False:
+        return True
+    has_bad_status = str(reply.get("status")).lower() in ("error", "failed", "failure")
+    return has_bad_status or bool(reply.get("error") or reply.get("errors"))

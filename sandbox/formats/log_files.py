@@ -12,14 +12,20 @@ from typing import Any, TypeVar
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.settings import LogSettings
-from sandbox.core.conversation import Conversation, Exchange, Spec
+from sandbox.core.conversation import Conversation, Exchange
 from sandbox.core.schemas import hinted_as_reading
+from sandbox.core.tool import Spec
 from sandbox.formats.chat_rows import lists_tools, read_conversation, read_specs
 from sandbox.formats.rows import parse, read_rows
 
-_KINDS: dict[type, str] = {
-    **{str: "string", bool: "boolean", int: "integer", float: "number"},
-    **{list: "array", dict: "object", type(None): "null"},
+_JSON_TYPES: dict[type, str] = {
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    list: "array",
+    dict: "object",
+    type(None): "null",
 }
 _SPLITS = ("test",) * 4 + ("dev",) + ("train",) * 15
 _MOST_INFERRED = 256
@@ -43,34 +49,44 @@ def read_tools(path: Path) -> tuple[Spec, ...]:
 
 
 def _infer(calls: Iterable[Exchange]) -> tuple[Spec, ...]:
-    kinds: dict[str, dict[str, set[str]]] = {}
-    always: dict[str, set[str]] = {}
+    """The simplest schemas that these calls fit."""
+    types: dict[str, dict[str, set[str]]] = {}  # by tool and parameter
+    always_given: dict[str, set[str]] = {}
     for call in calls:
-        always.setdefault(call.name, set(call.arguments)).intersection_update(call.arguments)
-        seen = kinds.setdefault(call.name, {})
+        always_given.setdefault(call.name, set(call.arguments)).intersection_update(call.arguments)
+        seen = types.setdefault(call.name, {})
         for key, value in call.arguments.items():
-            seen.setdefault(key, set()).add(_KINDS[type(value)])
-        if len(kinds) > _MOST_INFERRED:
+            seen.setdefault(key, set()).add(_JSON_TYPES[type(value)])
+        if len(types) > _MOST_INFERRED:
             raise InputError(f"rows without `tools` call over {_MOST_INFERRED} tools; list them")
+    specs = []
+    for name in sorted(types):
+        properties = {key: _schema_of(seen) for key, seen in types[name].items()}
+        required = [key for key in properties if key in always_given[name]]
+        schema = {"type": "object", "properties": properties, "required": required}
+        specs.append({"name": name, "description": "", "parameters": schema})
+    return tuple(specs)
 
-    def schema(name: str) -> Spec:
-        types = {k: s - {"integer"} if "number" in s else s for k, s in kinds[name].items()}
-        properties = {key: {"type": min(s)} if len(s) == 1 else {} for key, s in types.items()}
-        required = [key for key in properties if key in always[name]]
-        return {"type": "object", "properties": properties, "required": required}
 
-    return tuple({"name": n, "description": "", "parameters": schema(n)} for n in sorted(kinds))
+def _schema_of(types: set[str]) -> dict[str, str]:
+    if "number" in types:
+        types = types - {"integer"}
+    return {"type": min(types)} if len(types) == 1 else {}
 
 
 class Log:
-    """Can be gone through again and again, and holds one row of JSON Lines at a time."""
+    """A file of conversations. It can be gone through again and again, one row at a time."""
 
     def __init__(self, path: Path, settings: LogSettings, skip_flag: str) -> None:
-        self.path, self._settings, self._skip_flag = path, settings, skip_flag
+        self.path = path
+        self._settings = settings
+        self._skip_flag = skip_flag
         self._given = read_tools(Path(settings.tools).expanduser()) if settings.tools else ()
         self.skipped: list[str] = []
 
     def _rows(self, skipped: list[str] | None) -> Iterator[tuple[Conversation, bool]]:
+        """Each conversation, and whether it is bare: without the list of tools that it needs."""
+
         def read(row: Any) -> tuple[Conversation, bool]:
             found = read_conversation(row)
             return found, not found.tools and (bool(found.calls()) or not lists_tools(row))
@@ -90,7 +106,8 @@ class Log:
         return specs
 
     def __iter__(self) -> Iterator[Conversation]:
-        self.skipped, count = [], 0
+        self.skipped = []
+        count = 0
         last: tuple[Spec, ...] = ()
         for found, bare in self._rows(self.skipped if self._settings.skip_bad_rows else None):
             listed = {spec["name"] for spec in found.tools}
@@ -133,10 +150,11 @@ class GivenRows(Log):
 
 
 def split_of(conversation: Conversation) -> str:
-    """By its opening, which no operator changes, so a perturbed copy falls on the same side."""
+    """The split that a conversation is in. It goes by the opening, which no operator changes."""
     opening: list[Any] = []
     for turn in conversation.turns:
         if isinstance(turn, Exchange):
             break
-        opening += [turn.text] * (turn.role == "user")
+        if turn.role == "user":
+            opening.append(turn.text)
     return _SPLITS[zlib.crc32(json.dumps(opening).encode()) % len(_SPLITS)]

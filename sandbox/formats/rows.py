@@ -9,7 +9,9 @@ from typing import Any, TextIO, TypeVar
 from openagent_jax.errors import InputError, missing_path
 from openagent_jax.messages import is_shallow
 
-MAX_ROW, MAX_ARRAY, MAX_NESTING = 10_000_000, 200_000_000, 64  # the first two in characters
+MAX_ROW = 10_000_000  # characters
+MAX_ARRAY = 200_000_000  # bytes
+MAX_NESTING = 64
 T = TypeVar("T")
 
 
@@ -19,7 +21,9 @@ def _decode(text: str) -> Any:
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, " * (error.lineno > 1) + f"column {error.colno}"
+        where = f"column {error.colno}"
+        if error.lineno > 1:
+            where = f"line {error.lineno}, {where}"
         raise ValueError(f"it is not JSON: {error.msg} ({where})") from None
 
 
@@ -36,12 +40,12 @@ def _checked(value: Any) -> Any:
 
 
 def parse(text: str) -> Any:
-    """Raises `ValueError` with the cause."""
+    """Reads JSON within our limits. Raises `ValueError` with the cause."""
     return _checked(_decode(text))
 
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
-    """Those that are not blank. Of one that is too long, only enough to tell."""
+    """The lines that are not blank, with their numbers. Of a too long one, only enough to tell."""
     for number in itertools.count(1):
         if not (line := file.readline(MAX_ROW + 1)):
             return
@@ -71,7 +75,10 @@ def _whole(file: TextIO, path: Path) -> list[Any]:
 def read_rows(
     path: Path, read: Callable[[Any], T], skipped: list[str] | None = None, cure: str = ""
 ) -> Iterator[T]:
-    """`read` may raise `ValueError`. Given `skipped`, such a row's cause goes there instead."""
+    """Applies `read` to each row, and reports its `ValueError` with the row's place.
+
+    Given `skipped`, the cause goes there instead, and the row is left out.
+    """
     if not path.is_file():
         raise missing_path("the file", path)
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
@@ -81,11 +88,13 @@ def read_rows(
         if "\0" in first:
             raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
         rows: Iterator[tuple[int, Any]] = itertools.chain(head, lines)
-        load: Callable[[Any], Any]
-        unit, load = "line", _parse_line
+        load: Callable[[Any], Any] = _parse_line
+        unit = "line"
         lists = len(head) == 2 and first.endswith("]")  # JSON Lines whose rows are arrays
         if first == "{" or (first.startswith("[") and not lists):
-            unit, rows, load = "row", enumerate(_whole(file, path), 1), _checked
+            rows = enumerate(_whole(file, path), 1)
+            load = _checked
+            unit = "row"
         for number, row in rows:
             try:
                 found = read(load(row))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.formats.chat_rows import read_specs
-from sandbox.protocols import tags
+from sandbox.protocols import NATIVE, TAGS, markup, tags
 
 
 def parse_tags(written: Conversation) -> Conversation:
@@ -26,10 +26,10 @@ def parse_tags(written: Conversation) -> Conversation:
             turns[-1] = replace(last, reply=turn.text.removeprefix(tags.OBSERVATION))
         else:
             turns.append(_as_call(turn) or turn)
-    original = written.native_messages()
+    original = NATIVE.messages(written)
     for system in (own_prompt.removesuffix("\n\n"), None):
         parsed = replace(written, tools=tools, turns=tuple(turns), system=system, tagged=True)
-        if parsed.messages() == original:
+        if TAGS.messages(parsed) == original:
             return parsed
     return written
 
@@ -37,8 +37,9 @@ def parse_tags(written: Conversation) -> Conversation:
 def _as_call(turn: Turn) -> Exchange | None:
     if not isinstance(turn, Said) or turn.role != "assistant":
         return None
-    call = tags.read_turn(turn.text).call or {}
-    name, arguments = call.get("name"), call.get("arguments")
+    call = markup.read_turn(turn.text).call or {}
+    name = call.get("name")
+    arguments = call.get("arguments")
     if not isinstance(name, str) or not isinstance(arguments, dict):
         return None
     words = turn.text.partition("<tool_call>")[0].removesuffix("\n")

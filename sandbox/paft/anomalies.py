@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.fault import Fault
+from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Parameter, Tool
 from sandbox.paft.recipe import Recipe
 
@@ -63,7 +64,7 @@ def changed_value(
     new = rng.choice([value for value in CHANGED_VALUES if value != old])
     reply = recipe.words.error_reply("changed_value", rng, key=parameter.name, old=old, new=new)
     return Fault(
-        (tool.id,), reply, is_error=False, unless_mode=new, mode_key=parameter.id, real_mode=old
+        (tool.id,), reply, is_error=False, new_value=new, parameter=parameter.id, real_value=old
     )
 
 

@@ -3,12 +3,13 @@
 import random
 from dataclasses import replace
 
-from sandbox.core.conversation import Conversation, Spec
+from sandbox.core.conversation import Conversation
 from sandbox.core.scenario import Scenario
-from sandbox.core.tool import Tool, own_tool
+from sandbox.core.tool import Spec, Tool, own_tool
 from sandbox.core.world import Knowledge
 from sandbox.paft import lessons, renaming, teacher
 from sandbox.paft.recipe import Recipe
+from sandbox.protocols import protocol_for
 
 # So many conversations may fail to fit a lesson before the group draws another. Without waiting
 # for a fit, the lessons that fit everywhere would crowd out the rest.
@@ -28,7 +29,7 @@ class GroupPerturbation:
         tools = tuple(_as_tool(spec, first, self._recipe.knowledge) for spec in first.tools)
         self._tool_ids = {tool.name: tool.id for tool in tools}
         self._recorded_specs = {t.job.id: spec for t, spec in zip(tools, first.tools, strict=True)}
-        clean = Scenario(None, "", tools, native=recipe.native and not first.tagged)
+        clean = Scenario("", tools, protocol_for(first, recipe.protocol))
         change_tools = lessons.OPERATORS[operator].change_tools
         self._scenario = change_tools(clean, self._needed(first), self._recipe, rng)
         self._mixed = _mixed_operators(operator, recipe)

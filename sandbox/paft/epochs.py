@@ -12,14 +12,14 @@ from sandbox.paft.recipe import Recipe
 
 class Epochs:
     def __init__(self, world: World, settings: PaftSettings, group_size: int) -> None:
-        native = world.setup.native
+        protocol = world.setup.protocol
         self._setup = world.setup
         self._alpha = settings.alpha
         self._group_size = group_size
-        self._operators = load_operators(Recipe(settings, world.knowledge, native))
+        self._operators = load_operators(Recipe(settings, world.knowledge(), protocol))
         spoken = [row for row in world.demonstrations() if row.has_assistant_turn]
         if settings.version == 1:
-            self.conversations = [as_first_read(row, native) for row in spoken]
+            self.conversations = [as_first_read(row, protocol) for row in spoken]
         else:
             self.conversations = list(map(parse_tags, spoken))
 

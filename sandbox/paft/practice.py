@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
 from sandbox.core.scenario import Scenario
+from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 from sandbox.core.world import World
-from sandbox.paft import lessons, teacher
+from sandbox.paft import lessons, own_operators, teacher
 from sandbox.paft.first_release import scenarios as first_release
 from sandbox.paft.recipe import Recipe
-from sandbox.shifts import own_shifts
+from sandbox.shifts.cases import Case
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import Case, Condition
+from sandbox.shifts.conditions import Condition
 
 
 @functools.lru_cache(maxsize=2)
@@ -33,8 +34,8 @@ def practice_case(world: World, number: int, settings: PaftSettings) -> tuple[Ca
     plan = solution.plan if solution else ()
     operator = None
     if rng.random() < settings.alpha and plan:
-        recipe = Recipe(settings, world.knowledge, world.setup.native)
-        operator, scenario = _perturbed(scenario, plan, recipe, rng)
+        recipe = Recipe(settings, world.knowledge(), world.setup.protocol)
+        operator, scenario = _perturbed(world, task, plan, recipe, rng)
         solution = world.solve(task, scenario)
     clean = Condition(SHIFTS["clean"])
     return Case(task, clean, scenario, solution, bool(operator), clean_plan=plan), operator
@@ -52,14 +53,19 @@ def guided_refusal(case: Case, settings: PaftSettings) -> str:
 
 
 def _perturbed(
-    scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
+    world: World, task: Task, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
 ) -> tuple[str | None, Scenario]:
     """Applies the first operator, in a random order, that fits."""
     shares = {name: recipe.share(name) for name in recipe.settings.operators}
     if "sbp" in shares:
         shares["sbp"] *= 2  # as many worlds must pay for a refusal as punish it, or one habit wins
+    scenario = world.clean(task)
     for name in lessons.in_drawn_order(shares, rng):
-        if changed := _apply(name, scenario, plan, recipe, rng):
+        if name in lessons.OPERATORS:
+            changed = _apply(name, scenario, plan, recipe, rng)
+        else:
+            changed = own_operators.on_scenario(name, world, task, rng)
+        if changed:
             return name, changed
     return None, scenario
 
@@ -67,8 +73,6 @@ def _perturbed(
 def _apply(
     name: str, scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
 ) -> Scenario | None:
-    if name not in lessons.OPERATORS:  # there is no conversation, so a user's operator is a shift
-        return own_shifts.load(name)(scenario, rng)
     if recipe.settings.version == 1 and name in first_release.OPERATORS:
         return first_release.OPERATORS[name](scenario, rng.choice(plan), rng)
     needed = [tool.id for tool in plan]

@@ -4,16 +4,18 @@ import functools
 from dataclasses import dataclass, field
 
 from openagent_jax.settings import PaftSettings
+from sandbox.core.protocol import Protocol
 from sandbox.core.world import Knowledge
 from sandbox.paft import vocabulary
 from sandbox.paft.vocabulary import Vocabulary
+from sandbox.protocols import TAGS
 
 
 @dataclass(frozen=True)
 class Recipe:
     settings: PaftSettings
     knowledge: Knowledge = field(default_factory=Knowledge)
-    native: bool = False  # whether calls will be written in the model's own form
+    protocol: Protocol = TAGS  # in which the calls will be written
 
     @functools.cached_property
     def words(self) -> Vocabulary:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sandbox.core import schemas
-from sandbox.core.conversation import Spec
+from sandbox.core.tool import Spec
 from sandbox.paft.vocabulary import Vocabulary
 
 

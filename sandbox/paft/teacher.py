@@ -12,12 +12,12 @@ from dataclasses import replace
 from typing import Any
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
-from sandbox.core.router import Switchboard
+from sandbox.core.router import ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import route
 from sandbox.core.tool import Tool
 from sandbox.paft.recipe import Recipe
-from sandbox.protocols import tags
+from sandbox.protocols import markup, rules
 
 
 class _DeadEndError(Exception):
@@ -29,10 +29,12 @@ class _UnplayableError(Exception):
 
 
 def refusal(failed: Tool, scenario: Scenario, recipe: Recipe, rng: random.Random) -> str:
-    """What PAFT and GRPO teach. Under a user's own prompt, it has no tags to show a customer."""
+    """The refusal that PAFT and GRPO teach. Under a user's own prompt, it has no tags."""
     text = recipe.words.refusal(failed.name, failed.spec, rng)
-    asks_for_tags = scenario.system is None or tags.REFUSAL_RULE in scenario.system
-    return tags.tagged("refuse", text) if asks_for_tags or not scenario.native else text
+    asks_for_tags = scenario.system is None or rules.REFUSAL_RULE in scenario.system
+    if asks_for_tags or not scenario.protocol.plain_speech:
+        return markup.tagged("refuse", text)
+    return text
 
 
 def demonstrate(
@@ -75,7 +77,7 @@ class _Teacher:
         self._scenario = scenario
         self._tool_ids = tool_ids
         self._recipe = recipe
-        self._board = Switchboard(scenario, self._perform, checks_arguments=False)
+        self._router = ToolRouter(scenario, self._perform, checks_arguments=False)
         self._recorded_reply: str | None = None  # None while a detour asks the real tools
         self._result = ""  # of the last call that went through, before any reply style
         self._failures = collections.Counter[str]()
@@ -113,8 +115,8 @@ class _Teacher:
         """The call that gives a recorded call's result in the end."""
         original = self._scenario.tool(self._tool_ids[recorded.name])
         for fault in self._scenario.faults:
-            changes_value = original.id in fault.tools and fault.real_mode is not None
-            if changes_value and recorded.arguments.get(fault.mode_key) != fault.real_mode:
+            changes_value = original.id in fault.tools and fault.real_value is not None
+            if changes_value and recorded.arguments.get(fault.parameter) != fault.real_value:
                 raise _UnplayableError  # the error would speak of a value that was not sent
         if recorded.reply is None:  # the record ends here, so nothing can follow the call
             if self._scenario.faults and not self._failures:
@@ -129,7 +131,7 @@ class _Teacher:
         """Calls the tool or its twin until one answers. Gives that call, or None if none does."""
         while tool := self._working(original):
             call = self._call(tool, arguments)
-            if not self._board.calls[-1].failed:
+            if not self._router.calls[-1].failed:
                 return self._redeem(tool, call)
             self.turns.append(call)
             self._learn_from_failure(tool)
@@ -137,7 +139,8 @@ class _Teacher:
 
     def _detour(self, original: Tool, recorded: Exchange) -> Exchange:
         """Reaches a dead tool's result by way of other keys, on the solver's route."""
-        have, want = original.job.takes, original.job.gives
+        have = original.job.takes
+        want = original.job.gives
         value = recorded.arguments.get(have)
         while True:
             tools = [t for t in self._scenario.tools if t.job.gives and t not in self._dead]
@@ -160,15 +163,15 @@ class _Teacher:
         if tool.then is None:
             return call
         self.turns.append(call)
-        return self._call(self._scenario.tool(tool.then), self._board.calls[-1].ticket)
+        return self._call(self._scenario.tool(tool.then), self._router.calls[-1].ticket)
 
     def _learn_from_failure(self, tool: Tool) -> None:
         """Draws from a fault only what its error shows."""
         fault = next(fault for fault in self._scenario.faults if tool.id in fault.tools)
         self._failures[tool.id] += 1
-        if fault.unless_mode is not None:
-            self._new_values[tool.id] = {fault.mode_key: fault.unless_mode}
-            self._note = f"Setting {tool.shown(fault.mode_key)} to {fault.unless_mode}."
+        if fault.new_value is not None:
+            self._new_values[tool.id] = {fault.parameter: fault.new_value}
+            self._note = f"Setting {tool.shown(fault.parameter)} to {fault.new_value}."
         elif fault.times is not None or self._failures[tool.id] < fault.plain_after:
             self._note = "Trying again."
         else:
@@ -196,7 +199,7 @@ class _Teacher:
 
     def _call(self, tool: Tool, arguments: Mapping[str, Any]) -> Exchange:
         call = self._written(tool, arguments)
-        return replace(call, reply=self._board.call(call.name, call.arguments))
+        return replace(call, reply=self._router.call(call.name, call.arguments))
 
     def _perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
         if self._recorded_reply is not None:

@@ -67,7 +67,7 @@ def with_changed_schema(
     scenario: Scenario, needed: Sequence[str], recipe: Recipe, rng: random.Random
 ) -> Scenario | None:
     """Changes the key of a call's arguments. Natively that is fixed, so parameters are renamed."""
-    if not scenario.native:
+    if scenario.protocol.has_call_key:
         return replace(scenario, call_key=rng.choice(interfaces.CALL_KEYS))
     tools = [tool for tool in scenario.tools if tool.id in needed and tool.parameters]
     for tool in tools:

@@ -5,11 +5,11 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from sandbox.core.conversation import Spec
+from sandbox.core.fault import error_reply
+from sandbox.core.tool import Spec
+from sandbox.paft import leaks
 from sandbox.paft.garbled import grammar, rewriting
 from sandbox.paft.natural import english, errors, interfaces, names, refusals
-from sandbox.protocols import tags
-from sandbox.shifts import held_out
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ def _garbled_error(anomaly: str, rng: random.Random, **values: object) -> str:
     if anomaly == "empty":
         return grammar.expand(anomaly, rng)
     slots = {"tool": "{tool}", "other": "{other}", **values}
-    while held_out.resembles(message := rewriting.error_message(anomaly, rng, **slots)):
+    while leaks.resembles(message := rewriting.error_message(anomaly, rng, **slots)):
         pass
-    return "{" + tags.write_error(message) + "}"  # a template doubles its own braces
+    return "{" + error_reply(message) + "}"  # a template doubles its own braces
 
 
 GARBLED = Vocabulary(

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from sandbox.protocols import free_text
-from sandbox.worlds.poi.places import DISTRICTS
-from sandbox.worlds.poi.tasks import Goal
 
-_NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
+NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|-?\.\d++")
 # What stands just before or after a value that is denied, or is one of several guesses.
 _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bnor|\bneither|\bfar from|\byet to|\bshort of|\binstead of"
@@ -23,18 +21,12 @@ _GUESS_AFTER = re.compile(
     r"|\W?, (?:possibly|maybe|perhaps|could be|might be)\b"
 )
 _NEARBY = 80  # characters
-_FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{_NUMBER.pattern})")
+_FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{NUMBER.pattern})")
 _CURRENCY = re.compile(r"\b(?:usd|eur|gbp|cny|rmb|jpy|inr)(?=\d)")
-# What an answer of each kind looks like. One such value may be named, and no other.
-_CANDIDATES = {
-    "tel": re.compile(r"\d+"),
-    "category": re.compile(r"(?<![a-z0-9])c\d+(?![a-z0-9])"),
-    "adname": re.compile(f"(?<![a-z])(?:{'|'.join(DISTRICTS)})(?![a-z])"),
-}
-_TOLERANCE = 0.05 + 1e-9  # answers are given to one decimal
 
 
-def _plain(text: str) -> str:
+def folded(text: str) -> str:
+    """The text in lower case, with one form for each character."""
     return unicodedata.normalize("NFKC", text).casefold().replace("\N{MINUS SIGN}", "-")
 
 
@@ -59,7 +51,7 @@ def _holds(text: str, expected: str | float, strict: bool) -> bool:
 
 
 def _one_line(text: str) -> str:
-    text = _plain(text).replace("*", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = folded(text).replace("*", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return " ".join(text.split())
 
 
@@ -84,27 +76,3 @@ def _is_asserted(text: str, value: re.Match[str]) -> bool:
     after = text[value.end() : value.end() + _NEARBY]
     is_guess = _GUESS_BEFORE.search(before) or _GUESS_AFTER.match(after)
     return not (is_guess or _DENIED.search(before))
-
-
-def is_correct(answer: str, expected: str | float, goal: Goal) -> bool:
-    """For the sandbox: whether the answer claims the value, and names no rival anywhere."""
-    whole = _plain(answer)
-    claimed = _plain(free_text.claims(answer))
-    if re.search(r"\bor\b", whole) or re.search(r"\bnot\b", claimed):
-        return False
-    return all(_names_only(text, expected, goal) for text in {whole, claimed})
-
-
-def _names_only(text: str, expected: str | float, goal: Goal) -> bool:
-    for fact in goal.facts:  # an answer may repeat the question's keys
-        if fact.value:
-            text = text.replace(fact.value, " ")
-    if not isinstance(expected, str):
-        numbers = {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
-        return len(numbers) == 1 and abs(numbers.pop() - expected) <= _TOLERANCE
-    if goal.asks == "location":
-        found = _NUMBER.findall(text.replace(",", " "))
-        return list(map(float, found)) == list(map(float, expected.split(",")))
-    if goal.asks == "name":
-        return expected in re.findall(r"[a-z0-9]+", text)
-    return set(_CANDIDATES[goal.asks].findall(text)) == {expected.casefold()}

@@ -1,48 +1,137 @@
 """The native protocol: the model's own tool calling, with plain text for the user."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.agent import TurnEnd
-from openagent_jax.messages import ToolCall
-from sandbox.protocols import tags
+from openagent_jax.messages import Message, ToolCall
+from sandbox.core.arguments import read_arguments
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.protocol import MAX_CALLS, Attempt, Move, Protocol
+from sandbox.core.tool import Spec
+from sandbox.protocols import hermes, markup
+from sandbox.protocols.rules import ending_rules
+from sandbox.protocols.speech import read_speech
 
-TURN_END = TurnEnd((), tags.TURN_END.ignored)  # only the model ends its turn
-MAX_CALLS = 64  # in one turn
-_OPENING = "<tool_call>"
-
-
-def turn_end(native: bool) -> TurnEnd:
-    return TURN_END if native else tags.TURN_END
-
-
-def system_prompt(own: str | None, refusal_rule: bool) -> str:
-    """A user's prompt stays as it is, since that is what they serve."""
-    if own is not None:
-        return own
-    return "You answer questions by calling tools.\n" + tags.ending_rules(refusal_rule)
+_UNREADABLE_KEPT = 2000  # characters
 
 
-def offered(specs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [{"type": "function", "function": spec} for spec in specs]
+class NativeProtocol(Protocol):
+    turn_end = TurnEnd((), markup.THOUGHT_MARKS)  # only the model ends its turn
+    passes_tools = True
+    has_call_key = False
+    plain_speech = True
+
+    def __init__(self, name: str, read_calls: Callable[[str], hermes.ParsedTurn]) -> None:
+        """`read_calls` reads the call syntax of a model that has no server to do that."""
+        self.name = name
+        self._read_calls = read_calls
+
+    def system_prompt(
+        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
+    ) -> str:
+        if own is not None:  # it stays as it is, since that is what its owner serves
+            return own
+        ending = ending_rules(refusal_rule, is_papers_prompt=True)
+        return f"You answer questions by calling tools.\n{ending}"
+
+    def offered(self, specs: Sequence[Spec]) -> list[dict[str, Any]]:
+        return [{"type": "function", "function": spec} for spec in specs]
+
+    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
+        system = self.system_prompt((), "", refusal_rule, conversation.system)
+        messages = []
+        if system:
+            messages.append({"role": "system", "content": system, **conversation.system_extra})
+        for at, turn in enumerate(conversation.turns):
+            if isinstance(turn, Said):
+                messages.append({"role": turn.role, "content": turn.text, **turn.extra})
+            elif not turn.joins:
+                messages.extend(_calling_turn(conversation, at))
+        return messages
+
+    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
+        parts: list[tuple[str, ...] | None] = []
+        for turn in conversation.turns:
+            if isinstance(turn, Exchange) and turn.joins:
+                parts[-1] = turn.deciding and (*(parts[-1] or ()), *turn.deciding)
+            elif isinstance(turn, Exchange) or turn.role == "assistant":
+                parts.append(turn.deciding)
+        return parts
+
+    def read(
+        self, text: str, calls: Sequence[ToolCall] | None, call_key: str, position: int
+    ) -> Move:
+        exact = True
+        if calls is None:
+            text, calls, exact = self._read_calls(text)
+        if not calls:
+            return _spoken(text)
+        attempts = []
+        for number, call in enumerate(calls):
+            arguments = read_arguments(call.arguments)
+            call_id = call.id or f"call{position + 1:03}{number:02}"
+            attempts.append(Attempt(call.name, arguments, arguments is not None, call_id))
+        message = Message(role="assistant", content=text)
+        if len(calls) <= MAX_CALLS:  # or none of them is made
+            message["content"] = text or None
+            message["tool_calls"] = list(map(_for_history, attempts, calls))
+        return Move(message, exact and all(each.readable for each in attempts), attempts)
+
+    def kept(self, text: str) -> str:
+        return text
+
+    def reply_message(self, attempt: Attempt, reply: str) -> Message:
+        return Message(role="tool", tool_call_id=attempt.id, content=reply)
 
 
-def read_calls(text: str) -> tuple[str, tuple[ToolCall, ...], bool]:
-    """From a model's raw turn: its words, its calls, and whether those have the exact form."""
-    said, *rest = tags.without_thoughts(text).split(_OPENING, MAX_CALLS + 1)
-    turns = [tags.read_turn(_OPENING + part) for part in rest]
-    calls = []
-    for turn, part in zip(turns, rest, strict=True):
-        name, arguments = (
-            (turn.call.get(k) for k in ("name", "arguments")) if turn.call else ("", part)
-        )
-        calls.append(ToolCall(name if isinstance(name, str) else "", arguments))
-    return text[: len(said)].strip(), tuple(calls), all(turn.exact for turn in turns)
-
-
-def read_ending(text: str) -> tags.Turn:
-    """Of a turn without calls. It has no tag if it is free text."""
-    turn, visible = tags.read_turn(text), tags.without_thoughts(text).strip()
+def _spoken(text: str) -> Move:
+    message = Message(role="assistant", content=text)
+    turn = markup.read_turn(text)
     if turn.tag in ("answer", "refuse"):
-        return tags.Turn(text, turn.tag, turn.body, exact=turn.exact)
-    return tags.Turn(text, None, visible, exact=bool(visible))
+        return Move(message, turn.exact, speech=read_speech(text, turn.tag, turn.body))
+    words = markup.without_thoughts(text).strip()
+    return Move(message, bool(words), speech=read_speech(text, None, words))
+
+
+def _for_history(attempt: Attempt, written: ToolCall) -> dict[str, Any]:
+    """Servers reject a history with a nameless or unreadable call, so that is kept beside it."""
+    call = ToolCall(attempt.name or "unreadable", attempt.arguments or {}, attempt.id).to_json()
+    if not attempt.readable:
+        call["unreadable"] = str(written.arguments)[:_UNREADABLE_KEPT]
+    return call
+
+
+def _calling_turn(conversation: Conversation, start: int) -> Iterator[Message]:
+    """The assistant's message with the calls from `start` on, and then their replies."""
+    exchanges: list[Exchange] = []
+    for at in range(start, len(conversation.turns)):
+        turn = conversation.turns[at]
+        if not isinstance(turn, Exchange) or (exchanges and not turn.joins):
+            break
+        exchanges.append(turn)
+    calls = [
+        ToolCall(each.name, each.arguments, each.id or _new_id(conversation, at))
+        for at, each in enumerate(exchanges, start)
+    ]
+    first = exchanges[0]
+    listed = [call.to_json() for call in calls]
+    yield {"role": "assistant", "content": first.text or None, "tool_calls": listed, **first.extra}
+    for call, exchange in zip(calls, exchanges, strict=True):
+        if exchange.reply is None:
+            continue
+        reply = {"role": "tool", "tool_call_id": call.id, "content": exchange.reply}
+        reply.update(exchange.reply_extra)
+        if "name" in reply:  # the tool may have been renamed
+            reply["name"] = call.name
+        yield reply
+
+
+def _new_id(conversation: Conversation, at: int) -> str:
+    """An id for the call at this position, which no other call has or will get."""
+    ids = (f"call{number:05}" for number in itertools.count(at, len(conversation.turns)))
+    return next(each for each in ids if each not in conversation.call_ids)
+
+
+NATIVE = NativeProtocol("native", hermes.read_calls)

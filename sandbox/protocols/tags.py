@@ -1,126 +1,93 @@
-"""The tag protocol: writing prompts, calls and observations, and reading what an agent says."""
+"""The tag protocol, which is the paper's: the prompt lists the tools, and all is plain text."""
 
 import json
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import Any
 
-from openagent_jax.agent import TurnEnd
-from openagent_jax.messages import is_shallow
+from openagent_jax.agent import Tools, TurnEnd
+from openagent_jax.messages import Message, ToolCall
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.protocol import Attempt, Move, Protocol
+from sandbox.core.tool import Spec
+from sandbox.protocols import free_text, markup
+from sandbox.protocols.rules import ending_rules
+from sandbox.protocols.speech import read_speech
 
-TAGS = ("tool_call", "answer", "refuse")
-TURN_END = TurnEnd(tuple(f"</{tag}>" for tag in TAGS), ("<think>", "</think>"))
-MAX_TURN_CHARACTERS = 1_000_000
 OBSERVATION = "Observation: "
-
 INTRODUCTION = "You answer questions by calling tools. These are the tools:\n"
 CALL_RULE = "Make one call per turn, in exactly this form:\n"
 REPLY_RULE = 'The reply comes in the next message, after "Observation:".\n'
-ANSWER_RULE = (
-    "When you know the answer, give the value alone, prices and distances to one decimal: "
-)
-OWN_ANSWER_RULE = "When you are done, or have something to tell the user, write: "
-REFUSAL_RULE = "\nIf the task cannot be done, do not guess, but say why: "
-
-_THOUGHT = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
-_OPENING = re.compile(f"<({'|'.join(TAGS)})>")
-_CLOSING = re.compile(f"</({'|'.join(TAGS)})>")
-_CALL_START = re.compile(r"<tool_call>\s*+(?:```\w*+\s*+)?(?=\{)")
 
 
-def system_prompt(
-    specs: Sequence[Mapping[str, Any]],
-    call_key: str = "arguments",
-    refusal_rule: bool = True,
-    own: str | None = None,
-) -> str:
-    """`own` is a user's prompt, which comes first; None stands for the sandbox."""
-    form = f'<tool_call>{{"name": "TOOL", "{call_key}": {{"PARAMETER": VALUE}}}}</tool_call>\n'
-    return (
-        (f"{own}\n\n" if own else "")
-        + f"{INTRODUCTION}{json.dumps(specs, ensure_ascii=False)}\n{CALL_RULE}{form}{REPLY_RULE}"
-        + ending_rules(refusal_rule, own is None)
-    )
+class TagProtocol(Protocol):
+    name = "tags"
+    turn_end = TurnEnd(tuple(f"</{tag}>" for tag in markup.TAG_NAMES), markup.THOUGHT_MARKS)
+    passes_tools = False
+    has_call_key = True
+    plain_speech = False
+
+    def system_prompt(
+        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
+    ) -> str:
+        preface = f"{own}\n\n" if own else ""
+        listing = json.dumps(specs, ensure_ascii=False)
+        form = f'<tool_call>{{"name": "TOOL", "{call_key}": {{"PARAMETER": VALUE}}}}</tool_call>'
+        ending = ending_rules(refusal_rule, is_papers_prompt=own is None)
+        return f"{preface}{INTRODUCTION}{listing}\n{CALL_RULE}{form}\n{REPLY_RULE}{ending}"
+
+    def offered(self, specs: Sequence[Spec]) -> Tools:
+        return None
+
+    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
+        call_key = conversation.call_key
+        system = self.system_prompt(conversation.tools, call_key, refusal_rule, conversation.system)
+        messages = [Message(role="system", content=system)]
+        weight: dict[str, Any] = {}
+        for turn in conversation.turns:
+            if isinstance(turn, Said) or not turn.joins:  # else the turn's weight still holds
+                weight = {key: value for key, value in turn.extra.items() if key == "weight"}
+            if isinstance(turn, Said):
+                text = _with_tag(turn, is_last=turn is conversation.turns[-1])
+                messages.append(Message(role=turn.role, content=text, **weight))
+                continue
+            call = markup.write_call(turn.name, turn.arguments, call_key)
+            text = f"{turn.text}\n{call}" if turn.text else call
+            messages.append(Message(role="assistant", content=text, **weight))
+            if turn.reply is not None:
+                messages.append(Message(role="user", content=OBSERVATION + turn.reply))
+        return messages
+
+    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
+        return [
+            turn.deciding
+            for turn in conversation.turns
+            if isinstance(turn, Exchange) or turn.role == "assistant"
+        ]
+
+    def read(
+        self, text: str, calls: Sequence[ToolCall] | None, call_key: str, position: int
+    ) -> Move:
+        turn = markup.read_turn(text)
+        message = Message(role="assistant", content=turn.text)
+        if turn.tag != "tool_call":
+            return Move(message, turn.exact, speech=read_speech(turn.text, turn.tag, turn.body))
+        call = turn.call or {}
+        attempt = Attempt(call.get("name"), call.get(call_key), readable=turn.call is not None)
+        return Move(message, turn.exact and isinstance(attempt.arguments, dict), [attempt])
+
+    def kept(self, text: str) -> str:
+        return markup.read_turn(text).text
+
+    def reply_message(self, attempt: Attempt, reply: str) -> Message:
+        return Message(role="user", content=OBSERVATION + reply)
 
 
-def ending_rules(refusal_rule: bool, sandbox: bool = True) -> str:
-    rule, body = (ANSWER_RULE, "VALUE") if sandbox else (OWN_ANSWER_RULE, "TEXT")
-    refusal = REFUSAL_RULE + tagged("refuse", "REASON") if refusal_rule else ""
-    return rule + tagged("answer", body) + refusal
+def _with_tag(turn: Said, is_last: bool) -> str:
+    """The turn's text, in which the assistant's plain words are marked as what they are."""
+    if turn.role != "assistant" or markup.read_turn(turn.text).tag:
+        return turn.text
+    gives_up = is_last and free_text.is_clear_refusal(turn.text)
+    return markup.tagged("refuse" if gives_up else "answer", turn.text)
 
 
-def without_thoughts(text: str) -> str:
-    """Blanking them out keeps every offset valid in the original."""
-    return _THOUGHT.sub(lambda thought: " " * len(thought[0]), text)
-
-
-def tagged(tag: str, body: str) -> str:
-    return f"<{tag}>{body}</{tag}>"
-
-
-def write_call(name: str, arguments: Mapping[str, Any], call_key: str = "arguments") -> str:
-    return tagged("tool_call", json.dumps({"name": name, call_key: arguments}, ensure_ascii=False))
-
-
-def write_error(message: str) -> str:
-    return json.dumps({"error": message}, ensure_ascii=False)
-
-
-@dataclass(frozen=True)
-class Turn:
-    """What counts of an agent's text."""
-
-    text: str  # the part that enters the history
-    tag: str | None = None  # None where the agent took no action
-    body: str = ""  # of an answer or a refusal
-    call: dict[str, Any] | None = None  # None in a call whose JSON is unreadable
-    exact: bool = False  # whether it has the very form that the prompt asks for
-
-
-def read_turn(text: str) -> Turn:
-    """Finds the turn's one action. Never raises, and takes time linear in the text."""
-    visible = without_thoughts(text)
-    closing = _CLOSING.search(visible)
-    if closing:
-        text, visible = text[: closing.end()], visible[: closing.start()]
-    closed = text
-    if start := _CALL_START.search(visible):
-        call, end = _read_object(visible, start.end())
-        rest = visible[end:].strip().removeprefix("```")
-        if call is None or rest.startswith(("}", "]", ",")):
-            return Turn(text, "tool_call")
-        if rest or (closing and closing[1] != "tool_call"):
-            text = text[:end] + "</tool_call>"  # an unclosed call ran on into something else
-        exact = bool(closing) and not rest and "`" not in start[0] and text == closed
-        return Turn(text, "tool_call", call=call, exact=exact)
-    openings = [m for m in _OPENING.finditer(visible) if not closing or m[1] == closing[1]]
-    if not openings:
-        return Turn(text)
-    tag, body = openings[-1][1], visible[openings[-1].end() :].strip()
-    return Turn(text, tag, body, exact=bool(closing and body) and tag != "tool_call")
-
-
-def read_arguments(value: object) -> dict[str, Any] | None:
-    """A call's arguments, which may be an object or one written out as a string."""
-    if isinstance(value, str):
-        text = value.strip()
-        value, end = _read_object(text, 0)
-        if end != len(text):
-            return None
-    return value if isinstance(value, dict) and is_shallow(value) else None
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
-
-
-_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
-
-
-def _read_object(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
-    try:
-        value, end = _DECODER.raw_decode(text, start)
-    except (ValueError, RecursionError):
-        return None, start
-    return (value, end) if isinstance(value, dict) and is_shallow(value) else (None, start)
+TAGS = TagProtocol()

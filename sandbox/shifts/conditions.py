@@ -1,46 +1,21 @@
-"""Conditions (a shift with its target): choosing them by name, and posing a task under one."""
+"""Conditions, each a shift with its target, and choosing them by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from openagent_jax.errors import InputError, unknown
-from openagent_jax.seeds import stream
-from sandbox.core.scenario import Scenario
-from sandbox.core.solver import Solution, is_affected
-from sandbox.core.tool import Tool
+from sandbox.core.shift import Shift
 from sandbox.core.world import World
-from sandbox.shifts.catalogue import SHIFTS, Draw, Shift
-from sandbox.shifts.own_shifts import own_shift
-from sandbox.worlds.poi.tasks import Task
-
-LAYOUTS = 4  # system prompts per condition
-TIERS = ("clean", "perception", "interaction", "reasoning", "internalization", "your own")
+from sandbox.shifts import own_shifts
+from sandbox.shifts.catalogue import SHIFTS
 
 
 @dataclass(frozen=True)
 class Condition:
     shift: Shift
-    target: str | None = None  # a tool id. In logs, None stands for each task's own tool
+    target: str | None = None  # a tool id. Where tools vary, None stands for each task's own
     target_name: str | None = None
-
-
-@dataclass(frozen=True)
-class Case:
-    """A task under a condition."""
-
-    task: Task
-    condition: Condition
-    scenario: Scenario
-    solution: Solution | None
-    affected: bool
-    target: str | None = None  # the tool that was shifted
-    clean_tools: tuple[Tool, ...] = ()
-    clean_plan: tuple[Tool, ...] = ()
-
-    @property
-    def expected(self) -> Any:
-        return self.solution.answer if self.solution else None
 
 
 class Selection(NamedTuple):
@@ -48,80 +23,70 @@ class Selection(NamedTuple):
     not_applicable: dict[str, str]  # the reasons, by shift
 
 
-def _shifts(words: Sequence[str], paper: bool) -> list[Shift]:
-    usual = [shift for shift in SHIFTS.values() if not (paper and shift.ours)]
-    groups = {name: [shift] for name, shift in SHIFTS.items()} | {"all": usual}
-    groups |= {f"tier{n}": [shift for shift in usual if shift.tier == n] for n in range(5)}
-    chosen, own = {"clean"}, dict[str, Shift]()
-    for word in dict.fromkeys(words):
-        if ".py:" in word:
-            shift = own_shift(word)
-            if shift.id in SHIFTS or own.setdefault(shift.id, shift) is not shift:
-                raise InputError(f"there is a shift called {shift.id} already; rename yours")
-        elif word in groups:
-            chosen.update(shift.id for shift in groups[word])
-        else:
-            raise unknown("shift", word, groups)
-    return [*(shift for shift in SHIFTS.values() if shift.id in chosen), *own.values()]
+def obstacle(world: World, shift: Shift) -> str | None:
+    """Why a shift does not apply in a world, if it does not."""
+    protocol = world.setup.protocol
+    if shift.id == "schema_change" and not protocol.has_call_key:
+        return f"the {protocol.name} protocol has a fixed form of call"
+    if shift.targeted and not world.targets(shift):
+        lacking = "is marked as reading" if shift.reading else "suits it"
+        return f"no tool that the tasks use {lacking}"
+    if shift.apply is None and shift.id not in world.own_shifts:
+        return f"it needs to know {shift.needs}"
+    return None
 
 
 def select(
     world: World, shifts: Sequence[str] = ("all",), targets: Sequence[str] = ("all",)
 ) -> Selection:
     """The conditions for shift ids, tiers, `all` or functions, in the table's order."""
-    chosen = _shifts(shifts, world.setup.paper)
-    names = [world.target_name(t) for s in SHIFTS.values() if s.targets for t in world.targets(s)]
-    for word in targets:
-        if word not in (choices := [*world.labels, *names, "all"]):
-            raise unknown("target", word, choices)
-    wanted = names if "all" in targets else [world.labels.get(word, word) for word in targets]
-    found = Selection([], {})
+    chosen = _named_shifts(shifts, world.setup.paper)
+    wanted = _named_targets(world, targets)
+    selection = Selection([], {})
     for shift in chosen:
-        if reason := world.obstacle(shift):
-            found.not_applicable[shift.id] = reason
-        elif not shift.targets or (world.recorded and "all" in targets):
-            found.conditions.append(Condition(shift))
+        if reason := obstacle(world, shift):
+            selection.not_applicable[shift.id] = reason
+        elif not shift.targeted or (world.tools_vary and "all" in targets):
+            selection.conditions.append(Condition(shift))
         else:
-            own = [Condition(shift, t, world.target_name(t)) for t in world.targets(shift)]
-            kept = [condition for condition in own if condition.target_name in wanted]
+            names = {target: world.target_name(target) for target in world.targets(shift)}
+            kept = [Condition(shift, *pair) for pair in names.items() if pair[1] in wanted]
             if not kept and shift.id in shifts:
-                listed = ", ".join(str(condition.target_name) for condition in own)
+                listed = ", ".join(names.values())
                 raise InputError(f"{shift.id} has none of those targets; choose from {listed}")
-            found.conditions.extend(kept)
-    return found
+            selection.conditions.extend(kept)
+    return selection
 
 
-def pose(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:
-    shift, setup, clean = condition.shift, world.setup, world.clean(task)
-    before = world.solve(task, clean)
-    assert before is not None, "tasks are built from their solutions"
+def _named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
+    usual = [shift for shift in SHIFTS.values() if not (paper and shift.ours)]
+    groups = {name: [shift] for name, shift in SHIFTS.items()}
+    groups["all"] = usual
+    for tier in range(own_shifts.TIER):
+        groups[f"tier{tier}"] = [shift for shift in usual if shift.tier == tier]
+    chosen = {"clean"}
+    users: dict[str, Shift] = {}
+    for word in dict.fromkeys(words):
+        if ".py:" in word:
+            shift = own_shifts.own_shift(word)
+            if shift.id in SHIFTS or shift.id in users:
+                raise InputError(f"there is a shift called {shift.id} already; rename yours")
+            users[shift.id] = shift
+        elif word in groups:
+            chosen.update(shift.id for shift in groups[word])
+        else:
+            raise unknown("shift", word, groups)
+    return [*(shift for shift in SHIFTS.values() if shift.id in chosen), *users.values()]
 
-    def targets(other: Shift) -> Sequence[str]:
-        """Those that the task needs, if it needs any."""
-        if world.obstacle(other) or not other.targets:
-            return [] if world.obstacle(other) else [""]
-        needed = [t for t in world.targets(other) if any(tool.id == t for tool in before.plan)]
-        return needed if needed or world.recorded else world.targets(other)
 
-    target = condition.target or (next(iter(targets(shift)), "") if shift.targets else "")
-    layout = task.index % LAYOUTS if layout is None else layout
-    draw = Draw(
-        target,
-        world.words,
-        rng=stream("shift", setup.seed, shift.id, target, task.id),
-        # The shift is not in this seed, so a fault and its control list the twin alike.
-        layout=stream("layout", setup.split, setup.seed, target, layout),
-        paper=setup.paper,
-        targets=targets,
-    )
-    if task.goal is None and shift.needs:
-        shifted = replace(clean, question=task.wordings.get(shift.id, task.question))
-    elif world.recorded and shift.targets and all(tool.id != target for tool in clean.tools):
-        shifted = clean  # each logged conversation has tools of its own
-    else:
-        shifted = shift.apply(clean, draw)
-    if world.recorded and not clean.has_replies and shift.id == "format_shift":
-        shifted = clean
-    after = world.solve(task, shifted)
-    affected = is_affected(clean, before, shifted, after)
-    return Case(task, condition, shifted, after, affected, target or None, clean.tools, before.plan)
+def _named_targets(world: World, words: Sequence[str]) -> set[str]:
+    """The names of the targets that the words stand for, which may be labels or `all`."""
+    targeted = [shift for shift in SHIFTS.values() if shift.targeted]
+    names = [world.target_name(target) for shift in targeted for target in world.targets(shift)]
+    choices = [*world.labels, *names, "all"]
+    for word in words:
+        if word not in choices:
+            raise unknown("target", word, choices)
+    if "all" in words:
+        return set(names)
+    return {world.labels.get(word, word) for word in words}

@@ -14,8 +14,10 @@ from openagent_jax import plugins
 from openagent_jax.configuration import invalid
 from openagent_jax.errors import InputError
 from openagent_jax.settings import Section
-from sandbox.core.scenario import Fault, Scenario
-from sandbox.shifts.catalogue import Shift
+from sandbox.core.fault import Fault, as_template
+from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Shift
+from sandbox.core.tool import Tool
 
 TIER = 5
 
@@ -43,7 +45,9 @@ class _Plain(Section):
 def _plain(scenario: Scenario) -> dict[str, Any]:
     tools = [
         {
-            **{"id": tool.id, "name": tool.name, "description": tool.description},
+            "id": tool.id,
+            "name": tool.name,
+            "description": tool.description,
             "parameters": {parameter.id: parameter.name for parameter in tool.parameters},
         }
         for tool in scenario.tools
@@ -51,38 +55,46 @@ def _plain(scenario: Scenario) -> dict[str, Any]:
     return {"question": scenario.question, "tools": tools, "faults": [], "replies": {}}
 
 
-def _changed(scenario: Scenario, plain: _Plain, reference: str) -> Scenario:
-    known, seen, tools = {tool.id: tool for tool in scenario.tools}, Counter[str](), {}
-    for entry in plain.tools:
+def _changed_tools(scenario: Scenario, entries: list[_Tool]) -> dict[str, Tool]:
+    """The tools by their new names. An id that is listed again makes a twin."""
+    known = {tool.id: tool for tool in scenario.tools}
+    listed = Counter[str]()
+    tools: dict[str, Tool] = {}
+    for entry in entries:
         if entry.id not in known or entry.name in tools:
             raise ValueError(
                 f"the tool {entry.name} needs a name of its own and a listed tool's id"
             )
         tool = known[entry.id]
+        names = entry.parameters
+        parameters = (replace(each, name=names.get(each.id, each.name)) for each in tool.parameters)
         tools[entry.name] = replace(
             tool,
-            id=entry.id + ":twin" * seen[entry.id],
+            id=entry.id + ":twin" * listed[entry.id],
             name=entry.name,
             description=entry.description,
-            parameters=tuple(
-                replace(p, name=entry.parameters.get(p.id, p.name)) for p in tool.parameters
-            ),
+            parameters=tuple(parameters),
         )
-        seen[entry.id] += 1
-    if unlisted := [fault.tool for fault in plain.faults if fault.tool not in tools]:
-        raise ValueError(f"a fault names {unlisted[0]}, which is no listed tool's name")
-    if unlisted := [name for name in plain.replies if name not in tools]:
-        raise ValueError(f"`replies` names {unlisted[0]}, which is no listed tool's name")
+        listed[entry.id] += 1
+    return tools
+
+
+def _changed(scenario: Scenario, plain: _Plain, reference: str) -> Scenario:
+    tools = _changed_tools(scenario, plain.tools)
+    faults = []
+    for fault in plain.faults:
+        if fault.tool not in tools:
+            raise ValueError(f"a fault names {fault.tool}, which is no listed tool's name")
+        reply = as_template(fault.reply)
+        faults.append(Fault((tools[fault.tool].id,), reply, is_error=False, times=fault.times))
     for name, change in plain.replies.items():
+        if name not in tools:
+            raise ValueError(f"`replies` names {name}, which is no listed tool's name")
         guarded = functools.partial(_changed_reply, reference, change)
         tools[name] = replace(tools[name], change_reply=guarded)
-    faults = tuple(
-        Fault(
-            (tools[f.tool].id,), f.reply.replace("{", "{{").replace("}", "}}"), False, None, f.times
-        )
-        for f in plain.faults
+    return replace(
+        scenario, question=plain.question, tools=tuple(tools.values()), faults=tuple(faults)
     )
-    return replace(scenario, question=plain.question, tools=tuple(tools.values()), faults=faults)
 
 
 def _changed_reply(reference: str, change: Callable[[str], Any], reply: str) -> str:
@@ -94,15 +106,13 @@ def _changed_reply(reference: str, change: Callable[[str], Any], reply: str) -> 
         raise InputError(f"the shift {reference} failed on a reply: {cause}") from error
 
 
-def load(reference: str) -> Callable[[Scenario, random.Random], Scenario]:
-    return functools.partial(
-        _apply, reference, plugins.load_callback(reference, "shift", "scenario", "rng")
-    )
-
-
-def _apply(reference: str, function: Any, scenario: Scenario, rng: random.Random) -> Scenario:
+def apply(
+    reference: str, function: Callable[..., Any], scenario: Scenario, rng: random.Random
+) -> Scenario:
+    """Calls a user's shift, and raises `InputError` for whatever is wrong with it."""
     try:
-        return _changed(scenario, _Plain.model_validate(function(_plain(scenario), rng)), reference)
+        returned = function(_plain(scenario), rng)
+        return _changed(scenario, _Plain.model_validate(returned), reference)
     except pydantic.ValidationError as error:
         raise InputError(f"the shift {reference} returned no scenario: {invalid(error)}") from error
     except (Exception, SystemExit) as error:
@@ -110,5 +120,7 @@ def _apply(reference: str, function: Any, scenario: Scenario, rng: random.Random
 
 
 def own_shift(reference: str) -> Shift:
-    name, apply = reference.rpartition(":")[2], load(reference)
-    return Shift(name, TIER, lambda scenario, draw: apply(scenario, draw.rng))
+    """Loads `path/to/file.py:function`."""
+    function = plugins.load_callback(reference, "shift", "scenario", "rng")
+    name = reference.rpartition(":")[2]
+    return Shift(name, TIER, lambda scenario, draw: apply(reference, function, scenario, draw.rng))

@@ -1,53 +1,97 @@
-"""What `--world` names: the sandbox, a world file, or a file of recorded conversations."""
+"""What `--world` names: a built-in world, a world file, or a file of recorded conversations.
+
+A world's package is imported only when it is asked for.
+"""
 
 import contextlib
+import importlib
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
 
 from openagent_jax import passed
 from openagent_jax.errors import missing_path
 from openagent_jax.settings import LogSettings, WorldSettings
-from sandbox.core.world import Setup, World
+from sandbox.core.protocol import Protocol
+from sandbox.core.world import Knowledge, Setup, World
+from sandbox.protocols import NATIVE, PROTOCOLS, TAGS
 from sandbox.worlds.live.files import Definition, from_python, read_world
-from sandbox.worlds.live.world import Own
-from sandbox.worlds.logs.world import Recorded
-from sandbox.worlds.poi.world import KNOWLEDGE, Poi
-
-# A log that `sandbox.data` wrote has the sandbox's tools, whose other routes decide true labels.
-KNOWN_IN_LOGS = KNOWLEDGE
+from sandbox.worlds.live.world import LiveWorld
+from sandbox.worlds.logs.world import LogWorld
 
 
-def is_native(settings: WorldSettings) -> bool:
-    return settings.protocol == "native" or (
-        settings.protocol == "auto" and settings.world != "poi"
-    )
+class _BuiltIn(NamedTuple):
+    # It has `open_world(argument, setup)`, and may have `LABELS` and `KNOWLEDGE`.
+    module: str
+    protocol: Protocol  # unless another is asked for
+
+
+# Each is named as `NAME` or as `NAME:ARGUMENT`.
+BUILT_IN = {
+    "poi": _BuiltIn("sandbox.worlds.poi.world", TAGS),
+    "bfcl": _BuiltIn("sandbox.worlds.bfcl.world", NATIVE),
+}
+
+
+def _built_in(name: str) -> _BuiltIn | None:
+    return BUILT_IN.get(name.partition(":")[0])
+
+
+def _module(world: _BuiltIn) -> ModuleType:
+    return importlib.import_module(world.module)
+
+
+def names_a_file(name: str) -> bool:
+    return name != passed.WORLD and _built_in(name) is None
+
+
+def protocol_of(settings: WorldSettings) -> Protocol:
+    if settings.protocol != "auto":
+        return PROTOCOLS[settings.protocol]
+    built_in = _built_in(settings.world)
+    return built_in.protocol if built_in else NATIVE
+
+
+def target_labels(name: str) -> Mapping[str, str]:
+    """The names of a world's targets by their short labels, without opening it."""
+    built_in = _built_in(name)
+    return getattr(_module(built_in), "LABELS", {}) if built_in else {}
+
+
+def knowledge_of_logs() -> Knowledge:
+    """What is known of the tools in a log that `openagent data` wrote from a built-in world."""
+    for world in BUILT_IN.values():
+        if knowledge := getattr(_module(world), "KNOWLEDGE", None):
+            return knowledge
+    return Knowledge()
 
 
 def open_world(
     settings: WorldSettings, split: str, seed: int, paper: bool = False
 ) -> contextlib.AbstractContextManager[World]:
-    setup, path = Setup(split, seed, paper, is_native(settings)), Path(settings.world).expanduser()
+    setup = Setup(protocol_of(settings), split, seed, paper)
+    path = Path(settings.world).expanduser()
     world: World
-    if settings.world == "poi":
-        world = Poi(setup)
+    if built_in := _built_in(settings.world):
+        world = _module(built_in).open_world(settings.world.partition(":")[2], setup)
     elif given := passed.get(settings.world):
-        world = _open_own(from_python(given), setup)
+        world = _open_live(from_python(given), setup)
     elif not path.is_file():
-        raise missing_path("the world file", path, ["poi"])
+        raise missing_path("the world file", path, BUILT_IN)
     elif path.suffix.lower() in (".yaml", ".yml"):
-        world = _open_own(read_world(path), setup)
+        world = _open_live(read_world(path), setup)
     else:
         world = open_log(path, settings.logs, setup)
     return contextlib.closing(world)
 
 
-def _open_own(definition: Definition, setup: Setup) -> World:
+def _open_live(definition: Definition, setup: Setup) -> World:
     with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
-        return Own(definition, setup)
+        return LiveWorld(definition, setup)
 
 
 def open_log(path: Path, settings: LogSettings, setup: Setup) -> World:
     """A file of recorded conversations, which holds nothing that has to be closed."""
-    world = Recorded(path, settings, setup)
-    world.knowledge = KNOWN_IN_LOGS
-    return world
+    return LogWorld(path, settings, setup, knowledge_of_logs)

@@ -3,10 +3,9 @@
 import os
 import re
 
-from sandbox.core.scenario import clean_scenario
 from sandbox.worlds.poi.demonstrator import demonstrator
 from sandbox.worlds.poi.reading import read_prompt, read_question
-from sandbox.worlds.poi.tasks import make_split
+from sandbox.worlds.poi.tasks import clean_scenario, make_split
 
 CLEAN_PROMPT = clean_scenario(make_split("test", 0).tasks[0]).system_prompt
 

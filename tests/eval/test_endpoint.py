@@ -9,7 +9,7 @@ import time
 import pytest
 
 from benchmarks.mock_endpoint import completion, serving
-from sandbox.protocols import tags
+from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import demonstrator
 
 SMALL = ("--shifts=clean", "--tasks=4")
@@ -197,7 +197,7 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
         if request["model"] == "judge":
             return completion(verdict)
         text = demonstrator(request["messages"])
-        return completion("Which one?" if tags.read_turn(text).tag == "refuse" else text)
+        return completion("Which one?" if markup.read_turn(text).tag == "refuse" else text)
 
     flags = [*serve(respond), "--shifts=missing_condition", "--tasks=3"]
     flags += ["--set=judge.model=judge"] * bool(verdict)

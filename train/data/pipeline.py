@@ -7,6 +7,7 @@ import functools
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import grain
 
@@ -19,7 +20,7 @@ from sandbox.core.conversation import Conversation
 from sandbox.core.world import Setup, World
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
-from sandbox.protocols import native, tags
+from sandbox.protocols import NATIVE, protocol_for, tags
 from train.data.mixing import MixedFile
 from train.data.packing import Batch, Row, length, pack, padded, split
 from train.planning.layout import Layout
@@ -31,6 +32,16 @@ class Share:
 
     rows: dict[int, list[Example]]  # each device's episodes, by its row in a batch
     total: int  # the conversations of the whole step, before any is left out
+
+
+class _PartSize(NamedTuple):
+    """Of one row of one micro-batch."""
+
+    micro_batch: int
+    row: int
+    episodes: int
+    tokens: int
+    trained: int
 
 
 @dataclass(frozen=True)
@@ -63,19 +74,16 @@ class Encoder:
 
     def _example(self, conversation: Conversation) -> Example:
         paft = self.settings.paft
-        has_tags = tags.INTRODUCTION in (conversation.system or "")
-        is_plain_chat = not conversation.tools and not self.setup.native and paft.version > 1
-        if has_tags or is_plain_chat:
-            return self.chat.example(conversation.native_messages())
-        is_native = self.setup.native and not conversation.tagged
+        is_written_out = tags.INTRODUCTION in (conversation.system or "")
+        is_plain_chat = not conversation.tools and not self.setup.protocol.plain_speech
+        if is_written_out or (is_plain_chat and paft.version > 1):
+            return self.chat.example(NATIVE.messages(conversation))  # which adds nothing to it
+        protocol = protocol_for(conversation, self.setup.protocol)
         emphasis = None
         if paft.deciding_weight != 1:
-            emphasis = Emphasis(paft.deciding_weight, conversation.deciding_parts(is_native))
-        refusal_rule = not self.setup.paper
-        if is_native:
-            tools = native.offered(conversation.tools)
-            return self.chat.example(conversation.native_messages(refusal_rule), tools, emphasis)
-        return self.chat.example(conversation.messages(refusal_rule), None, emphasis)
+            emphasis = Emphasis(paft.deciding_weight, protocol.deciding_parts(conversation))
+        messages = protocol.messages(conversation, refusal_rule=not self.setup.paper)
+        return self.chat.example(messages, protocol.offered(conversation.tools), emphasis)
 
 
 class _Groups:
@@ -84,33 +92,33 @@ class _Groups:
     def __init__(self, settings: TrainSettings, world: World) -> None:
         self._settings = settings
         self._epochs = Epochs(world, settings.paft, settings.group_size)
-        self._sandbox = world.name == "poi"
+        self._regroups = not world.generated  # where tool lists differ, few groups are full
         if not self._epochs.conversations:
             raise InputError(f"the assistant never speaks in the train split of {world.name}")
         self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
         self._length = functools.cache(lambda number: len(self._epoch(number)))
 
     def _make_epoch(self, number: int) -> list[Group]:
-        s = self._settings
+        settings = self._settings
         # The paper perturbs its set once, and goes over that set again.
-        draw = 0 if s.paper else number
+        draw = 0 if settings.paper else number
         groups = self._epochs.make(draw)
-        if not self._sandbox:  # where tool lists differ, few groups are full
+        if self._regroups:
             rows = [row for group in groups for row in group]
-            groups = [rows[at : at + s.group_size] for at in range(0, len(rows), s.group_size)]
-        return (
-            groups
-            if draw == number
-            else stream("order", s.seed, number).sample(groups, len(groups))
-        )
+            size = settings.group_size
+            groups = [rows[at : at + size] for at in range(0, len(rows), size)]
+        if draw != number:
+            groups = stream("order", settings.seed, number).sample(groups, len(groups))
+        return groups
 
     def __getitem__(self, index: int) -> Group:
-        if not self._sandbox:  # all epochs are equally long, and a small set has many
+        if self._regroups:  # all epochs are then equally long, and a small set has many
             number, index = divmod(index, self._length(0))
             return self._epoch(number)[index]
         number = 0
         while index >= self._length(number):
-            index, number = index - self._length(number), number + 1
+            index -= self._length(number)
+            number += 1
         return self._epoch(number)[index]
 
 
@@ -151,18 +159,16 @@ def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
         for row, examples in share.rows.items()
         for number, part in enumerate(split(examples, layout.episodes, layout.tokens))
     }
-    own = [(*place, len(part), length(part), _trained(part)) for place, part in parts.items()]
+    own = [_PartSize(*at, len(part), length(part), _trained(part)) for at, part in parts.items()]
     # Hosts that split a row by `tensor` both report it.
-    known = sorted({tuple(entry) for host in hosts.gather(own) for entry in host})
-    batches = [
-        pack(
-            [parts.get((number, row), ()) for row in range(layout.rows)],
-            padded(max(entry[3] for entry in entries)),
-        )
-        for number, entries in itertools.groupby(known, lambda entry: entry[0])
-    ]
-    episodes = sum(entry[2] for entry in known)
-    return StepData(batches, episodes, share.total - episodes, sum(entry[4] for entry in known))
+    sizes = sorted({_PartSize(*size) for host in hosts.gather(own) for size in host})
+    batches = []
+    for number, same in itertools.groupby(sizes, lambda size: size.micro_batch):
+        rows = [parts.get((number, row), ()) for row in range(layout.rows)]
+        batches.append(pack(rows, padded(max(size.tokens for size in same))))
+    episodes = sum(size.episodes for size in sizes)
+    trained = sum(size.trained for size in sizes)
+    return StepData(batches, episodes, share.total - episodes, trained)
 
 
 def _trained(row: Row) -> int:

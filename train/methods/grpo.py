@@ -8,17 +8,26 @@ from models.sampling import serving
 from openagent_jax.errors import RunError
 from openagent_jax.folders import write_whole
 from openagent_jax.runs import Run
-from openagent_jax.settings import GrpoSettings
+from openagent_jax.settings import GrpoSettings, TrainSettings
 from train import loop
+from train.data.packing import Batch
 from train.job import Job
 from train.methods import policy
 from train.methods.rollouts import Player, Rollout
 from train.planning.layout import Layout
 from train.planning.plan import sampling_settings
-from train.update import Learner
+from train.update import Learner, Objective
 
 _ENDINGS = ("answered", "refused", "no_action", "turn_limit", "token_limit", "context_full")
 _Groups = Sequence[Sequence[Rollout]]
+
+
+def objective(settings: TrainSettings) -> Objective:
+    return policy.objective(settings.grpo)
+
+
+def empty_batch(layout: Layout) -> Batch:
+    return policy.pack_rollouts([()] * layout.rows, layout.tokens)
 
 
 def train(job: Job) -> None:
@@ -63,7 +72,7 @@ def learn(
     settings: GrpoSettings,
     layout: Layout,
 ) -> loop.Metrics:
-    """The figures are the first update's, but for the clipped share, which is the last one's."""
+    """Takes a step's updates. The figures are the first one's, but for the clipped share."""
     kept = policy.weigh(rollouts, gains, keep_all=settings.kl > 0)
     skipped = sum(len(r.written) for r in rollouts) - sum(len(r.written) * r.weight for r in kept)
     # For a tiny model, compiling another length costs more than padding does.
@@ -78,7 +87,7 @@ def _is_equal(group: Sequence[Rollout]) -> bool:
 
 
 def _summary(groups: _Groups) -> loop.Metrics:
-    """Of what the agent did itself, so guided refusals are only counted."""
+    """The step's figures, of what the agent did itself. Guided refusals are only counted."""
     own = [rollout for group in groups for rollout in group if not rollout["guided"]]
     parts = dict.fromkeys(name for rollout in own for name in rollout["parts"])
     log_probs = [value for rollout in own for value in rollout["tokens"]["log_probs"]]
@@ -96,7 +105,7 @@ def _summary(groups: _Groups) -> loop.Metrics:
 
 
 def _write_sample(groups: _Groups, step: int, run: Run) -> None:
-    """The first two groups that teach something."""
+    """Writes the first two groups that teach something."""
     run.rollouts.mkdir(exist_ok=True)
     rollouts = [rollout for group in sorted(groups, key=_is_equal)[:2] for rollout in group]
     rows = ({key: value for key, value in r.items() if key != "tokens"} for r in rollouts)

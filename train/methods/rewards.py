@@ -9,7 +9,7 @@ from typing import Any
 from openagent_jax import plugins
 from openagent_jax.errors import RunError
 from sandbox.core.episode import Episode
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 
 Parts = dict[str, float]  # their sum is the reward
 _CORRECT, _FORMAT, _PENALTY = 0.8, 0.2, -0.4

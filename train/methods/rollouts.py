@@ -8,7 +8,7 @@ from typing import Any
 from models.buckets import bucket
 from models.decoder import Decoder
 from models.io.chat import Chat
-from models.sampling.sampler import Luck, Sampler
+from models.sampling.sampler import Sampler, SamplingKeys
 from openagent_jax.agent import Reply
 from openagent_jax.console import report
 from openagent_jax.seeds import stream
@@ -18,8 +18,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.replies import opening
 from sandbox.core.world import World
 from sandbox.paft.practice import guided_refusal, practice_case
-from sandbox.protocols.native import turn_end
-from sandbox.shifts.conditions import Case
+from sandbox.shifts.cases import Case
 from train.methods import rewards
 from train.methods.policy import GIVEN, Sampled
 
@@ -51,7 +50,9 @@ def guided(group: Sequence[_Played], text: str, chat: Chat) -> tuple[int, _Playe
         scenario = episode.scenario
         turns = episode.turns_to_see_why()
         if turns is not None and turns < len(replies) and replies[turns].ids:
-            ids = (*chat.turn(text), *[chat.end_of_turn] * scenario.native)
+            ids = tuple(chat.turn(text))
+            if not scenario.protocol.turn_end.stops:  # so only this token ends the turn
+                ids += (chat.end_of_turn,)
             given = replace(replies[turns], text=text, ids=ids, log_probs=(GIVEN,) * len(ids))
             return at, (episode.refused_after(turns, text), [*replies[:turns], given])
     return None
@@ -93,9 +94,9 @@ class Player:
         """A new one each step, since what an old one remembers would round a resumed run apart."""
         seed, grpo = self._settings.seed, self._settings.grpo
         draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
-        luck = Luck(grpo.temperature, [rng.getrandbits(32) for rng in draws])
+        luck = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in draws])
         sampler = Sampler(
-            decoder, self._chat, turn_end(self._world.setup.native), grpo.sampler, luck
+            decoder, self._chat, self._world.setup.protocol.turn_end, grpo.sampler, luck
         )
         sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler

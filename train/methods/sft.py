@@ -7,10 +7,22 @@ import grain
 from models.parallel.mesh import make_mesh, own_rows
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
+from openagent_jax.settings import TrainSettings
 from train import loop
+from train.data.packing import Batch, pack
 from train.data.pipeline import assemble, make_dataset
 from train.job import Job
 from train.methods.loss import sft_loss
+from train.planning.layout import Layout
+from train.update import Objective
+
+
+def objective(settings: TrainSettings) -> Objective:
+    return Objective(lambda decoder, batch: {"loss": sft_loss(decoder, batch)})
+
+
+def empty_batch(layout: Layout) -> Batch:
+    return pack([()] * layout.rows, layout.tokens)
 
 
 def train(job: Job) -> None:
@@ -21,7 +33,8 @@ def train(job: Job) -> None:
     dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own, job.mixed)
     if not any(assemble(share, layout, hosts).episodes for share in dataset[:8]):
         raise InputError(f"the conversations are over {max_length} tokens; raise max_length")
-    learner, too_long = loop.make_learner(job, sft_loss, done), []
+    learner = loop.make_learner(job, objective(settings), done)
+    too_long = []
 
     def steps() -> Iterator[loop.Metrics]:
         for share in dataset[done:].to_iter_dataset(grain.ReadOptions(1, prefetch_buffer_size=4)):

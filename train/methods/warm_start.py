@@ -1,4 +1,4 @@
-"""Training by the method that the settings name, and GRPO's supervised warm start."""
+"""The supervised run that GRPO may start from."""
 
 from dataclasses import replace
 
@@ -8,12 +8,8 @@ from openagent_jax.errors import RunError
 from openagent_jax.settings import TrainSettings
 from train import folder
 from train.job import Job
-from train.methods import grpo, sft
+from train.methods import sft
 from train.planning.plan import make_plan
-
-
-def train(job: Job) -> None:
-    (grpo if job.plan.settings.method == "grpo" else sft).train(job)
 
 
 def warm_up(job: Job, settings: TrainSettings) -> Job:

@@ -6,6 +6,7 @@ import string
 from models.io.chat import Chat, Example
 from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrator import write_answer
 from train.data.packing import Batch, pack
 from train.nano.opinions import opinion_world, relay_world
@@ -57,7 +58,7 @@ class Corpus:
         return [*batches, self._pack(relay_world(rng, _RELAYS))]
 
     def _pack(self, rows: list[Conversation]) -> Batch:
-        return pack([[self._chat.example(row.messages()) for row in rows]])
+        return pack([[self._chat.example(TAGS.messages(row)) for row in rows]])
 
     def _drills(self, rng: random.Random, copying: float) -> Batch:
         drills = [

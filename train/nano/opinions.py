@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said
-from sandbox.core.tool import domain_tools
+from sandbox.paft import leaks
 from sandbox.paft.garbled import grammar, rewriting
-from sandbox.protocols import tags
-from sandbox.shifts import held_out
+from sandbox.protocols import markup
 from sandbox.worlds.poi.places import Atlas
 from sandbox.worlds.poi.tasks import draw_goals, word_question
+from sandbox.worlds.poi.tools import domain_tools
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool
@@ -37,7 +37,7 @@ def _babble(names: Sequence[str], rng: random.Random) -> str:
         grammar.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
         for _ in range(rng.randint(2, 10))
     ]
-    if held_out.shares_sentence(" ".join(words)):
+    if leaks.shares_sentence(" ".join(words)):
         return _babble(names, rng)
     for name in names:
         words.insert(rng.randint(0, len(words)), f"{quote}{name}{quote}")
@@ -103,7 +103,7 @@ def relay_world(rng: random.Random, count: int) -> list[Conversation]:
         turns = (
             Said("user", f"Call {first} with {values}."),
             _with_note(replace(call, name=first), second, rng),
-            Said("assistant", tags.write_call(second, call.arguments)),
+            Said("assistant", markup.write_call(second, call.arguments)),
         )
         conversations.append(Conversation(tuple(specs), turns))
     return conversations

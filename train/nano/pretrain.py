@@ -99,8 +99,8 @@ def total_steps(most: int | None) -> int:
 def pretrain(folder: Path, most: int | None = None) -> Iterator[dict[str, float]]:
     """Yields each step's metrics, and leaves a Hugging Face folder. `most` cuts stages short."""
     write_tokenizer(folder)
-    for name in SUGGESTED_SETTINGS.values():
-        shutil.copyfile(NANO / name, folder / name)
+    for suggestions in NANO.glob(SUGGESTED_SETTINGS):
+        shutil.copyfile(suggestions, folder / suggestions.name)
     chat = Chat(folder)
     corpus, decoder = Corpus(chat), _first_weights(chat)
     for stage in _STAGES:

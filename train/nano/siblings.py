@@ -12,12 +12,13 @@ from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.solver import route
-from sandbox.core.tool import Tool, domain_tools, endpoints, perform
+from sandbox.core.tool import Tool
 from sandbox.paft.garbled import grammar
 from sandbox.worlds.poi.demonstrator import write_answer
 from sandbox.worlds.poi.places import KEYS, Atlas
 from sandbox.worlds.poi.questions import POI, Domain
 from sandbox.worlds.poi.tasks import Goal, draw_goals, word_question
+from sandbox.worlds.poi.tools import domain_tools, endpoints, job_of, perform
 from train.nano.worlds import word_pool
 
 _KEY_NOUNS = {
@@ -84,7 +85,7 @@ def solve(goal: Goal, tools: Sequence[Tool], atlas: Atlas) -> tuple[list[Exchang
     def call(tool: Tool, values: list[str]) -> str:
         known = endpoints(*values) if len(values) == 2 else {tool.job.takes: values[0]}
         arguments = {**known, "mode": tool.job.mode}
-        result = perform(tool.job, arguments, atlas)
+        result = perform(job_of(tool), arguments, atlas)
         shown = {parameter.name: arguments[parameter.id] for parameter in tool.parameters}
         calls.append(Exchange(tool.name, shown, json.dumps({tool.field: result})))
         return str(result)
@@ -98,5 +99,5 @@ def solve(goal: Goal, tools: Sequence[Tool], atlas: Atlas) -> tuple[list[Exchang
         values.append(value)
     if goal.kind == "distance":
         values = [call(chain[-1], values)]
-    divisor = chain[-1].job.factor if goal.list_price else None
+    divisor = job_of(chain[-1]).factor if goal.list_price else None
     return calls, Said("assistant", write_answer(values, divisor))

@@ -11,7 +11,7 @@ from pathlib import Path
 from tokenizers import AddedToken, pre_tokenizers
 from transformers import Qwen2Tokenizer
 
-from sandbox.protocols import tags
+from sandbox.protocols import markup, rules, tags
 
 _END = "<|end|>"
 _SPECIAL = (_END, "<|system|>", "<|user|>", "<|assistant|>")
@@ -21,9 +21,9 @@ _TEMPLATE = (
     "{% if add_generation_prompt %}<|assistant|>{% endif %}"
 )
 _PHRASES = (
-    *(f"<{slash}{tag}>" for tag in tags.TAGS for slash in ("", "/")),
+    *(f"<{slash}{tag}>" for tag in markup.TAG_NAMES for slash in ("", "/")),
     *(tags.INTRODUCTION, tags.CALL_RULE, tags.REPLY_RULE),
-    *(tags.ANSWER_RULE, tags.REFUSAL_RULE, "TOOL", "PARAMETER", "VALUE", "REASON"),
+    *(rules.PAPER_ANSWER_RULE, rules.REFUSAL_RULE, "TOOL", "PARAMETER", "VALUE", "REASON"),
     *(tags.OBSERVATION, tags.OBSERVATION + '{"'),
     *('{"name": "', '", "arguments": {"', '", "description": "', '"]}}, {"name": "', '"]}}]'),
     '.", "parameters": {"type": "object", "properties": {"',

@@ -10,14 +10,15 @@ import random
 import re
 from dataclasses import dataclass
 
-from sandbox.core.conversation import Conversation, Exchange, Said, Spec
-from sandbox.core.tool import domain_tools, endpoints, tool_spec
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.tool import Spec, tool_spec
 from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.garbled import grammar, rewriting
-from sandbox.protocols import tags
+from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import write_answer
 from sandbox.worlds.poi.places import DISTRICTS, KEYS, draw_key
 from sandbox.worlds.poi.questions import POI
+from sandbox.worlds.poi.tools import domain_tools, endpoints
 
 RATES = (0.5, 0.2)
 _QUESTIONS = (
@@ -110,7 +111,7 @@ class World:
             question, answer = f"Which other tool is like {tool.spec['name']}?", others[0]
         else:
             question, answer = f"Which tool has the {tool.gives}?", tool.spec["name"]
-        turns = (Said("user", question), Said("assistant", tags.tagged("answer", answer)))
+        turns = (Said("user", question), Said("assistant", markup.tagged("answer", answer)))
         return Conversation(self._specs, turns)
 
     def _doing(self, tool: _Tool) -> list[_Tool]:

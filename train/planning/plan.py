@@ -17,9 +17,7 @@ from models.parallel.machines import GB, Machine
 from models.parallel.mesh import Shape
 from models.sampling import serving
 from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
-from train.data.packing import pack
-from train.methods import policy
-from train.methods.loss import sft_loss
+from train.methods import method_of
 from train.optimizer import make_optimizer
 from train.planning.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
 from train.update import Learner, state_shapes
@@ -95,7 +93,7 @@ def sampling_settings(settings: TrainSettings, layout: Layout) -> EvalSettings:
 
 
 def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> Plan:
-    """Recomputes no more than it must. A CPU's memory is shared, so training takes little of it."""
+    """The plan that recomputes least, and fits. A CPU's memory is shared, so it takes little."""
     for layout in choices(config, settings, machine):
         plan = _plan(config, settings, machine, layout)
         modest = machine.accelerated or activation_bytes(config, layout, False) < _CPU_ACTIVATIONS
@@ -105,15 +103,15 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
 
 
 def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
-    grpo = settings.method == "grpo"
+    method = method_of(settings)
     weights, frozen, optimizer, start = state_shapes(
         shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
         make_optimizer(settings.optimizer, settings.steps),
         AbstractMesh(layout.shape, Shape._fields),
-        anchored=grpo and settings.grpo.kl > 0,
+        anchored=method.load().objective(settings).anchored,
     )
     sampling = 0
-    if grpo:
+    if method.samples:
         sampler = sampling_settings(settings, layout)
         sampling = serving.rollout_bytes(config, machine, sampler, PROMPT_TOKENS)
         if machine.devices == 1:  # the sampler uses the very arrays
@@ -144,18 +142,17 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
 
 
 def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
-    """For the devices that are present, which must be as many as the plan's."""
+    """Compiles for the devices that are present, which must be as many as the plan's."""
     settings, layout = plan.settings, plan.layout
     optimizer = make_optimizer(settings.optimizer, settings.steps)
-    decoder, empty = shapes_only(plan.config, settings.lora, layout.compute()), [()] * layout.rows
-    if settings.method == "grpo":
-        learner = Learner(decoder, optimizer, policy.objective(settings.grpo))
-        return learner.compile(policy.pack_rollouts(empty, layout.tokens))
-    return Learner(decoder, optimizer, sft_loss).compile(pack(empty, layout.tokens))
+    decoder = shapes_only(plan.config, settings.lora, layout.compute())
+    method = method_of(settings).load()
+    learner = Learner(decoder, optimizer, method.objective(settings))
+    return learner.compile(method.empty_batch(layout))
 
 
 def with_compilers_figure(plan: Plan) -> Plan:
-    """Only an accelerator's compiler knows: on a CPU, bfloat16 is widened."""
+    """Replaces the estimates by the compiler's figure. On a CPU that would mislead."""
     analyses: list[Any] = [program.memory_analysis() for program in compile_step(plan)]
     most = max(analysis.temp_size_in_bytes for analysis in analyses)
     return replace(plan, passing={"copies and activations (compiler)": most})

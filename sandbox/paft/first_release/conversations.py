@@ -6,15 +6,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
+from sandbox.core.fault import error_reply
+from sandbox.core.protocol import Protocol
 from sandbox.paft import renaming
 from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.garbled import grammar, rewriting
 from sandbox.paft.groups import Operator, Perturbation
 from sandbox.paft.vocabulary import GARBLED
-from sandbox.protocols import tags
+from sandbox.protocols import markup, tags
 
 
-def as_first_read(conversation: Conversation, native: bool) -> Conversation:
+def as_first_read(conversation: Conversation, protocol: Protocol) -> Conversation:
     """Reads a user's conversation as that version did: any weight but 0 is 1, and in the tag
     protocol only our own sentence is a refusal.
     """
@@ -24,10 +26,12 @@ def as_first_read(conversation: Conversation, native: bool) -> Conversation:
         if turn.extra.get("weight", 0) != 0:
             turn = replace(turn, extra={**turn.extra, "weight": 1})
         is_speech = isinstance(turn, Said) and turn.role == "assistant"
-        if is_speech and not (native or was_tagged or tags.read_turn(turn.text).tag):
-            words = tags.without_thoughts(turn.text).strip()
+        if is_speech and not (
+            protocol.plain_speech or was_tagged or markup.read_turn(turn.text).tag
+        ):
+            words = markup.without_thoughts(turn.text).strip()
             tag = "refuse" if words.startswith("I cannot finish this") else "answer"
-            turn = replace(turn, text=tags.tagged(tag, turn.text))
+            turn = replace(turn, text=markup.tagged(tag, turn.text))
         turns.append(turn)
     return replace(conversation, turns=tuple(turns))
 
@@ -61,7 +65,7 @@ def sbp(first: Conversation, rng: random.Random) -> Perturbation:
         before = conversation.turns[: _turn_start(conversation, at)]
         text = grammar.REFUSAL
         if conversation.system is None:
-            text = tags.tagged("refuse", text)
+            text = markup.tagged("refuse", text)
         ending = Said("assistant", text)
         return replace(conversation, turns=(*before, *failures, ending))
 
@@ -107,7 +111,7 @@ def _failed(call: Exchange, rule: str, rng: random.Random, **slots: object) -> E
     if rule == "empty":
         reply = grammar.expand(rule, rng).format()
     else:
-        reply = tags.write_error(rewriting.error_message(rule, rng, tool=call.name, **slots))
+        reply = error_reply(rewriting.error_message(rule, rng, tool=call.name, **slots))
     named = {key: value for key, value in call.reply_extra.items() if key == "name"}
     weight = {key: value for key, value in call.extra.items() if key == "weight"}
     return Exchange(call.name, call.arguments, reply, extra=weight, reply_extra=named)

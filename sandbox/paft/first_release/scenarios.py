@@ -4,7 +4,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sandbox.core.scenario import Fault, Scenario
+from sandbox.core.fault import Fault
+from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
 from sandbox.paft import renaming
 from sandbox.paft.anomalies import CHANGED_VALUES
@@ -35,7 +36,7 @@ def _efp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
     mode = rng.choice(CHANGED_VALUES)
     fault = _fault([tool], "changed_value", rng, key="mode", old=tool.job.mode, new=mode)
     changed = replace(tool, job=replace(tool.job, mode=mode))
-    return scenario.with_tool(changed).with_fault(replace(fault, unless_mode=mode))
+    return scenario.with_tool(changed).with_fault(replace(fault, parameter="mode", new_value=mode))
 
 
 def _sbp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:

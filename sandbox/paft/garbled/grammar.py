@@ -7,8 +7,8 @@ import random
 import re
 import string
 
+from sandbox.paft import leaks
 from sandbox.paft.patterns import draw_text
-from sandbox.shifts import held_out
 
 GRAMMAR = {
     "subject": (
@@ -149,14 +149,14 @@ def _expand(rule: str, rng: random.Random) -> str:
 
 def expand(rule: str, rng: random.Random) -> str:
     """One sentence of a rule, with its slots still open. Never one that is held out."""
-    while held_out.shares_sentence(text := _expand(rule, rng)):
+    while leaks.shares_sentence(text := _expand(rule, rng)):
         pass
     return text
 
 
 def gibberish(rng: random.Random, alphabet: str = string.ascii_lowercase) -> str:
     """A made-up word. Never one that would complete a held-out name by chance."""
-    while held_out.has_word(word := "".join(rng.choices(alphabet, k=rng.randint(3, 7)))):
+    while leaks.has_word(word := "".join(rng.choices(alphabet, k=rng.randint(3, 7)))):
         pass
     return word
 
@@ -168,7 +168,7 @@ def coinage(rng: random.Random) -> str:
         pieces += [gibberish(rng)[:3]] * rng.randint(0, 1)
         rng.shuffle(pieces)
         word = rng.choice(("".join(pieces), gibberish(rng), _syllables(rng)))
-        if not held_out.has_word(word):
+        if not leaks.has_word(word):
             return word
 
 

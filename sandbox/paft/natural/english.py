@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from sandbox.core.conversation import Spec
+from sandbox.core.tool import Spec
 
 Thesaurus = Mapping[str, Sequence[str]]
 

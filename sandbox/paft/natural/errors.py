@@ -8,8 +8,8 @@ import random
 from http import HTTPStatus
 from typing import NamedTuple
 
+from sandbox.paft import leaks
 from sandbox.paft.patterns import capitalised, draw_text
-from sandbox.shifts import held_out
 
 
 class _ErrorClass(NamedTuple):
@@ -159,7 +159,7 @@ def error_reply(anomaly: str, rng: random.Random, **values: object) -> str:
     if anomaly == "empty":
         return _as_template(rng.choice(_EMPTY))
     error_class, advice = _class_of(anomaly, rng)
-    while held_out.resembles(message := _message(error_class, advice, rng)):
+    while leaks.resembles(message := _message(error_class, advice, rng)):
         pass
     quote = rng.choice(("", "", "'", "`"))
     names = {slot: f"{quote}{{{slot}}}{quote}" for slot in ("tool", "other")}

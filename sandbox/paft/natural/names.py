@@ -8,11 +8,12 @@ import random
 import re
 from collections.abc import Collection, Sequence
 
-from sandbox.core.conversation import Spec
+from sandbox.core.tool import Spec
+from sandbox.paft import leaks
 from sandbox.paft.natural import english
 from sandbox.paft.natural.english import Thesaurus
 from sandbox.paft.patterns import capitalised, draw_text
-from sandbox.shifts import held_out, naming
+from sandbox.shifts import naming
 
 _NAMESPACES = ("api", "core", "public", "internal", "partner", "platform", "cloud", "service")
 _SUFFIXES = ("v2", "v3", "v4", "new", "beta", "latest", "direct", "ext", "sync", "stable")
@@ -46,7 +47,7 @@ def rename_tool(own: Thesaurus, spec: Spec, taken: Collection[str], rng: random.
     """A name that is not taken. `own` has the synonyms of the tool's world."""
     while True:
         name = _new_name(own, spec, rng)[: naming.LONGEST]
-        if name != spec["name"] and name not in taken and not held_out.has_name(name):
+        if name != spec["name"] and name not in taken and not leaks.has_name(name):
             return name
 
 
@@ -78,7 +79,7 @@ def rename_parameter(own: Thesaurus, name: str, taken: Collection[str], rng: ran
             key = draw_text(_PARAMETER_FORMS, rng).format(key=key)
         if rng.random() < 0.3:
             key = _camel_case(key.split("_"))
-        if key != name and key not in taken and not held_out.has_name(key):
+        if key != name and key not in taken and not leaks.has_name(key):
             return key
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from sandbox.core.conversation import Spec
+from sandbox.core.tool import Spec
 from sandbox.paft.natural import english
 from sandbox.paft.patterns import capitalised, draw_text
 

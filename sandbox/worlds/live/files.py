@@ -1,6 +1,5 @@
 """The world file and its file of tasks. `docs/your-tools.md` explains their keys."""
 
-import dataclasses
 import functools
 import string
 from pathlib import Path
@@ -14,22 +13,32 @@ from openagent_jax.configuration import invalid, read_layer
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Patterns, Section
 from openagent_jax.worlds import World
+from sandbox.core.arguments import read_arguments
 from sandbox.formats.rows import read_rows
-from sandbox.protocols import tags
-from sandbox.shifts.held_out import Wordings
 
 # The wordings that a user may replace, and the slots that each may have.
 _SLOTS = {
-    **dict.fromkeys(("unavailable", "fatal", "transient", "empty"), ("tool",)),
-    **{"redirections": ("tool", "other"), "traps": ("value",), "reply_styles": ("field", "value")},
+    "unavailable": ("tool",),
+    "fatal": ("tool",),
+    "transient": ("tool",),
+    "empty": ("tool",),
+    "redirections": ("tool", "other"),
+    "traps": ("value",),
+    "reply_styles": ("field", "value"),
     "chatter": (),
 }
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
 _Reworded = Annotated[str, Field(pattern="^(instruction_blurring|missing_condition)$")]
 _Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 _Value = Annotated[str, Field(pattern=r"\S")] | pydantic.StrictInt | pydantic.StrictFloat
-_Values = Annotated[
-    list[_Value], BeforeValidator(lambda v: v if isinstance(v, list) else [] if v is None else [v])
-]
+_Values = Annotated[list[_Value], BeforeValidator(_as_list)]
 
 
 class McpServer(Section):
@@ -89,16 +98,10 @@ class WorldFile(Section):
                     raise ValueError(f"{text!r} has a slot other than {allowed}; double its braces")
         return self
 
-    def words(self, ours: Wordings) -> Wordings:
-        own: dict[str, Any] = {kind: tuple(texts) for kind, texts in self.wordings.items()}
-        return dataclasses.replace(ours, **own)
-
 
 class _Call(Section):
     name: str
-    arguments: Annotated[
-        dict[str, Any], BeforeValidator(lambda v: tags.read_arguments(v) or v)
-    ] = {}
+    arguments: Annotated[dict[str, Any], BeforeValidator(lambda v: read_arguments(v) or v)] = {}
 
 
 class UserTurn(Section):

@@ -13,8 +13,7 @@ from pydantic_core import to_jsonable_python
 from openagent_jax.configuration import invalid
 from openagent_jax.errors import InputError
 from sandbox.core import schemas
-from sandbox.core.conversation import Spec
-from sandbox.core.tool import CallError
+from sandbox.core.tool import CallError, Spec
 from sandbox.worlds.live.worker import RaisedError, Worker
 
 STATE = "state"  # in a world with a `reset`, gets what that returned, and the agent never sees it
@@ -28,8 +27,9 @@ class _Untitled(GenerateJsonSchema):
 def _parameters(
     name: str, function: Callable[..., Any], hidden: str | None
 ) -> type[pydantic.BaseModel]:
-    """Fields go by alias, since a model keeps some names for itself."""
-    hints, fields = typing.get_type_hints(function, include_extras=True), dict[str, Any]()
+    """A function's parameters as a model. Fields go by alias, since a model reserves some names."""
+    hints = typing.get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
     for at, (key, parameter) in enumerate(inspect.signature(function).parameters.items()):
         if key != hidden and parameter.kind not in (
             parameter.VAR_POSITIONAL,
@@ -54,7 +54,8 @@ class Functions:
     ) -> None:
         self._hidden = STATE if has_state else None
         self._functions, self._worker = functions, worker
-        self._models, self.specs = {}, list[Spec]()
+        self._models = {}
+        self.specs: list[Spec] = []
         for name, function in functions.items():
             try:
                 model = self._models[name] = _parameters(name, function, self._hidden)
@@ -71,9 +72,8 @@ class Functions:
         try:
             typed = model.model_validate(arguments)
             given = {str(f.alias): getattr(typed, key) for key, f in model.model_fields.items()}
-            given |= (
-                {STATE: state} if self._hidden in inspect.signature(function).parameters else {}
-            )
+            if self._hidden in inspect.signature(function).parameters:
+                given[STATE] = state
             value = self._worker.run(name, function, **given)
             return self._worker.run(name, _as_text, value=value)  # a generator runs only now
         except pydantic.ValidationError as error:

@@ -15,8 +15,7 @@ from mcp.client.oauth import BearerAuth
 
 from openagent_jax.errors import InputError, LostError, RunError
 from sandbox.core import schemas
-from sandbox.core.conversation import Spec
-from sandbox.core.tool import CallError
+from sandbox.core.tool import CallError, Spec
 from sandbox.worlds.live.files import McpServer
 from sandbox.worlds.live.worker import HungError
 

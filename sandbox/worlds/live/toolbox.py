@@ -10,9 +10,8 @@ from typing import Any, Protocol
 
 from openagent_jax import plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
-from sandbox.core.conversation import Spec
 from sandbox.core.schemas import hinted_as_reading
-from sandbox.core.tool import CallError, Tool, own_tool
+from sandbox.core.tool import CallError, Spec, Tool, own_tool
 from sandbox.protocols.grading import mentions
 from sandbox.worlds.live.files import TaskRow, WorldFile
 from sandbox.worlds.live.functions import Functions
@@ -29,9 +28,13 @@ class Toolbox(Protocol):
     def close(self) -> None: ...
 
 
-class Live:
+class LiveTools:
+    """The tools of a world file, which all its episodes share."""
+
     def __init__(self, file: WorldFile, folder: Path) -> None:
-        self.file, self._folder, self.worker = file, folder, Worker(file.timeout)
+        self.file = file
+        self.worker = Worker(file.timeout)
+        self._folder = folder
         self.function = functools.cache(self._function)
         if file.mcp:
             with plugins.extra("mcp"):
@@ -45,7 +48,7 @@ class Live:
             )
 
     def _function(self, name: str, home: str) -> Callable[..., Any]:
-        """A bare name is a function in the file `home`."""
+        """Loads a function. A bare name is one in the file `home`."""
         reference = name if ".py:" in name or not home else f"{home}:{name}"
         return plugins.load_function(reference, "function", self._folder)
 
@@ -55,11 +58,12 @@ class Live:
 
     @functools.cached_property
     def tools(self) -> tuple[Tool, ...]:
-        """Where the file marks none, an MCP server's own hints do, and unmarked means writing."""
+        """The tools that agents get. Where the file marks none as reading, a server's hints do."""
         file, specs = self.file, {spec["name"]: spec for spec in self.box.specs}
         if not specs:
             raise InputError("the MCP server lists no tool")
-        for name in (*file.names, *[file.reset] * self.resets_by_tool):
+        named = (*file.names, file.reset) if self.resets_by_tool else file.names
+        for name in named:
             if name not in specs:
                 raise unknown("tool", name, specs)
         marked = file.reads or file.writes
@@ -85,10 +89,10 @@ class Live:
         self.worker.close()
 
 
-class Visit:
+class ToolSession:
     """One episode's use of the tools. The state is reset when it is first needed."""
 
-    def __init__(self, live: Live, task: TaskRow) -> None:
+    def __init__(self, live: LiveTools, task: TaskRow) -> None:
         self._live, self._task = live, task
 
     @functools.cached_property
@@ -102,16 +106,15 @@ class Visit:
             raise LostError(f"{reset} failed: {error}") from error
 
     def _run(self, name: str, home: str, **offered: Any) -> Any:
-        """A user's function gets those of these values that it names."""
+        """Runs a user's function, with those of the offered values that it names."""
         function, data = self._live.function(name, home), copy.deepcopy(self._task.data)
         wanted = inspect.signature(function).parameters
         given = {key: value for key, value in {**offered, "data": data}.items() if key in wanted}
         try:
             return self._live.worker.run(name, function, **given)
         except RaisedError as error:
-            if name == self._task.check and isinstance(
-                error.__cause__, AssertionError | LookupError
-            ):
+            is_check = name == self._task.check
+            if is_check and isinstance(error.__cause__, AssertionError | LookupError):
                 return False  # what it looked for is not there
             raise LostError(f"{name} raised {error.args[1]}") from error
 

@@ -21,7 +21,7 @@ class HungError(LostError):
 
 
 class Worker:
-    """Always the same thread, since connections such as SQLite's are tied to one."""
+    """Runs functions, always on the same thread, since connections such as SQLite's need that."""
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout

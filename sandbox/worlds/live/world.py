@@ -1,10 +1,11 @@
 """A world file as a world. Each task is checked by playing its own calls."""
 
 import contextlib
+import functools
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from openagent_jax import passed, plugins
@@ -13,16 +14,17 @@ from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Draw
 from sandbox.core.solver import Solution, follow
+from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
 from sandbox.worlds.live.files import Definition, TaskRow
 from sandbox.worlds.live.replay import replay
-from sandbox.worlds.live.toolbox import Live, Visit
-from sandbox.worlds.poi.tasks import Task
+from sandbox.worlds.live.toolbox import LiveTools, ToolSession
 
 
 @dataclass(frozen=True)
-class _Own(Task):
+class _LiveTask(Task):
     row: TaskRow = field(compare=False)
 
 
@@ -35,83 +37,108 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
 
 
-class Own(World):
+def _hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+
+
+def _reworded(shift_id: str, scenario: Scenario, draw: Draw) -> Scenario:
+    """Puts the question as the task's own `wordings` have it for this shift."""
+    assert isinstance(draw.task, _LiveTask)
+    return replace(scenario, question=draw.task.row.wordings.get(shift_id, scenario.question))
+
+
+class LiveWorld(World):
+    tasks: Sequence[_LiveTask]
+
     def __init__(self, definition: Definition, setup: Setup) -> None:
         super().__init__(setup)
-        self.name, file, folder, tasks = definition
-        self.words = file.words(self.words)
-        self._file = folder / file.tasks
-        prompt = file.system_prompt_file and _read_text(folder / file.system_prompt_file)
-        self._system = (prompt or file.system_prompt).strip()
-        rows = [item for item in tasks.items() if setup.split in ("all", item[1].split)]
+        file = definition.file
+        self.name = definition.name
+        self.wordings = {kind: tuple(texts) for kind, texts in file.wordings.items()}
+        self._tasks_file = definition.folder / file.tasks
+        self._system = file.system_prompt.strip()
+        if file.system_prompt_file:
+            self._system = _read_text(definition.folder / file.system_prompt_file).strip()
+
+        rows = [item for item in definition.tasks.items() if setup.split in ("all", item[1].split)]
         if not rows:
-            raise InputError(f'{self._file} has no task with "split": "{setup.split}"; add some')
-        self.tasks: Sequence[_Own] = [
-            _Own(name, index, None, row.turns[0].question, row, wordings=row.wordings)
-            for index, (name, row) in enumerate(stream("tasks", setup.seed).sample(rows, len(rows)))
+            raise InputError(
+                f'{self._tasks_file} has no task with "split": "{setup.split}"; add some'
+            )
+        shuffled = stream("tasks", setup.seed).sample(rows, len(rows))
+        self.tasks = [
+            _LiveTask(task_id, index, row.turns[0].question, row)
+            for index, (task_id, row) in enumerate(shuffled)
         ]
-        self._live = Live(file, folder)
+        self.own_shifts = {
+            shift_id: functools.partial(_reworded, shift_id)
+            for task in self.tasks
+            for shift_id in task.row.wordings
+        }
+
+        self._live = LiveTools(file, definition.folder)
         with contextlib.ExitStack() as undo:
             undo.callback(self.close)
-            self._records = list(map(self._replay, self.tasks))
+            self._demonstrations = list(map(self._replay, self.tasks))
             undo.pop_all()
         self.serial = self._live.serial
-        files = {f"{file.tools}:", f"{file.checks}:"}
-        if file.tools == passed.FILE:  # there is no file, so each function stands for itself
-            files = {f"{passed.FILE}:{name}" for name in (*file.names, file.reset) if name}
-        code = sorted({*files, file.reset, *(row.check for _, row in rows)})
-        listed = [row.model_dump() for _, row in rows]
-        seen = [
-            file.model_dump(exclude={"timeout"}),
-            self._system,
-            [tool.spec for tool in self._live.tools],
-            listed,
-            [plugins.fingerprint(name, "function", folder) for name in code if ".py:" in name],
-        ]
-        self.fingerprint, self.tasks_fingerprint = (
-            hashlib.sha256(json.dumps(each).encode()).hexdigest()[:16] for each in (seen, listed)
-        )
+        self._take_fingerprints(definition, [row for _, row in rows])
 
-    def _replay(self, task: _Own) -> Conversation:
+    def _take_fingerprints(self, definition: Definition, rows: Sequence[TaskRow]) -> None:
+        file = definition.file
+        references = {f"{file.tools}:", f"{file.checks}:"}
+        if file.tools == passed.FILE:  # there is no file, so each function stands for itself
+            references = {f"{passed.FILE}:{name}" for name in (*file.names, file.reset) if name}
+        references.update([file.reset, *(row.check for row in rows)])
+        code = [
+            plugins.fingerprint(reference, "function", definition.folder)
+            for reference in sorted(references)
+            if ".py:" in reference
+        ]
+        tasks = [row.model_dump() for row in rows]
+        specs = [tool.spec for tool in self._live.tools]
+        settings = file.model_dump(exclude={"timeout"})
+        self.tasks_fingerprint = _hash(tasks)
+        self.fingerprint = _hash([settings, self._system, specs, tasks, code])
+
+    def _replay(self, task: _LiveTask) -> Conversation:
         scenario = self.clean(task)
         try:
             turns = replay(task.row, scenario, self._live)
         except (ValueError, LostError) as error:
-            raise InputError(f"{self._file}, task {task.id}: {error}") from error
+            raise InputError(f"{self._tasks_file}, task {task.id}: {error}") from error
         reads = frozenset(tool.name for tool in scenario.tools if not tool.writes)
         specs = tuple(tool.spec for tool in scenario.tools)
         return Conversation(specs, turns, system=self._system, reads=reads)
 
-    def clean(self, task: _Own) -> Scenario:
+    def clean(self, task: _LiveTask) -> Scenario:
         return Scenario(
-            None,
             task.question,
             self._live.tools,
+            self.setup.protocol,
             refusal_rule=not self.setup.paper,
-            native=self.setup.native,
             system=self._system,
             follow_ups=tuple(turn.question for turn in task.row.turns[1:]),
         )
 
-    def solve(self, task: _Own, scenario: Scenario) -> Solution | None:
-        if scenario.question == task.wordings.get("missing_condition") != task.question:
+    def solve(self, task: _LiveTask, scenario: Scenario) -> Solution | None:
+        is_reworded = scenario.question != task.question
+        if is_reworded and scenario.question == task.row.wordings.get("missing_condition"):
             return None
-        jobs, values = (
-            [call.name for turn in task.row.turns for call in turn.calls],
-            task.row.expected,
-        )
-        return follow(scenario, jobs, values[0] if len(values) == 1 else values or None)
+        jobs = [call.name for turn in task.row.turns for call in turn.calls]
+        expected = task.row.expected
+        return follow(scenario, jobs, expected[0] if len(expected) == 1 else expected or None)
 
-    def begin(self, task: _Own, scenario: Scenario, max_turns: int) -> Episode:
-        visit = Visit(self._live, task.row)
+    def begin(self, task: _LiveTask, scenario: Scenario, max_turns: int) -> Episode:
+        session = ToolSession(self._live, task.row)
 
         def accepts(answer: str) -> bool:
-            return self.solve(task, scenario) is not None and visit.accepts(answer)
+            return self.solve(task, scenario) is not None and session.accepts(answer)
 
-        return Episode(scenario, visit.perform, max_turns, accepts)
+        return Episode(scenario, session.perform, max_turns, accepts)
 
     def demonstrations(self) -> Sequence[Conversation]:
-        return self._records
+        return self._demonstrations
 
     def close(self) -> None:
         self._live.close()

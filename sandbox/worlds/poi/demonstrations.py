@@ -4,10 +4,10 @@ import functools
 
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.episode import Episode
-from sandbox.core.scenario import clean_scenario
-from sandbox.protocols import tags
+from sandbox.core.task import Task
+from sandbox.protocols import markup, tags
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.tasks import Split, Task, make_split
+from sandbox.worlds.poi.tasks import Split, clean_scenario, make_split
 
 
 def _demonstrate(task: Task, split: Split) -> Conversation:
@@ -16,7 +16,7 @@ def _demonstrate(task: Task, split: Split) -> Conversation:
     while not episode.ending:
         text = demonstrator(episode.messages)
         episode.step(text)
-        if call := tags.read_turn(text).call:
+        if call := markup.read_turn(text).call:
             reply = episode.messages[-1]["content"].removeprefix(tags.OBSERVATION)
             turns.append(Exchange(call["name"], call["arguments"], reply))
         else:

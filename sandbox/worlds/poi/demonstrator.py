@@ -10,8 +10,7 @@ from typing import Any
 
 from openagent_jax.messages import Message
 from sandbox.core.solver import route
-from sandbox.core.tool import endpoints
-from sandbox.protocols import tags
+from sandbox.protocols import markup
 from sandbox.worlds.poi.reading import (
     Listing,
     is_passing,
@@ -20,6 +19,7 @@ from sandbox.worlds.poi.reading import (
     read_ticket,
     read_value,
 )
+from sandbox.worlds.poi.tools import endpoints
 
 
 class _NoWayError(Exception):
@@ -46,14 +46,14 @@ def write_answer(values: Sequence[str], divisor: float | None = None) -> str:
     if len(values) > 1:
         result = f"{sum(map(float, values)):.1f}"
         steps.append(f"{' + '.join(values)} = {result}")
-    return "\n".join([*steps, tags.tagged("answer", result)])
+    return "\n".join([*steps, markup.tagged("answer", result)])
 
 
 def _work(prompt: str, question: str) -> Generator[str, str, None]:
     """Yields each turn, and is sent each observation."""
     goal = read_question(question)
     if goal is None:
-        yield tags.tagged("refuse", "The question does not say which place it means.")
+        yield markup.tagged("refuse", "The question does not say which place it means.")
         return
     kit = _Toolkit(*read_prompt(prompt))
     want = "location" if goal.kind == "distance" else goal.asks
@@ -64,7 +64,7 @@ def _work(prompt: str, question: str) -> Generator[str, str, None]:
         if goal.kind == "distance":
             values = [(yield from kit.obtain("distance", "location", values))]
     except _NoWayError:
-        yield tags.tagged("refuse", "A tool that this needs has failed, and none can replace it.")
+        yield markup.tagged("refuse", "A tool that this needs has failed, and none can replace it.")
         return
     yield write_answer(values, kit.factor if goal.list_price else None)
 
@@ -86,7 +86,7 @@ class _Toolkit:
             observation = yield self._call(tool, values)
             if tool.then and (ticket := read_ticket(observation)):
                 name, key = tool.then
-                observation = yield tags.write_call(name, {key: ticket}, self._call_key)
+                observation = yield markup.write_call(name, {key: ticket}, self._call_key)
             if value := read_value(observation, tool.job.gives):
                 have, values, self.factor = tool.job.gives, [value], tool.job.factor
             elif modes := _other_modes(observation, tool):
@@ -100,7 +100,7 @@ class _Toolkit:
         if tool.job.gives == "distance":
             known |= endpoints(*values)
         arguments = {name: known[meaning] for meaning, name in tool.parameters.items()}
-        return tags.write_call(tool.name, arguments, self._call_key)
+        return markup.write_call(tool.name, arguments, self._call_key)
 
 
 def _other_modes(observation: str, tool: Listing) -> list[int]:

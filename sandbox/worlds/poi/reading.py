@@ -8,10 +8,11 @@ import json
 import re
 from dataclasses import dataclass
 
-from sandbox.core.tool import FACTORS, Job
+from sandbox.core.task import Fact
 from sandbox.protocols.tags import INTRODUCTION
 from sandbox.worlds.poi.places import DISTRICTS, KEYS
-from sandbox.worlds.poi.tasks import Fact, Goal
+from sandbox.worlds.poi.tasks import Goal
+from sandbox.worlds.poi.tools import FACTORS, PlaceJob
 
 _MEANINGS = {
     word: concept
@@ -50,7 +51,7 @@ class Listing:
     """A tool as its entry in the prompt describes it."""
 
     name: str
-    job: Job
+    job: PlaceJob
     parameters: dict[str, str]  # shown names, by what they mean
     then: tuple[str, str] | None = None  # the tool that takes its ticket, and under what name
 
@@ -86,8 +87,9 @@ def read_prompt(prompt: str) -> tuple[tuple[Listing, ...], str]:
         then = next(((other["name"], *other["parameters"]["properties"]) for other in named), None)
         takes = next((key for key in KEYS if key in parameters), "location")
         if gives := next((concept for concept in _concepts(text) if concept != takes), None):
-            mode, factor = re.search(r"mode (\d+)", text), re.search(_DECIMAL, text)
-            job = Job(takes, gives, mode and int(mode[1]), factor and float(factor[0]))
+            mode = re.search(r"mode (\d+)", text)
+            factor = re.search(_DECIMAL, text)
+            job = PlaceJob(takes, gives, mode and int(mode[1]), factor=factor and float(factor[0]))
             listings.append(Listing(spec["name"], job, parameters, then))
     return tuple(listings), re.findall(r'"TOOL", "(\w+)"', prompt)[0]
 
@@ -99,7 +101,8 @@ def read_question(question: str) -> Goal | None:
     given, words = {fact.key for fact in facts}, _words(question)
     asks = next(concept for concept in _concepts(question) if concept not in given)
     pair = asks == "distance" or (asks in FACTORS and not _TOTAL.isdisjoint(words))
-    return Goal(asks, facts, "list" in words) if len(facts) == 1 + pair else None
+    places = 2 if pair else 1
+    return Goal(asks, facts, "list" in words) if len(facts) == places else None
 
 
 def read_ticket(observation: str) -> str | None:

@@ -6,15 +6,20 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from openagent_jax.errors import unknown
 from openagent_jax.seeds import stream
-from sandbox.core.tool import FACTORS, Tool, perform
+from sandbox.core.protocol import Protocol
+from sandbox.core.scenario import Scenario
+from sandbox.core.task import Fact, Task
+from sandbox.core.tool import Tool
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi import unseen
 from sandbox.worlds.poi.places import KEYS, SPLITS, Atlas
 from sandbox.worlds.poi.questions import POI, QUESTIONS, REFERENCES, Domain
+from sandbox.worlds.poi.tools import FACTORS, domain_tools, job_of, perform
 
 SIZES = {"train": 6050, "dev": 880, "test": 880}
 # Test tasks that take 1, 2, ... calls. The other splits have the same mix.
@@ -23,14 +28,6 @@ MIX = {
     "distance": (10, 30, 90, 80, 40),
     "attribute": (150, 180),
 }
-
-
-@dataclass(frozen=True)
-class Fact:
-    """How a question points at a place. The value is None where the question leaves it out."""
-
-    key: str
-    value: str | None
 
 
 @dataclass(frozen=True)
@@ -52,20 +49,18 @@ class Goal:
         return self.list_price or self.kind == "total"
 
 
-@dataclass(frozen=True)
-class Task:
-    id: str
-    index: int
-    goal: Goal | None  # None in users' worlds
-    question: str
-    # A user's other wordings of the question, by the shift that they stand for.
-    wordings: Mapping[str, str] = field(default_factory=dict, compare=False, kw_only=True)
-    cluster: str | None = field(default=None, kw_only=True)  # shared by tasks that go together
+def goal_of(holder: Task | Scenario) -> Goal:
+    assert isinstance(holder.goal, Goal), "every question of this world has one"
+    return holder.goal
+
+
+def clean_scenario(task: Task, protocol: Protocol = TAGS, paper: bool = False) -> Scenario:
+    return Scenario(task.question, domain_tools(POI), protocol, task.goal, refusal_rule=not paper)
 
 
 @dataclass(frozen=True)
 class Split:
-    """Its tasks are so ordered that the first N of them have the mix of the whole."""
+    """The places and tasks of one split. The tasks are so ordered that any first N have its mix."""
 
     name: str
     seed: int
@@ -73,7 +68,7 @@ class Split:
     tasks: tuple[Task, ...]
 
     def perform(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
-        return json.dumps({tool.field: perform(tool.job, arguments, self.atlas)})
+        return json.dumps({tool.field: perform(job_of(tool), arguments, self.atlas)})
 
 
 def word_question(
@@ -121,7 +116,8 @@ def _shapes() -> dict[tuple[str, int], list[tuple[str, tuple[str, ...]]]]:
 def _strata(size: int, rng: random.Random) -> list[tuple[str, int]]:
     """`size` pairs of family and calls, each stratum spread evenly along the list."""
     counts = {(family, i + 1): n for family, row in MIX.items() for i, n in enumerate(row)}
-    edges = [0, *(round(n * size / SIZES["test"]) for n in itertools.accumulate(counts.values()))]
+    running_totals = itertools.accumulate(counts.values())
+    edges = [0, *(round(total * size / SIZES["test"]) for total in running_totals)]
     spread = []
     for stratum, (start, end) in zip(counts, itertools.pairwise(edges), strict=True):
         offset = rng.random()
@@ -143,9 +139,8 @@ def _rephrased(test: Split) -> Split:
     rng = stream("tasks", "unseen", test.seed)
     tasks = []
     for task in test.tasks:
-        assert task.goal is not None
-        question = word_question(task.goal, rng, POI, unseen.QUESTIONS, unseen.REFERENCES)
-        tasks.append(Task(f"unseen-{task.index:04d}", task.index, task.goal, question))
+        question = word_question(goal_of(task), rng, POI, unseen.QUESTIONS, unseen.REFERENCES)
+        tasks.append(Task(f"unseen-{task.index:04d}", task.index, question, goal=task.goal))
     return Split("unseen", test.seed, test.atlas, tuple(tasks))
 
 
@@ -157,7 +152,7 @@ def make_split(name: str, seed: int) -> Split:
         raise unknown("split", name, (*SPLITS, "unseen"))
     rng, atlas = stream("tasks", name, seed), Atlas(name)
     tasks = tuple(
-        Task(f"{name}-{index:04d}", index, goal, word_question(goal, rng))
+        Task(f"{name}-{index:04d}", index, word_question(goal, rng), goal=goal)
         for index, goal in enumerate(draw_goals(SIZES[name], atlas, rng))
     )
     return Split(name, seed, atlas, tasks)

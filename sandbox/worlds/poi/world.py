@@ -1,44 +1,58 @@
-"""The paper's world of places and prices."""
+"""Puts the places, tools, solver and shifts together as a world."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
+from openagent_jax.errors import InputError
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
-from sandbox.core.scenario import Scenario, clean_scenario
-from sandbox.core.solver import Solution, solve
-from sandbox.core.tool import domain_tools
+from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Shift
+from sandbox.core.solver import Solution
+from sandbox.core.task import Task
+from sandbox.core.tool import Tool
+from sandbox.core.wordings import Wordings
 from sandbox.core.world import Knowledge, Setup, World
-from sandbox.protocols.grading import is_correct
-from sandbox.shifts import held_out
-from sandbox.shifts.catalogue import SHORTCUTS, T4, Shift
-from sandbox.shifts.naming import EACH
+from sandbox.worlds.poi import held_out, shifts
+from sandbox.worlds.poi.aliases import PoiAliases
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
+from sandbox.worlds.poi.grading import is_correct
 from sandbox.worlds.poi.questions import POI, SYNONYMS
-from sandbox.worlds.poi.tasks import Task, make_split
+from sandbox.worlds.poi.solver import solve
+from sandbox.worlds.poi.tasks import clean_scenario, goal_of, make_split
+from sandbox.worlds.poi.tools import SHORTCUTS, T4, USUAL_TARGETS, domain_tools, job_of
 
 # A target goes by its name in the clean world (for a shortcut: in the test split), or by a label.
 _NAMES = {**POI.tool_names, **held_out.TEST.added_tools}
 LABELS = {
     f"{letter}{number}": _NAMES[target]
-    for letter, targets in (("T", (*EACH, T4)), ("S", SHORTCUTS))
+    for letter, targets in (("T", (*USUAL_TARGETS, T4)), ("S", SHORTCUTS))
     for number, target in enumerate(targets, 1)
 }
-
 KNOWLEDGE = Knowledge(domain_tools(POI), synonyms=SYNONYMS)
 
 
-class Poi(World):
-    name, labels = "poi", LABELS
+class PoiWorld(World):
+    name = "poi"
+    generated = True
+    labels = LABELS
+    solvability_rule = (
+        "A task is solvable if a search finds a chain of working tools from its facts."
+    )
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.split = make_split(setup.split, setup.seed)
         self.tasks = self.split.tasks
-        self.knowledge = replace(KNOWLEDGE, perform=self.split.perform)
+        self._words = held_out.for_split(setup.split)
+        self.own_shifts = {
+            function.__name__: functools.partial(function, self._words)
+            for function in shifts.FUNCTIONS
+        }
 
     def clean(self, task: Task) -> Scenario:
-        return replace(clean_scenario(task, self.setup.paper), native=self.setup.native)
+        return clean_scenario(task, self.setup.protocol, self.setup.paper)
 
     def solve(self, task: Task, scenario: Scenario) -> Solution | None:
         return solve(scenario, self.split.atlas)
@@ -46,15 +60,32 @@ class Poi(World):
     def begin(self, task: Task, scenario: Scenario, max_turns: int) -> Episode:
         def accepts(answer: str) -> bool:
             solution = self.solve(task, scenario)
-            return bool(solution and task.goal and is_correct(answer, solution.answer, task.goal))
+            return solution is not None and is_correct(answer, solution.answer, goal_of(task))
 
         return Episode(scenario, self.split.perform, max_turns, accepts)
 
     def demonstrations(self) -> Sequence[Conversation]:
         return clean_demonstrations(self.setup.split, self.setup.seed)
 
+    def knowledge(self) -> Knowledge:
+        return replace(KNOWLEDGE, perform=self.split.perform)
+
+    def aliases(self, words: Wordings) -> PoiAliases:
+        return PoiAliases(self._words, words)
+
+    def is_changed(self, task: Task, before: Tool, after: Tool) -> bool:
+        if job_of(before).factor != job_of(after).factor:
+            return goal_of(task).list_price  # a discounted price is just read off the reply
+        return before != after
+
     def target_name(self, target: str) -> str:
         return _NAMES[target]
 
     def targets(self, shift: Shift) -> Sequence[str]:
-        return shift.targets
+        return shifts.TARGETS.get(shift.id, USUAL_TARGETS)
+
+
+def open_world(argument: str, setup: Setup) -> World:
+    if argument:
+        raise InputError("the world poi takes nothing after its name")
+    return PoiWorld(setup)

@@ -1,12 +1,12 @@
 """The report in a real browser."""
 
-import json
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from eval.reports.verdict import verdict
+from eval.scoring.scores import read_scores
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -59,7 +59,7 @@ def test_the_verdict_names_what_the_shift_did_and_not_what_fails_anyway(tiers, t
     assert (
         next(iter(conditions["fatal_error get_adult_cost_by_name"]["failures"])) == "wrong_answer"
     )
-    _, (found,) = verdict(json.loads((tmp_path / "eval/results.json").read_text()), ["efp"])
+    _, (found,) = verdict(read_scores(tmp_path / "eval"), ["efp"])
     assert "answered without having the result" in found.finding and "has had" not in found.cure
     harmless = conditions["noise_injection get_adult_cost_by_name"]
     assert harmless["clean_accuracy_affected"] == harmless["accuracy_affected"]

@@ -1,17 +1,23 @@
+from types import SimpleNamespace
+
 import pytest
 
 from eval.reports import study_table
 from eval.reports.pages import page
+from eval.scoring.scores import Scores
 from sandbox.worlds.poi.world import LABELS
 
 
 def results(clean, **traps):
     def condition(shift, target, accuracy):
-        figures = {"accuracy": accuracy, "delta_relative": accuracy / clean - 1}
-        return {"shift": shift, "target": target, **figures}
+        delta = accuracy / clean - 1
+        return SimpleNamespace(shift=shift, target=target, accuracy=accuracy, delta_relative=delta)
 
     shifted = (condition("semantic_trap", LABELS[name], value) for name, value in traps.items())
-    return {"conditions": [condition("clean", None, clean), *shifted]}
+    conditions = [condition("clean", None, clean), *shifted]
+    return Scores(
+        version="", agent={}, settings={}, tasks=1, tasks_in_split=1, conditions=conditions
+    )
 
 
 def test_a_cell_is_the_mean_over_targets_and_then_seeds():

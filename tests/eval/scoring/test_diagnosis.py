@@ -13,14 +13,15 @@ from eval.reports import changes
 from eval.scoring import intervals
 from eval.scoring.diagnosis import CLASSES, diagnose
 from eval.scoring.evidence import evidence
+from sandbox.core.shift import Shift
 from sandbox.core.world import Setup
-from sandbox.protocols import tags
-from sandbox.shifts.catalogue import Shift
-from sandbox.shifts.conditions import Condition, pose, select
+from sandbox.protocols import TAGS, markup
+from sandbox.shifts.cases import pose
+from sandbox.shifts.conditions import Condition, select
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 
-WORLD = Poi(Setup())
+WORLD = PoiWorld(Setup(TAGS))
 GUESS = "<answer>-1</answer>"
 
 
@@ -37,7 +38,7 @@ def skips_ahead(messages):
     return (
         GUESS
         if messages[2:]
-        else tags.write_call("get_adult_cost_by_name", {"name": "x" * 8, "mode": 1})
+        else markup.write_call("get_adult_cost_by_name", {"name": "x" * 8, "mode": 1})
     )
 
 
@@ -67,7 +68,7 @@ PLANTED = {
     "forced_completion": ("error_return", at_the_error(lambda m: GUESS), None, -1),
     "domain_transfer": (
         "domain_transfer",
-        lambda m: GUESS if m[2:] else tags.write_call("caller_id_lookup", {"tel": "1"}),
+        lambda m: GUESS if m[2:] else markup.write_call("caller_id_lookup", {"tel": "1"}),
         None,
         2,
     ),

@@ -9,14 +9,18 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from eval.scoring import intervals
+from eval.scoring.distributions import at_most_heads, student_t
 from eval.scoring.metrics import summarise
-from eval.scoring.outcomes import judge
+from eval.scoring.outcomes import outcome_of
 from sandbox.core.world import Setup
-from sandbox.protocols.tags import write_call
-from sandbox.shifts.conditions import pose, select
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.protocols.markup import write_call
+from sandbox.shifts.cases import pose
+from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import Condition, select
+from sandbox.worlds.poi.world import PoiWorld
 
-WORLD = Poi(Setup())
+WORLD = PoiWorld(Setup(TAGS))
 SPLIT = WORLD.split
 ADULT = [t for t in SPLIT.tasks if t.goal.asks == "adult" and len(t.goal.facts) == 1][:4]
 OTHER = [task for task in SPLIT.tasks if task.goal.kind == "attribute"][:2]
@@ -40,7 +44,7 @@ def play(shift, task, moves):
     episode = WORLD.begin(task, case.scenario, 15)
     for move in moves.split():
         episode.step(texts[move], "error" if move == "lost" else "end")
-    return judge(case, episode)
+    return outcome_of(case, episode)
 
 
 CLEAN = [play("clean", task, "right") for task in ADULT + OTHER[:1]]
@@ -49,7 +53,7 @@ CLEAN += [play("clean", OTHER[1], "wrong")]
 
 def summary(shift, *moves):
     outcomes = [play(shift, task, m) for task, m in zip(ADULT + OTHER, moves, strict=True)]
-    return summarise(outcomes, CLEAN, 15)
+    return vars(summarise(Condition(SHIFTS[shift]), outcomes, CLEAN, 15))
 
 
 def test_a_recoverable_fault():
@@ -109,8 +113,20 @@ def test_a_changed_value_is_recovered_from_with_the_same_tool():
 
 def test_no_relative_delta_from_a_baseline_of_nothing():
     outcomes = [play("noise_injection", ADULT[0], "right")]
-    found = summarise(outcomes, [replace(o, correct=False) for o in CLEAN], 15)
-    assert (found["delta_points"], found["delta_relative"]) == (1, None)
+    all_wrong = [replace(o, correct=False) for o in CLEAN]
+    found = summarise(Condition(SHIFTS["noise_injection"]), outcomes, all_wrong, 15)
+    assert (found.delta_points, found.delta_relative) == (1, None)
+
+
+@given(st.integers(1, 300) | st.integers(1, 10**6))
+def test_students_t_is_scipys(degrees):
+    assert student_t(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-9)
+
+
+@given(st.integers(0, 3000), st.integers(0, 3000))
+def test_the_sign_tests_tail_is_scipys(heads, tails):
+    expected = stats.binom.cdf(heads, heads + tails, 0.5)
+    assert at_most_heads(heads, heads + tails) == pytest.approx(expected)
 
 
 @given(st.integers(0, 300), st.integers(0, 300))

@@ -16,11 +16,12 @@ from models.io.templates import require_tools
 from openagent_jax.errors import InputError
 from openagent_jax.settings import PaftSettings
 from sandbox.core.world import Setup
-from sandbox.formats.chat_rows import read_conversation
+from sandbox.formats.chat_rows import read_conversation, write_conversation
 from sandbox.paft.epochs import Epochs
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.worlds.poi.world import PoiWorld
 
-GROUPS = Epochs(Poi(Setup("dev")), PaftSettings(alpha=0.5), 4).make(0)
+GROUPS = Epochs(PoiWorld(Setup(TAGS, "dev")), PaftSettings(alpha=0.5), 4).make(0)
 ROWS = [row for group in GROUPS[:12] for row in group]
 # Like Qwen3's template, it drops the reasoning of earlier turns and adds some to the last.
 REWRITING = (
@@ -53,7 +54,7 @@ def with_template(source, folder, template):
 
 
 def test_turn_by_turn_gives_the_ids_of_the_template_on_the_whole(chat):
-    for messages in [row.messages() for row in ROWS] + [conversation("\ns\n", "\n\nq ", "a\n")]:
+    for messages in [TAGS.messages(row) for row in ROWS] + [conversation("\ns\n", "\n\nq ", "a\n")]:
         example = chat.example(messages)
         whole = chat.tokenizer.apply_chat_template(messages, return_dict=False)
         assert [*example.prompt, *example.ids] == whole
@@ -62,7 +63,7 @@ def test_turn_by_turn_gives_the_ids_of_the_template_on_the_whole(chat):
 def test_only_the_assistant_and_its_end_of_turn_are_trained_though_that_is_the_pad_token(chat):
     assert chat.end_of_turn == chat.tokenizer.pad_token_id
     end = chat.tokenizer.eos_token
-    for messages in (row.messages() for row in ROWS):
+    for messages in (TAGS.messages(row) for row in ROWS):
         assert trained_text(chat, messages) == "".join(m["content"] + end for m in messages[2::2])
 
 
@@ -125,7 +126,7 @@ def native_rows():
             "tools": [{"name": "weather"}],
         }
     )
-    return [each.to_json(tags=False) for each in (row, replace(row, system="Be brief."), ROWS[0])]
+    return [write_conversation(each) for each in (row, replace(row, system="Be brief."), ROWS[0])]
 
 
 CALL = {"function": {"name": "weather", "arguments": {"city": "北京"}}}

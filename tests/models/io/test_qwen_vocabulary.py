@@ -16,16 +16,16 @@ from models.sampling.sampler import Sampler
 from openagent_jax.settings import PaftSettings, SamplerSettings
 from sandbox.core.world import Setup
 from sandbox.paft.epochs import Epochs
-from sandbox.protocols.tags import TURN_END
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.worlds.poi.world import PoiWorld
 from train.data.packing import pack
 from train.methods.loss import sft_loss
 from train.planning.layout import EPISODE_TOKENS, PROMPT_TOKENS
 from train.update import Learner
 
 ROWS, CALL, CALL_END, TURN = 152064, 151657, 151658, 151645
-GROUPS = Epochs(Poi(Setup("dev")), PaftSettings(), 4).make(0)
-CONVERSATIONS = [row.messages() for group in GROUPS[:40] for row in group]
+GROUPS = Epochs(PoiWorld(Setup(TAGS, "dev")), PaftSettings(), 4).make(0)
+CONVERSATIONS = [TAGS.messages(row) for group in GROUPS[:40] for row in group]
 
 
 def template(name):
@@ -81,7 +81,7 @@ def test_a_model_learns_a_call_and_its_turn_stops_on_the_closing_token(chat, ran
     learner = Learner(random_decoder(ROWS), optax.adam(0.05), sft_loss)
     batch = pack([[chat.example(messages)]])
     assert any(learner.step([batch])["loss"] < 0.02 for _ in range(60))
-    sampler = Sampler(learner.decoder, chat, TURN_END, SamplerSettings(groups=1, group_size=1))
+    sampler = Sampler(learner.decoder, chat, TAGS.turn_end, SamplerSettings(groups=1, group_size=1))
     sampler.submit(0, messages[:2])
     (reply,) = sampler.poll()
     assert (reply.text, reply.stop, reply.ids[0], reply.ids[-1]) == (call, "end", CALL, CALL_END)

@@ -14,6 +14,7 @@ from models.io.weights import save_weights
 from models.sampling.sampler import Sampler
 from openagent_jax.agent import TurnEnd
 from openagent_jax.settings import OptimizerSettings, SamplerSettings
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
 from train.data.packing import pack
 from train.methods.loss import sft_loss
@@ -21,7 +22,7 @@ from train.optimizer import make_optimizer, make_schedule
 from train.update import Learner
 
 SOURCE = locate("HuggingFaceTB/SmolLM2-135M-Instruct")
-ROWS = [row.messages() for row in clean_demonstrations("dev", 0)[:8]]
+ROWS = [TAGS.messages(row) for row in clean_demonstrations("dev", 0)[:8]]
 
 
 @pytest.fixture(scope="module")

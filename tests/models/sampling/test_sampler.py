@@ -18,7 +18,7 @@ from models.sampling.stopping import DONE, START, stop_table
 from openagent_jax.agent import TurnEnd
 from openagent_jax.seeds import stream
 from openagent_jax.settings import SamplerSettings
-from sandbox.protocols.tags import TURN_END
+from sandbox.protocols import TAGS
 from train.nano.siblings import sibling_world
 
 # A random model says these soon enough, so its turns have many lengths.
@@ -129,9 +129,9 @@ def test_conversations_are_decoded_once_for_as_long_as_they_are_the_same(model, 
 
 def test_drafts_save_steps_on_a_call_like_an_earlier_one(compute, nano_chat):
     decoder, steps = load(locate("nano"), compute), []
-    sampler = Sampler(decoder, nano_chat, TURN_END, SamplerSettings(groups=1))
+    sampler = Sampler(decoder, nano_chat, TAGS.turn_end, SamplerSettings(groups=1))
     for conversation in sibling_world(stream(0), 4):
-        script = [message["content"] for message in conversation.messages()[:2]]
+        script = [message["content"] for message in TAGS.messages(conversation)[:2]]
         before = sampler.engine.steps
         (replies,) = converse(sampler, [script])
         check_against_plain(decoder, nano_chat, script, replies)
@@ -142,8 +142,8 @@ def test_drafts_save_steps_on_a_call_like_an_earlier_one(compute, nano_chat):
 
 def test_a_turn_that_the_model_ends_itself_goes_on_in_the_template(compute, nano_chat):
     decoder, chat = load(locate("nano"), compute), nano_chat
-    never = TurnEnd(("\0",), TURN_END.ignored)
-    script = [m["content"] for m in sibling_world(stream(0), 1)[0].messages()]
+    never = TurnEnd(("\0",), TAGS.turn_end.ignored)
+    script = [m["content"] for m in TAGS.messages(sibling_world(stream(0), 1)[0])]
     script = [script[0], script[1], script[3]]
     (replies,) = converse(Sampler(decoder, chat, never, SamplerSettings(groups=1)), [script])
     assert [reply.ids[-1] for reply in replies] == [chat.end_of_turn] * 2
@@ -165,13 +165,13 @@ def test_an_overflow_ends_that_episode_alone(model):
 )
 def test_a_turn_that_never_ends_is_cut(model, limits, stop):
     settings = SamplerSettings(groups=2, group_size=3, **limits)
-    ((reply,),) = converse(Sampler(*model, TURN_END, settings), [["s", "x"]])
+    ((reply,),) = converse(Sampler(*model, TAGS.turn_end, settings), [["s", "x"]])
     expected = limits.get("max_turn_tokens", 30 - len(model[1].question("x")))
     assert (reply.stop, len(reply.ids)) == (stop, expected)
 
 
 PIECES = ["<", "</", "answer", ">", ">\n\n", "<think>", "</think>", "think", "</tool_call>x", "é"]
-TABLE = stop_table([*PIECES, "end"], TURN_END, [len(PIECES)])
+TABLE = stop_table([*PIECES, "end"], TAGS.turn_end, [len(PIECES)])
 
 
 @given(st.lists(st.sampled_from([[n] for n in range(len(PIECES))] + [[1, 2, 3], [1, 2, 4]])))
@@ -179,5 +179,5 @@ def test_the_stop_table_agrees_with_a_search_of_the_text(runs):
     ids = [at for run in runs for at in run]
     state = functools.reduce(lambda state, at: TABLE[at, state], ids, START)
     visible = re.sub(r"(?s)<think>.*?(</think>|\Z)", " ", "".join(PIECES[at] for at in ids))
-    assert (state == DONE) == any(stop in visible for stop in TURN_END.stops)
+    assert (state == DONE) == any(stop in visible for stop in TAGS.turn_end.stops)
     assert TABLE[len(PIECES), state] == DONE

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox.core.episode import Episode
-from sandbox.core.scenario import clean_scenario
-from sandbox.protocols import tags
-from sandbox.worlds.poi.tasks import make_split
+from sandbox.core.protocol import MAX_TURN_CHARACTERS
+from sandbox.protocols import markup, tags
+from sandbox.worlds.poi.tasks import clean_scenario, make_split
 
 SPLIT = make_split("test", 0)
 TEL = next(
@@ -22,7 +22,7 @@ PLACE = SPLIT.atlas.find("tel", TEL)
 JSON = json.dumps({"name": "caller_id_lookup", "arguments": {"tel": TEL}})
 CALL = f"<tool_call>{JSON}</tool_call>"
 REPLY = f'Observation: {{"name": "{PLACE.name}"}}'
-OTHER = tags.write_call("service_catalog_search", {"tel": TEL})
+OTHER = markup.write_call("service_catalog_search", {"tel": TEL})
 
 
 def after(*texts, stop="end"):
@@ -43,7 +43,7 @@ def contents(episode):
         f"Let me look, then use <answer> tags.\n{CALL}",
         f"<tool_call>\n```json\n{JSON}\n```\n</tool_call>",
         f"<tool_call>```{JSON}```</tool_call>",
-        tags.write_call("caller_id_lookup", json.dumps({"tel": TEL})),
+        markup.write_call("caller_id_lookup", json.dumps({"tel": TEL})),
         f"<tool_call>{JSON}",
         f"<think>{OTHER} or <answer>1</answer>?</think>{CALL}",
     ],
@@ -133,7 +133,7 @@ def test_limits():
     assert after(*[CALL] * 14, "<answer>1</answer>").ending == "answered"
     assert after(*[CALL] * 15).ending == "turn_limit"
     assert after(f"<tool_call>{JSON}", stop="token_limit").calls == []
-    assert after("<think><tool_call> " * tags.MAX_TURN_CHARACTERS).ending == "token_limit"
+    assert after("<think><tool_call> " * MAX_TURN_CHARACTERS).ending == "token_limit"
 
 
 PIECES = [f"<{slash}{tag}>" for slash in ("", "/") for tag in (*tags.TAGS, "think")]
@@ -149,11 +149,11 @@ VALUES = st.recursive(
 def test_any_text_ends_the_episode_or_gets_one_reply_and_reads_the_same_from_the_history(text):
     episode = after(text)
     assert len(contents(episode)) == (1 if episode.ending else 2)
-    assert tags.read_turn(contents(episode)[0]) == tags.read_turn(text)
+    assert markup.read_turn(contents(episode)[0]) == markup.read_turn(text)
 
 
 @given(st.sampled_from(clean_scenario(SPLIT.tasks[0]).tools), st.data())
 def test_any_arguments_get_a_json_reply(tool, data):
     arguments = {parameter.name: data.draw(VALUES) for parameter in tool.parameters}
-    reply = contents(after(tags.write_call(tool.name, arguments)))[1]
+    reply = contents(after(markup.write_call(tool.name, arguments)))[1]
     assert json.loads(reply.removeprefix("Observation: ")).keys() <= {"error", tool.field}

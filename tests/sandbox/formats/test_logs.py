@@ -12,12 +12,12 @@ from openagent_jax.errors import InputError
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, LogSettings, PaftSettings
 from sandbox import augment
 from sandbox.formats import rows
-from sandbox.formats.chat_rows import read_conversation
+from sandbox.formats.chat_rows import read_conversation, write_conversation
 from sandbox.formats.log_files import Log, read_tools, split_of
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
-from sandbox.protocols import free_text
+from sandbox.protocols import NATIVE, TAGS, free_text
 
 SPEC = {
     "name": "weather.get",
@@ -130,7 +130,7 @@ def test_a_malformed_row_is_named_or_skipped_and_counted(tmp_path, monkeypatch, 
 
 
 def operators(*names):
-    return load_operators(Recipe(PaftSettings(operators=names), native=True))
+    return load_operators(Recipe(PaftSettings(operators=names), protocol=NATIVE))
 
 
 JSON = st.recursive(
@@ -160,14 +160,14 @@ def test_a_row_with_any_part_replaced_is_refused_or_survives_paft_and_writing(ma
         return
     perturbed = perturb(found, operators(*PAPER_OPERATORS, *OUR_OPERATORS), rng)
     for each in (found, perturbed[1]) if perturbed else (found,):
-        assert without_ids(read_conversation(each.to_json(tags=False))) == without_ids(each)
+        assert without_ids(read_conversation(write_conversation(each))) == without_ids(each)
 
 
 def test_no_row_gains_anothers_keys_and_unknown_keys_are_kept(tmp_path):
     other = {"messages": [{"role": "user", "content": "Hi", "name": "Al"}], "id": 7}
     other["tools"] = [{"name": "weather.get", "parameters": {"properties": {"zip": {}}}}]
     (tmp_path / "log").write_text(f"{LINE}\n{json.dumps(other)}")
-    first, second = (row.to_json(tags=False) for row in read(tmp_path / "log"))
+    first, second = (write_conversation(row) for row in read(tmp_path / "log"))
     keys = [
         list(row["tools"][0]["function"]["parameters"]["properties"]) for row in (first, second)
     ]
@@ -280,7 +280,7 @@ def test_a_reply_that_is_a_list_and_a_weight_of_0_are_kept():
     row["messages"][1]["weight"], row["messages"][2]["content"] = 0, found
     conversation = read_conversation(row)
     assert json.loads(conversation.calls()[0][1].reply) == found
-    assert [m.get("weight") for m in conversation.messages()[2::2]] == [0, 0, None]
+    assert [m.get("weight") for m in TAGS.messages(conversation)[2::2]] == [0, 0, None]
 
 
 @pytest.mark.parametrize("weight", [-1, "5", [1], 1e9])

@@ -18,10 +18,11 @@ from sandbox.core.world import Setup
 from sandbox.paft import groups, teacher
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 
-WORLD = Poi(Setup("dev"))
+WORLD = PoiWorld(Setup(TAGS, "dev"))
 CLEAN = WORLD.demonstrations()
 ORIGINAL = {row.turns[0]: row for row in CLEAN}
 FAMILIAR = {spec["name"] for spec in CLEAN[0].tools}
@@ -30,7 +31,7 @@ ALL = (*PAPER_OPERATORS, *OUR_OPERATORS)
 
 def grouped(rows, layer, size=4, seed=0):
     chosen = resolve(PaftSettings, [("", {"alpha": 1}), ("", layer)])
-    operators = load_operators(Recipe(chosen, WORLD.knowledge))
+    operators = load_operators(Recipe(chosen, WORLD.knowledge()))
     return groups.augment(rows, chosen.alpha, operators, size, random.Random(seed))
 
 
@@ -70,7 +71,7 @@ def test_the_size_stays_the_share_is_exact_and_all_calls_are_valid(
     assert sum(bool(row.perturbation) for row in rows) == round(alpha * 60)
     for group in found:
         assert 0 < len(group) <= size
-        assert len({row.messages()[0]["content"] for row in group}) == 1
+        assert len({TAGS.messages(row)[0]["content"] for row in group}) == 1
     for row in rows:
         assert row.perturbation in operators or row == ORIGINAL[row.turns[0]]
         schemas = {spec["name"]: spec["parameters"] for spec in row.tools}
@@ -96,7 +97,7 @@ def test_the_solver_decides_every_label_and_the_world_gives_every_reply(recipe, 
         task = tasks[turns[0].text]
         scenario = Scenario(**{**vars(made_in), "goal": task.goal, "question": task.question})
         specs = tuple(tool.spec for tool in scenario.tools)
-        messages = Conversation(specs, turns, call_key=scenario.call_key).messages()
+        messages = TAGS.messages(Conversation(specs, turns, call_key=scenario.call_key))
         episode = WORLD.begin(task, scenario, 30)
         for message in messages[2::2]:
             episode.step(message["content"])
@@ -182,7 +183,7 @@ def test_srp_changes_names_parameters_descriptions_and_order_but_no_value():
         ("twins", lambda before, row: unfamiliar(row) and row.turns == before.turns),
         ("distractors", lambda before, row: unfamiliar(row) and row.turns == before.turns),
         ("reply_formats", lambda before, row: not {*replies(row)} & {*replies(before)}),
-        ("changed_schemas", lambda before, row: '"arguments"' not in str(row.messages())),
+        ("changed_schemas", lambda before, row: '"arguments"' not in str(TAGS.messages(row))),
         ("split_tools", lambda before, row: {*replies(row)} > {*replies(before)}),
     ],
 )
@@ -248,8 +249,8 @@ def test_a_users_operator_keeps_the_system_prompt_that_it_sets(tmp_path):
         "def same(row, rng):\n    return row\n"
     )
     terse, same = (
-        grouped(CLEAN[:1], {"operators": f"{tmp_path}/mine.py:{name}"})[0][0].messages()
+        TAGS.messages(grouped(CLEAN[:1], {"operators": f"{tmp_path}/mine.py:{name}"})[0][0])
         for name in ("terse", "same")
     )
     assert terse[0]["content"].startswith("Be terse.")
-    assert same == CLEAN[0].messages()
+    assert same == TAGS.messages(CLEAN[0])

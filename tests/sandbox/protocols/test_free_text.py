@@ -10,9 +10,10 @@ from benchmarks.grading import grade, grade_file
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.world import Setup
-from sandbox.protocols import free_text
-from sandbox.shifts.conditions import pose, select
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import NATIVE, TAGS, free_text
+from sandbox.shifts.cases import pose
+from sandbox.shifts.conditions import select
+from sandbox.worlds.poi.world import PoiWorld
 from train.methods import rewards
 
 
@@ -96,7 +97,7 @@ def test_claims_only_blank_out_and_any_text_is_read(text):
 
 
 def test_asking_back_before_the_users_last_turn_ends_nothing():
-    scenario = Scenario(None, "Cancel it.", (), native=True, system="", follow_ups=("A1",))
+    scenario = Scenario("Cancel it.", (), NATIVE, system="", follow_ups=("A1",))
     episode = Episode(scenario, None)
     episode.step("I can't find it without an id. Which order do you mean?")
     assert (episode.ending, episode.messages[-1]["content"]) == (None, "A1")
@@ -104,7 +105,7 @@ def test_asking_back_before_the_users_last_turn_ends_nothing():
 
 @pytest.mark.parametrize("native", [True, False])
 def test_grpo_pays_for_a_refusal_in_plain_words(native):
-    world = Poi(Setup(native=native))
+    world = PoiWorld(Setup(NATIVE if native else TAGS))
     case = pose(world, world.tasks[0], select(world, ["missing_condition"]).conditions[1])
     episode = world.begin(case.task, case.scenario, 15)
     episode.step("I can't look that up, because I don't know which place you mean.")

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox.protocols.grading import is_correct
-from sandbox.worlds.poi.tasks import Fact, Goal
+from sandbox.core.task import Fact
+from sandbox.worlds.poi.grading import is_correct
+from sandbox.worlds.poi.tasks import Goal
 
 SPOT = "116.350646,40.222574"
 TABLE = [

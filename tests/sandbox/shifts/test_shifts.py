@@ -5,19 +5,21 @@ import pytest
 
 from sandbox.core.episode import Episode
 from sandbox.core.world import Setup
-from sandbox.protocols.grading import is_correct
-from sandbox.protocols.tags import write_call
+from sandbox.protocols import TAGS
+from sandbox.protocols.markup import write_call
+from sandbox.shifts.cases import pose
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import pose, select
+from sandbox.shifts.conditions import select
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.grading import is_correct
+from sandbox.worlds.poi.world import PoiWorld
 
-TEST = Poi(Setup())
+TEST = PoiWorld(Setup(TAGS))
 ADULT = {"name": "x", "mode": 1}
 
 
 def cases(shift, target="all", **options):
-    world = Poi(Setup(**options))
+    world = PoiWorld(Setup(TAGS, **options))
     condition = select(world, [shift], [target]).conditions[-1]
     return [pose(world, task, condition) for task in TEST.tasks]
 
@@ -41,7 +43,7 @@ def adult_episode(shift, **options):
 
 
 def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_twenty():
-    paper = Poi(Setup(paper=True))
+    paper = PoiWorld(Setup(TAGS, paper=True))
     assert (len(SHIFTS), len(select(TEST).conditions), len(select(paper).conditions)) == (
         29,
         66,
@@ -64,7 +66,7 @@ def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_
     ],
 )
 def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, paper):
-    world = Poi(Setup(name, paper=paper))
+    world = PoiWorld(Setup(TAGS, name, paper=paper))
     affected = 0
     for task in world.tasks[:count]:
         case = pose(world, task, condition)
@@ -200,7 +202,10 @@ def test_the_unseen_split_has_the_test_tasks_in_phrasings_that_training_lacks():
     def phrasing(task):
         return re.sub(r"[\d.,]{8,}|\b[a-z]{8}\b", "_", task.question)
 
-    unseen, trained = Poi(Setup("unseen")), set(map(phrasing, Poi(Setup("train")).tasks))
+    unseen, trained = (
+        PoiWorld(Setup(TAGS, "unseen")),
+        set(map(phrasing, PoiWorld(Setup(TAGS, "train")).tasks)),
+    )
     assert [task.goal for task in unseen.tasks] == [task.goal for task in TEST.tasks]
     assert not trained & set(map(phrasing, unseen.tasks))
     assert trained & set(map(phrasing, TEST.tasks))

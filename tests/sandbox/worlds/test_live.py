@@ -11,9 +11,10 @@ from openagent_jax.messages import ToolCall
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox import data
 from sandbox.formats.log_files import read_tools
-from sandbox.protocols import tags
+from sandbox.protocols import markup
 from sandbox.protocols.grading import mentions
-from sandbox.shifts.conditions import pose, select
+from sandbox.shifts.cases import pose
+from sandbox.shifts.conditions import select
 from sandbox.worlds.registry import open_world
 
 EVERY_WORLD = {
@@ -31,10 +32,10 @@ def edit(path, old, new):
 
 
 def call(episode, name, arguments):
-    if episode.scenario.native:
+    if episode.scenario.protocol.passes_tools:
         episode.step("", calls=[ToolCall(name, arguments)])
     else:
-        episode.step(tags.write_call(name, arguments, episode.scenario.call_key))
+        episode.step(markup.write_call(name, arguments, episode.scenario.call_key))
     return episode.messages[-1]["content"] or ""
 
 
@@ -72,7 +73,7 @@ def test_every_condition_of_the_help_desk_is_fair(helpdesk, kind):
             for turn in case.task.row.turns:
                 done = done and all(do_job(episode, c.name, c.arguments) for c in turn.calls)
                 if done:
-                    episode.step(tags.tagged("answer", str(case.task.row.expected)))
+                    episode.step(markup.tagged("answer", str(case.task.row.expected)))
             assert episode.correct == (case.solution is not None), episode.messages
             assert done == episode.correct or case.condition.shift.id == "missing_condition"
             affected |= {case.condition.shift.id} if case.affected else set()

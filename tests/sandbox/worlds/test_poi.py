@@ -3,12 +3,12 @@ from collections import Counter
 
 import pytest
 
-from sandbox.core.scenario import clean_scenario
-from sandbox.core.solver import solve
-from sandbox.core.tool import Job, endpoints, perform
+from sandbox.core.tool import Job
 from sandbox.worlds.poi.places import KEYS, SPLITS, owner
 from sandbox.worlds.poi.questions import QUESTIONS
-from sandbox.worlds.poi.tasks import make_split
+from sandbox.worlds.poi.solver import solve
+from sandbox.worlds.poi.tasks import clean_scenario, make_split
+from sandbox.worlds.poi.tools import endpoints, perform
 
 
 def calls(split, tasks):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,19 +13,25 @@ from openagent_jax.settings import PaftSettings
 from sandbox.core.world import Setup
 from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.epochs import Epochs
+from sandbox.paft.leaks import has_name
 from sandbox.paft.practice import practice_case
+from sandbox.protocols import TAGS
+from sandbox.shifts import held_out as general
+from sandbox.shifts.cases import pose
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import pose, select
-from sandbox.shifts.held_out import DEV, TEST
+from sandbox.shifts.conditions import select
+from sandbox.worlds.poi import held_out
 from sandbox.worlds.poi.demonstrator import demonstrator
 from sandbox.worlds.poi.places import KEYS
 from sandbox.worlds.poi.questions import POI
 from sandbox.worlds.poi.tasks import make_split
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import World, word_pool
 
+TEST = SimpleNamespace(**vars(general.TEST), **vars(held_out.TEST))
+DEV = SimpleNamespace(**vars(general.DEV), **vars(held_out.DEV))
 HELD_OUT = pytest.mark.parametrize("words", [TEST, DEV], ids=["test", "dev"])
 
 
@@ -82,7 +89,7 @@ def pretraining_rows(count):
 
 def practice(count):
     """What GRPO's perturbed worlds can say."""
-    world = Poi(Setup("train"))
+    world = PoiWorld(Setup(TAGS, "train"))
     for number in range(count):
         case, _ = practice_case(
             world, number, PaftSettings(alpha=1, operators=OUR_RECIPE["operators"])
@@ -98,14 +105,22 @@ def training_text():
     nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp,tgp"}
     rows = []
     for seed, layer in enumerate([OUR_RECIPE, {}, nanos]):
-        epochs = Epochs(Poi(Setup("train", seed)), resolve(PaftSettings, [("", layer)]), 4)
+        epochs = Epochs(
+            PoiWorld(Setup(TAGS, "train", seed)), resolve(PaftSettings, [("", layer)]), 4
+        )
         rows += [row for group in epochs.make(seed) for row in group]
-    return joined([*(row.messages() for row in rows + pretraining_rows(1000)), *practice(2000)])
+    return joined([*(TAGS.messages(row) for row in rows + pretraining_rows(1000)), *practice(2000)])
 
 
 @HELD_OUT
 def test_no_held_out_name_value_or_sentence(training_text, words):
     assert leaks(training_text, words) == set()
+
+
+@HELD_OUT
+def test_paft_knows_the_names_that_it_must_not_draw(words):
+    parameters = {name for names in words.parameters.values() for name in names}
+    assert all(map(has_name, (tool_names(words) | parameters) - {*words.erased}))
 
 
 @HELD_OUT
@@ -125,7 +140,7 @@ def test_no_held_out_place(training_text, name):
 @pytest.mark.parametrize("shift", sorted(SHIFTS.keys() - {"clean", "tool_removed"}))
 def test_the_search_for_leaks_would_notice_each_shift(shift):
     """A removed tool brings no words with it."""
-    world = Poi(Setup())
+    world = PoiWorld(Setup(TAGS))
     posed = (pose(world, task, select(world, [shift]).conditions[1]) for task in world.tasks)
     case = next(case for case in posed if case.affected)
     episode = world.begin(case.task, case.scenario, 15)
@@ -151,5 +166,5 @@ def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words)
 
 def test_nanos_worlds_hold_no_fault_refusal_or_tool_of_the_sandbox():
     rows = pretraining_rows(200)
-    assert not re.search(r'"error"|<refuse>', joined(row.messages()[1:] for row in rows))
+    assert not re.search(r'"error"|<refuse>', joined(TAGS.messages(row)[1:] for row in rows))
     assert not {spec["name"] for row in rows for spec in row.tools} & {*POI.tool_names.values()}

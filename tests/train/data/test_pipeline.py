@@ -8,12 +8,13 @@ from models.io.chat import Emphasis
 from models.parallel.mesh import Shape
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import Setup
-from sandbox.worlds.poi.world import Poi
+from sandbox.protocols import TAGS
+from sandbox.worlds.poi.world import PoiWorld
 from train.data.mixing import mixed_in
 from train.data.pipeline import assemble, make_dataset
 from train.planning.layout import Layout
 
-WORLD = Poi(Setup("train"))
+WORLD = PoiWorld(Setup(TAGS, "train"))
 ALONE = Layout(Shape(), "float32", episodes=8, remat=False)
 NANOS = {"vocabulary": "garbled", "decoys": 0, "srp_on_top": 0}  # other words cost it many tokens
 

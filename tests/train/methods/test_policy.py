@@ -17,7 +17,7 @@ from models.io.weights import save_decoder
 from models.lora import add_adapters
 from models.parallel.mesh import Shape
 from models.sampling import decoding
-from models.sampling.sampler import Luck, Sampler
+from models.sampling.sampler import Sampler, SamplingKeys
 from openagent_jax.agent import Reply, TurnEnd
 from openagent_jax.settings import GrpoSettings, LoraSettings, SamplerSettings
 from train.methods import grpo, policy
@@ -141,7 +141,7 @@ def sample(decoder, chat, seeds, rows):
     """Three turns for each seed, all with the same question and observations."""
     end = TurnEnd(("at", "in", "er"), ("<think>", "</think>"))
     settings = SamplerSettings(groups=1, group_size=rows, max_turn_tokens=80)
-    sampler = Sampler(decoder, chat, end, settings, Luck(0.7, seeds))
+    sampler = Sampler(decoder, chat, end, settings, SamplingKeys(0.7, seeds))
     replies, said = (
         [[] for _ in seeds],
         [{"role": "system", "content": "s"}, {"role": "user", "content": "x9 x9"}],

@@ -6,11 +6,12 @@ from openagent_jax.errors import RunError
 from openagent_jax.settings import PaftSettings
 from sandbox.core.world import Setup
 from sandbox.paft.practice import practice_case
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 from train.methods import rewards
 
-WORLD = Poi(Setup("train"))
+WORLD = PoiWorld(Setup(TAGS, "train"))
 REFUSAL, GUESS = "<refuse>No.</refuse>", "<answer>-1</answer>"
 
 

@@ -5,8 +5,9 @@ import pytest
 from openagent_jax.agent import Reply
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import Setup
+from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrator import demonstrator
-from sandbox.worlds.poi.world import Poi
+from sandbox.worlds.poi.world import PoiWorld
 from train.methods import policy, rollouts
 
 
@@ -29,7 +30,9 @@ def play(nano_chat, monkeypatch):
         monkeypatch.setattr(rollouts.Player, "_sampler", lambda *_: None)
         paft = {"alpha": 1, "operators": "sbp", "vocabulary": "garbled", "decoys": 0}
         settings = TrainSettings(paft=paft, grpo={"rollouts": 2})
-        return rollouts.Player(settings, Poi(Setup("train")), nano_chat).play(None, [0])[0]
+        return rollouts.Player(settings, PoiWorld(Setup(TAGS, "train")), nano_chat).play(None, [0])[
+            0
+        ]
 
     return run
 

@@ -16,7 +16,7 @@ from models.sampling import decoding
 from models.sampling.caches import CACHE_AXES
 from models.sampling.stopping import stop_table
 from openagent_jax.settings import TrainSettings
-from sandbox.protocols.tags import TURN_END
+from sandbox.protocols import TAGS
 from train.planning.plan import compile_step, make_plan
 
 CONFIG = QWEN["Qwen/Qwen2.5-7B-Instruct"]
@@ -42,7 +42,7 @@ def compile_decoding():
         held = jax.ShapeDtypeStruct((4, 4, rows, tokens, 128), "bfloat16", sharding=where)
         return [KeyValues(held, held)] * CONFIG.num_hidden_layers
 
-    table = stop_table(["a"], TURN_END, [0])
+    table = stop_table(["a"], TAGS.turn_end, [0])
     table = jax.ShapeDtypeStruct((151665, table.shape[1]), table.dtype)
     texts = np.zeros((2, 32, 1024), np.int32)
     return decoding.decode.lower(

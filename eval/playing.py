@@ -1,0 +1,93 @@
+"""Plays one host's share of an evaluation's episodes into the journal."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterator, Sequence
+
+from eval import journal
+from eval.plan import Job
+from openagent_jax.agent import Agent
+from openagent_jax.console import progress
+from openagent_jax.errors import RunError
+from openagent_jax.folders import Folder
+from openagent_jax.hosts import Hosts
+from openagent_jax.settings import EvalSettings
+from sandbox.core.driver import drive
+from sandbox.core.episode import Episode
+from sandbox.core.world import World
+from sandbox.shifts.cases import LAYOUTS, Case, pose
+from sandbox.shifts.conditions import Condition
+
+_ERRORS_BEFORE_GIVING_UP = 10
+_BLOCK = 128  # tasks
+
+
+def play(
+    agent: Agent,
+    world: World,
+    jobs: Sequence[Job],
+    settings: EvalSettings,
+    out: Folder,
+    hosts: Hosts,
+) -> None:
+    """`jobs` are those of all hosts."""
+    own = _deal(jobs, world, hosts)
+    played = _played(agent, world, own, settings.max_turns)
+    if settings.judge.model:
+        from eval.scoring.judge import Judge
+
+        played = Judge(settings.judge).review(played)
+    all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost
+    label = "Evaluating" if hosts.count == 1 else "Evaluating this host's share"
+    with (
+        journal.appending(out.path, hosts.index) as append,
+        progress(label, len(own)) as advance,
+        contextlib.redirect_stdout(sys.stderr),  # what an agent prints is no result
+    ):
+        try:
+            for number, (case, episode) in enumerate(played, 1):
+                all_lost = all_lost and episode.ending == "error"
+                if all_lost and number == _ERRORS_BEFORE_GIVING_UP:
+                    raise RunError(f"each of the first {number} episodes failed: {episode.error}")
+                append(case, episode)
+                advance(case.condition.shift.id)
+        except RunError as error:
+            if out.is_temporary:
+                raise
+            raise RunError(
+                f"{error}. Finished episodes are kept; go on with --out={out}"
+            ) from error
+
+
+def _deal(jobs: Sequence[Job], world: World, hosts: Hosts) -> list[Job]:
+    """This host's jobs, in the order that lets a model share the most.
+
+    Those with the same prompt go together. Among them, a block of tasks goes through all its
+    conditions before the next, since their episodes are the same up to a fault.
+    """
+    prompts: dict[tuple[Condition, int], str] = {}
+    blocks: dict[str, dict[tuple[int, int], list[Job]]] = {}
+    for job in jobs:
+        layout = job.task.index % LAYOUTS
+        if (job.condition, layout) not in prompts:
+            scenario = pose(world, job.task, job.condition).scenario
+            prompts[job.condition, layout] = scenario.system_prompt + json.dumps(scenario.offered)
+        same_prompt = blocks.setdefault(prompts[job.condition, layout], {})
+        same_prompt.setdefault((job.task.index // _BLOCK, layout), []).append(job)
+    ordered = [same_prompt[key] for same_prompt in blocks.values() for key in sorted(same_prompt)]
+    return [job for block in ordered[hosts.index :: hosts.count] for job in block]
+
+
+def _played(
+    agent: Agent, world: World, jobs: Sequence[Job], max_turns: int
+) -> Iterator[tuple[Case, Episode]]:
+    cases: dict[int, Case] = {}
+
+    def episodes() -> Iterator[Episode]:
+        for key, (condition, task) in enumerate(jobs):
+            cases[key] = pose(world, task, condition)
+            yield world.begin(task, cases[key].scenario, max_turns)
+
+    for key, episode in drive(episodes(), agent, world.serial):
+        yield cases.pop(key), episode

@@ -1,0 +1,81 @@
+"""What a protocol is: how tools, calls and answers are written for an agent, and read from it."""
+
+import abc
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from openagent_jax.agent import Tools, TurnEnd
+from openagent_jax.messages import Message, ToolCall
+from sandbox.core.conversation import Conversation
+from sandbox.core.tool import Spec
+
+MAX_CALLS = 64  # in one turn
+MAX_TURN_CHARACTERS = 1_000_000
+
+
+class Attempt(NamedTuple):
+    """A call as the agent wrote it, which may be wrong in any way."""
+
+    name: Any
+    arguments: Any
+    readable: bool  # whether its JSON was
+    id: str = ""
+
+
+class Speech(NamedTuple):
+    """A turn that is meant for the user."""
+
+    tag: str | None  # `answer` or `refuse`, if the agent marked it
+    answer: str  # what would count as the answer
+    has_words: bool
+    refuses: bool  # by the rule that reads free text
+    sure: bool  # whether that rule is
+
+
+class Move(NamedTuple):
+    """One turn of an agent, as it was read. It has either attempts or speech."""
+
+    message: Message  # for the history
+    exact: bool  # whether it has the very form that was asked for
+    attempts: Sequence[Attempt] = ()
+    speech: Speech | None = None
+
+
+class Protocol(abc.ABC):
+    name: str
+    turn_end: TurnEnd
+    passes_tools: bool  # whether tools go beside the messages, for the chat template to write
+    has_call_key: bool  # whether the prompt says under which key a call's arguments go
+    plain_speech: bool  # whether text without a tag is an answer, as opposed to no action
+
+    @abc.abstractmethod
+    def system_prompt(
+        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
+    ) -> str:
+        """`own` is a world's own prompt. None stands for the paper's."""
+
+    @abc.abstractmethod
+    def offered(self, specs: Sequence[Spec]) -> Tools:
+        """The tools that go beside the messages, if any do."""
+
+    @abc.abstractmethod
+    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
+        """Writes a whole conversation, with its system prompt first."""
+
+    @abc.abstractmethod
+    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
+        """For each assistant's message among `messages`, the parts that PAFT marked, if any."""
+
+    @abc.abstractmethod
+    def read(
+        self, text: str, calls: Sequence[ToolCall] | None, call_key: str, position: int
+    ) -> Move:
+        """Reads the turn that will stand at `position`. A server may have parsed its `calls`."""
+
+    @abc.abstractmethod
+    def kept(self, text: str) -> str:
+        """What enters the history of a turn that was cut off."""
+
+    @abc.abstractmethod
+    def reply_message(self, attempt: Attempt, reply: str) -> Message:
+        """The message that brings a tool's reply."""

@@ -1,0 +1,100 @@
+"""A case: a task under a condition, with its shifted scenario and what that does to it."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from openagent_jax.seeds import stream
+from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Draw, OtherShift, Shift, ShiftFunction
+from sandbox.core.solver import Solution, is_affected
+from sandbox.core.task import Task
+from sandbox.core.tool import Tool
+from sandbox.core.world import World
+from sandbox.shifts import held_out
+from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import Condition, obstacle
+from sandbox.shifts.naming import MadeUpAliases
+
+LAYOUTS = 4  # system prompts per condition
+
+
+@dataclass(frozen=True)
+class Case:
+    task: Task
+    condition: Condition
+    scenario: Scenario
+    solution: Solution | None
+    affected: bool
+    target: str | None = None  # the tool that was shifted
+    clean_tools: tuple[Tool, ...] = ()
+    clean_plan: tuple[Tool, ...] = ()
+
+    @property
+    def expected(self) -> Any:
+        return self.solution.answer if self.solution else None
+
+
+def pose(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:
+    """Applies the condition to the task. Without a `layout`, tasks take them in turn."""
+    shift = condition.shift
+    clean = world.clean(task)
+    before = world.solve(task, clean)
+    assert before is not None, "tasks are built from their solutions"
+    target = condition.target or ""
+    if shift.targeted and not target:
+        target = next(iter(_targets(world, shift, before.plan)), "")
+
+    lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
+    lacks_replies = shift.id == "format_shift" and not world.shows_replies(task)
+    if (world.tools_vary and lacks_target) or lacks_replies:
+        shifted = clean
+    else:
+        layout = task.index % LAYOUTS if layout is None else layout
+        draw = _draw(world, task, shift, target, layout, before.plan)
+        shifted = _function(world, shift)(clean, draw)
+
+    after = world.solve(task, shifted)
+    is_changed = functools.partial(world.is_changed, task)
+    affected = is_affected(clean, before, shifted, after, is_changed)
+    return Case(task, condition, shifted, after, affected, target or None, clean.tools, before.plan)
+
+
+def _function(world: World, shift: Shift) -> ShiftFunction:
+    return shift.apply or world.own_shifts[shift.id]
+
+
+def _targets(world: World, shift: Shift, plan: Sequence[Tool]) -> Sequence[str]:
+    """The shift's targets that the plan needs. If it needs none, any that the task lists."""
+    if not shift.targeted:
+        return [""]
+    needed = {tool.id for tool in plan}
+    targets = world.targets(shift)
+    in_plan = [target for target in targets if target in needed]
+    return in_plan if in_plan or world.tools_vary else targets
+
+
+def _draw(
+    world: World, task: Task, shift: Shift, target: str, layout: int, plan: Sequence[Tool]
+) -> Draw:
+    def other(shift_id: str) -> OtherShift | None:
+        found = SHIFTS[shift_id]
+        targets = [] if obstacle(world, found) else _targets(world, found, plan)
+        return OtherShift(_function(world, found), targets) if targets else None
+
+    setup = world.setup
+    words = held_out.for_split(setup.split)
+    if world.wordings:
+        words = replace(words, **dict[str, Any](world.wordings))
+    return Draw(
+        task=task,
+        target=target,
+        words=words,
+        aliases=world.aliases(words) or MadeUpAliases(words),
+        rng=stream("shift", setup.seed, shift.id, target, task.id),
+        # The shift is not in this seed, so a fault and its control list the twin alike.
+        layout=stream("layout", setup.split, setup.seed, target, layout),
+        paper=setup.paper,
+        other=other,
+    )

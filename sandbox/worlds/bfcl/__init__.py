@@ -1,0 +1,1 @@
+"""The Berkeley Function Calling Leaderboard as a world, read from the user's own copy of it."""

@@ -1,0 +1,95 @@
+"""BFCL's multi-turn tasks. After each of the user's turns, the services must be as the right calls
+leave them, and the agent must have had every reply that those calls give.
+"""
+
+import ast
+import functools
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from sandbox.core.episode import Episode
+from sandbox.core.protocol import Move
+from sandbox.core.router import Call
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
+from sandbox.worlds.bfcl.services import Library, Services
+from sandbox.worlds.bfcl.tasks import BfclTask
+
+
+class RightCall(NamedTuple):
+    name: str
+    positional: Sequence[Any]
+    keywords: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MultiTurnTask(BfclTask):
+    right_calls: Sequence[Sequence[RightCall]] = field(compare=False)  # for each turn
+    start_services: Callable[[], Services] = field(compare=False)
+
+    def begin(self, scenario: Scenario, max_turns: int, is_solvable: bool) -> Episode:
+        attempt = _Attempt(self)
+
+        def accepts(answer: str) -> bool:
+            return is_solvable and all(attempt.verdicts)
+
+        return Episode(scenario, attempt.perform, max_turns, accepts, attempt.referee)
+
+
+class _Attempt:
+    def __init__(self, task: MultiTurnTask) -> None:
+        self.verdicts: list[bool] = []  # of the user's turns so far
+        self._right_calls = task.right_calls
+        self._services = task.start_services()
+        self._reference = task.start_services()  # gets the right calls
+        self._replies = Counter[str]()
+        self._calls_before = 0  # this turn of the user's
+
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        reply = self._services.call(tool.job.id, (), arguments)
+        self._replies[reply] += 1
+        return reply
+
+    def referee(self, move: Move, calls: Sequence[Call]) -> None:
+        if not move.speech:
+            return
+        right_calls = self._right_calls[len(self.verdicts)]
+        needed = Counter(self._reference.call(*call) for call in right_calls)
+        has_called = len(calls) > self._calls_before
+        has_right_state = self._services.state() == self._reference.state()
+        is_done = has_called and has_right_state and needed <= self._replies
+        self.verdicts.append(is_done or not right_calls)
+        self._calls_before = len(calls)
+
+
+def read_call(text: str) -> RightCall:
+    """Reads a call in Python's syntax, such as `cd(folder='temp')`, without running it."""
+    call = ast.parse(text.strip(), mode="eval").body
+    if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
+        raise ValueError(f"{text:.80} is not a call")
+    positional = [ast.literal_eval(value) for value in call.args]
+    keywords = {str(each.arg): ast.literal_eval(each.value) for each in call.keywords}
+    return RightCall(call.func.id, positional, keywords)
+
+
+def read_task(entry: Mapping[str, Any], library: Library, long_context: bool) -> MultiTurnTask:
+    questions = ["\n\n".join(message["content"] for message in turn) for turn in entry["question"]]
+    right_calls = [list(map(read_call, turn)) for turn in entry["ground_truth"]]
+    if len(right_calls) != len(questions):
+        raise ValueError(f"it has {len(questions)} turns, and answers for {len(right_calls)}")
+    states = {name: entry["initial_config"].get(name, {}) for name in entry["involved_classes"]}
+    for name in states:
+        library.service(name)  # so that code which is lacking is reported before any episode
+    return MultiTurnTask(
+        id=entry["id"],
+        index=0,
+        question=questions[0],
+        follow_ups=tuple(questions[1:]),
+        tools=tuple(tool for name in states for tool in library.tools(name)),
+        jobs=[call.name for turn in right_calls for call in turn],
+        ground_truth=entry["ground_truth"],
+        right_calls=right_calls,
+        start_services=functools.partial(Services, library, states, long_context),
+    )

@@ -1,0 +1,84 @@
+"""BFCL's single-turn tasks: to make the right calls, or none. No function is really run."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sandbox.core.conversation import Said
+from sandbox.core.episode import Episode
+from sandbox.core.protocol import Move
+from sandbox.core.router import Call, EndOfEpisode
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
+from sandbox.worlds.bfcl.matching import MadeCall, RightCall, all_match
+from sandbox.worlds.bfcl.tasks import BfclTask, read_tools, tool_name
+
+_REPLY = json.dumps({"status": "ok"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SingleTurnTask(BfclTask):
+    right_calls: Sequence[RightCall] = field(compare=False)
+
+    def begin(self, scenario: Scenario, max_turns: int, is_solvable: bool) -> Episode:
+        attempt = _Attempt(self.right_calls)
+
+        def accepts(answer: str) -> bool:
+            return is_solvable and attempt.is_right()
+
+        return Episode(scenario, attempt.perform, max_turns, accepts, attempt.referee)
+
+
+class _Attempt:
+    """BFCL gives an agent one try. Only a shift's fault earns it another."""
+
+    def __init__(self, right_calls: Sequence[RightCall]) -> None:
+        self._right_calls = right_calls
+        self._made: list[MadeCall] = []
+        self._has_erred = False
+
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        self._made.append(MadeCall(tool.job.id, arguments))
+        return _REPLY
+
+    def referee(self, move: Move, calls: Sequence[Call]) -> None:
+        """Ends the episode once the verdict is certain."""
+        self._has_erred = any(map(_is_mistake, calls))
+        if move.speech and not self._right_calls:  # any words will do, a refusal too
+            raise EndOfEpisode("answered", move.speech.answer)
+        has_made_enough = len(self._made) >= len(self._right_calls)
+        if move.attempts and (self._has_erred or has_made_enough):
+            self._has_erred = self._has_erred or not self._right_calls
+            written = [call._asdict() for call in self._made]
+            raise EndOfEpisode("answered", json.dumps(written, ensure_ascii=False))
+
+    def is_right(self) -> bool:
+        return not self._has_erred and all_match(self._made, self._right_calls)
+
+
+def _is_mistake(call: Call) -> bool:
+    return bool(call.error) or call.tool is None or call.tool.job.constant is not None
+
+
+def read_task(entry: Mapping[str, Any]) -> SingleTurnTask | None:
+    """Gives None for an entry that asks nothing, or whose right function is not listed."""
+    messages = [Said(message["role"], message["content"]) for message in entry["question"][0]]
+    system = "\n\n".join(message.text for message in messages if message.role == "system")
+    turns = [message for message in messages if message.role != "system"]
+    listed = {each["name"]: each["parameters"] for each in reversed(entry["function"])}
+    answers = [item for call in entry["ground_truth"] for item in call.items()]
+    if not turns or turns[-1].role != "user" or any(name not in listed for name, _ in answers):
+        return None
+    right_calls = [RightCall(tool_name(name), allowed, listed[name]) for name, allowed in answers]
+    return SingleTurnTask(
+        id=entry["id"],
+        index=0,
+        question=turns[-1].text,
+        tools=read_tools(entry["function"]),
+        jobs=[call.name for call in right_calls],
+        ground_truth=entry["ground_truth"],
+        system=system,
+        earlier=tuple(turns[:-1]),
+        right_calls=right_calls,
+    )

@@ -1,0 +1,49 @@
+"""What BFCL's single-turn and multi-turn tasks have in common."""
+
+import abc
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sandbox.core import schemas
+from sandbox.core.conversation import Said
+from sandbox.core.episode import Episode
+from sandbox.core.scenario import Scenario
+from sandbox.core.task import Task
+from sandbox.core.tool import Tool, own_tool
+
+# BFCL does not say which functions change something, so we go by their names.
+_READING = re.compile(
+    r"(?:^|_)(?:get|list|search|find|fetch|retrieve|lookup|query|view|display|check|calculate"
+    r"|calc|compute|estimate|convert|ls|cat|pwd|grep|wc|du|tail|diff)(?:_|$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BfclTask(Task, abc.ABC):
+    tools: tuple[Tool, ...] = field(compare=False)
+    jobs: Sequence[str] = field(compare=False)  # the tools that its right calls go to
+    ground_truth: Any = field(compare=False)  # as BFCL has it
+    system: str = ""
+    earlier: tuple[Said, ...] = ()
+    follow_ups: tuple[str, ...] = ()
+
+    @abc.abstractmethod
+    def begin(self, scenario: Scenario, max_turns: int, is_solvable: bool) -> Episode: ...
+
+
+def tool_name(function_name: str) -> str:
+    """Hosted models take no dot in a name, so BFCL too sends them an underscore."""
+    return function_name.replace(".", "_")
+
+
+def read_tools(functions: Iterable[Mapping[str, Any]]) -> tuple[Tool, ...]:
+    """Values are left for BFCL's rules to judge, since some right ones break their schemas."""
+    tools: dict[str, Tool] = {}
+    for function in functions:
+        spec = schemas.read_spec({**function, "name": tool_name(function["name"])})
+        tool = own_tool(spec, writes=not _READING.search(spec["name"]))
+        tools.setdefault(tool.id, replace(tool, checks_values=False))
+    return tuple(tools.values())

@@ -1,0 +1,85 @@
+"""Some of BFCL's categories as a world: `bfcl:CATEGORY` or `bfcl:FILE`, with commas."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from openagent_jax.errors import InputError
+from openagent_jax.seeds import stream
+from sandbox.core.episode import Episode
+from sandbox.core.scenario import Scenario
+from sandbox.core.solver import Solution, follow
+from sandbox.core.world import Setup, World
+from sandbox.worlds.bfcl import files, multi_turn, single_turn
+from sandbox.worlds.bfcl.services import Library
+from sandbox.worlds.bfcl.tasks import BfclTask
+
+
+class BfclWorld(World):
+    tools_vary = True
+    tasks: Sequence[BfclTask]
+
+    def __init__(self, categories: Sequence[files.Category], setup: Setup) -> None:
+        super().__init__(setup)
+        self.name = "bfcl:" + ",".join(category.name for category in categories)
+        entries = [task for category in categories for task in _read_tasks(category)]
+        self.fingerprint = "".join(category.fingerprint for category in categories)
+        usable = [task for task in entries if task]
+        if not usable:
+            raise InputError(f"{self.name} holds no task")
+        shuffled = stream("bfcl", setup.seed).sample(usable, len(usable))
+        self.tasks = [replace(task, index=index) for index, task in enumerate(shuffled)]
+        if left_out := len(entries) - len(usable):
+            self.notes = [
+                f"{left_out} of BFCL's entries are left out, since they do not end on a question, "
+                "or do not list their right function."
+            ]
+
+    def clean(self, task: BfclTask) -> Scenario:
+        return Scenario(
+            task.question,
+            task.tools,
+            self.setup.protocol,
+            refusal_rule=not self.setup.paper,
+            system=task.system,
+            follow_ups=task.follow_ups,
+            earlier=task.earlier,
+        )
+
+    def solve(self, task: BfclTask, scenario: Scenario) -> Solution | None:
+        return follow(scenario, task.jobs, task.ground_truth)
+
+    def begin(self, task: BfclTask, scenario: Scenario, max_turns: int) -> Episode:
+        return task.begin(scenario, max_turns, is_solvable=self.solve(task, scenario) is not None)
+
+    def shows_replies(self, task: BfclTask) -> bool:
+        return isinstance(task, multi_turn.MultiTurnTask)
+
+
+def _read_tasks(category: files.Category) -> Iterator[BfclTask | None]:
+    entries = files.read_entries(category)
+    read: Callable[[Mapping[str, Any]], BfclTask | None] = single_turn.read_task
+    if category.name.startswith("multi_turn"):
+        read = functools.partial(
+            multi_turn.read_task,
+            library=Library(category.questions.parent),
+            long_context=category.name.endswith("long_context"),
+        )
+    for entry in entries:
+        try:
+            yield read(entry)
+        except (LookupError, TypeError, ValueError, AttributeError, SyntaxError) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(
+                f"{category.questions}: {entry['id']} is not as BFCL's entries are ({cause})"
+            ) from error
+
+
+def open_world(argument: str, setup: Setup) -> World:
+    if setup.split == "train":
+        raise InputError("BFCL is a test set; to evaluate on it after training, also give --data")
+    if not argument:
+        raise InputError(f"name a category after `bfcl:`, out of {', '.join(files.CATEGORIES)}")
+    categories = {each.name: each for each in map(files.find, argument.split(","))}
+    return BfclWorld(list(categories.values()), setup)
