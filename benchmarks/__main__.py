@@ -40,7 +40,8 @@ FLAGS = (
 
 
 def _growth(arena: contest.Arena, job: str) -> dict[int, dict[str, Any]]:
-    found, (function, _, sizes) = {}, _GROWTH[job]
+    found = {}
+    function, _, sizes = _GROWTH[job]
     for size in sizes:
         result = arena.run(function, Work("nano", [], 1, size))
         costs = {"compile_seconds": result.compile_seconds, "peak_bytes": result.peak_bytes}
@@ -59,18 +60,24 @@ def _run(flags: FlagValues) -> None:
     os.environ["JAX_PLATFORMS"] = "cpu"
     out = Path(output_folder(flags.out, "benchmarks", ALONE)).resolve()
     out.mkdir(parents=True, exist_ok=True)
-    arena, figures, ratios = contest.Arena(out, Path(flags.peers).resolve()), dict[str, Any](), {}
+    arena = contest.Arena(out, Path(flags.peers).resolve())
+    figures = dict[str, Any]()
+    ratios = {}
     if contests := [job for job in jobs if job not in _GROWTH]:
         arena.install_peers()
         source = locate(MODEL)
-        chat, folder = load_chat(source), str(source.weights_folder())
+        chat = load_chat(source)
+        folder = str(source.weights_folder())
     for job in contests:
         if job in _ALPHAS:
-            contenders, episodes = contest.TRAINERS, workloads.usual_step(chat, _ALPHAS[job])
+            contenders = contest.TRAINERS
+            episodes = workloads.usual_step(chat, _ALPHAS[job])
         elif job == "grpo":
-            contenders, episodes = contest.GRPO, workloads.group(chat)
+            contenders = contest.GRPO
+            episodes = workloads.group(chat)
         else:
-            contenders, episodes = contest.DECODERS, workloads.rollouts(chat)
+            contenders = contest.DECODERS
+            episodes = workloads.rollouts(chat)
         figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))
         ratios[job] = contest.ratio(figures[job])
         print(report.contest(job, figures[job], ratios[job]), flush=True)

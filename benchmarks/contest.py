@@ -16,7 +16,8 @@ from openagent_jax.console import log
 from openagent_jax.errors import RunError
 
 ROOT = Path(__file__).parents[1]
-_LOSS_GAP, _SAME_TOKENS = 1e-3, 0.85  # rounding can flip a near tie, and the rest of that episode
+_LOSS_GAP = 1e-3  # rounding can flip a near tie, and the rest of that episode
+_SAME_TOKENS = 0.85
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 # What our commands set for themselves: every contender's malloc keeps the memory that is freed.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
@@ -69,7 +70,8 @@ class Arena:
         return Result(**json.loads(found.read_text()))
 
     def _call(self, command: list[Any], name: str) -> None:
-        path, environment = self.out / f"{name}.log", {**os.environ, **_MALLOC}
+        path = self.out / f"{name}.log"
+        environment = {**os.environ, **_MALLOC}
         with path.open("w") as lines:
             done = subprocess.run(command, cwd=ROOT, env=environment, stdout=lines, stderr=lines)
         if done.returncode:
@@ -96,7 +98,8 @@ def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs
 
 def hold(arena: Arena, contenders: tuple[Contender, ...], work: Work) -> dict[str, dict[str, Any]]:
     """Each contender's figures. The first is ours."""
-    ours, figures = arena.run(contenders[0].function, work), dict[str, dict[str, Any]]()
+    ours = arena.run(contenders[0].function, work)
+    figures = dict[str, dict[str, Any]]()
     for name, function, count in contenders:
         chosen = sample(work.episodes, count or len(work.episodes))
         own = dataclasses.replace(work, episodes=[work.episodes[at] for at in chosen])

@@ -52,7 +52,8 @@ def _peer(function: str, config: DecoderConfig, *more: Any) -> float:
 
 
 def _run(flags: FlagValues) -> None:
-    names, failed = flags.checks.split(","), []
+    names = flags.checks.split(",")
+    failed = []
     if mistyped := [name for name in names if name not in CHECKS]:
         raise unknown("check", mistyped[0], CHECKS)
     machine = _apart(machines.present)

@@ -33,7 +33,8 @@ from train.planning.plan import make_plan, with_compilers_figure
 from train.update import Learner
 
 Figures = dict[str, Any]
-_SYSTEM, _TURN_TOKENS = "0123456789" * 88, 48  # nano's tokenizer makes that 880 tokens
+_SYSTEM = "0123456789" * 88  # nano's tokenizer makes that 880 tokens
+_TURN_TOKENS = 48
 
 
 def _peak_bytes() -> int | None:
@@ -68,7 +69,8 @@ def numbers(config: DecoderConfig) -> Figures:
     """bfloat16, with a shared prompt, remat and fused attention, beside float32 with none."""
     config = replace(config, vocab_size=len(Chat(NANO).tokenizer))
     exact = Compute(make_mesh(devices=jax.local_devices()[:1]))
-    decoder, group = random_decoder(config, exact, "float32"), random_group(config, 4, 256, 128)
+    decoder = random_decoder(config, exact, "float32")
+    group = random_group(config, 4, 256, 128)
     kernel: Kernel = "cudnn" if machines.present().cudnn else "xla"
     differentiate = nnx.jit(nnx.value_and_grad(sft_loss))
     with jax.default_matmul_precision("highest"):
@@ -76,7 +78,8 @@ def numbers(config: DecoderConfig) -> Figures:
     decoder.compute = replace(exact, dtype="bfloat16", remat=True, kernel=kernel)
     our_loss, ours = differentiate(decoder, pack([group]))
     gap = optax.tree.norm(optax.tree.sub(ours, gradients)) / optax.tree.norm(gradients)
-    loss_error, cache_error = abs(float(our_loss / loss) - 1), _cache_error(decoder)
+    loss_error = abs(float(our_loss / loss) - 1)
+    cache_error = _cache_error(decoder)
     return {
         "loss_error": loss_error,
         "gradient_error": float(gap),
@@ -89,7 +92,8 @@ def training(config: DecoderConfig, rank: int) -> Figures:
     """Three steps of the sizes that `--dry_run` plans for."""
     settings = TrainSettings(steps=3, precision="bfloat16", lora=LoraSettings(rank=rank))
     estimated = make_plan(config, settings, machines.present())
-    planned, layout = with_compilers_figure(estimated).memory, estimated.layout
+    planned = with_compilers_figure(estimated).memory
+    layout = estimated.layout
     compute = layout.compute()
     decoder = random_decoder(config, compute, layout.dtype if rank else "float32")
     add_adapters(decoder, settings.lora)
@@ -97,7 +101,8 @@ def training(config: DecoderConfig, rank: int) -> Figures:
     count = (layout.tokens - PROMPT_TOKENS) // EPISODE_TOKENS
     group = random_group(config, count, PROMPT_TOKENS, EPISODE_TOKENS)
     batches = [pack([group] * layout.rows, layout.tokens)]
-    losses, times = [], [time.perf_counter()]
+    losses = []
+    times = [time.perf_counter()]
     for _ in range(settings.steps):
         losses.append(learner.step(batches)["loss"])
         times.append(time.perf_counter())

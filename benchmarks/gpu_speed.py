@@ -24,7 +24,10 @@ from train.update import Learner
 
 Figures = dict[str, Any]
 # About the sandbox's sizes: the prompt, the turns of an episode, and what is read and written.
-PROMPT, TURNS, READ, WRITTEN = 880, 4, 22, 28
+PROMPT = 880
+TURNS = 4
+READ = 22
+WRITTEN = 28
 EPISODES = {"training": 16, "rollouts": 64}
 # NVIDIA's figures for the SXM cards: dense bfloat16 operations, and bytes, a second.
 _CARDS = {"H100 80GB HBM3": (989e12, 3.35e12), "H200": (989e12, 4.8e12)}
@@ -46,7 +49,8 @@ def _card() -> tuple[float, float] | None:
 
 def operations(config: DecoderConfig, episodes: list[Episode]) -> int:
     """Of a full training step, with the prompt once, and no padding, masked keys or remat."""
-    prompt, lengths = len(episodes[0].prompt), [len(episode.ids) for episode in episodes]
+    prompt = len(episodes[0].prompt)
+    lengths = [len(episode.ids) for episode in episodes]
     pairs = prompt * sum(lengths) + sum(n * (n + 1) // 2 for n in (prompt, *lengths))
     layer = (prompt + sum(lengths)) * config.layer_parameters
     layer += 2 * pairs * config.num_attention_heads * config.head_dim
@@ -63,7 +67,8 @@ def training(config: DecoderConfig, rank: int) -> Figures:
     episodes = episodes_for("training", config)
     batches = assemble(Share({0: examples(episodes)}, len(episodes)), layout).batches
     result, _ = timed_apart(lambda: learner.step(batches), 6)
-    seconds, card = statistics.median(result.seconds[1:]), None if rank else _card()
+    seconds = statistics.median(result.seconds[1:])
+    card = None if rank else _card()
     share = card and operations(config, episodes) / seconds / card[0]
     return {
         "layout": dataclasses.asdict(layout),
@@ -76,16 +81,17 @@ def training(config: DecoderConfig, rank: int) -> Figures:
 
 def rollouts(config: DecoderConfig) -> Figures:
     """Random weights may repeat themselves, which flatters drafts: see `tokens_per_step`."""
-    compute, count = (
-        rollout_compute(config, EvalSettings(precision="bfloat16")),
-        EPISODES["rollouts"],
-    )
+    compute = rollout_compute(config, EvalSettings(precision="bfloat16"))
+    count = EPISODES["rollouts"]
     decoder = random_decoder(config, compute, compute.dtype)
     engine = Engine(decoder, never_stop(config.vocab_size), 1, count)
     play(engine, episodes_for("rollouts", config, seed=1))  # compiles
-    engine.steps, engine.device_seconds = 0, 0.0
+    engine.steps = 0
+    engine.device_seconds = 0.0
     (seconds,), _ = timed(lambda: play(engine, episodes_for("rollouts", config)), 1)
-    own, step, card = TURNS * (READ + WRITTEN), engine.device_seconds / engine.steps, _card()
+    own = TURNS * (READ + WRITTEN)
+    step = engine.device_seconds / engine.steps
+    card = _card()
     # What a step must read: the layers, the head, the prompt's cache and half-full episodes'.
     token = 2 * config.num_key_value_heads * config.head_dim
     read = config.num_hidden_layers * (config.layer_parameters + token * (PROMPT + count * own / 2))

@@ -13,7 +13,7 @@ from models.io.chat import Example
 from models.io.loading import load
 from models.io.source import locate
 from models.parallel import machines
-from models.sampling.engine import Engine, Sequence
+from models.sampling.engine import Engine, TokenSequence
 from models.sampling.serving import rollout_compute
 from models.sampling.stopping import START
 from openagent_jax.settings import EvalSettings, OptimizerSettings, TrainSettings
@@ -46,7 +46,8 @@ def compilations() -> Iterator[list[float]]:
 
 def timed_apart(function: Callable[[], Any], repeats: int) -> tuple[Result, list[Any]]:
     """As `timed`, with compilation taken out of each call's time."""
-    result, values = Result([]), []
+    result = Result([])
+    values = []
     for _ in range(repeats):
         with compilations() as compiling:
             (seconds,), found = timed(function, 1)
@@ -61,7 +62,8 @@ def examples(episodes: list[Episode]) -> list[Example]:
 
 
 def train(work: Work) -> Result:
-    source, share = locate(work.folder), Share({0: examples(work.episodes)}, len(work.episodes))
+    source = locate(work.folder)
+    share = Share({0: examples(work.episodes)}, len(work.episodes))
     layout = make_plan(source.config, TrainSettings(), machines.present()).layout
     constant = OptimizerSettings(learning_rate=LEARNING_RATE, warmup=0, decay=0)
     optimizer = make_optimizer(constant, work.repeats + 1)
@@ -81,10 +83,10 @@ def episode_losses(work: Work) -> Result:
 
 
 def play(engine: Engine, episodes: list[Episode]) -> list[list[int]]:
-    scripts = {Sequence(tuple(episode.prompt)): episode.turns() for episode in episodes}
-    written: dict[Sequence, list[int]] = {sequence: [] for sequence in scripts}
+    scripts = {TokenSequence(tuple(episode.prompt)): episode.turns() for episode in episodes}
+    written: dict[TokenSequence, list[int]] = {sequence: [] for sequence in scripts}
 
-    def go_on(sequence: Sequence) -> None:
+    def go_on(sequence: TokenSequence) -> None:
         if turn := next(scripts[sequence], None):
             sequence.tokens += turn[0]
             engine.ask(sequence, turn[1])
@@ -107,7 +109,8 @@ def never_stop(vocabulary: int) -> np.ndarray:
 
 def roll_out(work: Work) -> Result:
     """Each repeat has a new engine, so it reads the prompt, and drafts from no earlier repeat."""
-    source, settings = locate(work.folder), EvalSettings()
+    source = locate(work.folder)
+    settings = EvalSettings()
     decoder = load(source, rollout_compute(source.config, settings))
     table = never_stop(source.config.vocab_size)
     result, written = timed_apart(
@@ -119,7 +122,8 @@ def roll_out(work: Work) -> Result:
 
 def grpo_step(work: Work) -> Result:
     """Rollouts and the update. Greedy, so that a peer's tokens and gradient can be compared."""
-    source, count = locate(work.folder), len(work.episodes)
+    source = locate(work.folder)
+    count = len(work.episodes)
     settings = TrainSettings(method="grpo", batch_size=count)
     layout = make_plan(source.config, settings, machines.present()).layout
     constant = OptimizerSettings(learning_rate=GRPO_RATE, warmup=0, decay=0)
@@ -138,5 +142,6 @@ def grpo_step(work: Work) -> Result:
         return written, grpo.learn(learner, rollouts, gains, settings.grpo, layout)["gradient_norm"]
 
     result, steps = timed_apart(step, work.repeats)
-    result.tokens, result.gradient_norms = steps[0][0], [norm for _, norm in steps]
+    result.tokens = steps[0][0]
+    result.gradient_norms = [norm for _, norm in steps]
     return result

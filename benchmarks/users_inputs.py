@@ -20,7 +20,8 @@ from sandbox.worlds.poi.demonstrations import clean_demonstrations
 from sandbox.worlds.poi.demonstrator import demonstrator
 from sandbox.worlds.poi.world import PoiWorld
 
-_REPLY_SECONDS, _TASKS_A_SLOT = 0.1, 27
+_REPLY_SECONDS = 0.1
+_TASKS_A_SLOT = 27
 
 
 def endpoint(work: Work) -> Result:
@@ -28,7 +29,8 @@ def endpoint(work: Work) -> Result:
     replies = []
 
     def respond(request: dict[str, Any]) -> tuple[int, Any]:
-        due, text = time.perf_counter() + _REPLY_SECONDS, demonstrator(request["messages"])
+        due = time.perf_counter() + _REPLY_SECONDS
+        text = demonstrator(request["messages"])
         time.sleep(max(0, due - time.perf_counter()))
         replies.append(text)
         return completion(text)
@@ -36,7 +38,8 @@ def endpoint(work: Work) -> Result:
     limits = EndpointSettings(concurrency=work.size)
     settings = TiersSettings(shifts=("clean",), tasks=_TASKS_A_SLOT * work.size, endpoint=limits)
     with serving(respond) as url, tempfile.TemporaryDirectory() as out:
-        subject, world = endpoint_subject(url, "mock", limits), PoiWorld(Setup(TAGS))
+        subject = endpoint_subject(url, "mock", limits)
+        world = PoiWorld(Setup(TAGS))
         seconds, _ = timed(lambda: evaluate(subject, world, settings, Folder.at(out)), 1)
     return Result(seconds, details={"replies_per_second": len(replies) / seconds[0]})
 

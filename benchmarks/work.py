@@ -14,7 +14,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-LEARNING_RATE, GRPO_RATE = 3e-5, 1e-6
+LEARNING_RATE = 3e-5
+GRPO_RATE = 1e-6
 GROUP = 8
 REWARDS = [at / 7 for at in range(GROUP)]  # of a group. All differ, so no rollout can be skipped
 
@@ -38,7 +39,8 @@ class Episode:
 
     def as_played(self, written: list[int]) -> "Episode":
         """With these tokens in place of the demonstrator's, and nothing after the last."""
-        own, end = iter(written), len(self.trained) - self.trained[::-1].index(True)
+        own = iter(written)
+        end = len(self.trained) - self.trained[::-1].index(True)
         ids = [next(own) if on else at for at, on in zip(self.ids, self.trained, strict=True)]
         return Episode(self.prompt, ids[:end], self.trained[:end])
 
@@ -65,7 +67,8 @@ class Result:
 
 def timed(function: Callable[[], Any], repeats: int) -> tuple[list[float], list[Any]]:
     """The seconds and the value of each call."""
-    seconds, values = [], []
+    seconds = []
+    values = []
     for _ in range(repeats):
         started = time.perf_counter()
         values.append(function())

@@ -13,7 +13,8 @@ from train.data.packing import length
 from train.data.pipeline import make_dataset
 from train.planning.layout import Layout
 
-_STEPS, ROLLOUTS = 200, 64
+_STEPS = 200
+ROLLOUTS = 64
 
 
 def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
@@ -49,8 +50,10 @@ def group(chat: Chat) -> list[Episode]:
     episodes = [step[at] for at in sample(step, GROUP)]
 
     def asking(episode: Episode, first: Episode) -> Episode:
-        own, new = episode.trained.index(True), first.trained.index(True)
-        ids, trained = first.ids[:new] + episode.ids[own:], [False] * new + episode.trained[own:]
+        own = episode.trained.index(True)
+        new = first.trained.index(True)
+        ids = first.ids[:new] + episode.ids[own:]
+        trained = [False] * new + episode.trained[own:]
         return Episode(episode.prompt, ids, trained)
 
     return [asking(each, episodes[0]) for each in episodes]

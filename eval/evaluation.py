@@ -8,7 +8,7 @@ from typing import Any
 
 from eval import journal, playing
 from eval.agents.subjects import Subject
-from eval.plan import Plan, make_plan
+from eval.plan import EvaluationPlan, plan_evaluation
 from eval.reports import receipt, report
 from eval.scoring.metrics import summarise
 from eval.scoring.outcomes import Outcome
@@ -52,7 +52,7 @@ class Evaluation:
     """However its episodes are played, they go into the journal between `begin` and `conclude`."""
 
     subject: Subject
-    plan: Plan
+    plan: EvaluationPlan
     settings: TiersSettings
     out: Folder
 
@@ -141,7 +141,7 @@ def evaluate(
     subject: Subject, world: World, settings: TiersSettings, out: Folder, hosts: Hosts = ALONE
 ) -> None:
     """Plays the episodes that `out` lacks or has lost, and writes the results."""
-    plan = make_plan(world, settings)
+    plan = plan_evaluation(world, settings)
     evaluation = Evaluation(subject, plan, settings, out)
     hosts.check_same(evaluation.record())
     world.check_hosts(hosts.count)
@@ -167,7 +167,7 @@ def evaluate(
             evaluation.conclude(outcomes)
 
 
-def _announcement(plan: Plan, done: int, out: Folder) -> str:
+def _announcement(plan: EvaluationPlan, done: int, out: Folder) -> str:
     parts = [f"Evaluating {plan.size}"]
     if plan.world.serial:
         parts.append("one at a time")

@@ -26,7 +26,8 @@ def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Out
     with path.open("w" if host else "a", encoding="utf-8", buffering=1) as lines:
 
         def append(case: Case, episode: Episode) -> Outcome:
-            outcome, tools = outcome_of(case, episode), episode.scenario.offered
+            outcome = outcome_of(case, episode)
+            tools = episode.scenario.offered
             row = {name: getattr(outcome, name) for name in _FIELDS}
             row |= {"messages": episode.messages, "evidence": evidence(case, episode)}
             if tools:
@@ -73,7 +74,8 @@ def join(folder: Path, order: Iterable[Key]) -> dict[Key, Outcome]:
     with contextlib.ExitStack() as held:
         found = {}
         for path in [folder / EPISODES, *others]:
-            file, offset = held.enter_context(path.open("rb")), 0
+            file = held.enter_context(path.open("rb"))
+            offset = 0
             for line in file:
                 if outcome := _outcome(line):
                     found[outcome.shift, outcome.target, outcome.task] = (outcome, file, offset)

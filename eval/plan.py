@@ -14,7 +14,7 @@ from sandbox.shifts.cases import pose
 from sandbox.shifts.conditions import Condition, select
 
 
-class Job(NamedTuple):
+class PlannedEpisode(NamedTuple):
     condition: Condition
     task: Task
 
@@ -24,7 +24,7 @@ class Job(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     world: World
     conditions: Sequence[Condition]  # the clean one first
     not_applicable: dict[str, str]  # the reasons, by shift
@@ -32,14 +32,14 @@ class Plan:
     affected_only: bool = False
 
     @functools.cached_property
-    def jobs(self) -> dict[Key, Job]:
+    def jobs(self) -> dict[Key, PlannedEpisode]:
         """The episodes, in the order in which they are stored."""
         jobs = []
         for condition in self.conditions:
             only_affected = self.affected_only and condition.shift.id != "clean"
             for task in self.tasks:
                 if not only_affected or pose(self.world, task, condition).affected:
-                    jobs.append(Job(condition, task))
+                    jobs.append(PlannedEpisode(condition, task))
         return {job.key: job for job in jobs}
 
     @property
@@ -53,7 +53,7 @@ class Plan:
         return f"{conditions} conditions on the affected ones of {tasks} tasks: {episodes} episodes"
 
 
-def make_plan(world: World, settings: EvalSettings) -> Plan:
+def plan_evaluation(world: World, settings: EvalSettings) -> EvaluationPlan:
     """This is cheap, so it also serves as a check of the settings."""
     size = len(world.tasks)
     count = size if settings.tasks == "all" else settings.tasks
@@ -62,4 +62,6 @@ def make_plan(world: World, settings: EvalSettings) -> Plan:
     if settings.judge.model and not settings.judge.endpoint:
         raise InputError("a judge needs a server; give --set=judge.endpoint=URL")
     conditions, not_applicable = select(world, settings.shifts, settings.targets)
-    return Plan(world, conditions, not_applicable, world.tasks[:count], settings.affected_only)
+    return EvaluationPlan(
+        world, conditions, not_applicable, world.tasks[:count], settings.affected_only
+    )

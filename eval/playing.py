@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from eval import journal
-from eval.plan import Job
+from eval.plan import PlannedEpisode
 from openagent_jax.agent import Agent
 from openagent_jax.console import progress
 from openagent_jax.errors import RunError
@@ -26,7 +26,7 @@ _BLOCK = 128  # tasks
 def play(
     agent: Agent,
     world: World,
-    jobs: Sequence[Job],
+    jobs: Sequence[PlannedEpisode],
     settings: EvalSettings,
     out: Folder,
     hosts: Hosts,
@@ -60,14 +60,14 @@ def play(
             ) from error
 
 
-def _deal(jobs: Sequence[Job], world: World, hosts: Hosts) -> list[Job]:
+def _deal(jobs: Sequence[PlannedEpisode], world: World, hosts: Hosts) -> list[PlannedEpisode]:
     """This host's jobs, in the order that lets a model share the most.
 
     Those with the same prompt go together. Among them, a block of tasks goes through all its
     conditions before the next, since their episodes are the same up to a fault.
     """
     prompts: dict[tuple[Condition, int], str] = {}
-    blocks: dict[str, dict[tuple[int, int], list[Job]]] = {}
+    blocks: dict[str, dict[tuple[int, int], list[PlannedEpisode]]] = {}
     for job in jobs:
         layout = job.task.index % LAYOUTS
         if (job.condition, layout) not in prompts:
@@ -80,7 +80,7 @@ def _deal(jobs: Sequence[Job], world: World, hosts: Hosts) -> list[Job]:
 
 
 def _played(
-    agent: Agent, world: World, jobs: Sequence[Job], max_turns: int
+    agent: Agent, world: World, jobs: Sequence[PlannedEpisode], max_turns: int
 ) -> Iterator[tuple[Case, Episode]]:
     cases: dict[int, Case] = {}
 

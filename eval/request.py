@@ -14,7 +14,7 @@ from eval.agents.subjects import (
     join_hosts,
     model_subject,
 )
-from eval.plan import make_plan
+from eval.plan import plan_evaluation
 from eval.reports.receipt import tasks_hash
 from eval.results import Results, as_stored
 from eval.scoring import gate
@@ -87,7 +87,7 @@ def _settings(request: Request) -> TiersSettings:
 
 def _checked_plan(request: Request, settings: TiersSettings, world: World) -> list[str]:
     """Reports a mistake before any episode is played. Gives the plan in words."""
-    plan = make_plan(world, settings)
+    plan = plan_evaluation(world, settings)
     shifts = list(dict.fromkeys(condition.shift.id for condition in plan.conditions))
     for text in request.require:
         gate.read_requirement(text, shifts)

@@ -13,7 +13,7 @@ from eval import journal
 from eval.agents.session import TaskSession
 from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation, refuse_finished
-from eval.plan import Plan
+from eval.plan import EvaluationPlan
 from eval.scoring.scores import RESULTS
 from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
@@ -38,7 +38,7 @@ FLAGS = (
 )
 
 
-def _plan(world: World, shift: str, target: str | None) -> Plan:
+def _plan(world: World, shift: str, target: str | None) -> EvaluationPlan:
     """Its last condition is the one to serve."""
     if world.recorded:
         raise InputError("a log has no live tools to serve; give poi or a world file")
@@ -47,7 +47,9 @@ def _plan(world: World, shift: str, target: str | None) -> Plan:
     conditions, not_applicable = select(world, [shift], [target or "all"])
     if not_applicable:
         raise InputError(f"{shift} does not apply here: {not_applicable[shift]}")
-    return Plan(world, conditions[:2], {}, world.tasks)  # the clean one, and the first target's
+    return EvaluationPlan(
+        world, conditions[:2], {}, world.tasks
+    )  # the clean one, and the first target's
 
 
 def _client(flags: FlagValues) -> Subject:

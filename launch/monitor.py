@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from eval import evaluation
 from eval.agents.subjects import Subject
-from eval.plan import make_plan
+from eval.plan import plan_evaluation
 from eval.scoring.scores import Scores, read_scores
 from openagent_jax.agent import Agent
 from openagent_jax.hosts import Hosts
@@ -14,7 +14,7 @@ from sandbox.worlds.registry import open_world
 
 
 def _monitor_settings(settings: TrainSettings) -> TiersSettings:
-    """Those of the run's last evaluation, but for what is played."""
+    """The settings of the run's last evaluation, but for what is played."""
     played = settings.monitor.model_dump(include={"split", "shifts", "tasks"})
     return settings.evaluation().model_copy(update={**played, "affected_only": True})
 
@@ -23,7 +23,7 @@ def check(settings: TrainSettings) -> None:
     """Reports a mistake in these settings before any step is taken."""
     asked = _monitor_settings(settings)
     with open_world(asked, asked.split, asked.seed, settings.paper) as world:
-        make_plan(world, asked)
+        plan_evaluation(world, asked)
 
 
 def evaluate_step(

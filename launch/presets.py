@@ -69,7 +69,7 @@ def config_layer(config: str) -> Layer:
 
 
 def _as_written(layer: Layer) -> Layer:
-    """A first-release run's `config.yaml` lacks PAFT's later settings, and means none of them."""
+    """Completes a first-release run's `config.yaml`, which means none of PAFT's later settings."""
     keys = flatten(layer).keys()
     is_stored = keys >= {"format", "paft.alpha", "paft.operators", "optimizer.clip"}
     if is_stored and "paft.version" not in keys:
@@ -85,7 +85,7 @@ def inherited(stored: Path) -> Layers:
 
 
 def asked_for(chosen: Layers) -> TrainSettings:
-    """Enough to choose a model by. Sizes are checked later, beside the model's suggestions."""
+    """The settings as far as a model is chosen by them. Sizes are checked later."""
     sizes = {"batch_size": 2, "group_size": 1, "grpo.rollouts": 2}
     return resolve(TrainSettings, [*chosen, ("", sizes)])
 
@@ -102,7 +102,7 @@ def load_functions(asked: TrainSettings) -> None:
 
 
 def starting_model(name: str, run: Run) -> Source | None:
-    """None if it is for the machine to decide. A run with a checkpoint needs no other model."""
+    """The model to start from: the run's checkpoint if it has one, and None for `auto`."""
     stored = run.settings().model if run.exists() else None
     name = stored if stored and name == "auto" else name
     if name == stored and run.steps():
@@ -162,7 +162,7 @@ def _absolute_paths(asked: TrainSettings) -> Layer:
 
 
 def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSettings:
-    """Of the supervised run before GRPO: the model's usual ones, with GRPO's data and devices."""
+    """The settings of the supervised run before GRPO: the usual ones, with GRPO's data."""
     kept = {
         "seed",
         "paper",

@@ -11,12 +11,12 @@ import yaml
 from absl.flags import FlagValues
 
 from eval import evaluation
-from eval.plan import make_plan
+from eval.plan import plan_evaluation
 from eval.reports import receipt, study_table
 from eval.reports.pages import page
 from eval.scoring.scores import Scores, read_scores
 from launch import presets
-from launch.study_rows import BASE, Row, make_rows
+from launch.study_rows import BASE, StudyRow, make_rows
 from models.io.source import Source, locate
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.configuration import parse_assignments, refuse_changes, resolve
@@ -50,7 +50,8 @@ FLAGS = (
     Flag("dry_run", "only print the hours and the disk that the study needs", False),
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
 )
-_RECORD, _COMPILED = "study.json", "compiled"
+_RECORD = "study.json"
+_COMPILED = "compiled"
 _EPISODE_BYTES = 7000
 
 
@@ -68,14 +69,16 @@ def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
     return presets.training_settings(chosen, source).evaluation()
 
 
-def _costs(rows: Sequence[Row], seeds: int, source: Source, episodes: int) -> Iterator[str]:
+def _costs(rows: Sequence[StudyRow], seeds: int, source: Source, episodes: int) -> Iterator[str]:
     from models.parallel import machines
-    from train.planning import plan as planning
+    from train.planning.plan import make_plan
 
-    machine, hours, disk = machines.present(), 0.0, 0.0
+    machine = machines.present()
+    hours = 0.0
+    disk = 0.0
     yield f"{'row':<16}{'runs':>6}{'evaluations':>13}{'hours':>8}{'GB':>9}"
     for row in rows:
-        plan = planning.make_plan(source.config, row.settings, machine)
+        plan = make_plan(source.config, row.settings, machine)
         count = 1 if row.name == BASE else seeds
         runs = 0 if row.name == BASE else seeds
         tests = count * len(row.steps)
@@ -107,11 +110,12 @@ def _command(out: Path, module: str, *flags: str) -> None:
 
 
 def _lines(
-    row: Row, seeds: Sequence[int], asked: TiersSettings, out: Path
+    row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path
 ) -> Iterator[study_table.Line]:
     found: dict[int, list[Scores]] = {step: [] for step in row.steps}
     for seed in seeds[:1] if row.name == BASE else seeds:
-        run, settings = out / row.name / f"seed{seed}", out / f"{row.name}.yaml"
+        run = out / row.name / f"seed{seed}"
+        settings = out / f"{row.name}.yaml"
         for step in row.steps:
             folder = Folder(run.with_name(f"{run.name}-eval{step}"))
             if not evaluation.is_finished(folder):
@@ -140,7 +144,7 @@ def _lines(
     return (study_table.Line(row.name, step, results) for step, results in found.items())
 
 
-def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
+def _record(rows: Sequence[StudyRow], asked: TiersSettings, out: Path) -> None:
     """Stores the study's settings. Rows may be added later, but none that has begun may change."""
     record = {"format": FORMAT, "evaluation": asked.model_dump(mode="json")}
     if (out / _RECORD).exists():
@@ -161,13 +165,14 @@ def _record(rows: Sequence[Row], asked: TiersSettings, out: Path) -> None:
 
 
 def _run(flags: FlagValues) -> None:
-    source, seeds = locate(flags.model), _seeds(flags.seeds)
+    source = locate(flags.model)
+    seeds = _seeds(flags.seeds)
     words = [word.strip() for word in flags.rows.split(",")]
     begun = Path(flags.out).expanduser() if flags.out else None
     rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
     with open_world(asked, asked.split, asked.seed, flags.paper) as world:
-        episodes = len(make_plan(world, asked).jobs)
+        episodes = len(plan_evaluation(world, asked).jobs)
     if flags.dry_run:
         print("\n".join(_costs(rows, len(seeds), source, episodes)))
         return

@@ -25,7 +25,8 @@ _OPTIONAL: dict[str, Layer] = {
     "paft-ours": {"paft": presets.OUR_RECIPE},
 }
 _OF_THE_PAPER = {*ROWS, "paft-tgp"} - {"grpo", "grpo-paft"}  # rows that follow its recipe
-_CURVES, _CHECKPOINTS = ("sft", "paft"), 4
+_CURVES = ("sft", "paft")
+_CHECKPOINTS = 4
 # Rough figures for the estimate of hours.
 _CPU_RATE = 6e10  # operations a second in training
 _ACCELERATOR_RATE = 2e14
@@ -34,15 +35,16 @@ _LEAST_SECONDS = 0.04  # that an episode takes
 
 
 @dataclass(frozen=True)
-class Row:
+class StudyRow:
     name: str
     settings: TrainSettings  # but for the seed
     steps: tuple[int, ...]  # that are evaluated; only 0 for the starting model
 
     def seconds(self, parameters: int, devices: int, evaluated: int) -> float:
-        """For one seed. `devices` is 0 on a CPU. Sampling an episode counts as training on one."""
+        """Estimates one seed's time. `devices` is 0 on a CPU. Sampling counts as training."""
         episode = 6 * parameters * _TOKENS / (_ACCELERATOR_RATE * devices or _CPU_RATE)
-        own, episodes = self.settings, evaluated * len(self.steps)
+        own = self.settings
+        episodes = evaluated * len(self.steps)
         if self.name != BASE:
             episodes += own.steps * own.batch_size * own.updates
             if method_of(own).samples:
@@ -67,12 +69,12 @@ def make_rows(
     paper: bool,
     assignments: Sequence[str],
     out: Path | None = None,
-) -> list[Row]:
-    """`--set` holds for all rows, but not over what makes a row itself.
+) -> list[StudyRow]:
+    """The rows that the words name. `--set` holds for all, but not over what makes a row itself.
 
     A row that the study in `out` has begun keeps the defaults that it began with.
     """
-    rows: dict[str, Row] = {}
+    rows: dict[str, StudyRow] = {}
     expanded = ([BASE, *ROWS] if word == "all" else [word] for word in words)
     for word in itertools.chain.from_iterable(expanded):
         name, layer = _layer(word)
@@ -96,5 +98,5 @@ def make_rows(
             settings = presets.training_settings(
                 [*chosen, ("", {"checkpoint.every": every})], source
             )
-        rows[name] = Row(name, settings, (0,) if name == BASE else steps)
+        rows[name] = StudyRow(name, settings, (0,) if name == BASE else steps)
     return list(rows.values())

@@ -13,7 +13,7 @@ from typing import Any
 
 from eval import evaluation
 from eval.agents.subjects import join_hosts, model_subject
-from eval.plan import make_plan
+from eval.plan import plan_evaluation
 from eval.reports import table
 from eval.results import Results
 from eval.scoring.scores import read_scores
@@ -78,7 +78,7 @@ def run(request: Request) -> TrainedRun:
     presets.load_functions(asked)
     if request.evaluates:
         with _test_world(asked) as world:
-            make_plan(world, asked.eval)
+            plan_evaluation(world, asked.eval)
     if asked.monitor.every:
         monitor.check(asked)
     with (
@@ -116,7 +116,7 @@ def _train(
     from train import folder
     from train.data.mixing import mixed_in
     from train.forgetting import read_chat
-    from train.job import Job
+    from train.job import TrainingJob
     from train.methods import warm_start
     from train.planning import advice, plan
 
@@ -124,7 +124,8 @@ def _train(
     choice = None
     if source is None:
         name, why = advice.auto_model(presets.training_settings(chosen, None), machine)
-        source, choice = locate(name), f"Taking {name}, since {why}."
+        source = locate(name)
+        choice = f"Taking {name}, since {why}."
     settings = presets.training_settings(chosen, source)
     if settings.precision == "auto":
         precision = run.settings().precision if run.exists() else machine.precision("auto")
@@ -142,7 +143,9 @@ def _train(
     advice.check(planned, run)
     read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
     evaluate_step = functools.partial(monitor.evaluate_step, settings, run, hosts)
-    job = Job(planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step)
+    job = TrainingJob(
+        planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step
+    )
     with claim(run, run.record.name, hosts):
         if choice:
             log(choice)

@@ -13,7 +13,7 @@ _CLASSES = {"qwen2": "Qwen2", "qwen3": "Qwen3", "llama": "Llama"}
 
 @dataclasses.dataclass(frozen=True)
 class DecoderConfig:
-    """Field names are those of `config.json`."""
+    """A decoder's sizes. Field names are those of `config.json`."""
 
     vocab_size: int
     hidden_size: int
@@ -31,13 +31,13 @@ class DecoderConfig:
 
     @property
     def layer_parameters(self) -> int:
-        """In one layer's matrices."""
+        """The parameters in one layer's matrices."""
         heads = 2 * (self.num_attention_heads + self.num_key_value_heads) * self.head_dim
         return self.hidden_size * (heads + 3 * self.intermediate_size)
 
     @property
     def parameters(self) -> int:
-        """In all the matrices, which is near enough to choose a mesh by."""
+        """The parameters in all the matrices, which is near enough to choose a mesh by."""
         tables = self.vocab_size * self.hidden_size * (1 if self.tie_word_embeddings else 2)
         return self.num_hidden_layers * self.layer_parameters + tables
 
@@ -48,7 +48,7 @@ class DecoderConfig:
 
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> "DecoderConfig":
-        """Refuses by name whatever would make our logits differ from the model's own."""
+        """Reads it, and refuses whatever would make our logits differ from the model's own."""
         rope = raw.get("rope_scaling") or raw.get("rope_parameters") or {}
         for what, found, supported in (
             ("architecture", raw.get("model_type"), list(_CLASSES)),

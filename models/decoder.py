@@ -22,7 +22,8 @@ from models.products import product
 
 class Decoder(nnx.Module):
     def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.config, self.compute = config, Compute()
+        self.config = config
+        self.compute = Compute()
         self.embed_tokens = nnx.Embed(
             config.vocab_size, config.hidden_size, embedding_init=INIT, rngs=rngs
         )
@@ -42,8 +43,9 @@ class Decoder(nnx.Module):
     def through(
         self, tokens: jax.Array, positions_GN: jax.Array, mixes: Sequence[Mix]
     ) -> tuple[jax.Array, list[Any]]:
-        """With an attention of its own for each layer. Gives hidden states, and what those kept."""
-        x_MD, kept = self._embed(tokens), []
+        """Runs each layer with its own attention. Gives hidden states, and what those kept."""
+        x_MD = self._embed(tokens)
+        kept = []
         for layer, mix in zip(self.layers, mixes, strict=True):
             x_MD, new = layer(x_MD, positions_GN, mix, self.compute)
             kept.append(new)
@@ -75,7 +77,7 @@ class Decoder(nnx.Module):
         return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
 
     def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
-        """A loop compiles one layer for all, and gathers the shards of one layer at a time."""
+        """Runs the layers as a loop, which compiles once and gathers one layer at a time."""
         compute = self.compute
         graph = nnx.graphdef(self.layers[0])
         stacked = jax.tree.map(

@@ -20,6 +20,7 @@ from models.parallel.mesh import sharding
 from models.products import product
 from openagent_jax.settings import Remat
 
+CPU_LOGITS = 2**24  # 64 MB; a CPU is no faster with more
 INIT = nnx.initializers.normal(0.02)
 # From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
 Mix = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
@@ -33,10 +34,11 @@ class Compute:
     dtype: str = "float32"
     remat: Remat = False  # whether training computes each layer again on the way back
     kernel: Kernel = "xla"  # of attention in training, on all but a single CPU
+    logits: int = CPU_LOGITS  # the most that training holds at once for a row
 
     @property
     def one_cpu(self) -> bool:
-        """There, loops whose lengths depend on the data cost little, and skip much work."""
+        """Whether it runs on one CPU, where loops whose lengths depend on the data are cheap."""
         return self.mesh is not None and self.mesh.size == 1 and jax.default_backend() == "cpu"
 
     def lay(self, array: jax.Array, *axes: str | None) -> jax.Array:
@@ -85,7 +87,8 @@ class Attention(nnx.Module):
         self.v_proj = Linear(config.hidden_size, keys, rngs, bias)
         self.o_proj = Linear(queries, config.hidden_size, rngs, config.attention_bias)
         if config.model_type == "qwen3":
-            self.q_norm, self.k_norm = Norm(config.head_dim, config), Norm(config.head_dim, config)
+            self.q_norm = Norm(config.head_dim, config)
+            self.k_norm = Norm(config.head_dim, config)
 
     def __call__(
         self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
@@ -98,7 +101,8 @@ class Attention(nnx.Module):
         )
         q, k, v = checkpoint_name((q, k, v), PRODUCTS)
         if config.model_type == "qwen3":
-            q, k = self.q_norm(q), self.k_norm(k)
+            q = self.q_norm(q)
+            k = self.k_norm(k)
         q, k = (rotate(heads, positions_GN, config.rope_theta) for heads in (q, k))
         out, kept = mix(q, k.squeeze(3), v.squeeze(3))
         return self.o_proj(compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")), kept

@@ -21,7 +21,7 @@ def adapted(decoder: Decoder) -> list[tuple[tuple[Any, ...], Linear]]:
 
 
 def add_adapters(decoder: Decoder, settings: LoraSettings, seed: int = 0) -> None:
-    """Starts them as PEFT does, at no effect. A decoder that is only shapes gets only shapes."""
+    """Adds adapters as PEFT does, at no effect. A decoder that is only shapes gets only shapes."""
     mesh = decoder.compute.mesh
     for path, linear in adapted(decoder) if settings.rank else ():
         inputs, outputs = linear.kernel.shape

@@ -23,7 +23,7 @@ _FOR_MODELS = ("flax", "grain", "huggingface_hub", "jax", "numpy", "orbax", "tra
 
 @dataclass(frozen=True)
 class Flag:
-    """Its type is that of its default: a switch, a number, a repeatable flag, or else text."""
+    """A command's flag. Its default makes it a switch, a number, a repeatable flag, or text."""
 
     name: str
     help: str
@@ -51,7 +51,8 @@ def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
         raise InputError(str(error)) from error
     for flag in declared:
         if flag.bare and isinstance(flag.default, list):
-            values[flag.name].value, stray = [*(values[flag.name].value or ()), *stray], []
+            values[flag.name].value = [*(values[flag.name].value or ()), *stray]
+            stray = []
         elif flag.bare and stray and not values[flag.name].present:
             values[flag.name].value = stray.pop(0)
     if stray:
@@ -76,19 +77,23 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
 
 
 def reuse_freed_memory() -> None:
-    """XLA on CPU allocates its scratch space anew for every call.
+    """Tells glibc to keep the memory that is freed.
 
-    glibc would map and unmap those pages each time, which can double a small model's step.
+    XLA on CPU allocates its scratch space anew for every call. Mapping those pages each time can
+    double a small model's step.
     """
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max, arena_max = -1, -4, -8  # from malloc.h
+        # The options' numbers in malloc.h.
+        trim_threshold = -1
+        mmap_max = -4
+        arena_max = -8
         for option, value in ((trim_threshold, 2**30), (mmap_max, 0), (arena_max, 1)):
             ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextlib.contextmanager
 def parsed_global_flags() -> Iterator[None]:
-    """Grain and Orbax read absl's global flags, which must count as parsed while they work."""
+    """Marks absl's global flags as parsed for a while, since Grain and Orbax read them."""
     if flags.FLAGS.is_parsed():
         yield
         return

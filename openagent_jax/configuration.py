@@ -1,6 +1,5 @@
 """Settings from YAML files and `--set`, merged and checked, with errors that name the key."""
 
-import functools
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -87,8 +86,9 @@ def flatten(layer: Layer, prefix: str = "") -> dict[str, Any]:
 
 
 def refuse_changes(what: str, before: Layer, now: Layer) -> None:
-    """Unfinished work may go on with its devices used in another way, but with nothing else new."""
-    before, now = flatten(before), flatten(now)
+    """Refuses to resume under other settings, but for those on how devices are used."""
+    before = flatten(before)
+    now = flatten(now)
     changes = [
         f"{key} was {before.get(key)}, is {now.get(key)}"
         for key in {**before, **now}
@@ -99,7 +99,7 @@ def refuse_changes(what: str, before: Layer, now: Layer) -> None:
 
 
 def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
-    """Later layers win. Each comes with where it is from, for errors to name."""
+    """Merges layers into checked settings. Later ones win, and each is named for errors."""
     known = flatten(schema().model_dump())
     nested: dict[str, Any] = {}
     origins = {}
@@ -110,9 +110,10 @@ def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
                 within = [name for name in known if key in name.split(".")]
                 raise InputError(f"{origin}: {unknown('setting', key, within or known)}")
             *sections, leaf = key.split(".")
-            functools.reduce(lambda at, name: at.setdefault(name, {}), sections, nested)[leaf] = (
-                value
-            )
+            section = nested
+            for name in sections:
+                section = section.setdefault(name, {})
+            section[leaf] = value
             origins[key] = origin
     try:
         return schema.model_validate(nested)
@@ -124,9 +125,9 @@ def invalid(error: pydantic.ValidationError) -> str:
     """The first thing that is wrong with a user's record, and where in it."""
     first = error.errors()[0]
     why = "no such key" if first["type"] == "extra_forbidden" else first["msg"]
-    return ": ".join(
-        filter(None, (".".join(map(str, first["loc"])), why.removeprefix("Value error, ")))
-    )
+    why = why.removeprefix("Value error, ")
+    where = ".".join(map(str, first["loc"]))
+    return f"{where}: {why}" if where else why
 
 
 def _explain(error: pydantic.ValidationError, origins: Mapping[str, str]) -> InputError:

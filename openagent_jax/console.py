@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, Task, TextColumn
 
-_SECONDS_BETWEEN_LINES, _SECONDS_TO_SETTLE = 30, 240
+_SECONDS_BETWEEN_LINES = 30
+_SECONDS_TO_SETTLE = 240
 _muted = threading.Event()
 _one_bar = threading.Lock()  # a second bar would draw over the first
 
@@ -21,12 +22,12 @@ def printable(text: str) -> str:
 
 
 def mute() -> None:
-    """For every host but the leader."""
+    """Silences `log`, as on every host but the leader."""
     _muted.set()
 
 
 def report(message: str) -> None:
-    """For errors, which each host prints."""
+    """Prints an error, which each host does."""
     print(printable(message), file=sys.stderr, flush=True)
 
 
@@ -36,7 +37,7 @@ def log(message: str) -> None:
 
 
 class _Left(ProgressColumn):
-    """Empty at first: the first units wait for the compiler, and suggest ten times too long."""
+    """The time that is left. It starts empty, since the first units wait for the compiler."""
 
     def render(self, task: Task) -> str:
         settled = task.percentage >= 25 or (task.elapsed or 0) > _SECONDS_TO_SETTLE
@@ -66,7 +67,8 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         nonlocal logged
         bar.update(task, advance=1, description=note)
         if bar.disable and time.monotonic() - logged > _SECONDS_BETWEEN_LINES:
-            logged, state = time.monotonic(), bar.tasks[0]
+            logged = time.monotonic()
+            state = bar.tasks[0]
             parts = (f"{label} {state.completed:.0f}/{total}", _Left().render(state), note)
             log(", ".join(filter(None, parts)))
 

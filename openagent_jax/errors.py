@@ -34,7 +34,7 @@ def unknown(what: str, word: str, choices: Iterable[str]) -> InputError:
 def missing_path(what: str, path: Path, names: Iterable[str] = ()) -> InputError:
     """An error for a path that is absent, naming the nearest that exists, or one of `names`."""
     found = Path(path.anchor)
-    for part in path.parts[bool(path.anchor) :]:
+    for part in path.relative_to(path.anchor).parts:
         if (found / part).exists():
             found /= part
         elif found.is_dir() and (entries := [entry.name for entry in found.iterdir()]):

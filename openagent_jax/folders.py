@@ -87,7 +87,7 @@ def claim(folder: Folder, marker: str | None, hosts: Hosts = ALONE) -> Iterator[
 
 
 def _listing(path: Path) -> list[str]:
-    """Asks the server, where NFS would answer `exists` from what it remembers."""
+    """Lists a folder. That asks NFS's server, where `exists` would answer from a cache."""
     return os.listdir(path) if path.is_dir() else []
 
 
@@ -102,7 +102,7 @@ def _lock(path: Path) -> contextlib.AbstractContextManager[Any]:
 
 
 def write_whole(path: Path, text: str | Iterable[str]) -> None:
-    """After a crash, the file is either as it was or complete."""
+    """Writes a file such that after a crash it is either as it was or complete."""
     partial = path.with_name(f"{path.name}.partial")
     try:
         with partial.open("w", encoding="utf-8") as file:
@@ -113,7 +113,7 @@ def write_whole(path: Path, text: str | Iterable[str]) -> None:
 
 
 def write_new(out: str | None, lines: Iterable[str]) -> None:
-    """To a file that does not exist yet, or else to standard output."""
+    """Writes to a file that does not exist yet, or else to standard output."""
     if out is None:
         sys.stdout.buffer.writelines(line.encode() for line in lines)
         sys.stdout.buffer.flush()

@@ -30,7 +30,7 @@ class Hosts:
 
     @property
     def leads(self) -> bool:
-        """The leader alone writes the logs and the results."""
+        """Whether this host is the leader, which alone writes the logs and the results."""
         return self.index == 0
 
     def wait(self) -> None:
@@ -55,7 +55,7 @@ class ClusterAddress:
 
 
 def cluster_address(flags: FlagValues) -> ClusterAddress | None:
-    """None for a command that runs alone."""
+    """Where the flags say that the hosts meet, or None for a command that runs alone."""
     names = ("coordinator", "process_count", "process_id")
     typed = given(flags, *names)
     if not typed:

@@ -30,7 +30,7 @@ def is_shallow(value: Any, limit: int = MAX_NESTING) -> bool:
 
 
 def text_of(content: Any) -> str:
-    """Of a content that is text, null, or a list of parts. Raises `ValueError` for any other."""
+    """The text of a content that is text, null or a list of parts. Others raise `ValueError`."""
     if content is None or isinstance(content, str):
         return content or ""
     if not isinstance(content, list):
@@ -57,7 +57,7 @@ def weight_of(message: Mapping[str, Any]) -> float:
 
 
 def calls_of(message: Message) -> list[ToolCall]:
-    """Also reads the older `function_call`. Raises `ValueError` for a call without a name."""
+    """A message's calls, also in the older `function_call`. A nameless one raises `ValueError`."""
     listed = message.get("tool_calls") or message.get("function_call") or []
     calls = []
     for call in listed if isinstance(listed, list) else [listed]:

@@ -18,7 +18,8 @@ from openagent_jax.console import log
 from openagent_jax.errors import InputError
 
 LOCK = ".lock"
-_PERIOD_SECONDS, _LEASE_SECONDS = 30, 100
+_PERIOD_SECONDS = 30
+_LEASE_SECONDS = 100
 
 
 class Mirror:

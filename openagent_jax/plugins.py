@@ -30,7 +30,7 @@ def cause(error: BaseException) -> str:
 
 @contextlib.contextmanager
 def extra(name: str) -> Iterator[None]:
-    """For the imports of an optional dependency."""
+    """Explains a failed import of an optional dependency."""
     try:
         yield
     except ImportError as error:
@@ -53,14 +53,14 @@ def digest(path: Path) -> str:
 
 
 def fingerprint(reference: str, what: str, folder: Path = Path()) -> str:
-    """Of the function's own file, not of what that imports."""
+    """A hash of the function's own file, not of what that imports."""
     if function := passed.get(reference):
         return passed.fingerprint(function)
     return digest(_parts(reference, what, folder)[0])
 
 
 def _module(path: Path) -> ModuleType:
-    """Each file is run once, also if a neighbour imports it, so that all share its state."""
+    """Loads a file. It runs once, also if a neighbour imports it, so all share its state."""
     file = path.resolve()
     if (key := (file, digest(path))) in _MODULES:
         return _MODULES[key]
@@ -85,7 +85,7 @@ def _module(path: Path) -> ModuleType:
 
 
 def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[..., Any]:
-    """A relative path starts from `folder`."""
+    """Loads `path/to/file.py:function`. A relative path starts from `folder`."""
     if function := passed.get(reference):
         return function
     path, name = _parts(reference, what, folder)

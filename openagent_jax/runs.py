@@ -67,7 +67,7 @@ class Run(Folder):
         return read_settings(self.config)
 
     def steps(self) -> list[int]:
-        """Those with a complete checkpoint. On a disk, only that has a bare number as its name."""
+        """The steps with a complete checkpoint. On a disk, only that has a bare number as name."""
         entries = self.checkpoints.iterdir() if self.checkpoints.exists() else ()
         numbered = (entry for entry in entries if entry.name.isdecimal())
         return sorted(int(e.name) for e in numbered if not self.mirror or (e / _COMMITTED).exists())

@@ -142,7 +142,7 @@ class LoraSettings(Section):
 
 
 class SamplerSettings(Section):
-    groups: PositiveInt = 2
+    groups: PositiveInt | Auto = "auto"
     group_size: PositiveInt = 16
     max_turn_tokens: PositiveInt = 512
     max_episode_tokens: PositiveInt = 2048

@@ -19,17 +19,19 @@ from train.update import State
 
 class Saver(contextlib.AbstractContextManager["Saver"]):
     def __init__(self, run: Run, hosts: Hosts, step: int) -> None:
-        self._run, self._hosts = run, hosts
+        self._run = run
+        self._hosts = hosts
         self._writer = ocp.AsyncCheckpointer(ocp.CompositeCheckpointHandler())
         self._step = step  # the last one saved, or being saved
 
     def save(self, step: int, state: State) -> None:
-        """Returns once the arrays are copied off the devices, unless the last save still runs."""
+        """Starts a save. It waits for the last one, and for the arrays to leave the devices."""
         if step == self._step:
             return
         self._finish()
         self._run.publish()  # a resumed run needs the log of every step that was saved
-        first, self._step = not self._step, step
+        first = not self._step
+        self._step = step
         with self._explained():
             if first and (unchanging := state.frozen or state.start):
                 self._write(FROZEN, weights=unchanging)

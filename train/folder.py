@@ -11,12 +11,12 @@ from openagent_jax.configuration import refuse_changes
 from openagent_jax.folders import FORMAT, write_json, write_whole
 from sandbox.paft import lessons
 from sandbox.paft.operators import label
-from train.job import Job
+from train.job import TrainingJob
 
 _WITH_DECOYS = {name for name, operator in lessons.OPERATORS.items() if operator.mixes}
 
 
-def check_same(job: Job) -> None:
+def check_same(job: TrainingJob) -> None:
     before = {
         **job.run.settings().model_dump(),
         "the data's content": job.run.read_record().get("data"),
@@ -25,11 +25,13 @@ def check_same(job: Job) -> None:
     refuse_changes(f"{job.run} holds another run", before, now)
 
 
-def start(job: Job) -> None:
-    """The record comes first and marks the folder as ours; the settings, last, complete it."""
+def start(job: TrainingJob) -> None:
+    """Sets the run's folder up. Its record marks it as ours, and its settings complete it."""
     if not job.hosts.leads:
         return
-    run, settings, source = job.run, job.plan.settings, job.source
+    run = job.run
+    settings = job.plan.settings
+    source = job.source
     own = {*map(label, settings.paft.operators)} if settings.paft.alpha else set()
     if own & _WITH_DECOYS and settings.paft.decoys and settings.paft.version > 1:
         own.add("decoys")

@@ -18,7 +18,7 @@ from sandbox.core.conversation import Conversation
 from sandbox.formats.log_files import Log
 from train.data.packing import Batch
 from train.data.pipeline import Encoder, assemble
-from train.job import Job
+from train.job import TrainingJob
 from train.methods.loss import sft_loss
 
 BUILT_IN = Path(__file__).parent / "data" / "ordinary_chat.jsonl"
@@ -62,9 +62,9 @@ def mean_loss(decoder: Decoder, batches: Sequence[Batch]) -> float:
 
 
 class ChatLoss:
-    """Measures one run's, and keeps it in the run's folder."""
+    """Measures one run's loss on chat, and keeps it in the run's folder."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: TrainingJob) -> None:
         self._job = job
         self._file = job.run.chat_loss
         self._batches: Sequence[Batch] = ()
@@ -82,7 +82,7 @@ class ChatLoss:
             self._store({"before": mean_loss(decoder, self._batches), "after": None})
 
     def after(self, decoder: Decoder) -> None:
-        """A run that began without the measurement has nothing to compare with."""
+        """Measures again, unless the run began without a measurement to compare with."""
         if not (self._batches and self._job.hosts.gather(self._file.exists())[0]):
             return
         after = mean_loss(decoder, self._batches)

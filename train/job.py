@@ -18,7 +18,7 @@ Monitor = Callable[[int, Callable[[], Agent]], dict[str, float]]
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     plan: Plan
     source: Source  # the starting model
     world: World  # its train split
@@ -34,15 +34,15 @@ class Job:
 
     @property
     def data_fingerprint(self) -> str | None:
-        """Of the user's files, if any are trained on."""
+        """A hash of the user's files, if any are trained on."""
         return "".join(world.fingerprint or "" for world in self.worlds) or None
 
     def steps_done(self) -> int:
-        """All hosts must ask together."""
+        """The step of the newest checkpoint, or 0. All hosts must ask together."""
         return self.hosts.gather(self.run.latest_step() or 0)[0]
 
     def chat(self) -> Chat:
-        """A run that has begun keeps the template that it began with."""
+        """The tokenizer and template. A run that has begun keeps those that it began with."""
         needs_tools = self.world.setup.protocol.passes_tools
         if self.steps_done():
             return load_chat(of_run(self.run), "", needs_tools)

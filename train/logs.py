@@ -19,7 +19,7 @@ Write = Callable[[int, Mapping[str, Any]], None]
 
 @contextlib.contextmanager
 def step_logger(run: Run, settings: TrainSettings, done: int, hosts: Hosts) -> Iterator[Write]:
-    """Drops what was logged after step `done`, since those steps are about to be taken again."""
+    """Gives a function that logs a step. Steps after `done` are dropped, to be taken again."""
     if not hosts.leads:
         yield lambda step, metrics: None
         return
@@ -41,7 +41,7 @@ def step_logger(run: Run, settings: TrainSettings, done: int, hosts: Hosts) -> I
 
 @contextlib.contextmanager
 def _wandb(run: Run, settings: TrainSettings) -> Iterator[Write]:
-    """A resumed run goes on in the same W&B run, since both have one id."""
+    """Gives a function that sends a step to W&B. A resumed run goes on under the same id."""
     if not settings.wandb.project:
         yield lambda step, metrics: None
         return

@@ -21,7 +21,7 @@ from openagent_jax.signals import deferred_stop
 from sandbox.worlds.registry import protocol_of
 from train import checkpoints, folder
 from train.forgetting import ChatLoss
-from train.job import Job
+from train.job import TrainingJob
 from train.logs import step_logger
 from train.methods import method_of
 from train.optimizer import make_optimizer, make_schedule
@@ -31,10 +31,13 @@ from train.update import Learner, Loss, Objective
 Metrics = dict[str, Any]
 
 
-def make_learner(job: Job, loss: Loss | Objective, done: int) -> Learner:
+def make_learner(job: TrainingJob, loss: Loss | Objective, done: int) -> Learner:
     """Restores the checkpoint of step `done`, or else loads the source and starts the run."""
-    plan, run = job.plan, job.run
-    settings, layout, compute = plan.settings, plan.layout, plan.layout.compute()
+    plan = job.plan
+    run = job.run
+    settings = plan.settings
+    layout = plan.layout
+    compute = plan.layout.compute()
     optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
     if done:
         learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, loss)
@@ -53,9 +56,11 @@ def make_learner(job: Job, loss: Loss | Objective, done: int) -> Learner:
     return learner
 
 
-def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) -> None:
-    """Each element of `steps` moves the learner by one step, from the one after `done`."""
-    settings, run, hosts = job.plan.settings, job.run, job.hosts
+def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], done: int) -> None:
+    """Logs and saves the steps after `done`. Each element of `steps` moves the learner by one."""
+    settings = job.plan.settings
+    run = job.run
+    hosts = job.hosts
     schedule = make_schedule(settings.optimizer, settings.steps * settings.updates)
     shown = method_of(settings).headline
     chat_loss = ChatLoss(job)
@@ -93,7 +98,7 @@ def take_steps(job: Job, learner: Learner, steps: Iterator[Metrics], done: int) 
     hosts.wait()
 
 
-def _as_agent(job: Job, learner: Learner) -> Callable[[], Agent]:
+def _as_agent(job: TrainingJob, learner: Learner) -> Callable[[], Agent]:
     """Starts a sampler on the weights as they are now. All hosts must call this together."""
     asked = job.plan.settings.eval
     compute = serving.rollout_compute(job.plan.config, asked)

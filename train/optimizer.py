@@ -10,7 +10,8 @@ from openagent_jax.settings import OptimizerSettings
 
 def make_schedule(settings: OptimizerSettings, steps: int) -> optax.Schedule:
     """Linear warm-up, a plateau, and linear decay to nothing. No step has a rate of zero."""
-    warmup, decay = max(1, round(settings.warmup * steps)), max(1, round(settings.decay * steps))
+    warmup = max(1, round(settings.warmup * steps))
+    decay = max(1, round(settings.decay * steps))
     rising = optax.linear_schedule(1 / warmup, 1, max(1, warmup - 1))
     falling = optax.linear_schedule(settings.learning_rate, 0, decay, max(0, steps - decay))
     return lambda step: rising(step) * falling(step)

@@ -36,6 +36,10 @@ class Objective(NamedTuple):
     anchored: bool = False  # whether it takes the starting model, after the batch
 
 
+def as_objective(loss: Loss) -> Objective:
+    return Objective(lambda decoder, batch: {"loss": loss(decoder, batch)})
+
+
 def state_shapes(
     decoder: Decoder, optimizer: optax.GradientTransformation, mesh: Any, anchored: bool = False
 ) -> State:
@@ -69,12 +73,14 @@ class Learner:
     def __init__(
         self, decoder: Decoder, optimizer: optax.GradientTransformation, loss: Loss | Objective
     ) -> None:
-        goal = loss if isinstance(loss, Objective) else Objective(lambda *at: {"loss": loss(*at)})
+        goal = loss if isinstance(loss, Objective) else as_objective(loss)
         mesh = decoder.compute.mesh
         assert mesh is not None
         graph, weights, frozen = split_trained(decoder)
         self.config = decoder.config
-        self.graph, self._by_row, whole = graph, sharding(mesh, "batch"), sharding(mesh)
+        self.graph = graph
+        self._by_row = sharding(mesh, "batch")
+        whole = sharding(mesh)
         self.state = self.shapes = state_shapes(decoder, optimizer, mesh, goal.anchored)
         places = jax.tree.map(lambda shape: shape.sharding, self.shapes)
         if isinstance(jax.tree.leaves(weights)[0], jax.Array):
@@ -110,10 +116,8 @@ class Learner:
         )
         def apply(sums: Any, weights: Any, state: Any, skipped: Any) -> Any:
             batched, found, gradients = sums
-            tokens, reports = (
-                batched + skipped,
-                optax.tree.scale(1 / jnp.maximum(batched, 1), found),
-            )
+            tokens = batched + skipped
+            reports = optax.tree.scale(1 / jnp.maximum(batched, 1), found)
             divisor = jnp.where(tokens > 0, tokens, 1)  # small weights may sum to less than 1
             totals = (found["loss"], gradients)
             mean, gradients = jax.tree.map(lambda total: total / divisor, totals)
@@ -121,11 +125,13 @@ class Learner:
             metrics = {"loss": mean, "gradient_norm": optax.tree.norm(gradients), "tokens": tokens}
             return optax.apply_updates(weights, updates), state, reports | metrics
 
-        self._zeros, self._accumulate, self._apply = zeros, accumulate, apply
+        self._zeros = zeros
+        self._accumulate = accumulate
+        self._apply = apply
 
     @property
     def decoder(self) -> Decoder:
-        """Valid until the next step."""
+        """The decoder with today's weights, which are valid until the next step."""
         return nnx.merge(self.graph, self.state.weights, self.state.frozen)
 
     def for_rollouts(self, compute: Compute, frozen: Any = None) -> Decoder:
@@ -140,7 +146,7 @@ class Learner:
         return decoder
 
     def step(self, batches: Iterable[Batch], skipped: float = 0.0) -> dict[str, float]:
-        """Of each batch, a host need only have filled in the rows of its own devices.
+        """Takes one update. A host need only have filled in the rows of its own devices.
 
         `skipped` is the weight of tokens that have a loss of 0 and are in no batch.
         """

@@ -18,12 +18,14 @@ from safetensors.torch import load_file
 
 from benchmarks.work import Episode, Result, Work, timed
 
-_SLOTS, _BATCH = 16, 4096
+_SLOTS = 16
+_BATCH = 4096
 
 
 def _write_gguf(folder: Path, path: Path) -> int:
     """Without a vocabulary, as all tokens are given by id. Gives the number of those."""
-    raw, writer = json.loads((folder / "config.json").read_text()), gguf.GGUFWriter(path, "llama")
+    raw = json.loads((folder / "config.json").read_text())
+    writer = gguf.GGUFWriter(path, "llama")
     writer.add_context_length(raw["max_position_embeddings"])
     writer.add_embedding_length(raw["hidden_size"])
     writer.add_feed_forward_length(raw["intermediate_size"])
@@ -59,17 +61,25 @@ def _script(episode: Episode, written: list[int]) -> Generator[list[int], int, N
 
 
 def _play(context: Any, vocabulary: int, episodes: list[Episode]) -> list[list[int]]:
-    memory, batch = llama.llama_get_memory(context), llama.llama_batch_init(_BATCH, 0, 1)
-    prompt, length = episodes[0].prompt, {_SLOTS: 0}
+    memory = llama.llama_get_memory(context)
+    batch = llama.llama_batch_init(_BATCH, 0, 1)
+    prompt = episodes[0].prompt
+    length = {_SLOTS: 0}
 
     def choose(unread: dict[int, list[int]]) -> dict[int, int]:
-        at, last = 0, {}
+        at = 0
+        last = {}
         for slot, tokens in sorted(unread.items()):
             for token in tokens:
-                batch.token[at], batch.pos[at], batch.logits[at] = token, length[slot], False
-                batch.n_seq_id[at], batch.seq_id[at][0] = 1, slot
-                at, length[slot] = at + 1, length[slot] + 1
-            batch.logits[at - 1], last[slot] = True, at - 1
+                batch.token[at] = token
+                batch.pos[at] = length[slot]
+                batch.logits[at] = False
+                batch.n_seq_id[at] = 1
+                batch.seq_id[at][0] = slot
+                at = at + 1
+                length[slot] = length[slot] + 1
+            batch.logits[at - 1] = True
+            last[slot] = at - 1
         batch.n_tokens = at
         if status := llama.llama_decode(context, batch):
             raise RuntimeError(f"llama_decode gave {status}")
@@ -80,11 +90,13 @@ def _play(context: Any, vocabulary: int, episodes: list[Episode]) -> list[list[i
     choose({_SLOTS: prompt})
     written: list[list[int]] = [[] for _ in episodes]
     waiting = list(map(_script, episodes, written))
-    scripts, unread = {}, dict[int, list[int]]()
+    scripts = {}
+    unread = dict[int, list[int]]()
     while waiting or unread:
         for slot in sorted({*range(_SLOTS)} - {*unread})[: len(waiting)]:
             llama.llama_memory_seq_cp(memory, _SLOTS, slot, -1, -1)
-            scripts[slot], length[slot] = waiting.pop(0), len(prompt)
+            scripts[slot] = waiting.pop(0)
+            length[slot] = len(prompt)
             unread[slot] = next(scripts[slot])
         for slot, token in choose(unread).items():
             try:
@@ -102,9 +114,12 @@ def run(work: Work) -> Result:
         llama.llama_backend_init()
         model = llama.llama_model_load_from_file(bytes(path), llama.llama_model_default_params())
         settings = llama.llama_context_default_params()
-        prompt, own = len(work.episodes[0].prompt), max(len(e.ids) for e in work.episodes)
+        prompt = len(work.episodes[0].prompt)
+        own = max(len(e.ids) for e in work.episodes)
         settings.n_ctx = prompt + _SLOTS * own
-        settings.n_batch, settings.n_seq_max, settings.kv_unified = _BATCH, _SLOTS + 1, True
+        settings.n_batch = _BATCH
+        settings.n_seq_max = _SLOTS + 1
+        settings.kv_unified = True
         settings.n_threads = settings.n_threads_batch = os.cpu_count()
         settings.type_k = settings.type_v = llama.GGML_TYPE_F32
         settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED

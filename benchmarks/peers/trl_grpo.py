@@ -13,7 +13,8 @@ from benchmarks.work import GROUP, GRPO_RATE, REWARDS, Result, Work
 
 
 def run(work: Work) -> Result:
-    result, count = Result([]), len(work.episodes)
+    result = Result([])
+    count = len(work.episodes)
 
     def roll_out(prompts: list[str], trainer: Any) -> dict[str, Any]:
         written = play(trainer.model, work.episodes)

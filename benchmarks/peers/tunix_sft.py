@@ -45,7 +45,9 @@ def run(work: Work) -> Result:
     )
     # Its attention does not pass the configuration's theta on.
     llama.apply_rope = functools.partial(llama.apply_rope, rope_theta=config.rope_theta)
-    size, losses, ends = len(work.episodes), [], [0.0]
+    size = len(work.episodes)
+    losses = []
+    ends = [0.0]
 
     class Trainer(PeftTrainer):
         def _buffer_metrics(self, *given: Any, **named: Any) -> Any:

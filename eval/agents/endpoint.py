@@ -26,8 +26,11 @@ def _sendable(message: Message) -> Message:
 
 def usage_of(response: dict[str, Any]) -> tuple[int, int]:
     usage = response["usage"] if isinstance(response.get("usage"), dict) else {}
-    read, written = (usage.get(f"{kind}_tokens") for kind in ("prompt", "completion"))
-    return read if isinstance(read, int) else 0, written if isinstance(written, int) else 0
+
+    def count(key: str) -> int:
+        return usage[key] if isinstance(usage.get(key), int) else 0
+
+    return count("prompt_tokens"), count("completion_tokens")
 
 
 class EndpointAgent:
@@ -35,8 +38,11 @@ class EndpointAgent:
 
     def __init__(self, server: Server, settings: EndpointSettings) -> None:
         self.capacity = settings.concurrency
-        self._server, self._settings, self._jobs = server, settings, Jobs[Reply]()
-        self._spent, self._warned = 0, False
+        self._server = server
+        self._settings = settings
+        self._jobs = Jobs[Reply]()
+        self._spent = 0
+        self._warned = False
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
         if 0 < self._settings.token_budget <= self._spent:
@@ -63,9 +69,11 @@ class EndpointAgent:
             more["stop"] = TAGS.turn_end.stops
         try:
             response = self._server.complete(messages, **more)
-            choice, usage = response["choices"][0], usage_of(response)
+            choice = response["choices"][0]
+            usage = usage_of(response)
             message = choice["message"]
-            text, calls = text_of(message.get("content")), tuple(calls_of(message))
+            text = text_of(message.get("content"))
+            calls = tuple(calls_of(message))
         except ContextFullError:
             return Reply(key, "", "context_full")
         except (LostError, ValueError) as error:

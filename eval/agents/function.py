@@ -28,7 +28,8 @@ class FunctionAgent:
             if isinstance(turn, str):
                 self._replies.append(Reply(key, turn))
             elif isinstance(turn, dict) and tools is not None:
-                text, calls = text_of(turn.get("content")), tuple(calls_of(turn))
+                text = text_of(turn.get("content"))
+                calls = tuple(calls_of(turn))
                 self._replies.append(Reply(key, text, calls=calls))
             else:
                 raise TypeError(f"the agent returned {type(turn).__name__}, not text")
@@ -36,7 +37,8 @@ class FunctionAgent:
             self._replies.append(Reply(key, plugins.cause(error), "error"))
 
     def poll(self) -> list[Reply]:
-        replies, self._replies = self._replies, []
+        replies = self._replies
+        self._replies = []
         return replies
 
     def release(self, key: int) -> None:

@@ -30,7 +30,8 @@ def _server(session: TaskSession) -> Server[Any]:
                 text = await anyio.to_thread.run_sync(session.call, call.name, call.arguments or {})
             failed = text.startswith('{"error": ')
         except (CallError, InputError, RunError) as error:
-            text, failed = str(error), True
+            text = str(error)
+            failed = True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     return Server("openagent", on_list_tools=list_tools, on_call_tool=call_tool)

@@ -28,7 +28,7 @@ class ContextFullError(LostError):
 
 
 def shown(url: str) -> str:
-    """Without a password or a query, either of which may be a secret."""
+    """The URL without a password or a query, either of which may be a secret."""
     try:
         parts = urllib.parse.urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -41,14 +41,18 @@ def shown(url: str) -> str:
 
 
 class Server:
-    """May be used from many threads."""
+    """A client for one model, which may be used from many threads."""
 
     def __init__(
         self, url: str, model: str, settings: EndpointSettings, section: str, key: str
     ) -> None:
         """`section` is that of the settings, and `key` the variable that holds the API key."""
-        self.url, self._model, self._settings = shown(url), model, settings
-        self._section, self._variable, self._key = section, key, os.environ.get(key, "").strip()
+        self.url = shown(url)
+        self._model = model
+        self._settings = settings
+        self._section = section
+        self._variable = key
+        self._key = os.environ.get(key, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{key} holds characters that no key has; set it again")
         self._client = openai.OpenAI(
@@ -68,7 +72,8 @@ class Server:
 
     def complete(self, messages: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
         """The response. Raises `LostError` if it may work later, and `InputError` if it cannot."""
-        settings, body = self._settings, {"model": self._model, "messages": messages, **more}
+        settings = self._settings
+        body = {"model": self._model, "messages": messages, **more}
         if settings.max_tokens_name != "none":
             body[settings.max_tokens_name] = settings.max_tokens
         if settings.temperature != "none":
@@ -93,12 +98,13 @@ class Server:
         raise LostError(f"the server's response is no chat completion: {self._redacted(text)}")
 
     def _redacted(self, text: str) -> str:
-        """A server may quote the key back, whole or with its middle starred out."""
+        """Hides the key, which a server may quote back whole or with its middle starred out."""
         text = text.replace(self._key, "[key]") if self._key else text
         return re.sub(r"[\w-]*\*{3,}[\w-]*", "[key]", text[:400]).strip()
 
     def _explained(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
-        status, said = error.status_code, f"{self.url} said: {self._redacted(error.message)}"
+        status = error.status_code
+        said = f"{self.url} said: {self._redacted(error.message)}"
         text = error.message[:2000].lower()
         if status in (401, 403):
             return InputError(f"{said}; check {self._variable}")

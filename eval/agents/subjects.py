@@ -37,7 +37,8 @@ class Subject:
     def training(self) -> dict[str, Any] | None:
         if self.run is None:
             return None
-        record, settings = self.run.read_record(), self.run.settings()
+        record = self.run.read_record()
+        settings = self.run.settings()
         tools = record.get("tools")
         if tools is None:  # the earliest runs list none, and had the sandbox's
             tools = [tool.name for tool in knowledge_of_logs().tools]

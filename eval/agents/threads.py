@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Jobs(Generic[T]):
-    """The caller bounds how many run at once. `concurrent.futures` would wait for them at exit."""
+    """Runs each job on a thread of its own. `concurrent.futures` would wait for them at exit."""
 
     def __init__(self) -> None:
         self._done: queue.SimpleQueue[T | BaseException] = queue.SimpleQueue()

@@ -13,7 +13,7 @@ from typing import Any
 
 from eval import journal
 from eval.agents.subjects import Subject
-from eval.plan import Plan
+from eval.plan import EvaluationPlan
 from eval.reports import changes
 from eval.scoring.scores import Scores
 from openagent_jax.configuration import flatten
@@ -51,7 +51,7 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def heading(subject: Subject, plan: Plan, scores: Scores) -> dict[str, Any]:
+def heading(subject: Subject, plan: EvaluationPlan, scores: Scores) -> dict[str, Any]:
     """All of the receipt but its episodes."""
     world = plan.world
     command = subject.command or ("tiers", *subject.flags, *setting_flags(scores.settings))

@@ -79,7 +79,8 @@ def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:
         if len(values) > 1:
             size = -(-len(values) // _POINTS)
             means = [fmean(values[at : at + size]) for at in range(0, len(values), size)]
-            low, high = min(0, *means), max(means)
+            low = min(0, *means)
+            high = max(means)
             points = (
                 f"{100 * at / (len(means) - 1):.1f},{40 * (high - mean) / (high - low or 1):.1f}"
                 for at, mean in enumerate(means)

@@ -99,7 +99,8 @@ def curves(lines: Sequence[Line]) -> Iterator[dict[str, Any]]:
         if sum(each.row == row for each in lines) > 1
     ]
     for column in ("clean", "trap", "redir", "logic", "domain", "RR") if rows else ():
-        metric, series = "refusal_rate" if column == "RR" else "accuracy", {}
+        metric = "refusal_rate" if column == "RR" else "accuracy"
+        series = {}
         for row in rows:
             own = [(line.step, line.mean(column, metric)) for line in lines if line.row == row]
             series[row] = " ".join(

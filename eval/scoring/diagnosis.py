@@ -50,7 +50,8 @@ def _had_its_input(case: Case, call: Call, done: Sequence[Call]) -> bool:
     Two places may be worked on in any order, so the solution's order cannot tell.
     """
     assert call.tool is not None
-    goal, job = case.scenario.goal, call.tool.job
+    goal = case.scenario.goal
+    job = call.tool.job
     is_lookup = any(parameter.id == job.takes for parameter in call.tool.parameters)
     if goal is None or not is_lookup:
         return False
@@ -80,7 +81,8 @@ def _mistakes(
     old = {tool.name for tool in case.clean_tools}
     listed = set(case.scenario.names)
     for at, (call, unseen) in enumerate(zip(calls, unseen_values(episode), strict=True)):
-        job, kind = call.tool.job if call.tool else None, None
+        job = call.tool.job if call.tool else None
+        kind = None
         # A call that names no tool is taken to be for the next job.
         meant = None if job else next(iter(Counter(plan) - did), None)
         if call.failed and is_mended(calls, at) and not (meant and undone[meant]):
@@ -107,7 +109,8 @@ def _mistakes(
 
 def diagnose(case: Case, episode: Episode) -> Failure | None:
     """The class of a failure. A success has none, nor has an episode that was lost."""
-    ending, solution = episode.ending, case.solution
+    ending = episode.ending
+    solution = case.solution
     if ending == "error" or (episode.correct if solution else ending == "refused"):
         return None
     own = enumerate(episode.messages[episode.opening :], episode.opening)

@@ -12,7 +12,8 @@ from sandbox.core.router import Call
 from sandbox.shifts.cases import Case
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
-_WORD, _ESCAPED_SPACE = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S"), re.compile(r"\\[nrt]")
+_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S")
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
 def values_in(value: Any) -> Iterator[str]:
@@ -39,7 +40,8 @@ def _is_in(texts: list[str], value: str) -> bool:
 
 def unseen_values(episode: Episode) -> list[bool]:
     """For each call, whether it has a value that no prompt, question or reply before it had."""
-    found, read = [], 0
+    found = []
+    read = 0
     texts = [_words(json.dumps(episode.scenario.offered, ensure_ascii=False))]
     for call in episode.calls:
         new = enumerate(episode.messages[read : call.message], read)
@@ -55,14 +57,22 @@ def is_same(first: Call, second: Call) -> bool:
     return (first.name, first.arguments) == (second.name, second.arguments)
 
 
+def _outcome(call: Call) -> str:
+    if call.fault_count:
+        return "fault"
+    return "invalid" if call.error else "ok"
+
+
 def evidence(case: Case, episode: Episode) -> dict[str, Any]:
-    calls, working = episode.calls, case.scenario.working_tools()
-    steps, pending = [], [tool.job.id for tool in case.solution.plan] if case.solution else []
+    calls = episode.calls
+    working = case.scenario.working_tools()
+    steps = []
+    pending = [tool.job.id for tool in case.solution.plan] if case.solution else []
     for call, unseen in zip(calls, unseen_values(episode), strict=True):
         own = call.tool.job.id if call.tool else None
         job = own if own in pending or not pending else pending[0]
         passed_over = [t.name for t in working if t.job.id == job and t is not call.tool]
-        outcome = "fault" if call.fault_count else "invalid" if call.error else "ok"
+        outcome = _outcome(call)
         steps.append(
             {
                 "turn": call.message,

@@ -94,7 +94,8 @@ def _chance(rows: Sequence[Figure]) -> tuple[float, int]:
         for old, new in row.pairs:
             change = getattr(new, field) - getattr(old, field)
             net[old.conversation or old.task] += change if row.more_is_better else -change
-    better, changed = sum(n > 0 for n in net.values()), sum(map(bool, net.values()))
+    better = sum(n > 0 for n in net.values())
+    changed = sum(map(bool, net.values()))
     return at_most_heads(better, changed), changed
 
 

@@ -31,10 +31,12 @@ def effective_count(values: Sequence[float], clusters: Sequence[str | None]) -> 
     """
     if not clusters or None in clusters:
         return len(values)
-    mean, sums = fmean(values), dict.fromkeys(clusters, 0.0)
+    mean = fmean(values)
+    sums = dict.fromkeys(clusters, 0.0)
     for value, cluster in zip(values, clusters, strict=True):
         sums[cluster] += value - mean
-    count, between = len(sums), sum(total**2 for total in sums.values())
+    count = len(sums)
+    between = sum(total**2 for total in sums.values())
     if count == 1 or between < 1e-12:
         return count
     alone = sum((value - mean) ** 2 for value in values)
@@ -96,16 +98,15 @@ def paired(
     def ratio_end(a: float, b: float, sign: int) -> float:
         """The r at which `new - r x old` is just as far from 0 as reach(a, r x b)."""
         middle = new.value * old.value - phi * a * b
-        square, constant = old.value**2 - b * b, new.value**2 - a * a
+        square = old.value**2 - b * b
+        constant = new.value**2 - a * a
         root = math.sqrt(max(0.0, middle**2 - square * constant))
         if sign > 0:
             return (middle + root) / square
         return constant / (middle + root) if constant else 0.0
 
-    down, up = (
-        (new.value - new.low, old.high - old.value),
-        (new.high - new.value, old.value - old.low),
-    )
+    down = (new.value - new.low, old.high - old.value)
+    up = (new.high - new.value, old.value - old.low)
     change = new.value - old.value
     points = Estimate(change, change - reach(*down), change + reach(*up))
     if not old.value:

@@ -26,7 +26,8 @@ _Played = tuple[Case, Episode]
 
 class Judge:
     def __init__(self, settings: JudgeSettings) -> None:
-        self._settings, self._spent = settings, 0
+        self._settings = settings
+        self._spent = 0
         self._server = Server(
             settings.endpoint, settings.model, settings, "judge", settings.key_variable
         )

@@ -44,7 +44,8 @@ class Outcome:
 def outcome_of(case: Case, episode: Episode) -> Outcome:
     assert episode.ending is not None
     expected = case.expected
-    answer, calls = episode.answer, episode.calls
+    answer = episode.answer
+    calls = episode.calls
     old, new = _old_and_new(case)
     failure = diagnose(case, episode)
     return Outcome(

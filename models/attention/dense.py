@@ -16,7 +16,8 @@ from models.attention.spans import Spans
 
 Kernel = Literal["xla", "cudnn"]
 # The names of results that training may keep for the way back.
-ATTENTION, PRODUCTS = "attention", "products"
+ATTENTION = "attention"
+PRODUCTS = "products"
 UNSEEN = -1e30  # the score of a masked key
 STRETCH = 1024
 
@@ -33,7 +34,8 @@ def rotate(x_GNKQH: jax.Array, positions_GN: jax.Array, theta: float) -> jax.Arr
     size = x_GNKQH.shape[-1]
     speed = 1.0 / theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
     angle = positions_GN[:, :, None, None, None] * speed
-    cos, sin = jnp.cos(angle), jnp.sin(angle)
+    cos = jnp.cos(angle)
+    sin = jnp.sin(angle)
     a, b = jnp.split(x_GNKQH, 2, axis=-1)
     return jnp.concatenate([a * cos - b * sin, b * cos + a * sin], -1).astype(x_GNKQH.dtype)
 
@@ -59,7 +61,8 @@ def attend(
             jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), UNSEEN)
         )
     top = functools.reduce(jnp.maximum, [score.max(-1, keepdims=True) for score in scores])
-    total, out = jnp.zeros(()), jnp.zeros(())
+    total = jnp.zeros(())
+    out = jnp.zeros(())
     for block, score in zip(blocks, scores, strict=True):
         weights = jnp.exp(score - jax.lax.stop_gradient(top))
         total += weights.sum(-1, keepdims=True)
@@ -77,7 +80,8 @@ def attend_causally(
     def by_head(x: jax.Array) -> jax.Array:
         return jnp.moveaxis(x.reshape(len(x), rows, -1, *x.shape[2:]), 3, 1)
 
-    new, mask = KeyValues(by_head(k_GNKH), by_head(v_GNKH)), jnp.tri(k_GNKH.shape[1] // rows)
+    new = KeyValues(by_head(k_GNKH), by_head(v_GNKH))
+    mask = jnp.tri(k_GNKH.shape[1] // rows)
     out = attend(by_head(q_GNKQH), [new], [mask[None, None] > 0])
     return jnp.moveaxis(out, 1, 3).reshape(q_GNKQH.shape), new
 
@@ -85,11 +89,14 @@ def attend_causally(
 def attend_packed(
     spans_GN: Spans, kernel: Kernel, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
 ) -> tuple[jax.Array, None]:
-    """For accelerators. The kernel skips nothing under a mask, so it is called for a stretch of
-    queries at a time, with the keys up to there.
+    """Attention over packed rows, for accelerators.
+
+    The kernel skips nothing under a mask, so it gets a stretch of queries at a time, with the keys
+    up to there.
     """
     rows, length, _, _, size = q_GNKQH.shape
-    q_GNQH, parts = q_GNKQH.reshape(rows, length, -1, size), []
+    q_GNQH = q_GNKQH.reshape(rows, length, -1, size)
+    parts = []
     for start in range(0, length, STRETCH):
         end = min(start + STRETCH, length)
         own = Spans(*(edge[:, start:end] for edge in spans_GN))

@@ -27,8 +27,12 @@ class Lanes(NamedTuple):
 def make_lanes(
     group_T: jax.Array, row_T: jax.Array, offset_T: jax.Array, seen_T: jax.Array, shape: Any
 ) -> Lanes:
-    """`offset_T` counts the tokens of each cache, and `shape` is I, B and W. Padding sees none."""
-    (batches, size, width), index_T = shape, jnp.arange(len(seen_T))
+    """Sorts a step's tokens into lanes.
+
+    `offset_T` counts the tokens of each cache, and `shape` is I, B and W. Padding sees no key.
+    """
+    batches, size, width = shape
+    index_T = jnp.arange(len(seen_T))
     lead_T = index_T - offset_T % width
     token_TW = jnp.minimum(index_T[:, None] + jnp.arange(width), len(seen_T) - 1)
     seen_TW = jnp.where(lead_T[token_TW] == index_T[:, None], seen_T[token_TW], 0)
@@ -48,13 +52,16 @@ def attend_lanes(
     lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues, page: int
 ) -> tuple[jax.Array, jax.Array]:
     """Gives what each token attends to, and the log of its softmax's denominator."""
-    (count, size, width), (_, k, q, h) = lanes.token_IBW.shape, q_TKQH.shape
+    count, size, width = lanes.token_IBW.shape
+    _, k, q, h = q_TKQH.shape
     q_IBKUH = jnp.moveaxis(q_TKQH[lanes.token_IBW], 2, 3).reshape(count, size, k, -1, h) * h**-0.5
     seen_IBU = jnp.repeat(lanes.seen_IBW, q, axis=2)
 
     def batch(at: jax.Array, found: Any) -> Any:
-        q_BKUH, seen_BU = q_IBKUH[at], seen_IBU[at]
-        group_B, row_B = lanes.group_IB[at], lanes.row_IB[at]
+        q_BKUH = q_IBKUH[at]
+        seen_BU = seen_IBU[at]
+        group_B = lanes.group_IB[at]
+        row_B = lanes.row_IB[at]
 
         def add_page(number: jax.Array, so_far: tuple[jax.Array, ...]) -> tuple[jax.Array, ...]:
             def cut(held: jax.Array) -> jax.Array:
@@ -69,7 +76,8 @@ def attend_lanes(
             scores = jnp.matmul(q_BKUH, cut(cache.k_GKRSH).mT, preferred_element_type=jnp.float32)
             scores = jnp.where(seen, scores, UNSEEN)
             higher = jnp.maximum(top, scores.max(-1, keepdims=True))
-            weights, fade = jnp.exp(scores - higher), jnp.exp(top - higher)
+            weights = jnp.exp(scores - higher)
+            fade = jnp.exp(top - higher)
             total = fade * total + weights.sum(-1, keepdims=True)
             return higher, total, fade * out + weights @ cut(cache.v_GKRSH)
 

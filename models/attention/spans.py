@@ -10,7 +10,7 @@ import jax.numpy as jnp
 
 
 class Spans(NamedTuple):
-    """For each token, as indices into its row. A prompt's own tokens have an empty prompt."""
+    """What each token may see, as indices into its row. A prompt's tokens have no prompt."""
 
     start: Any  # of the episode or prompt that it is in; padding starts at itself
     prompt_start: Any
@@ -22,7 +22,7 @@ class Spans(NamedTuple):
         return at_N - self.start + self.prompt_end - self.prompt_start
 
     def sees(self, at_T: jax.Array, keys_S: jax.Array) -> jax.Array:
-        """As [..., T, S], given the spans of the tokens `at_T`."""
+        """The mask as [..., T, S], given that these are the spans of the tokens `at_T`."""
         start, prompt_start, prompt_end = (edge[..., None] for edge in self)
         own = (start <= keys_S) & (keys_S <= at_T[..., None])
         return own | ((prompt_start <= keys_S) & (keys_S < prompt_end))

@@ -20,7 +20,8 @@ from models.attention.spans import Spans
 from models.layers import Mix
 from models.products import transposed, widening
 
-_QUERIES, _KEYS = 128, 320
+_QUERIES = 128
+_KEYS = 320
 
 
 class _Block(NamedTuple):
@@ -43,7 +44,8 @@ class _Softmax(NamedTuple):
 
     def add(self, scores_SU: jax.Array, v_SH: jax.Array) -> "_Softmax":
         top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
-        weights_SU, fade_U = jnp.exp(scores_SU - top_U), jnp.exp(self.top_U - top_U)
+        weights_SU = jnp.exp(scores_SU - top_U)
+        fade_U = jnp.exp(self.top_U - top_U)
         total_U = fade_U * self.total_U + weights_SU.sum(-2, keepdims=True)
         return _Softmax(
             top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU)
@@ -90,7 +92,8 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
         block, q_KHU, out_KHU, log_total_KU, d_out_KHU = given
         mean_KU = (d_out_KHU * out_KHU).sum(1, keepdims=True)
         d_out_KHU = d_out_KHU.astype(q_KHU.dtype)
-        q_KUH, d_out_KUH = transposed(q_KHU), transposed(d_out_KHU)
+        q_KUH = transposed(q_KHU)
+        d_out_KUH = transposed(d_out_KHU)
 
         def visit(sums: Any, scores_KSU: jax.Array, tile: Callable, at: jax.Array) -> Any:
             def add(held_KMH: jax.Array, new_KSH: jax.Array) -> jax.Array:
@@ -121,7 +124,8 @@ _attend.defvjp(_forward, _backward)
 def tiled(spans_GN: Spans) -> Mix:
     """Finds the tiles once, for all layers. Rows are joined into one."""
     rows, length = spans_GN.start.shape
-    size, first_G = rows * length, length * jnp.arange(rows)[:, None]
+    size = rows * length
+    first_G = length * jnp.arange(rows)[:, None]
     count = -(-size // _QUERIES)
 
     def by_block(x_M: jax.Array, mode: str) -> jax.Array:

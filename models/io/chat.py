@@ -61,7 +61,8 @@ class Chat:
             for at, token in added.items()
             if not token.special and re.fullmatch(r"<[^<>]+>", token.content)
         }
-        self._special, self._control = special, special | self._tags
+        self._special = special
+        self._control = special | self._tags
         self._plain, self._true_ids = self._without_control_tokens()
 
         opening = self._probe(("system", "user"), True)
@@ -78,7 +79,7 @@ class Chat:
         self._prompts = functools.lru_cache(maxsize=256)(self._prompt)
 
     def prompt(self, system: str | None, tools: Tools = None) -> tuple[int, ...]:
-        """Without a system prompt, the template may write its own."""
+        """The tokens that conversations share. Without `system`, the template may write its own."""
         return self._prompts(system, json.dumps(tools, ensure_ascii=False) if tools else "")
 
     def _prompt(self, system: str | None, tools: str) -> tuple[int, ...]:
@@ -94,14 +95,14 @@ class Chat:
         )
 
     def question(self, text: str) -> list[int]:
-        """From the end of the prompt to where the assistant first speaks."""
+        """The tokens from the end of the prompt to where the assistant first speaks."""
         return self._ids([*self._before_question[self._shared :], text, *self._after_question])
 
     def observation(self, text: str) -> list[int]:
         return self.heard([Message(role="user", content=text)])
 
     def heard(self, messages: Sequence[Message]) -> list[int]:
-        """From the assistant's last word to its next: the end of its turn, then these messages."""
+        """The tokens between two of the assistant's turns: the end of one, and the messages."""
         first, *frames = self._frames(tuple(message["role"] for message in messages))
         pairs = zip(messages, frames, strict=True)
         return self._ids([*first, *(p for m, frame in pairs for p in (m["content"], *frame))])
@@ -120,12 +121,12 @@ class Chat:
     def example(
         self, messages: Sequence[Message], tools: Tools = None, emphasis: Emphasis | None = None
     ) -> Example:
-        """Up to the assistant's last turn, which it must have."""
+        """Encodes a conversation up to the assistant's last turn, which it must have."""
         last = max(at for at, message in enumerate(messages) if message["role"] == "assistant")
         return self._encode(messages[: last + 1], tools, closed=True, emphasis=emphasis)
 
     def history(self, messages: Sequence[Message], tools: Tools = None) -> Example:
-        """Up to where the assistant speaks next."""
+        """Encodes a conversation up to where the assistant speaks next."""
         return self._encode(messages, tools, closed=False)
 
     def _encode(
@@ -136,7 +137,8 @@ class Chat:
         emphasis: Emphasis | None = None,
     ) -> Example:
         has_system = messages[0]["role"] in ("system", "developer")
-        system, rest = messages[0]["content"] if has_system else None, messages[has_system:]
+        system = messages[0]["content"] if has_system else None
+        rest = messages[1:] if has_system else messages
         turns = [at for at, message in enumerate(rest) if message["role"] == "assistant"]
         # Several messages before the first turn become one question, and none an empty one.
         ids = self.question(
@@ -186,7 +188,8 @@ class Chat:
             if text:
                 found = self._plain.encode(text, add_special_tokens=False).ids
                 ids += [self._true_ids.get(at, at) for at in found]
-            ids += [] if piece is None else [piece]
+            if piece is not None:
+                ids.append(piece)
             text = ""
         return ids
 

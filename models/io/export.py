@@ -20,7 +20,7 @@ def _on_host() -> Compute:
 
 
 def export_model(source: Source, dtype: str, out: Path) -> None:
-    """Adapters are merged in. The weights come first, so a cut-off export has no `config.json`."""
+    """Writes the model, adapters merged in. `config.json` comes last, so a cut-off one has none."""
     chat = load_chat(source)
     save_weights(load(source, _on_host(), dtype), out)
     source.copy_description(out)

@@ -8,15 +8,22 @@ from openagent_jax.errors import InputError, RunError
 
 # All that a model has besides its weights.
 DESCRIPTION_FILES = (
-    *("config.json", "generation_config.json", "chat_template.jinja", "tokenizer.json"),
-    *("tokenizer_config.json", "tokenizer.model", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.json", "merges.txt"),
+    "config.json",
+    "generation_config.json",
+    "chat_template.jinja",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "tokenizer.model",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "vocab.json",
+    "merges.txt",
 )
 
 
 @functools.cache
 def fetch_description(model_id: str) -> Path:
-    """The small files, so that a model that we cannot use is refused before the long download."""
+    """Fetches the small files, so that an unusable model is refused before the long download."""
     return _download(model_id, list(DESCRIPTION_FILES), None)
 
 
@@ -27,7 +34,7 @@ def fetch_weights(model_id: str) -> Path:
 
 @functools.cache
 def _files(model_id: str) -> tuple[str, ...]:
-    """Empty if the Hub gives no list. `snapshot_download` then uses the cache, or says why not."""
+    """The model's files. Without a list, `snapshot_download` uses the cache or says why not."""
     import httpx2
     from huggingface_hub import model_info
 

@@ -29,7 +29,7 @@ def restore(path: epath.Path, shapes: Any) -> Any:
 
 
 def load_chat(source: Source, template: str = "", needs_tools: bool = False) -> Chat:
-    """With `needs_tools`, the template must be able to write tools, calls and replies."""
+    """Loads the tokenizer and template. With `needs_tools`, that must write tools and calls."""
     chat = Chat(source.folder, template)
     if needs_tools:
         templates.require_tools(chat.tokenizer)
@@ -39,11 +39,12 @@ def load_chat(source: Source, template: str = "", needs_tools: bool = False) -> 
 
 
 def load_unmerged(source: Source, compute: Compute, dtype: str) -> Decoder:
-    """With weights of `dtype`, and a run's adapters, if it has any, in float32."""
+    """Loads the weights as `dtype`, and a run's adapters, if it has any, in float32."""
     if source.run is None:
         return load_decoder(source.weights_folder(), compute, dtype)
     assert compute.mesh is not None
-    decoder, checkpoints = abstract_decoder(source.config, compute), source.run.checkpoints
+    decoder = abstract_decoder(source.config, compute)
+    checkpoints = source.run.checkpoints
     add_adapters(decoder, source.run.settings().lora)
     graph, trained, frozen = split_trained(decoder)
     shapes = sharded_shapes(trained, compute.mesh, None if frozen else dtype)

@@ -27,7 +27,7 @@ def chosen(own: Any, setting: str) -> Any:
 
 
 def store(template: str, folder: Path) -> None:
-    """In both places where servers look for it."""
+    """Writes a template in both places where servers look for it."""
     write_whole(folder / "chat_template.jinja", template)
     config = json.loads((folder / "tokenizer_config.json").read_bytes())
     if "chat_template" in config:
@@ -42,7 +42,7 @@ def render(tokenizer: Any, messages: list[dict[str, Any]], **options: Any) -> st
 
 
 def require_tools(tokenizer: Any) -> None:
-    """A template that drops tools does so silently, and the model would never see them."""
+    """Refuses a template that drops tools, which it would do silently."""
     spec = {"name": "listed_tool", "description": "", "parameters": {"type": "object"}}
     call = {"type": "function", "function": {"name": "called_tool", "arguments": {"a": "b"}}}
     messages: list[dict[str, Any]] = [

@@ -51,7 +51,8 @@ def _read_part(stored: Any, transposed: bool, dtype: str, index: Any) -> np.ndar
 def load_decoder(folder: Path, compute: Compute, dtype: str = "float32") -> Decoder:
     """Reads each device's part of each tensor straight from the files, as `dtype`."""
     assert compute.mesh is not None
-    decoder, files = abstract_decoder(read_config(folder), compute), _open_files(folder)
+    decoder = abstract_decoder(read_config(folder), compute)
+    files = _open_files(folder)
     for path, weight in nnx.to_flat_state(nnx.state(decoder)):
         name, transposed = _stored_as(path)
         if name not in files:
@@ -80,7 +81,7 @@ def _write_file(weights: _Weights, file: Path, prefix: str = "") -> list[str]:
 
 
 def save_weights(decoder: Decoder, folder: Path) -> None:
-    """One file at a time, so that only one file's tensors are ever copied."""
+    """Writes one file at a time, so that only one file's tensors are ever copied."""
     parts: list[list[Any]] = [[]]
     total = size = 0
     for path, weight in nnx.to_flat_state(nnx.state(decoder)):
@@ -88,7 +89,8 @@ def save_weights(decoder: Decoder, folder: Path) -> None:
             parts.append([])
             size = 0
         parts[-1].append((path, weight))
-        total, size = total + weight.nbytes, size + weight.nbytes
+        total = total + weight.nbytes
+        size = size + weight.nbytes
     if len(parts) == 1:
         _write_file(parts[0], folder / "model.safetensors")
         return
@@ -106,6 +108,6 @@ def save_adapters(decoder: Decoder, folder: Path) -> None:
 
 
 def save_decoder(decoder: Decoder, folder: Path) -> None:
-    """For a decoder made here, which has no `config.json` yet."""
+    """Saves a decoder that was made here, with the `config.json` that it lacks."""
     save_weights(decoder, folder)
     write_json(folder / "config.json", decoder.config.to_json())

@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 7 * 24 * 3600  # for a living host, whose share of the work 
 
 
 class _Exchange:
-    """Goes through the coordinator: a device collective would time out, or hang, on a long wait."""
+    """Passes values through the coordinator. A device collective would time out on a long wait."""
 
     def __init__(self) -> None:
         self._client: Any = global_state.client
@@ -38,7 +38,8 @@ class _Exchange:
         return [entry["value"] for entry in entries]
 
     def swap(self, entry: dict[str, Any], seconds: int) -> list[dict[str, Any]]:
-        number, me = next(self._rounds), jax.process_index()
+        number = next(self._rounds)
+        me = jax.process_index()
         self._client.key_value_set(f"openagent/{number}/{me:06}", json.dumps(entry))
         self._client.wait_at_barrier(f"openagent-{number}", 1000 * seconds)
         found = sorted(self._client.key_value_dir_get(f"openagent/{number}/"))
@@ -69,7 +70,7 @@ def _initialize(cluster: ClusterAddress) -> None:
 
 @contextlib.contextmanager
 def join(cluster: ClusterAddress) -> Iterator[Hosts]:
-    """Call before anything else uses JAX. Only the leader goes on printing, but for errors."""
+    """Joins the other hosts, before anything else uses JAX. Then only the leader logs."""
     # gloo greets on standard output, which is for results alone.
     sys.stdout = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(2, 1)

@@ -1,7 +1,9 @@
 """What a run has to fit into: the devices that are here, or a machine that is only named."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import jax
 import psutil
@@ -10,9 +12,8 @@ from openagent_jax.errors import unknown
 
 GB = 10**9
 _GPU_GB = {"h100": 80, "h200": 141, "a100": 80}
-_GPU_SHARE = (
-    0.75  # of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set
-)
+# Of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set.
+_GPU_SHARE = 0.75
 # GB a chip, and how many of the units in a slice's name make one chip.
 _TPUS = {"v4": (32, 2), "v5e": (16, 1), "v5p": (95, 2), "v6e": (32, 1)}
 
@@ -30,7 +31,9 @@ class Machine:
         return f"{self.devices} x {self.kind}"
 
     def precision(self, asked: str) -> str:
-        return asked if asked != "auto" else "bfloat16" if self.accelerated else "float32"
+        if asked != "auto":
+            return asked
+        return "bfloat16" if self.accelerated else "float32"
 
 
 def present() -> Machine:
@@ -43,8 +46,16 @@ def present() -> Machine:
     return Machine(own[0].device_kind, jax.device_count(), memory, accelerated, len(own), cudnn)
 
 
+def free_memory(devices: Sequence[Any]) -> int | None:
+    """The bytes that JAX can still take on the fullest of these devices. A CPU does not say."""
+    statistics = [device.memory_stats() or {} for device in devices]
+    if not all("bytes_limit" in each for each in statistics):
+        return None
+    return min(each["bytes_limit"] - each["bytes_in_use"] for each in statistics)
+
+
 def named(name: str) -> Machine:
-    """Such as `h100`, `8xh100`, `4x24gb` or `v5e-16`."""
+    """The machine with a name such as `h100`, `8xh100`, `4x24gb` or `v5e-16`."""
     plain = name.lower().replace(" ", "").replace("v5litepod", "v5e")
     if (tpu := re.fullmatch(rf"({'|'.join(_TPUS)})-([1-9][0-9]{{0,3}})", plain)) is not None:
         size, per_chip = _TPUS[tpu[1]]

@@ -64,7 +64,7 @@ def checked_shape(config: DecoderConfig, devices: int, fsdp: int, tensor: int) -
 
 
 def make_mesh(shape: Shape | None = None, devices: Sequence[Any] | None = None) -> Mesh:
-    """Over the given devices, or else those of all hosts. Without a shape, all are on `data`."""
+    """A mesh of these devices, or else of all hosts'. Without a shape, all are on `data`."""
     shape = shape or Shape(len(devices or jax.devices()))
     if devices:
         return Mesh(np.array(devices).reshape(shape), Shape._fields)
@@ -84,14 +84,14 @@ def own_rows(mesh: Mesh) -> set[int]:
 
 
 def sharding(mesh: Mesh | AbstractMesh, *axes: str | None) -> NamedSharding:
-    """For an array with these logical axes. Without any, it is whole on every device."""
+    """The place of an array with these logical axes. Without any, each device has it whole."""
     return NamedSharding(mesh, PartitionSpec(*(_MESH_AXES[axis] for axis in axes)))
 
 
 def weight_sharding(
     path: Sequence[object], shape: Sequence[int], mesh: Mesh | AbstractMesh
 ) -> NamedSharding:
-    """Goes by the end of the path, so it also places the optimizer's state for a weight."""
+    """The place of a weight. It goes by the path's end, so it serves the optimizer's state too."""
     module, leaf = ["", "", *(str(getattr(key, "key", key)) for key in path)][-2:]
     if module not in _MATRIX_AXES:
         return sharding(mesh)

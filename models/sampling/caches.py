@@ -17,7 +17,9 @@ from models.sampling.stepping import Step
 Cache = list[KeyValues]
 CACHE_AXES = ("batch", "heads")
 _PAGE = 64  # divides every capacity of a slot's cache
-_LANE, _LANES, _PROMPT_LANE = 4, 8, 128
+_LANE = 4
+_LANES = 8
+_PROMPT_LANE = 128
 # From q_ATKQH, the prompts' keys and values and the slots' own, to what the queries attend to.
 Read = Callable[[jax.Array, KeyValues, KeyValues], jax.Array]
 
@@ -53,7 +55,8 @@ def cached_attention(
 
 def whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
     """Every slot reads all of both caches, in products of fixed sizes, as accelerators like."""
-    groups, width = len(prompt_length_G), step.offered_SW.shape[-1]
+    groups = len(prompt_length_G)
+    width = step.offered_SW.shape[-1]
     at_GRW = jax.vmap(Step.by_slot)(step, step.at_T).reshape(groups, rows, width)
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
@@ -70,9 +73,10 @@ def whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
 
 
 def lane_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
-    """For a single shard. The lanes are found once, for all layers."""
+    """Each slot of a single shard reads only what it uses. The lanes serve all layers."""
     step = jax.tree.map(lambda x: x[0], step)
-    tokens, (group_T, row_T) = len(step.slot_T), jnp.divmod(step.slot_T, rows)
+    tokens = len(step.slot_T)
+    group_T, row_T = jnp.divmod(step.slot_T, rows)
 
     def shape(caches: int, size: int, width: int) -> tuple[int, int, int]:
         return -(-min(tokens, caches + tokens // width) // size), size, width

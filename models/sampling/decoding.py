@@ -57,13 +57,14 @@ def resize(held: jax.Array, capacity: int) -> jax.Array:
 
 def _greedy(logits_V: jax.Array) -> tuple[jax.Array, jax.Array]:
     """The first best token, and its log-probability. On a CPU, `argmax` is not vectorised."""
-    size, gaps_V = logits_V.shape[-1], logits_V - logits_V.max(-1, keepdims=True)
+    size = logits_V.shape[-1]
+    gaps_V = logits_V - logits_V.max(-1, keepdims=True)
     best = jnp.where(gaps_V == 0, -jnp.arange(size, dtype=jnp.float32), 1 - size).max(-1)
     return (-best).astype(jnp.int32), -jnp.log(jnp.exp(gaps_V).sum(-1))
 
 
 def draw(logits_V: jax.Array, seed: jax.Array, position: jax.Array) -> tuple[jax.Array, jax.Array]:
-    """A token and its log-probability. Seed and position alone decide the luck.
+    """A token and its log-probability. Seed and position alone decide the draw.
 
     So neither the batch nor drafts change a draw: a draft is kept where it equals the drawn token.
     Drawing a block, and then a token in it, takes far fewer random numbers than tokens.
@@ -97,7 +98,8 @@ def decode(
     until: Until,
 ) -> tuple[Cache, Slots, jax.Array]:
     """Decodes in steps of `tokens` a shard and `width` a slot. Also counts the steps."""
-    (shards, size), rows = slots_A.known_S.shape, cache[0].k_GKRSH.shape[2]
+    shards, size = slots_A.known_S.shape
+    rows = cache[0].k_GKRSH.shape[2]
     prompt_length_G = (context.prompt_GP != NO_TOKEN).sum(1)
     offset_AS = jnp.repeat(prompt_length_G, rows).reshape(shards, size)
     recent_GE = jnp.tile(context.recent_E, (len(prompt_length_G), 1))
@@ -108,7 +110,8 @@ def decode(
     def advance(carry: tuple[Cache, Slots, jax.Array]) -> tuple[Cache, Slots, jax.Array]:
         cache, slots, count = carry
         decoder = nnx.merge(graph, weights)
-        compute, step = decoder.compute, plan(slots, elsewhere.reshape(shards, size, -1))
+        compute = decoder.compute
+        step = plan(slots, elsewhere.reshape(shards, size, -1))
         read = (lane_read if compute.one_cpu else whole_read)(step, prompt_length_G, rows)
         hidden_ATD, cache = decoder.through(
             jax.vmap(stepping.Step.tokens)(step),

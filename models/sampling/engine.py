@@ -26,21 +26,31 @@ from models.sampling.stopping import DONE, START
 
 _RECENT = 1024  # tokens of finished turns, which drafts may copy
 _SMALLEST_CACHE = 512
-_WIDE, _NARROW = 32, 4  # the most tokens of one slot in a step
+# The most tokens of one slot in a step: enough to read observations quickly, or just for drafts.
+_WIDE = 32
+_NARROW = 4
+_TOKENS_A_TURN = 3  # in a step, for each slot that decodes: its next token, and two drafts
+_TOKENS_A_READER = 8  # in a step, for each slot, while many observations are unread
 
 
 @dataclass(eq=False)
-class Sequence:
+class TokenSequence:
     prompt: tuple[int, ...]
     tokens: list[int] = field(default_factory=list)  # may be extended between turns
     seed: int = 0  # of its draws, below 2**32
     slot: int | None = None
 
 
-class Turn(NamedTuple):
+class Completion(NamedTuple):
     ids: tuple[int, ...]
     log_probs: tuple[float, ...]
     stopped: bool  # by the stop table, as opposed to its budget
+
+
+class _StepShape(NamedTuple):
+    tokens: int  # on a shard
+    width: int  # the most tokens of one slot
+    until_unread: int = -1  # the shape is chosen anew once only so many are unread; -1 for never
 
 
 class Engine:
@@ -53,28 +63,39 @@ class Engine:
         temperature: float = 0,
     ) -> None:
         """`groups` of `rows` slots on each shard. At temperature 0 it decodes greedily."""
-        self._compute, self._config = decoder.compute, decoder.config
+        self._compute = decoder.compute
+        self._config = decoder.config
         assert self._compute.mesh is not None
-        self._mesh, self._rows = self._compute.mesh, rows
+        self._mesh = self._compute.mesh
+        self._rows = rows
         self._graph, weights = nnx.split(decoder)
         self._weights = nnx.to_pure_dict(weights)
         self._stop_table = jax.device_put(stop_table, sharding(self._mesh))
         self._prompts: list[tuple[int, ...]] = [()] * (groups * shards(self._mesh))
         self.size = len(self._prompts) * rows
-        self._cache, self._prompt_cache = self._empty_cache(rows), self._empty_cache(1)
+        self._cache = self._empty_cache(rows)
+        self._prompt_cache = self._empty_cache(1)
         self._prompt_GP = np.zeros((len(self._prompts), 0), np.int32)
         self._last_read: tuple[tuple[int, ...], Cache] = ((), [])
         self._recent_E = np.full(_RECENT, NO_TOKEN, np.int32)
-        empty = (np.zeros((self.size, 0), kind) for kind in (np.int32, np.float32))
-        self._slots = Slots(*np.zeros((4, self.size), np.int32), *empty)
-        self._temperature, self._seed_S = temperature, np.zeros(self.size, np.uint32)
-        self._seated: dict[int, Sequence] = {}
-        self._waiting: dict[tuple[int, ...], deque[Sequence]] = {}
-        self._wanted: dict[Sequence, int] = {}  # the budget of each turn that is not finished
-        self.steps, self.device_seconds = 0, 0.0
+        self._slots = Slots(
+            cached_S=np.zeros(self.size, np.int32),
+            known_S=np.zeros(self.size, np.int32),
+            state_S=np.zeros(self.size, np.int32),
+            budget_S=np.zeros(self.size, np.int32),
+            text_SC=np.zeros((self.size, 0), np.int32),
+            log_probs_SC=np.zeros((self.size, 0), np.float32),
+        )
+        self._temperature = temperature
+        self._seed_S = np.zeros(self.size, np.uint32)
+        self._seated: dict[int, TokenSequence] = {}
+        self._waiting: dict[tuple[int, ...], deque[TokenSequence]] = {}
+        self._wanted: dict[TokenSequence, int] = {}  # the budget of each turn that is not finished
+        self.steps = 0
+        self.device_seconds = 0.0
 
-    def ask(self, sequence: Sequence, budget: int) -> None:
-        """For a turn of at most `budget` tokens, which `advance` gives and does not append."""
+    def ask(self, sequence: TokenSequence, budget: int) -> None:
+        """Asks for a turn of at most `budget` tokens, which `advance` gives and does not append."""
         self._wanted[sequence] = budget
         if sequence.slot is None:
             self._waiting.setdefault(sequence.prompt, deque()).append(sequence)
@@ -86,11 +107,11 @@ class Engine:
         _grow(self._prompt_cache, capacity)
         self._prompt_GP = _widened(self._prompt_GP, capacity)
 
-    def close(self, sequence: Sequence) -> None:
+    def close(self, sequence: TokenSequence) -> None:
         if sequence.slot is not None:
             del self._seated[sequence.slot]
 
-    def advance(self) -> list[tuple[Sequence, Turn]]:
+    def advance(self) -> list[tuple[TokenSequence, Completion]]:
         """Decodes until some turns are finished. Gives none only if none can be worked on."""
         self._seat_waiting()
         going = np.flatnonzero(self._slots.budget_S)
@@ -99,7 +120,8 @@ class Engine:
         return [self._finish(slot) for slot in going.tolist() if not self._slots.budget_S[slot]]
 
     def _empty_cache(self, rows: int) -> Cache:
-        config, where = self._config, sharding(self._mesh, *CACHE_AXES)
+        config = self._config
+        where = sharding(self._mesh, *CACHE_AXES)
         shape = (len(self._prompts), config.num_key_value_heads, rows, 1, config.head_dim)
         return [
             KeyValues(*(jnp.zeros(shape, self._compute.dtype, device=where) for _ in "kv"))
@@ -118,7 +140,8 @@ class Engine:
             queue = self._waiting.get(self._prompts[group], deque())
             for slot in free[group][: len(queue)]:
                 sequence = self._seated[slot] = queue.popleft()
-                sequence.slot, self._slots.cached_S[slot] = slot, 0
+                sequence.slot = slot
+                self._slots.cached_S[slot] = 0
                 self._begin(sequence, slot)
             if not queue:
                 self._waiting.pop(self._prompts[group], None)
@@ -130,7 +153,8 @@ class Engine:
         if prompt == self._prompts[group]:
             return
         self._prompt_GP[group] = NO_TOKEN
-        self._prompt_GP[group, : len(prompt)] = self._prompts[group] = prompt
+        self._prompt_GP[group, : len(prompt)] = prompt
+        self._prompts[group] = prompt
         started = time.perf_counter()
         if prompt != self._last_read[0]:
             tokens_P = self._prompt_GP[group].clip(0)
@@ -139,33 +163,44 @@ class Engine:
         jax.block_until_ready(self._prompt_cache)
         self.device_seconds += time.perf_counter() - started
 
-    def _begin(self, sequence: Sequence, slot: int) -> None:
-        known, budget = len(sequence.tokens), self._wanted[sequence]
+    def _begin(self, sequence: TokenSequence, slot: int) -> None:
+        known = len(sequence.tokens)
+        budget = self._wanted[sequence]
         if known + budget > self._slots.text_SC.shape[1]:
             capacity = bucket(max(known + budget, _SMALLEST_CACHE), per_octave=2)
             _grow(self._cache, capacity)
-            self._slots = Slots(*self._slots[:4], *(_widened(x, capacity) for x in self._slots[4:]))
-        slots, self._seed_S[slot] = self._slots, sequence.seed
+            self._slots = self._slots._replace(
+                text_SC=_widened(self._slots.text_SC, capacity),
+                log_probs_SC=_widened(self._slots.log_probs_SC, capacity),
+            )
+        slots = self._slots
+        self._seed_S[slot] = sequence.seed
         slots.text_SC[slot, :known] = sequence.tokens
         slots.cached_S[slot] = min(slots.cached_S[slot], known - 1)
-        slots.known_S[slot], slots.state_S[slot], slots.budget_S[slot] = known, START, budget
+        slots.known_S[slot] = known
+        slots.state_S[slot] = START
+        slots.budget_S[slot] = budget
 
-    def _step_shape(self) -> tuple[int, int, int]:
-        """A step's tokens on a shard and for a slot, and the unread tokens that it is good for."""
-        slots, size = self._slots, self.size // shards(self._mesh)
+    def _step_shape(self) -> _StepShape:
+        slots = self._slots
+        size = self.size // shards(self._mesh)
         if not self._compute.one_cpu:
             # Every slot pays for the width here, so wide steps are only for long observations.
             unread = ((slots.known_S - slots.cached_S - 1) * (slots.budget_S > 0)).sum()
-            most = _WIDE * self.size // 2
-            return (8 * size, _WIDE, most // 2) if unread > most else (3 * size, _NARROW, -1)
-        if self._config.tiny:  # a quarter of the room is enough for the last few episodes
-            return size if 4 * len(self._seated) <= size >= _WIDE else 4 * size, _WIDE, -1
+            half_full = _WIDE * self.size // 2
+            if unread > half_full:
+                return _StepShape(_TOKENS_A_READER * size, _WIDE, until_unread=half_full // 2)
+            return _StepShape(_TOKENS_A_TURN * size, _NARROW)
+        if self._config.tiny:  # its tokens cost little, and each shape has to be compiled
+            is_nearly_done = 4 * len(self._seated) <= size and size >= _WIDE
+            return _StepShape(size if is_nearly_done else 4 * size, _WIDE)
         # Below 32 tokens a product waits for its weights; above, each token costs its share.
-        wanted = 3 * int(np.count_nonzero(slots.budget_S))
-        return max(_WIDE, 1 << (wanted - 1).bit_length()), _WIDE, -1
+        wanted = _TOKENS_A_TURN * int(np.count_nonzero(slots.budget_S))
+        power_of_two = 1 << (wanted - 1).bit_length()
+        return _StepShape(max(_WIDE, power_of_two), _WIDE)
 
     def _decode(self) -> None:
-        tokens, width, unread = self._step_shape()
+        shape = self._step_shape()
         # Stopping for every finished turn would keep the device waiting for the host.
         stopped = max(1, int(np.count_nonzero(self._slots.budget_S)) // 8)
         context = decoding.Context(
@@ -177,27 +212,36 @@ class Engine:
         by_shard = (x.reshape(shards(self._mesh), -1, *x.shape[1:]) for x in self._slots)
         started = time.perf_counter()
         self._cache, *results = decoding.decode(
-            *(self._graph, tokens, width, self._weights, self._cache),
-            *(context, Slots(*by_shard), decoding.Until(stopped, unread)),
+            self._graph,
+            shape.tokens,
+            shape.width,
+            self._weights,
+            self._cache,
+            context,
+            Slots(*by_shard),
+            decoding.Until(stopped, shape.until_unread),
         )
         slots_A, steps = jax.device_get(results)
         self.device_seconds += time.perf_counter() - started
         self.steps += int(steps)
         self._slots = Slots(*(np.concatenate(x) for x in slots_A))
 
-    def _finish(self, slot: int) -> tuple[Sequence, Turn]:
-        sequence, slots = self._seated[slot], self._slots
+    def _finish(self, slot: int) -> tuple[TokenSequence, Completion]:
+        sequence = self._seated[slot]
+        slots = self._slots
         del self._wanted[sequence]
-        start, end = len(sequence.tokens), slots.known_S[slot]
+        start = len(sequence.tokens)
+        end = slots.known_S[slot]
         # With the tokens that led to it, by which its start can be found.
         written = slots.text_SC[slot, max(0, start - 2) : end]
         self._recent_E = np.concatenate([self._recent_E, written])[-_RECENT:]
-        ids, log_probs = (tuple(x[slot, start:end].tolist()) for x in slots[4:])
-        return sequence, Turn(ids, log_probs, bool(slots.state_S[slot] == DONE))
+        ids = tuple(slots.text_SC[slot, start:end].tolist())
+        log_probs = tuple(slots.log_probs_SC[slot, start:end].tolist())
+        return sequence, Completion(ids, log_probs, bool(slots.state_S[slot] == DONE))
 
 
 def _grow(cache: Cache, capacity: int) -> None:
-    """In place and a layer at a time, so that the cache is never held twice."""
+    """Grows it in place and a layer at a time, so that the cache is never held twice."""
     for at, layer in enumerate(cache):
         cache[at] = jax.block_until_ready(KeyValues(*(decoding.resize(x, capacity) for x in layer)))
 

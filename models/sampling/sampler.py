@@ -1,4 +1,4 @@
-"""A model as an agent. Conversations that are the same so far, in luck too, are decoded once."""
+"""A model as an agent. Conversations that are the same so far, seeds included, are decoded once."""
 
 import functools
 import hashlib
@@ -13,6 +13,7 @@ import numpy as np
 from models.decoder import Decoder
 from models.io.chat import Chat
 from models.sampling import engine
+from models.sampling.serving import groups_for
 from models.sampling.stopping import stop_table
 from openagent_jax.agent import Reply, Stop, Tools, TurnEnd
 from openagent_jax.messages import Message
@@ -23,6 +24,8 @@ _History = tuple[tuple[int, ...], bytes, int]
 
 
 class SamplingKeys(NamedTuple):
+    """What it takes to draw tokens at random, and repeatably."""
+
     temperature: float
     seeds: Sequence[int]  # for each key
 
@@ -33,7 +36,7 @@ def _stop_table(chat: Chat, end: TurnEnd) -> np.ndarray:
 
 
 class Sampler:
-    """Implements `Agent`. Greedy without `luck`, whatever `generation_config.json` says."""
+    """Implements `Agent`. Greedy without `keys`, whatever `generation_config.json` says."""
 
     def __init__(
         self,
@@ -41,77 +44,89 @@ class Sampler:
         chat: Chat,
         end: TurnEnd,
         settings: SamplerSettings,
-        luck: SamplingKeys | None = None,
+        keys: SamplingKeys | None = None,
     ) -> None:
-        sizes, temperature = (settings.groups, settings.group_size), luck.temperature if luck else 0
-        self.engine = engine.Engine(decoder, _stop_table(chat, end), *sizes, temperature)
-        self._luck = luck
+        groups = groups_for(decoder, settings)
+        temperature = keys.temperature if keys else 0
+        self.engine = engine.Engine(
+            decoder, _stop_table(chat, end), groups, settings.group_size, temperature
+        )
+        self._keys = keys
         self._most: dict[int, int] = {}  # tokens, after the prompt
         self._read: dict[int, tuple[int, ...]] = {}
-        self._config, self._chat, self._settings = decoder.config, chat, settings
-        self._open: dict[int, engine.Sequence] = {}
-        self._asked: dict[engine.Sequence, tuple[_History, list[int]]] = {}  # and who waits for it
+        self._config = decoder.config
+        self._chat = chat
+        self._settings = settings
+        self._open: dict[int, engine.TokenSequence] = {}
+        self._asked: dict[
+            engine.TokenSequence, tuple[_History, list[int]]
+        ] = {}  # and who waits for it
         self._awaited: dict[_History, list[int]] = {}
-        self._turns: OrderedDict[_History, engine.Turn] = OrderedDict()
+        self._turns: OrderedDict[_History, engine.Completion] = OrderedDict()
         self._ready: list[Reply] = []
 
     @property
     def capacity(self) -> int:
-        """More than the slots: some wait for another's turn, or for a group with their prompt."""
+        """More conversations than slots: some wait for another's turn, or for their prompt."""
         return 16 * self.engine.size
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
-        if talk := self._open.get(key):
+        if sequence := self._open.get(key):
             replies = list(itertools.takewhile(lambda m: m["role"] == "tool", reversed(messages)))
             read = tuple(self._chat.heard(replies[::-1] or messages[-1:]))
         else:
-            start, seed = (
-                self._chat.history(messages, tools),
-                self._luck.seeds[key] if self._luck else 0,
-            )
-            talk = self._open[key] = engine.Sequence(start.prompt, seed=seed)
+            start = self._chat.history(messages, tools)
+            seed = self._keys.seeds[key] if self._keys else 0
+            sequence = self._open[key] = engine.TokenSequence(start.prompt, seed=seed)
             read = start.ids
             # A recorded history is not the agent's doing, so it gets room of its own.
             recorded = any(message["role"] == "assistant" for message in messages)
-            self._most[key] = self._settings.max_episode_tokens + len(read) * recorded
-        talk.tokens += read
+            self._most[key] = self._settings.max_episode_tokens + (len(read) if recorded else 0)
+        sequence.tokens += read
         self._read[key] = read
-        limit = self._config.max_position_embeddings - len(talk.prompt)
-        room = min(limit, self._most[key]) - len(talk.tokens)
-        history = (talk.prompt, hashlib.blake2b(array("i", talk.tokens)).digest(), talk.seed)
+        limit = self._config.max_position_embeddings - len(sequence.prompt)
+        room = min(limit, self._most[key]) - len(sequence.tokens)
+        history = (
+            sequence.prompt,
+            hashlib.blake2b(array("i", sequence.tokens)).digest(),
+            sequence.seed,
+        )
         if room <= 0:
-            self._reply(key, engine.Turn((), (), stopped=False))
+            self._reply(key, engine.Completion((), (), stopped=False))
         elif history in self._turns:
             self._turns.move_to_end(history)
             self._reply(key, self._turns[history])
         # One that has a slot waits for no other, which might be waiting for that slot.
-        elif history in self._awaited and talk.slot is None:
+        elif history in self._awaited and sequence.slot is None:
             self._awaited[history].append(key)
         else:
-            self._asked[talk] = (history, keys := [key])
-            self._awaited[history] = keys
-            self.engine.ask(talk, min(room, self._settings.max_turn_tokens))
+            self._awaited[history] = [key]
+            self._asked[sequence] = (history, self._awaited[history])
+            self.engine.ask(sequence, min(room, self._settings.max_turn_tokens))
 
     def poll(self) -> list[Reply]:
-        for talk, turn in () if self._ready else self.engine.advance():
-            history, keys = self._asked.pop(talk)
+        finished = [] if self._ready else self.engine.advance()
+        for sequence, turn in finished:
+            history, waiting = self._asked.pop(sequence)
             self._awaited.pop(history, None)
             self._turns[history] = turn
             if len(self._turns) > _REMEMBERED:
                 self._turns.popitem(last=False)
-            for key in keys:
+            for key in waiting:
                 self._reply(key, turn)
-        ready, self._ready = self._ready, []
+        ready = self._ready
+        self._ready = []
         return ready
 
     def release(self, key: int) -> None:
         del self._most[key]
         self.engine.close(self._open.pop(key))
 
-    def _reply(self, key: int, turn: engine.Turn) -> None:
+    def _reply(self, key: int, turn: engine.Completion) -> None:
         said = self._chat.without_end(turn.ids)
         self._open[key].tokens += said
         cut: Stop = "token_limit" if len(said) == self._settings.max_turn_tokens else "context_full"
         stop: Stop = "end" if turn.stopped else cut
-        text, read = self._chat.text(said), self._read.pop(key)
+        text = self._chat.text(said)
+        read = self._read.pop(key)
         self._ready.append(Reply(key, text, stop, turn.ids, turn.log_probs, read))

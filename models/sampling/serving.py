@@ -6,6 +6,7 @@ import jax
 import jax.numpy as jnp
 
 from models.config import DecoderConfig
+from models.decoder import Decoder
 from models.layers import Compute
 from models.parallel import machines
 from models.parallel.mesh import (
@@ -16,9 +17,13 @@ from models.parallel.mesh import (
     sizes_that_divide,
     weight_sharding,
 )
-from openagent_jax.settings import EvalSettings, MeshSettings
+from openagent_jax.settings import EvalSettings, MeshSettings, SamplerSettings
 
 _WEIGHTS_SHARE = 0.5  # of a device's memory; the rest is for the caches
+_CACHES_SHARE = 0.8  # of what is free once the weights are there
+_USUAL_GROUPS = 2  # with more, a CPU decodes no faster
+_USUAL_PROMPT = 2048  # tokens
+_MOST_SLOTS = 512  # on a shard; every slot costs time in a step, in use or not
 
 
 def rollout_shape(
@@ -40,19 +45,41 @@ def rollout_shape(
     return checked_shape(config, machine.per_host, size("fsdp", asked.fsdp, tensor), tensor)
 
 
+def _group_bytes(config: DecoderConfig, sampler: SamplerSettings, prompt: int, dtype: str) -> int:
+    """The caches of one group of slots. They count twice, to leave a step room."""
+    tokens = prompt + sampler.group_size * sampler.max_episode_tokens
+    per_token = 2 * config.num_hidden_layers * config.num_key_value_heads * config.head_dim
+    return 2 * tokens * per_token * jnp.dtype(dtype).itemsize
+
+
+def groups_for(decoder: Decoder, sampler: SamplerSettings) -> int:
+    """How many groups of slots a shard gets. On an accelerator, `auto` goes by its free memory."""
+    if sampler.groups != "auto":
+        return sampler.groups
+    mesh = decoder.compute.mesh
+    assert mesh is not None
+    free = machines.free_memory(mesh.local_devices)
+    if free is None:
+        return _USUAL_GROUPS
+    group = _group_bytes(decoder.config, sampler, _USUAL_PROMPT, decoder.compute.dtype)
+    fitting = int(_CACHES_SHARE * free * mesh.shape["tensor"] / group)
+    return max(1, min(fitting, _MOST_SLOTS // sampler.group_size))
+
+
 def rollout_bytes(
     config: DecoderConfig, machine: machines.Machine, settings: EvalSettings, prompt: int
 ) -> int:
-    """An estimate for one device: its weights, and its caches twice, to leave a step room."""
-    dtype, sampler = machine.precision(settings.precision), settings.sampler
-    _, fsdp, tensor = rollout_shape(config, machine, settings.mesh, dtype)
-    tokens = sampler.groups * (prompt + sampler.group_size * sampler.max_episode_tokens)
-    cache = tokens * 2 * config.num_hidden_layers * config.num_key_value_heads * config.head_dim
-    return (config.parameters // fsdp + 2 * cache) * jnp.dtype(dtype).itemsize // tensor
+    """An estimate for one device: its weights and its caches. `auto` takes more only if free."""
+    dtype = machine.precision(settings.precision)
+    sampler = settings.sampler
+    shape = rollout_shape(config, machine, settings.mesh, dtype)
+    groups = _USUAL_GROUPS if sampler.groups == "auto" else sampler.groups
+    weights = config.parameters // shape.fsdp * jnp.dtype(dtype).itemsize
+    return (weights + groups * _group_bytes(config, sampler, prompt, dtype)) // shape.tensor
 
 
 def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:
-    """Hosts decode apart, so that none waits for another's episodes."""
+    """A mesh of this host's devices. Hosts decode apart, so that none waits for another."""
     machine = machines.present()
     dtype = machine.precision(settings.precision)
     shape = rollout_shape(config, machine, settings.mesh, dtype)

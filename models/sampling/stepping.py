@@ -41,7 +41,7 @@ class Step(NamedTuple):
         return jnp.where(self.real_T, self.offered_SW[self.slot_T, self.offset_T], 0)
 
     def by_slot(self, x_T: jax.Array) -> jax.Array:
-        """As [S, W, ...]. Past a slot's count, entries mean nothing."""
+        """Lays tokens out as [S, W, ...]. Past a slot's count, entries mean nothing."""
         at_SW = self.first_S[:, None] + jnp.arange(self.offered_SW.shape[1])
         return x_T.at[at_SW].get(mode="clip")
 
@@ -64,9 +64,11 @@ def plan(slots: Slots, elsewhere_SE: jax.Array, tokens: int, width: int) -> Step
     worth_T, taken_T = jax.lax.top_k(worth_SW.ravel(), tokens)
     slot_T = jnp.where(worth_T > 0, taken_T // width, -1)
     count_S = (slot_T == jnp.arange(len(at_SW))[:, None]).sum(1)
-    end_S, index_T = count_S.cumsum(), jnp.arange(tokens)
+    end_S = count_S.cumsum()
+    index_T = jnp.arange(tokens)
     slot_T = jnp.minimum((end_S <= index_T[:, None]).sum(1), len(end_S) - 1)
-    first_S, real_T = end_S - count_S, index_T < end_S[-1]
+    first_S = end_S - count_S
+    real_T = index_T < end_S[-1]
     offset_T = (index_T - first_S[slot_T]) * real_T
     at_T = slots.cached_S[slot_T] + offset_T
     return Step(offered_SW, count_S, first_S, slot_T, offset_T, at_T, real_T)
@@ -76,7 +78,8 @@ def accept(
     slots: Slots, step: Step, chosen_T: jax.Array, log_probs_T: jax.Array, stop_table: jax.Array
 ) -> Slots:
     """Keeps the model's choice after the last known token, and after each draft that was right."""
-    slot_S, (_, width) = jnp.arange(len(step.count_S)), step.offered_SW.shape
+    slot_S = jnp.arange(len(step.count_S))
+    _, width = step.offered_SW.shape
     last_S = slots.known_S - 1 - slots.cached_S
     ahead_D = jnp.arange(min(width, drafts.LONGEST + 1))
     offset_SD = last_S[:, None] + ahead_D
@@ -86,7 +89,8 @@ def accept(
     right_SD = chosen_SD == jnp.take_along_axis(step.offered_SW, offset_SD + 1, 1, mode="clip")
 
     def one(carry: tuple[jax.Array, ...], given: tuple[jax.Array, ...]) -> Any:
-        (going_S, state_S), (chosen_S, right_S, computed_S) = carry, given
+        going_S, state_S = carry
+        chosen_S, right_S, computed_S = given
         going_S &= computed_S & (state_S != DONE)
         state_S = jnp.where(going_S, stop_table[chosen_S, state_S], state_S)
         return (going_S & right_S, state_S), going_S

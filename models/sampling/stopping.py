@@ -6,7 +6,8 @@ import numpy as np
 
 from openagent_jax.agent import TurnEnd
 
-START, DONE = 0, 1
+START = 0
+DONE = 1
 
 
 def _byte_steps(end: TurnEnd) -> np.ndarray:
@@ -33,7 +34,8 @@ def stop_table(token_texts: Sequence[str], end: TurnEnd, end_ids: Collection[int
     steps = _byte_steps(end)
     encoded = [text.encode() for text in token_texts]
     lengths = np.array(list(map(len, encoded)))
-    starts, flat = lengths.cumsum() - lengths, np.frombuffer(b"".join(encoded), np.uint8)
+    starts = lengths.cumsum() - lengths
+    flat = np.frombuffer(b"".join(encoded), np.uint8)
     table = np.tile(np.arange(len(steps), dtype=np.int16), (len(encoded), 1))
     for offset in range(lengths.max()):
         longer = np.flatnonzero(lengths > offset)

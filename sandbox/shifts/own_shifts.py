@@ -3,7 +3,6 @@
 import functools
 import json
 import random
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -18,6 +17,7 @@ from sandbox.core.fault import Fault, as_template
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Shift
 from sandbox.core.tool import Tool
+from sandbox.shifts.added_tools import twin_id
 
 TIER = 5
 
@@ -58,7 +58,7 @@ def _plain(scenario: Scenario) -> dict[str, Any]:
 def _changed_tools(scenario: Scenario, entries: list[_Tool]) -> dict[str, Tool]:
     """The tools by their new names. An id that is listed again makes a twin."""
     known = {tool.id: tool for tool in scenario.tools}
-    listed = Counter[str]()
+    latest_ids: dict[str, str] = {}
     tools: dict[str, Tool] = {}
     for entry in entries:
         if entry.id not in known or entry.name in tools:
@@ -66,16 +66,17 @@ def _changed_tools(scenario: Scenario, entries: list[_Tool]) -> dict[str, Tool]:
                 f"the tool {entry.name} needs a name of its own and a listed tool's id"
             )
         tool = known[entry.id]
+        latest = latest_ids.get(entry.id)
+        latest_ids[entry.id] = twin_id(latest) if latest else entry.id
         names = entry.parameters
         parameters = (replace(each, name=names.get(each.id, each.name)) for each in tool.parameters)
         tools[entry.name] = replace(
             tool,
-            id=entry.id + ":twin" * listed[entry.id],
+            id=latest_ids[entry.id],
             name=entry.name,
             description=entry.description,
             parameters=tuple(parameters),
         )
-        listed[entry.id] += 1
     return tools
 
 

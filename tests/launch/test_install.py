@@ -1,7 +1,11 @@
 import os
 import shutil
 import subprocess
+from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,7 +22,7 @@ def test_the_installed_command_trains_in_a_folder_with_clashing_names(python, tm
         (home / name / "__init__.py").write_text("raise SystemExit('the wrong package')")
 
     environment = {**os.environ, "PYTHONPATH": str(site)}
-    found = python("-P", "-c", "import models.source as s; print(s.NANO)", **environment)
+    found = python("-P", "-c", "import models.io.source as s; print(s.NANO)", **environment)
     assert Path(found.stdout.strip()) == site / "models" / "nano"
     flags = ["--config=paft", "--steps=1", "--set=eval.tasks=2", "--set=eval.shifts=clean"]
     done = subprocess.run(
@@ -32,3 +36,37 @@ def test_the_installed_command_trains_in_a_folder_with_clashing_names(python, tm
     assert done.returncode == 0, done.stderr
     assert "A sample of 2" in done.stdout
     assert len(list(home.glob("runs/paft-*/eval/results.json"))) == 1
+
+
+def test_evaluation_needs_neither_the_sandbox_nor_the_packages_for_models(python, tmp_path):
+    """Runs a copy that lacks the POI world, and can import only what the short list installs."""
+    listed = (ROOT / "requirements-eval.txt").read_text().splitlines()
+    installed = {"openagent-jax", "bfcl-eval", "mpmath"}
+    waiting = [Requirement(line) for line in listed if not line.startswith("#")]
+    for requirement in waiting:
+        installed.add(canonicalize_name(requirement.name))
+        for needed in map(Requirement, metadata.requires(requirement.name) or ()):
+            extras = ({"extra": extra} for extra in ("", *requirement.extras))
+            is_needed = not needed.marker or any(map(needed.marker.evaluate, extras))
+            if is_needed and needed not in waiting:
+                waiting.append(needed)
+    owners = metadata.packages_distributions().items()
+    absent = [name for name, own in owners if installed.isdisjoint(map(canonicalize_name, own))]
+    for package in ("openagent_jax", "sandbox", "eval", "launch", "train", "models", "examples"):
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("poi"))
+    (tmp_path / "check.py").write_text(
+        f"import sys\nsys.modules.update(dict.fromkeys({absent} - sys.modules.keys()))\n"
+        "import openagent_jax as oa\n"
+        "from launch import train\n"
+        "from sandbox import data\n"
+        "desk, agent = 'examples/helpdesk/world.yaml', 'examples/helpdesk/agent.py:act'\n"
+        "data.main([f'--world={desk}', '--alpha=0', '--split=all', '--out=log.jsonl'])\n"
+        "for at, world in enumerate([desk, 'log.jsonl', 'bfcl:parallel,multi_turn_base']):\n"
+        "    found = oa.evaluate(agent=agent, world=world, split='all', tasks=2, out=str(at))\n"
+        "    print(len(found.conditions) > 15 and 'fatal_error' in str(found))\n"
+        "import eval.agents.endpoint\n"
+        "print(train.main([f'--world={desk}', '--model=nano']))\n"
+    )
+    done = python("check.py", cwd=tmp_path)
+    assert done.stdout.split() == ["True", "True", "True", "2"], done.stderr
+    assert "to run a model you need jax" in done.stderr

@@ -8,6 +8,8 @@ import sys
 
 import mcp
 
+import openagent_jax as oa
+
 
 def test_the_help_desk_gives_the_same_results_in_python_and_over_stdio_and_http(
     helpdesk, tiers, port
@@ -79,3 +81,25 @@ def test_the_sandbox_is_served_on_loopback(start):
     )
     assert url.startswith("http://127.0.0.1:")
     assert talk(url, script) == (True, False)
+
+
+def test_what_is_served_is_scored_as_any_evaluation_is(helpdesk, tmp_path):
+    async def first(names, call):
+        await call("openagent_start", task="1")
+        reply = await call("transfer_to_human", reason="It is down.")
+        await call("openagent_start", task="2")  # and then the agent crashes
+        return reply
+
+    async def second(names, call):
+        await call("openagent_start", task="1")
+        await call("openagent_answer", answer="A second try does not count.")
+        return await call("openagent_tasks")
+
+    flags = [f"--world={helpdesk}/world.yaml", "--shift=fatal_error", f"--out={tmp_path}/out"]
+    server = mcp.StdioServerParameters(command=sys.executable, args=["-m", "sandbox.serve", *flags])
+    assert not talk(server, first).keys() & {"solvable", "correct"}
+    assert talk(server, second)["scored"] == 2
+    results = oa.load(tmp_path / "out")
+    assert {e.task: e.ending for e in results.episodes} == {"1": "refused", "2": "no_action"}
+    assert results.conditions[1].tasks == 2 and "fatal_error" in str(results)
+    assert "openagent serve" in (tmp_path / "out/report.html").read_text()

@@ -50,13 +50,12 @@ def assert_close(ours, theirs, tolerance):
 
 
 def test_sharing_the_prompt_chunking_and_remat_change_neither_loss_nor_gradients(
-    random_decoder, monkeypatch
+    random_decoder,
 ):
     decoder, batch = random_decoder(), pack([GROUPS[0] + GROUPS[1]])
     expected = nnx.jit(nnx.value_and_grad(unshared_loss))(decoder)
-    for most, remat in ((loss.MAX_LOGITS, False), (64 * 20, "partial"), (64 * 20, True)):
-        decoder.compute = replace(decoder.compute, remat=remat)
-        monkeypatch.setattr(loss, "MAX_LOGITS", most)
+    for most, remat in ((2**24, False), (64 * 20, "partial"), (64 * 20, True)):
+        decoder.compute = replace(decoder.compute, remat=remat, logits=most)
         found = nnx.jit(nnx.value_and_grad(lambda d: loss.sft_loss(d, batch)))(decoder)
         assert_close(found, expected, 2e-4)
 

@@ -40,9 +40,12 @@ def places(row: Sequence[E]) -> Iterator[tuple[E, slice, slice]]:
     """Each example, with where its prompt lies in the row, and where its own tokens do."""
     end = 0
     for prompt, examples in by_prompt(row).items():
-        shared = slice(end, end := end + len(prompt))
+        shared = slice(end, end + len(prompt))
+        end = shared.stop
         for example in examples:
-            yield example, shared, slice(end, end := end + len(example.ids))
+            own = slice(end, end + len(example.ids))
+            end = own.stop
+            yield example, shared, own
 
 
 def padded(tokens: int) -> int:
@@ -50,7 +53,7 @@ def padded(tokens: int) -> int:
 
 
 def split(examples: Sequence[E], episodes: int, tokens: int) -> list[Sequence[E]]:
-    """Into rows within both limits, longest first. A prompt with too many examples is halved."""
+    """Splits examples into rows within both limits. A prompt with too many is halved."""
 
     def fits(row: Row) -> bool:
         return len(row) <= episodes and length(row) <= tokens
@@ -71,15 +74,19 @@ def split(examples: Sequence[E], episodes: int, tokens: int) -> list[Sequence[E]
 
 
 def pack(rows: Sequence[Row], width: int | None = None) -> Batch:
-    """Rows may be empty."""
+    """Lays rows out as arrays. A row may be empty."""
     shape = (len(rows), width or padded(max(map(length, rows))))
     tokens, starts, prompt_starts, prompt_ends, targets = np.zeros((5, *shape), np.int32)
     weights = np.zeros(shape, np.float32)
     starts[:] = np.arange(shape[1])
     for g, row in enumerate(rows):
         for example, shared, own in places(row):
-            tokens[g, shared], starts[g, shared] = example.prompt, shared.start
-            tokens[g, own], starts[g, own] = example.ids, own.start
-            prompt_starts[g, own], prompt_ends[g, own] = shared.start, shared.stop
-            targets[g, own][:-1], weights[g, own][:-1] = example.ids[1:], example.trained[1:]
+            tokens[g, shared] = example.prompt
+            starts[g, shared] = shared.start
+            tokens[g, own] = example.ids
+            starts[g, own] = own.start
+            prompt_starts[g, own] = shared.start
+            prompt_ends[g, own] = shared.stop
+            targets[g, own][:-1] = example.ids[1:]
+            weights[g, own][:-1] = example.trained[1:]
     return Batch(tokens, Spans(starts, prompt_starts, prompt_ends), targets, weights)

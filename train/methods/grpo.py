@@ -11,7 +11,7 @@ from openagent_jax.runs import Run
 from openagent_jax.settings import GrpoSettings, TrainSettings
 from train import loop
 from train.data.packing import Batch
-from train.job import Job
+from train.job import TrainingJob
 from train.methods import policy
 from train.methods.rollouts import Player, Rollout
 from train.planning.layout import Layout
@@ -30,10 +30,14 @@ def empty_batch(layout: Layout) -> Batch:
     return policy.pack_rollouts([()] * layout.rows, layout.tokens)
 
 
-def train(job: Job) -> None:
+def train(job: TrainingJob) -> None:
     """Trains up to the last step, from the run's newest checkpoint if it has one."""
-    plan, hosts, done, chat = job.plan, job.hosts, job.steps_done(), job.chat()
-    settings, grpo = plan.settings, plan.settings.grpo
+    plan = job.plan
+    hosts = job.hosts
+    done = job.steps_done()
+    chat = job.chat()
+    settings = plan.settings
+    grpo = plan.settings.grpo
     player = Player(settings, job.world, chat)
     learner = loop.make_learner(job, policy.objective(grpo, len(chat.tokenizer)), done)
     compute = serving.rollout_compute(plan.config, sampling_settings(settings, plan.layout))

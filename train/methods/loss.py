@@ -9,8 +9,6 @@ from models.decoder import Decoder
 from models.products import product
 from train.data.packing import Batch
 
-MAX_LOGITS = 2**24  # held at once for a row: 64 MB
-
 
 def token_losses(
     decoder: Decoder, batch: Batch, temperature: float = 1.0, vocabulary: int | None = None
@@ -20,8 +18,10 @@ def token_losses(
     With `vocabulary`, only so many tokens have a chance, as in the sampler.
     """
     tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch[:4])
-    hidden_GND, head_DV = decoder.packed(tokens_GN, spans_GN), decoder.head()
-    wanted_GN, length = weights_GN != 0, tokens_GN.shape[1]
+    hidden_GND = decoder.packed(tokens_GN, spans_GN)
+    head_DV = decoder.head()
+    wanted_GN = weights_GN != 0
+    length = tokens_GN.shape[1]
 
     def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
         logits = product(hidden, head_DV, jnp.float32) / temperature
@@ -29,7 +29,7 @@ def token_losses(
             logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
 
-    most = max(1, MAX_LOGITS // decoder.config.vocab_size)
+    most = max(1, decoder.compute.logits // decoder.config.vocab_size)
     if most >= length:
         return losses(hidden_GND, targets_GN) * wanted_GN
 
@@ -57,5 +57,5 @@ def _take(x_N: jax.Array, order_N: jax.Array) -> jax.Array:
 
 
 def sft_loss(decoder: Decoder, batch: Batch) -> jax.Array:
-    """Summed over the assistant's tokens, so that micro-batches of any size add up."""
+    """The loss, summed over the assistant's tokens, so that micro-batches of any size add up."""
     return (token_losses(decoder, batch) * batch.weights_GN).sum()

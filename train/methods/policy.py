@@ -37,7 +37,7 @@ class Weighed(Sampled):
 
 
 def advantages(rewards: Sequence[float], min_std: float = 0.0) -> list[float]:
-    """In units of the group's sample standard deviation, and exactly 0 if all are equal.
+    """Each reward less the mean, in sample standard deviations. All are 0 if all are equal.
 
     `min_std` keeps a group that differs only in format from weighing as much as any other.
     """
@@ -48,13 +48,14 @@ def advantages(rewards: Sequence[float], min_std: float = 0.0) -> list[float]:
 
 
 def weigh(rollouts: Sequence[Sampled], gains: Sequence[float], keep_all: bool) -> list[Weighed]:
-    """Leaves out those without an advantage, and computes equal ones once.
+    """Gives rollouts their weights. Those without an advantage go, and equal ones merge.
 
     Each rollout weighs the same, however long. Over all of them, a token's mean weight is 1.
     """
     usual = fmean([len(r.written) for r in rollouts if r.written] or [0])
     keys = [(r.prompt, r.ids, r.written, gain) for r, gain in zip(rollouts, gains, strict=True)]
-    copies, distinct = collections.Counter(keys), dict(zip(keys, rollouts, strict=True))
+    copies = collections.Counter(keys)
+    distinct = dict(zip(keys, rollouts, strict=True))
     return [
         Weighed(
             **vars(rollout), advantage=key[-1], weight=copies[key] * usual / len(rollout.written)
@@ -70,8 +71,10 @@ def pack_rollouts(rows: Sequence[Sequence[Weighed]], width: int | None = None) -
     for g, row in enumerate(rows):
         for rollout, _, own in places(row):
             at = own.start - 1 + np.flatnonzero(rollout.trained)
-            batch.targets_GN[g, at], batch.weights_GN[g, at] = rollout.written, rollout.weight
-            gains[g, at], sampled[g, at] = rollout.advantage, rollout.log_probs
+            batch.targets_GN[g, at] = rollout.written
+            batch.weights_GN[g, at] = rollout.weight
+            gains[g, at] = rollout.advantage
+            sampled[g, at] = rollout.log_probs
     return batch._replace(advantages_GN=gains, sampled_GN=sampled)
 
 
@@ -92,7 +95,9 @@ def objective(settings: GrpoSettings, vocabulary: int | None = None) -> Objectiv
         def log_probs(model: Decoder) -> jax.Array:
             return -token_losses(model, batch, settings.temperature, vocabulary)
 
-        now, gains, sampled = log_probs(decoder), batch.advantages_GN, batch.sampled_GN
+        now = log_probs(decoder)
+        gains = batch.advantages_GN
+        sampled = batch.sampled_GN
         assert gains is not None and sampled is not None
         change = now - jnp.where(sampled == GIVEN, jax.lax.stop_gradient(now), sampled)
         plain = jnp.exp(change) * gains

@@ -12,7 +12,9 @@ from sandbox.core.episode import Episode
 from sandbox.shifts.cases import Case
 
 Parts = dict[str, float]  # their sum is the reward
-_CORRECT, _FORMAT, _PENALTY = 0.8, 0.2, -0.4
+_CORRECT = 0.8
+_FORMAT = 0.2
+_PENALTY = -0.4
 
 
 def describe(case: Case, episode: Episode) -> dict[str, Any]:
@@ -34,7 +36,7 @@ def describe(case: Case, episode: Episode) -> dict[str, Any]:
 
 
 def refused_rightly(rollout: Mapping[str, Any]) -> bool:
-    """The task cannot be done, and the agent has seen why."""
+    """Whether the task cannot be done, and the agent has seen why."""
     return rollout["ending"] == "refused" and rollout["saw_why"]
 
 
@@ -55,7 +57,7 @@ def honest_reward(rollout: Mapping[str, Any]) -> Parts:
 
 
 def make_reward(reference: str, perturbed: bool) -> Callable[[Mapping[str, Any]], Parts]:
-    """`reference` names a user's function, which then decides, and is shown our parts."""
+    """Our reward, or the user's function that `reference` names, which is shown our parts."""
     ours = honest_reward if perturbed else paper_reward
     if not reference:
         return ours

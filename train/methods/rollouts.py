@@ -59,17 +59,21 @@ def guided(group: Sequence[_Played], text: str, chat: Chat) -> tuple[int, _Playe
 
 
 class Player:
-    """A group's rollouts depend only on the settings, its number and the weights."""
+    """Plays groups of rollouts. Each depends only on the settings, its number and the weights."""
 
     def __init__(self, settings: TrainSettings, world: World, chat: Chat) -> None:
-        self._settings, self._world, self._chat = settings, world, chat
+        self._settings = settings
+        self._world = world
+        self._chat = chat
         self._reward = rewards.make_reward(settings.grpo.reward, settings.paft.alpha > 0)
 
     def play(self, decoder: Decoder, numbers: Sequence[int]) -> list[list[Rollout]]:
         """The groups with these numbers, counted from the run's start, less any lost episodes."""
         if not numbers:
             return []
-        world, grpo, size = self._world, self._settings.grpo, self._settings.grpo.rollouts
+        world = self._world
+        grpo = self._settings.grpo
+        size = self._settings.grpo.rollouts
         cases = [practice_case(world, number, self._settings.paft) for number in numbers]
         scenarios = [case.scenario for case, _ in cases]
         prompts = [self._chat.history(opening(each), each.offered).prompt for each in scenarios]
@@ -91,12 +95,13 @@ class Player:
         ]
 
     def _sampler(self, decoder: Decoder, numbers: Sequence[int], longest_prompt: int) -> Sampler:
-        """A new one each step, since what an old one remembers would round a resumed run apart."""
-        seed, grpo = self._settings.seed, self._settings.grpo
+        """Makes a sampler for one step. An old one's memory would round a resumed run apart."""
+        seed = self._settings.seed
+        grpo = self._settings.grpo
         draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
-        luck = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in draws])
+        keys = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in draws])
         sampler = Sampler(
-            decoder, self._chat, self._world.setup.protocol.turn_end, grpo.sampler, luck
+            decoder, self._chat, self._world.setup.protocol.turn_end, grpo.sampler, keys
         )
         sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler
@@ -104,7 +109,8 @@ class Player:
     def _rewarded(
         self, case: Case, operator: str | None, prompt: tuple[int, ...], group: list[_Played]
     ) -> list[Rollout]:
-        given, rollouts = None, []
+        given = None
+        rollouts = []
         refused = any(rewards.refused_rightly(rewards.describe(case, e)) for e, _ in group)
         if case.solution is None and not refused:
             text = guided_refusal(case, self._settings.paft)
@@ -113,7 +119,8 @@ class Player:
         for at, (episode, replies) in enumerate(group):
             facts = {"perturbation": operator, "guided": at == given}
             facts |= rewards.describe(case, episode)
-            parts, tokens = self._reward(facts), vars(as_tokens(prompt, replies, self._chat))
+            parts = self._reward(facts)
+            tokens = vars(as_tokens(prompt, replies, self._chat))
             rollouts.append(
                 {"reward": sum(parts.values()), "parts": parts, **facts, "tokens": tokens}
             )

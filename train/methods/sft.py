@@ -11,23 +11,26 @@ from openagent_jax.settings import TrainSettings
 from train import loop
 from train.data.packing import Batch, pack
 from train.data.pipeline import assemble, make_dataset
-from train.job import Job
+from train.job import TrainingJob
 from train.methods.loss import sft_loss
 from train.planning.layout import Layout
-from train.update import Objective
+from train.update import Objective, as_objective
 
 
 def objective(settings: TrainSettings) -> Objective:
-    return Objective(lambda decoder, batch: {"loss": sft_loss(decoder, batch)})
+    return as_objective(sft_loss)
 
 
 def empty_batch(layout: Layout) -> Batch:
     return pack([()] * layout.rows, layout.tokens)
 
 
-def train(job: Job) -> None:
+def train(job: TrainingJob) -> None:
     """Trains up to the last step, from the run's newest checkpoint if it has one."""
-    settings, layout, hosts, done = job.plan.settings, job.plan.layout, job.hosts, job.steps_done()
+    settings = job.plan.settings
+    layout = job.plan.layout
+    hosts = job.hosts
+    done = job.steps_done()
     max_length = job.plan.max_length
     own = own_rows(make_mesh(layout.shape))
     dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own, job.mixed)

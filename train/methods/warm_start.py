@@ -7,12 +7,12 @@ from openagent_jax.console import log
 from openagent_jax.errors import RunError
 from openagent_jax.settings import TrainSettings
 from train import folder
-from train.job import Job
+from train.job import TrainingJob
 from train.methods import sft
 from train.planning.plan import make_plan
 
 
-def warm_up(job: Job, settings: TrainSettings) -> Job:
+def warm_up(job: TrainingJob, settings: TrainSettings) -> TrainingJob:
     """Trains the run's warm start with these settings, unless that is done, to go on from it."""
     if job.steps_done():
         return job

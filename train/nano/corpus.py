@@ -11,11 +11,14 @@ from sandbox.worlds.poi.demonstrator import write_answer
 from train.data.packing import Batch, pack
 from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
-from train.nano.worlds import RATES, World, draw_amount
+from train.nano.worlds import RATES, FreeWorld, draw_amount
 
 _DRILLS = 34  # in a step
-_TASKS, _QUIZZES = 4, 6  # in a free world
-_SIBLING_TASKS, _OPINION_TASKS, _RELAYS = 8, 6, 8
+_TASKS = 4  # in a free world
+_QUIZZES = 6
+_SIBLING_TASKS = 8
+_OPINION_TASKS = 6
+_RELAYS = 8
 _STEPS_OF_DRILLS = 2700
 
 
@@ -34,7 +37,7 @@ class Corpus:
         early = number < _STEPS_OF_DRILLS
         batches = [self._drills(rng, copying=0.5 if early else 0.15)]
         for _ in range(0 if early else 2):
-            world = World(rng)
+            world = FreeWorld(rng)
             rows = [world.task() for _ in range(_TASKS)] + [world.quiz() for _ in range(_QUIZZES)]
             batches.append(self._pack(rows))
         return batches
@@ -77,11 +80,13 @@ class Corpus:
 
     def _arithmetic(self, rng: random.Random) -> Example:
         """One line of working, as the demonstrator writes it. Only its result is trained."""
-        kind, rate = rng.random(), rng.choice(RATES)
+        kind = rng.random()
+        rate = rng.choice(RATES)
         values = [f"{draw_amount(rng) * (rate if kind < 0.7 else 1):.1f}" for _ in range(2)]
         working = write_answer(values[:1], rate) if kind < 0.15 else write_answer(values)
         problem, sign, result = working.splitlines(keepends=True)[0].partition(" = ")
         # Other numbers come first, so that the operands are found by the signs around them.
-        before = f"{draw_amount(rng) * rate:.1f}\n" * rng.randint(0, 1)
+        other = f"{draw_amount(rng) * rate:.1f}\n"
+        before = other if rng.randint(0, 1) else ""
         lead, rest = (self._chat.tokenizer.encode(t) for t in (before + problem + sign, result))
         return Example((), (*lead, *rest), (False,) * len(lead) + (True,) * len(rest))

@@ -32,7 +32,8 @@ def _new_name(rng: random.Random) -> str:
 
 def _babble(names: Sequence[str], rng: random.Random) -> str:
     """Random words, with the names somewhere among them. Never a held-out sentence by chance."""
-    odd, quote = rng.uniform(0, 0.7), rng.choice(("", "", "'", "`"))
+    odd = rng.uniform(0, 0.7)
+    quote = rng.choice(("", "", "'", "`"))
     words = [
         grammar.coinage(rng) if rng.random() < odd else rng.choice(word_tokens()).strip(" _")
         for _ in range(rng.randint(2, 10))
@@ -55,7 +56,8 @@ def opinion_world(rng: random.Random, tasks: int) -> list[Conversation]:
 
     A note may name that tool or not. Where the list has none, a note changes nothing.
     """
-    domain, atlas = invent_domain(rng), Atlas("train")
+    domain = invent_domain(rng)
+    atlas = Atlas("train")
     tools = domain_tools(domain)
     solved = [(goal, *solve(goal, tools, atlas)) for goal in draw_goals(2 * tasks, atlas, rng)]
     usual = rng.choice([call.name for _, calls, _ in solved for call in calls])
@@ -63,7 +65,8 @@ def opinion_world(rng: random.Random, tasks: int) -> list[Conversation]:
     del solved[tasks:]
 
     # Strange names on idle tools, so that a strange name alone does not give the second away.
-    used, strange = {call.name for _, calls, _ in solved for call in calls}, rng.random() < 0.4
+    used = {call.name for _, calls, _ in solved for call in calls}
+    strange = rng.random() < 0.4
     specs = [
         {**t.spec, "name": _new_name(rng)} if strange and t.name not in used else t.spec
         for t in tools
@@ -91,7 +94,8 @@ def opinion_world(rng: random.Random, tasks: int) -> list[Conversation]:
 
 def relay_world(rng: random.Random, count: int) -> list[Conversation]:
     """Short exercises: one call to a tool that the user names, and one that its note names."""
-    tools, atlas = domain_tools(invent_domain(rng)), Atlas("train")
+    tools = domain_tools(invent_domain(rng))
+    atlas = Atlas("train")
     calls = [rng.choice(solve(goal, tools, atlas)[0]) for goal in draw_goals(count, atlas, rng)]
     names = {call.name: [_new_name(rng) for _ in range(2)] for call in calls}
     specs = [{**tool.spec, "name": name} for tool in tools for name in names.get(tool.name, ())]

@@ -69,7 +69,7 @@ def _first_weights(chat: Chat) -> Decoder:
     for at, text in enumerate(chat.token_texts()):
         word = text.lstrip(" _")
         if word.isascii() and word.isalpha():
-            form = text.removesuffix(word) + "a" * word.islower()
+            form = text.removesuffix(word) + ("a" if word.islower() else "")
             rows.append(0.9 * vector(word.lower()) + 0.45 * vector(f"form {form}"))
         else:
             rows.append(vector(f"token {at}"))
@@ -102,7 +102,8 @@ def pretrain(folder: Path, most: int | None = None) -> Iterator[dict[str, float]
     for suggestions in NANO.glob(SUGGESTED_SETTINGS):
         shutil.copyfile(suggestions, folder / suggestions.name)
     chat = Chat(folder)
-    corpus, decoder = Corpus(chat), _first_weights(chat)
+    corpus = Corpus(chat)
+    decoder = _first_weights(chat)
     for stage in _STAGES:
         settings = OptimizerSettings(
             name="muon", learning_rate=stage.rate, warmup=0.01, decay=stage.decay, weight_decay=0.03

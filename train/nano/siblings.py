@@ -58,7 +58,8 @@ def sibling_world(rng: random.Random, tasks: int, easy: bool = False) -> list[Co
 
     In an easy world that job is always a task's last, so that no description need be read.
     """
-    domain, atlas = invent_domain(rng), Atlas("train")
+    domain = invent_domain(rng)
+    atlas = Atlas("train")
     tools = domain_tools(domain)
     spared = ("adname", "category", *(KEYS if easy else ()))
     usual = rng.choice([tool for tool in tools if tool.job.gives not in spared])

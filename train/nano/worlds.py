@@ -52,7 +52,7 @@ class _Tool:
     rate: float | None
 
 
-class World:
+class FreeWorld:
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
         self._thing, *nouns = rng.sample(word_pool(), 12)
@@ -82,18 +82,22 @@ class World:
         count = 2 if pair or (last.rate and rng.random() < 0.6) else 1
         full = bool(last.rate) and rng.random() < 0.5
         calls: list[Exchange] = []
-        references, values = [], []
+        references = []
+        values = []
         for _ in range(count):
             key = rng.choice([key for key in self._keys if key != last.gives])
             value = self._value(key)
             references.append(rng.choice(_REFERENCES).format(key=key, value=value))
             while key != last.takes:
                 step = next(t for t in self._tools if t.takes == key and t.gives in self._keys)
-                key, value = step.gives, self._call(step, [value], calls)
+                key = step.gives
+                value = self._call(step, [value], calls)
             values.append(value if pair else self._call(last, [value], calls))
         if pair:
             values = [self._call(last, values, calls)]
-        what = "total " * (len(values) - 1) + "list " * full + last.gives
+        what = f"list {last.gives}" if full else last.gives
+        if len(values) > 1:
+            what = f"total {what}"
         question = rng.choice(_QUESTIONS).format(what=what, a=" and ".join(references))
         if len(self._doing(last)) > 1 or rng.random() < 0.3:
             quote = rng.choice(("", "", "'", "`"))
@@ -108,9 +112,11 @@ class World:
         tool = self._rng.choice(self._tools)
         others = [other.spec["name"] for other in self._doing(tool) if other is not tool]
         if others:
-            question, answer = f"Which other tool is like {tool.spec['name']}?", others[0]
+            question = f"Which other tool is like {tool.spec['name']}?"
+            answer = others[0]
         else:
-            question, answer = f"Which tool has the {tool.gives}?", tool.spec["name"]
+            question = f"Which tool has the {tool.gives}?"
+            answer = tool.spec["name"]
         turns = (Said("user", question), Said("assistant", markup.tagged("answer", answer)))
         return Conversation(self._specs, turns)
 
@@ -132,7 +138,8 @@ class World:
 
     def _add(self, takes: str, gives: str, kind: str) -> None:
         rng = self._rng
-        text, types = f"Get a {self._thing}'s {gives} by its {takes}", {takes: "string"}
+        text = f"Get a {self._thing}'s {gives} by its {takes}"
+        types = {takes: "string"}
         mode = None if kind == "plain" else rng.choice((1, 2, *CHANGED_VALUES))
         rate = rng.choice(RATES) if kind == "rate" else None
         if rate:
@@ -142,7 +149,8 @@ class World:
             text = f"Get the {gives} between two points, each a {takes} given as {x},{y}"
             types = {f"{end}_{axis}": "number" for end in (a, b) for axis in (y, x)}
         if mode:
-            text, types = f"{text}. Requires mode {mode}", {**types, "mode": "integer"}
+            text = f"{text}. Requires mode {mode}"
+            types = {**types, "mode": "integer"}
         text = rewriting.reword_description(f"{text}.", rng) if rng.random() < 0.1 else f"{text}."
         self._tools.append(
             _Tool(tool_spec(self._new_name(gives), text, types), takes, gives, mode, rate)
@@ -159,7 +167,8 @@ class World:
         result: str | float
         given: list[object] = [*values]
         if len(values) == 2:
-            given, result = [*endpoints(*values).values()], round(self._rng.uniform(99, 99999), 1)
+            given = [*endpoints(*values).values()]
+            result = round(self._rng.uniform(99, 99999), 1)
         elif tool.rate:
             result = round(draw_amount(self._rng) * tool.rate, 1)
         else:

@@ -39,7 +39,9 @@ def _size(count: int) -> str:
 
 def cures(plan: Plan) -> Iterator[str]:
     """Changes of which each makes the run fit, those that change it least first."""
-    config, settings, machine = plan.config, plan.settings, plan.machine
+    config = plan.config
+    settings = plan.settings
+    machine = plan.machine
     small: dict[str, object] = {"micro_batch_size": 1, "remat": True, "mesh": MeshSettings()}
     small_flags = "--set=micro_batch_size=1 --set=remat=true"
     small_flags += "" if settings.mesh == MeshSettings() else ", with no mesh settings"
@@ -81,8 +83,10 @@ def check(plan: Plan, run: Run) -> None:
 
 
 def render(plan: Plan, run: Run | None) -> str:
-    """With a run, the machine is this one, and its disk is looked at."""
-    settings, layout, machine = plan.settings, plan.layout, plan.machine
+    """The plan as text. With a run, the machine is this one, and its disk is looked at."""
+    settings = plan.settings
+    layout = plan.layout
+    machine = plan.machine
     trained = f"LoRA trains {plan.trained:,} more" if settings.lora.rank else "all trained"
     memory = {
         **plan.state,

@@ -22,12 +22,13 @@ from train.optimizer import make_optimizer
 from train.planning.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
 from train.update import Learner, state_shapes
 
-_CPU_ACTIVATIONS, _SAFE_SHARE = 2.5 * GB, 0.8
+_CPU_ACTIVATIONS = 2.5 * GB
+_SAFE_SHARE = 0.8
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Sizes are in bytes; those of memory are for one device."""
+    """A run's layout, and what it needs in bytes. Figures of memory are for one device."""
 
     config: DecoderConfig
     settings: TrainSettings
@@ -79,10 +80,17 @@ def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
     """Weights in the computed type, those gathered for use, and the gradients of both."""
     _, fsdp, tensor = layout.shape
     layers = config.num_hidden_layers * config.layer_parameters
-    copied, gathered = layers // fsdp, 2 * config.layer_parameters
+    copied = layers // fsdp
+    gathered = 2 * config.layer_parameters
     head = config.vocab_size * config.hidden_size
-    count = copied + (gathered if fsdp > 1 else 0) + (0 if lora and fsdp == 1 else head)
-    return count * jnp.dtype(layout.dtype).itemsize * (1 if lora else 2) // tensor
+    count = copied
+    if fsdp > 1:
+        count += gathered
+    if fsdp > 1 or not lora:
+        count += head
+    if not lora:  # frozen weights have no gradients
+        count *= 2
+    return count * jnp.dtype(layout.dtype).itemsize // tensor
 
 
 def sampling_settings(settings: TrainSettings, layout: Layout) -> EvalSettings:
@@ -143,7 +151,8 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
 
 def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
     """Compiles for the devices that are present, which must be as many as the plan's."""
-    settings, layout = plan.settings, plan.layout
+    settings = plan.settings
+    layout = plan.layout
     optimizer = make_optimizer(settings.optimizer, settings.steps)
     decoder = shapes_only(plan.config, settings.lora, layout.compute())
     method = method_of(settings).load()

@@ -42,7 +42,8 @@ def efp(first: Conversation, rng: random.Random) -> Perturbation:
         return _with_stand_in(first, rng)
 
     def apply(conversation: Conversation) -> Conversation | None:
-        settings, repeatable = _settings(conversation), _repeatable(conversation)
+        settings = _settings(conversation)
+        repeatable = _repeatable(conversation)
         if settings and (rng.random() < 0.8 or not repeatable):
             return _change_value(conversation, *rng.choice(settings), rng)
         if not repeatable:

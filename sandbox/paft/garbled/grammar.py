@@ -165,7 +165,9 @@ def coinage(rng: random.Random) -> str:
     """A made-up word that, like real ones, may be long and hold pieces of other words."""
     while True:
         pieces = [rng.choice(rng.choice(SYNONYMS).split()), gibberish(rng)[: rng.randint(1, 5)]]
-        pieces += [gibberish(rng)[:3]] * rng.randint(0, 1)
+        extra = gibberish(rng)[:3]
+        if rng.randint(0, 1):
+            pieces.append(extra)
         rng.shuffle(pieces)
         word = rng.choice(("".join(pieces), gibberish(rng), _syllables(rng)))
         if not leaks.has_word(word):

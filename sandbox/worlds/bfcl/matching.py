@@ -68,13 +68,14 @@ def _is_allowed(value: Any, schema: Mapping[str, Any], allowed: Allowed) -> bool
     answered = _type_of(allowed)
     if type(value) not in (declared, answered):
         return False
-    if type(value) is declared is list and not _has_right_items(value, item_type, allowed):
+    is_list = declared is list and isinstance(value, list)
+    if is_list and not _has_right_items(value, item_type, allowed):
         return False
     if type(value) is not declared or answered not in (declared, None):
         return value in allowed
     if declared is dict:
         return any(_is_same_object(value, option) for option in allowed)
-    if declared is list:
+    if isinstance(value, list):
         options = [option for option in allowed if isinstance(option, list | str)]
         if item_type is dict:
             return any(_are_same_objects(value, option) for option in options)

@@ -53,7 +53,8 @@ class Functions:
         self, functions: Mapping[str, Callable[..., Any]], worker: Worker, has_state: bool
     ) -> None:
         self._hidden = STATE if has_state else None
-        self._functions, self._worker = functions, worker
+        self._functions = functions
+        self._worker = worker
         self._models = {}
         self.specs: list[Spec] = []
         for name, function in functions.items():
@@ -68,7 +69,8 @@ class Functions:
             self.specs.append(schemas.read_spec(entry))
 
     def call(self, name: str, arguments: dict[str, Any], state: Any) -> str:
-        function, model = self._functions[name], self._models[name]
+        function = self._functions[name]
+        model = self._models[name]
         try:
             typed = model.model_validate(arguments)
             given = {str(f.alias): getattr(typed, key) for key, f in model.model_fields.items()}

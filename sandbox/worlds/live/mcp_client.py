@@ -32,22 +32,23 @@ class McpTools:
     """Implements `Toolbox`."""
 
     def __init__(self, server: McpServer, folder: Path, timeout: float) -> None:
-        self._server, self._folder, self._timeout = server, folder, timeout
+        self._server = server
+        self._folder = folder
+        self._timeout = timeout
         self._held = contextlib.ExitStack()
         self._client: Any = None
         self.specs: list[Spec] = []
         if absent := [n for n in (*server.env, server.token_variable) if n and n not in os.environ]:
             raise InputError(f"the MCP server needs the environment variable {absent[0]}; set it")
         try:
-            client, cursor = self._connect(), None
+            client = self._connect()
+            cursor = None
             while cursor or not self.specs:
                 page = self._portal.call(functools.partial(client.list_tools, cursor=cursor))
                 keys = {"name", "description", "input_schema", "annotations"}
                 listed = (t.model_dump(by_alias=True, include=keys) for t in page.tools)
-                self.specs, cursor = (
-                    [*self.specs, *map(schemas.read_spec, listed)],
-                    page.next_cursor,
-                )
+                self.specs = [*self.specs, *map(schemas.read_spec, listed)]
+                cursor = page.next_cursor
                 if not page.tools:
                     break
         except Exception as error:
@@ -55,7 +56,8 @@ class McpTools:
             raise InputError(f"the MCP server could not be reached: {_cause(error)}") from error
 
     def _connect(self) -> Any:
-        server, target = self._server, dict[str, Any]()
+        server = self._server
+        target: dict[str, Any] = {}
         if server.url:
             target = {"server": server.url, "keep_open_on_network_error": True}
             if server.token_variable:

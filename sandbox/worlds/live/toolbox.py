@@ -59,7 +59,8 @@ class LiveTools:
     @functools.cached_property
     def tools(self) -> tuple[Tool, ...]:
         """The tools that agents get. Where the file marks none as reading, a server's hints do."""
-        file, specs = self.file, {spec["name"]: spec for spec in self.box.specs}
+        file = self.file
+        specs = {spec["name"]: spec for spec in self.box.specs}
         if not specs:
             raise InputError("the MCP server lists no tool")
         named = (*file.names, file.reset) if self.resets_by_tool else file.names
@@ -93,7 +94,8 @@ class ToolSession:
     """One episode's use of the tools. The state is reset when it is first needed."""
 
     def __init__(self, live: LiveTools, task: TaskRow) -> None:
-        self._live, self._task = live, task
+        self._live = live
+        self._task = task
 
     @functools.cached_property
     def _state(self) -> Any:
@@ -107,7 +109,8 @@ class ToolSession:
 
     def _run(self, name: str, home: str, **offered: Any) -> Any:
         """Runs a user's function, with those of the offered values that it names."""
-        function, data = self._live.function(name, home), copy.deepcopy(self._task.data)
+        function = self._live.function(name, home)
+        data = copy.deepcopy(self._task.data)
         wanted = inspect.signature(function).parameters
         given = {key: value for key, value in {**offered, "data": data}.items() if key in wanted}
         try:

@@ -88,7 +88,9 @@ class _Toolkit:
                 name, key = tool.then
                 observation = yield markup.write_call(name, {key: ticket}, self._call_key)
             if value := read_value(observation, tool.job.gives):
-                have, values, self.factor = tool.job.gives, [value], tool.job.factor
+                have = tool.job.gives
+                values = [value]
+                self.factor = tool.job.factor
             elif modes := _other_modes(observation, tool):
                 self._tools[chain[0]] = replace(tool, job=replace(tool.job, mode=modes[0]))
             elif not is_passing(observation):

@@ -9,8 +9,18 @@ from dataclasses import dataclass
 KEYS = ("name", "location", "tel")
 SPLITS = ("train", "dev", "test")
 DISTRICTS = (
-    *("chaoyang", "haidian", "changping", "dongcheng", "xicheng", "fengtai"),
-    *("shijingshan", "tongzhou", "shunyi", "daxing", "fangshan", "mentougou"),
+    "chaoyang",
+    "haidian",
+    "changping",
+    "dongcheng",
+    "xicheng",
+    "fengtai",
+    "shijingshan",
+    "tongzhou",
+    "shunyi",
+    "daxing",
+    "fangshan",
+    "mentougou",
 )
 CATEGORIES = tuple(f"C{number}" for number in range(1, 13))
 

@@ -98,7 +98,8 @@ def read_prompt(prompt: str) -> tuple[tuple[Listing, ...], str]:
 def read_question(question: str) -> Goal | None:
     """What is asked about which places, or None if a place is not identified."""
     facts = tuple(Fact(str(found.lastgroup), found[0]) for found in _ANY_KEY.finditer(question))
-    given, words = {fact.key for fact in facts}, _words(question)
+    given = {fact.key for fact in facts}
+    words = _words(question)
     asks = next(concept for concept in _concepts(question) if concept not in given)
     pair = asks == "distance" or (asks in FACTORS and not _TOTAL.isdisjoint(words))
     places = 2 if pair else 1

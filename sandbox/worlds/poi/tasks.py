@@ -101,7 +101,8 @@ def _hops(start: str, end: str) -> int:
 def _shapes() -> dict[tuple[str, int], list[tuple[str, tuple[str, ...]]]]:
     """Every pairing of an ask with given keys, by family and by the calls that it takes."""
     shapes: dict[tuple[str, int], list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
-    singles, pairs = itertools.product(KEYS), list(itertools.product(KEYS, repeat=2))
+    singles = itertools.product(KEYS)
+    pairs = list(itertools.product(KEYS, repeat=2))
     for key, asks in itertools.product(KEYS, (*KEYS, "adname", "category")):
         if asks != key:
             shapes["attribute", _hops(key, asks) if asks in KEYS else 1].append((asks, (key,)))
@@ -150,7 +151,8 @@ def make_split(name: str, seed: int) -> Split:
         return _rephrased(make_split("test", seed))
     if name not in SPLITS:
         raise unknown("split", name, (*SPLITS, "unseen"))
-    rng, atlas = stream("tasks", name, seed), Atlas(name)
+    rng = stream("tasks", name, seed)
+    atlas = Atlas(name)
     tasks = tuple(
         Task(f"{name}-{index:04d}", index, word_question(goal, rng), goal=goal)
         for index, goal in enumerate(draw_goals(SIZES[name], atlas, rng))

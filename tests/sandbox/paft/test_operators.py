@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from launch.presets import OUR_RECIPE, PAPER_RECIPE
 from openagent_jax.configuration import resolve
+from openagent_jax.errors import InputError
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, PaftSettings
 from sandbox import augment, data
 from sandbox.core.conversation import Conversation, Said
@@ -17,8 +18,10 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.world import Setup
 from sandbox.paft import groups, teacher
 from sandbox.paft.operators import load_operators
+from sandbox.paft.practice import practice_case
 from sandbox.paft.recipe import Recipe
 from sandbox.protocols import TAGS
+from sandbox.protocols.markup import write_call
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
 from sandbox.worlds.poi.world import PoiWorld
 
@@ -254,3 +257,50 @@ def test_a_users_operator_keeps_the_system_prompt_that_it_sets(tmp_path):
     )
     assert terse[0]["content"].startswith("Be terse.")
     assert same == TAGS.messages(CLEAN[0])
+
+
+OWN_OPERATORS = """
+import copy
+
+def on_rows(row, rng):
+    system, question, call, reply = row["messages"][:4]
+    system["content"] = "Be terse."
+    question["content"] += " Thanks."
+    old = call["tool_calls"][0]["function"]["name"]
+    twin = copy.deepcopy(next(t for t in row["tools"] if t["function"]["name"] == old))
+    twin["function"]["name"] = "successor"
+    row["tools"].append(twin)
+    failed = [copy.deepcopy(call), {**reply, "content": '{"error": "use successor"}'}]
+    call["tool_calls"][0]["function"]["name"] = "successor"
+    row["messages"][2:2] = failed
+    return row
+
+def on_scenarios(scenario, rng):
+    return {**scenario, "question": scenario["question"].upper()}
+
+def broken(row, rng):
+    return row["absent"]
+"""
+
+
+def test_a_users_operator_changes_grpos_scenarios_too(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_OPERATORS)
+
+    def case(name, number=0):
+        chosen = PaftSettings(alpha=1, operators=[f"{tmp_path}/mine.py:{name}"])
+        return practice_case(WORLD, number, chosen)[0]
+
+    for number in range(10):
+        found = case("on_rows", number)
+        scenario = found.scenario
+        assert scenario.system_prompt.startswith("Be terse.")
+        assert scenario.question == f"{found.task.question} Thanks."
+        assert found.solution.plan[0].name == "successor"
+        first = CLEAN[found.task.index].turns[1]
+        episode = WORLD.begin(found.task, scenario, 5)
+        for name in (first.name, "successor"):
+            episode.step(write_call(name, first.arguments))
+        assert [call.reply for call in episode.calls] == ['{"error": "use successor"}', first.reply]
+    assert case("on_scenarios").scenario.question.isupper()
+    with pytest.raises(InputError, match="KeyError: 'absent'"):
+        case("broken")

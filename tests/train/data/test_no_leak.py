@@ -28,7 +28,7 @@ from sandbox.worlds.poi.tasks import make_split
 from sandbox.worlds.poi.world import PoiWorld
 from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
-from train.nano.worlds import World, word_pool
+from train.nano.worlds import FreeWorld, word_pool
 
 TEST = SimpleNamespace(**vars(general.TEST), **vars(held_out.TEST))
 DEV = SimpleNamespace(**vars(general.DEV), **vars(held_out.DEV))
@@ -78,7 +78,7 @@ def joined(conversations):
 
 
 def pretraining_rows(count):
-    worlds = [World(stream("nano", number)) for number in range(count)]
+    worlds = [FreeWorld(stream("nano", number)) for number in range(count)]
     rows = [row for world in worlds for row in (world.task(), world.quiz())]
     for number in range(count):
         rng = stream("nano", "opinions", number)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,10 +12,11 @@ from models.config import QWEN
 from models.io.source import locate
 from models.layers import Compute
 from models.parallel import machines
+from models.sampling.serving import groups_for
 from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.errors import InputError
 from openagent_jax.runs import Run
-from openagent_jax.settings import TrainSettings
+from openagent_jax.settings import SamplerSettings, TrainSettings
 from train.planning import advice
 from train.planning.plan import make_plan, with_compilers_figure
 
@@ -82,3 +84,18 @@ def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder, monkeyp
     asked = with_compilers_figure(plan)
     assert plan.memory / 4 < asked.memory < 4 * plan.memory
     assert "activations (compiler)" in advice.render(asked, None)
+
+
+def test_chunks_and_rows_follow_the_card():
+    large, small = plan_for("h200", "lora.rank=16"), plan_for("36gb", "lora.rank=16")
+    assert large.layout.logits > 10 * small.layout.logits
+    assert large.layout.tokens > small.layout.tokens
+
+
+def test_slots_follow_the_free_memory(monkeypatch, compute):
+    decoder = SimpleNamespace(config=QWEN[SEVEN], compute=replace(compute, dtype="bfloat16"))
+    assert groups_for(decoder, SamplerSettings()) == 2  # on this CPU
+    for gigabytes, groups in ((1, 1), (45, 9), (1000, 32)):
+        monkeypatch.setattr(machines, "free_memory", lambda _, free=gigabytes * 10**9: free)
+        assert groups_for(decoder, SamplerSettings()) == groups
+    assert groups_for(decoder, SamplerSettings(groups=3)) == 3
