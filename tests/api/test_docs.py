@@ -2,9 +2,14 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+from launch import cli
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -32,3 +37,46 @@ def test_the_apis_example(capsys):
     ((_, program),) = blocks("python.md")
     exec(program, {})
     assert "('clean', None, 1.0)" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_training_tutorial_with_fewer_steps_and_tasks(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for _, text in blocks("train-a-robust-agent.md"):
+        for line in re.sub(r"(--steps|--tasks)=\d+", r"\1=1", text).splitlines():
+            monkeypatch.setattr(sys, "argv", line.split())
+            assert cli.main() == 0, line
+    assert "It fits in memory" in capsys.readouterr().out
+    assert (tmp_path / "runs/paft/export/model.safetensors").exists()
+
+
+def test_the_shift_on_the_page_about_extending(python, tmp_path):
+    for package in ("openagent_jax", "sandbox", "eval"):
+        shutil.copytree(DOCS.parent / package, tmp_path / package)
+    ((_, module),) = blocks("extending.md")
+    (tmp_path / module.splitlines()[0].removeprefix("# ")).write_text(module)
+    (line,) = re.findall(r"^    _Targeted.*\n", (DOCS / "extending.md").read_text(), re.MULTILINE)
+    catalogue = tmp_path / "sandbox/shifts/catalogue.py"
+    text = catalogue.read_text().replace("import interaction", "import blank, interaction")
+    catalogue.write_text(
+        text.replace('    Shift("format_shift"', f'{line}    Shift("format_shift"')
+    )
+    desk = DOCS.parent / "examples/helpdesk"
+    flags = [f"--world={desk}/world.yaml", f"--agent={desk}/agent.py:act"]
+    done = python("-m", "eval.tiers", *flags, "--shifts=blank_description", cwd=tmp_path)
+    assert re.search(r"blank_description\n  \w+ +[1-9]", done.stdout), done.stderr
+
+
+def test_links_and_paths_lead_somewhere():
+    root = DOCS.parent
+    for page in [*DOCS.glob("*.md"), *root.glob("*.md"), root / "models/nano/README.md"]:
+        text = page.read_text()
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in slugs, (page.name, file, anchor)
+        for path in re.findall(r"`((?:sandbox|models|train|eval|launch|tests)/\S+\.py)`", text):
+            assert (root / path).exists() or f"# {path}" in text, (page.name, path)

@@ -44,7 +44,7 @@ def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
     assert "run/eval/results.json" in bucket
 
 
-def test_two_hosts_merge_their_episodes(bucket, start_two, tmp_path):
+def test_two_hosts_merge_their_episodes(bucket, start, start_two, tmp_path):
     flags = [f"--agent={agents.__file__}:demonstrator", "--shifts=fatal_error", "--tasks=9"]
     for host in start_two(CLIENT, "tiers", *flags, f"--out={RUN}"):
         host.end()
@@ -52,6 +52,9 @@ def test_two_hosts_merge_their_episodes(bucket, start_two, tmp_path):
     assert {name: content for name, (content, _) in bucket.items()} == {
         f"run/{file.name}": file.read_bytes() for file in tmp_path.glob("[!.]*")
     }
+    assert "fatal_error T1" in start(CLIENT, "compare", RUN, str(tmp_path)).end()[0]
+    again = [*flags, f"--baseline={RUN}", f"--out={tmp_path}/again"]
+    assert "gate is met" in start(CLIENT, "tiers", *again).end()[1]
 
 
 def test_a_busy_folder_is_refused(bucket, flags, start):

@@ -13,6 +13,7 @@ from eval import tiers
 from launch import train
 from openagent_jax.folders import claim
 from openagent_jax.runs import Run
+from sandbox import data
 from train.update import Learner
 
 
@@ -162,3 +163,12 @@ def test_a_full_disk_stops_the_run_and_the_last_checkpoint_goes_on(
 def test_a_limit_that_no_conversation_fits_is_refused(flags, tmp_path, capsys):
     assert train.main([*flags, "--set=max_length=100", f"--out={tmp_path}"]) == 2
     assert "raise max_length" in capsys.readouterr().err
+
+
+def test_a_run_on_logs_is_evaluated_in_the_world_that_is_named(flags, helpdesk, tmp_path):
+    log = tmp_path / "log.jsonl"
+    assert data.main([f"--world={helpdesk}/world.yaml", "--alpha=0", f"--out={log}"]) == 0
+    own = [f"--data={log}", "--world=poi", "--protocol=tags", "--steps=1"]
+    assert train.main([*flags, *own, f"--out={tmp_path}/run"]) == 0
+    results = json.loads((tmp_path / "run/eval/results.json").read_text())
+    assert (results["settings"]["world"], results["measure"]) == ("poi", "accuracy")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sandbox.core.episode import Episode
 from sandbox.core.protocol import MAX_TURN_CHARACTERS
-from sandbox.protocols import markup, tags
+from sandbox.protocols import markup
 from sandbox.worlds.poi.tasks import clean_scenario, make_split
 
 SPLIT = make_split("test", 0)
@@ -136,7 +136,7 @@ def test_limits():
     assert after("<think><tool_call> " * MAX_TURN_CHARACTERS).ending == "token_limit"
 
 
-PIECES = [f"<{slash}{tag}>" for slash in ("", "/") for tag in (*tags.TAGS, "think")]
+PIECES = [f"<{slash}{tag}>" for slash in ("", "/") for tag in (*markup.TAG_NAMES, "think")]
 SOUP = st.lists(st.sampled_from([*PIECES, JSON, "```", "{", "}", '"', "\n"]) | st.text(max_size=3))
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),
