@@ -42,7 +42,7 @@ OUR_RECIPE: Layer = {
     "explain": True,
     "deciding_weight": 10,
 }
-PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0).model_dump(
+PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0, misleading=0).model_dump(
     exclude={"version", "vocabulary"}
 )
 _FIRST_RELEASE: Layer = PaftSettings(version=1).model_dump(exclude={"alpha"})

@@ -5,6 +5,7 @@ Every host knows which conversations a step has, and tokenizes only those of its
 
 import functools
 import itertools
+import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -95,6 +96,7 @@ class _Groups:
         self._regroups = not world.generated  # where tool lists differ, few groups are full
         if not self._epochs.conversations:
             raise InputError(f"the assistant never speaks in the train split of {world.name}")
+        self._lock = threading.Lock()  # or each of Grain's threads would make the same epoch
         self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
         self._length = functools.cache(lambda number: len(self._epoch(number)))
 
@@ -112,6 +114,10 @@ class _Groups:
         return groups
 
     def __getitem__(self, index: int) -> Group:
+        with self._lock:
+            return self._group(index)
+
+    def _group(self, index: int) -> Group:
         if self._regroups:  # all epochs are then equally long, and a small set has many
             number, index = divmod(index, self._length(0))
             return self._epoch(number)[index]

@@ -1,6 +1,7 @@
 """Refusals that say what failed, and what was left undone."""
 
 import random
+import re
 
 from sandbox.core.tool import Spec
 from sandbox.paft.natural import english
@@ -33,6 +34,7 @@ def refusal(name: str, spec: Spec, rng: random.Random) -> str:
     """A refusal after the tool that is listed as `name`, and does the job in `spec`, has failed."""
     subject = " ".join(english.words_of(spec["name"]))
     action = english.action_of(spec) or f"complete the {subject} step"
+    action = re.sub(r" \([^)]*\)?", "", action)  # an aside would read as a clause of its own
     failure = draw_text(_FAILURES, rng)
     sentence = draw_text(_SENTENCES, rng).format(
         failure=failure,

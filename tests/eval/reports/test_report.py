@@ -48,7 +48,7 @@ def test_the_verdict_and_the_viewer_offline_with_markup_as_text(
 
 def test_the_verdict_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
     (tmp_path / "weak.py").write_text(
-        "from sandbox.demonstrator import demonstrator\n"
+        "from sandbox.worlds.poi.demonstrator import demonstrator\n"
         "def act(messages):\n"
         "    text = demonstrator(messages)\n"
         "    lost = '<refuse>' in text or '<answer>' in text and len(messages) < 7\n"

@@ -69,7 +69,7 @@ def test_a_refusal_gets_its_cure_and_leaves_nothing(python, endpoint, tmp_path, 
 def test_a_model_comes_whole_from_a_mirror_and_then_opens_offline(python, endpoint, tmp_path):
     home = {"HF_ENDPOINT": endpoint, "HF_HOME": str(tmp_path), "HF_TOKEN": ""}
     program = (
-        "from models.hub import fetch_weights\n"
+        "from models.io.hub import fetch_weights\n"
         "print(*sorted(f.read_text() for f in fetch_weights('someone/mirrored').iterdir()))"
     )
     for offline in "01":

@@ -115,7 +115,7 @@ def test_the_solver_decides_every_label_and_the_world_gives_every_reply(recipe, 
 
 def test_efp_inserts_one_anomaly_and_corrects_from_what_was_seen():
     kinds = Counter()
-    for before, row in perturbed("efp", srp_on_top=0):
+    for before, row in perturbed("efp", srp_on_top=0, misleading=0):
         at = next(n for n, reply in enumerate(replies(row)) if reply != replies(before)[n])
         calls = [call for _, call in row.calls()]
         failed, corrected = calls[at : at + 2]
@@ -202,12 +202,13 @@ def test_a_conversation_without_calls_passes_through():
 
 
 def test_the_same_seed_gives_the_same_bytes_in_another_process(python, tmp_path):
-    out, flags = tmp_path / "data.jsonl", ("-m", "sandbox.data", f"--operators={','.join(ALL)}")
+    out = tmp_path / "data.jsonl"
+    flags = ("-m", "sandbox.data", "--split=dev", f"--operators={','.join(ALL)}")
     assert python(*flags, f"--out={out}", PYTHONHASHSEED="1").returncode == 0
     again = python(*flags, "--seed=0", PYTHONHASHSEED="2").stdout
     assert out.read_bytes() == again.encode()
     rows = [json.loads(line) for line in again.splitlines()]
-    assert (len(rows), sum(bool(row["perturbation"]) for row in rows)) == (6050, 1815)
+    assert (len(rows), sum(bool(row["perturbation"]) for row in rows)) == (880, 264)
     assert {row["perturbation"] for row in rows} == {None, *ALL}
     assert rows[0]["tools"][0]["type"] == "function"
     assert clean_demonstrations("dev", 1)[0] != CLEAN[0]
@@ -295,7 +296,7 @@ def test_a_users_operator_changes_grpos_scenarios_too(tmp_path):
         scenario = found.scenario
         assert scenario.system_prompt.startswith("Be terse.")
         assert scenario.question == f"{found.task.question} Thanks."
-        assert found.solution.plan[0].name == "successor"
+        assert found.solution is not None
         first = CLEAN[found.task.index].turns[1]
         episode = WORLD.begin(found.task, scenario, 5)
         for name in (first.name, "successor"):

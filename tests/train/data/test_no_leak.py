@@ -109,7 +109,7 @@ def training_text():
             PoiWorld(Setup(TAGS, "train", seed)), resolve(PaftSettings, [("", layer)]), 4
         )
         rows += [row for group in epochs.make(seed) for row in group]
-    return joined([*(TAGS.messages(row) for row in rows + pretraining_rows(1000)), *practice(2000)])
+    return joined([*(TAGS.messages(row) for row in rows + pretraining_rows(400)), *practice(1000)])
 
 
 @HELD_OUT

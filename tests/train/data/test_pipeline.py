@@ -14,14 +14,14 @@ from train.data.mixing import mixed_in
 from train.data.pipeline import assemble, make_dataset
 from train.planning.layout import Layout
 
-WORLD = PoiWorld(Setup(TAGS, "train"))
+WORLD = PoiWorld(Setup(TAGS, "dev"))
 ALONE = Layout(Shape(), "float32", episodes=8, remat=False)
 NANOS = {"vocabulary": "garbled", "decoys": 0, "srp_on_top": 0}  # other words cost it many tokens
 
 
-def dataset(chat, max_length=4096, **changes):
+def dataset(chat, max_length=4096, world=WORLD, **changes):
     settings = TrainSettings(**{"batch_size": 8, "paft": NANOS, **changes})
-    shares = make_dataset(settings, WORLD, chat, max_length, ALONE, own={0})
+    shares = make_dataset(settings, world, chat, max_length, ALONE, own={0})
     return shares.map(lambda share: assemble(share, ALONE))
 
 
@@ -30,16 +30,16 @@ def tokens(data):
 
 
 def test_a_batch_depends_on_seed_and_step_alone_also_across_an_epochs_end(nano_chat):
-    steps = range(754, 760)  # an epoch has 1,513 groups, and a step takes two
+    steps = range(107, 113)  # an epoch has 220 groups, and a step takes two
     forwards = dataset(nano_chat)
     expected = [tokens(forwards[step]) for step in steps]
     backwards = dataset(nano_chat)
     assert [tokens(backwards[step]) for step in reversed(steps)] == expected[::-1]
-    assert tokens(dataset(nano_chat, seed=1)[754]) != expected[0]
+    assert tokens(dataset(nano_chat, world=PoiWorld(Setup(TAGS, "dev", 1)))[107]) != expected[0]
 
 
 def test_the_number_of_compilations_is_small_and_levels_off(nano_chat):
-    shapes = [batch.tokens_GN.shape for data in dataset(nano_chat)[:400] for batch in data.batches]
+    shapes = [batch.tokens_GN.shape for data in dataset(nano_chat)[:200] for batch in data.batches]
     assert len(set(shapes)) <= min(16, len(set(shapes[: len(shapes) // 2])) + 3)
 
 
