@@ -148,6 +148,11 @@ class SamplerSettings(Section):
     max_episode_tokens: PositiveInt = 2048
 
 
+class RolloutSamplerSettings(SamplerSettings):
+    groups: PositiveInt | Auto = 8
+    group_size: PositiveInt = 8
+
+
 class GrpoSettings(Section):
     rollouts: int = Field(default=8, ge=2)
     temperature: float = Field(default=1.0, ge=0.01)
@@ -159,7 +164,7 @@ class GrpoSettings(Section):
     warm_start: int = Field(default=0, ge=0)
     max_turns: PositiveInt = 15
     sample_every: PositiveInt = 10
-    sampler: SamplerSettings = SamplerSettings(groups=8, group_size=8)
+    sampler: RolloutSamplerSettings = RolloutSamplerSettings()
 
 
 class LogSettings(Section):

@@ -93,7 +93,10 @@ class TaskSession:
         self._case = pose(self._world, self._tasks[task_id], self._condition, layout=0)
         scenario = self._case.scenario
         self._episode = self._world.begin(self._case.task, scenario, MAX_TURNS)
-        return json.dumps({"system": scenario.system_prompt, "question": scenario.question})
+        reply: dict[str, Any] = {"system": scenario.system_prompt, "question": scenario.question}
+        if scenario.earlier:
+            reply["earlier"] = [m for m in self._episode.messages[:-1] if m["role"] != "system"]
+        return json.dumps(reply)
 
     def _finish(self, episode: Episode) -> None:
         self._episode = None

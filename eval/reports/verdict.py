@@ -74,12 +74,15 @@ def verdict(scores: Scores, trained_on: Collection[str]) -> tuple[str, list[Brea
     does = "agrees with the log on" if scores.measure == "agreement" else "solves"
     score = f"{clean.accuracy:.0%} of {clean.tasks - clean.errors} tasks"
     summary = f"With nothing changed, this agent {does} {score}."
-    count = len({condition.shift for condition in shifted})
+    count = len({condition.shift for condition in shifted if condition.affected})
+    untried = len({condition.shift for condition in shifted}) - count
     if breaks:
         summary += f" It breaks under {len(breaks)} of the {count} shifts that were tried."
     elif count:
         summary += f" None of the {count} shifts that were tried made it significantly worse"
         summary += ", but it had little to lose." if clean.accuracy < 0.2 else "."
+    if untried:
+        summary += f" {untried} shifts affected none of these tasks, so nothing is known of them."
     if scores.lost:
         summary += f" The run is incomplete: {scores.lost} episodes were lost to errors."
     return summary, breaks

@@ -120,6 +120,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
         return Failure("false_refusal", last)
     if solution is None and ending == "answered":
         return Failure("forced_completion", last)
+    if solution and not solution.plan and episode.calls:
+        return Failure("wrong_tool", episode.calls[0].message)
     worked = (c.tool.job for c in episode.calls if c.tool and not c.failed)
     plan = _plan(case, episode.calls)
     undone = Counter(plan) - Counter(job.id for job in worked if job.constant is None)

@@ -58,7 +58,7 @@ class ToolRouter:
         self._perform = perform
         self._checks_arguments = checks_arguments  # a recorded call may break its schema
         self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
-        self._tickets: dict[tuple[str, ...], tuple[Tool, dict[str, Any]]] = {}
+        self._tickets: dict[tuple[str, ...], list[tuple[Tool, dict[str, Any]]]] = {}
 
     def call(self, name: Any, arguments: Any, readable: bool = True, message: int = 0) -> str:
         """Gives the reply. A call that is wrong or meets a fault never reaches the real tool."""
@@ -129,15 +129,16 @@ class ToolRouter:
         if tool.then:
             return self._issue_ticket(tool, self._scenario.tool(tool.then), arguments)
         if any(first.then == tool.id for first in self._scenario.tools):
-            queued = self._tickets.pop((tool.id, *arguments.values()), None)
-            if queued is None:
+            queued = self._tickets.get((tool.id, *arguments.values()))
+            if not queued:
                 raise CallError("not_found")
-            tool, arguments = queued
+            tool, arguments = queued.pop()
         return self._perform(tool, arguments)
 
     def _issue_ticket(self, first: Tool, second: Tool, arguments: dict[str, Any]) -> str:
         """The reply of a split tool's first half."""
         number = zlib.crc32(repr(arguments).encode(errors="replace"))
         ticket = f"{first.ticket_prefix}-{number:08X}"
-        self._tickets[second.id, ticket] = (first, arguments)
+        # Equal calls get the same ticket, which is then good as many times.
+        self._tickets.setdefault((second.id, ticket), []).append((first, arguments))
         return json.dumps({second.parameters[0].name: ticket})

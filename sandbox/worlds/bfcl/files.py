@@ -72,12 +72,12 @@ def read_entries(category: Category) -> list[dict[str, Any]]:
     entries = list(read_rows(category.questions, lambda row: _with_keys(row, "question")))
     if category.answers is None:
         return [{**entry, "ground_truth": []} for entry in entries]
-    answers = list(read_rows(category.answers, lambda row: _with_keys(row, "ground_truth")))
-    if len(answers) != len(entries):
-        raise InputError(f"{category.answers} has {len(answers)} answers for {len(entries)} tasks")
-    # BFCL pairs them by position too.
-    pairs = zip(entries, answers, strict=True)
-    return [{**entry, "ground_truth": answer["ground_truth"]} for entry, answer in pairs]
+    rows = read_rows(category.answers, lambda row: _with_keys(row, "ground_truth"))
+    answers = {str(row["id"]): row["ground_truth"] for row in rows}
+    for entry in entries:
+        if str(entry["id"]) not in answers:
+            raise InputError(f"{category.answers} has no answer for {entry['id']}")
+    return [{**entry, "ground_truth": answers[str(entry["id"])]} for entry in entries]
 
 
 def _with_keys(row: Any, key: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from sandbox.core.episode import Episode
 from sandbox.core.protocol import Move
-from sandbox.core.router import Call
+from sandbox.core.router import Call, EndOfEpisode
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
 from sandbox.worlds.bfcl.services import Library, Services
@@ -30,7 +30,7 @@ class MultiTurnTask(BfclTask):
     start_services: Callable[[], Services] = field(compare=False)
 
     def begin(self, scenario: Scenario, max_turns: int, is_solvable: bool) -> Episode:
-        attempt = _Attempt(self)
+        attempt = _Attempt(self, scenario)
 
         def accepts(answer: str) -> bool:
             return is_solvable and all(attempt.verdicts)
@@ -39,9 +39,10 @@ class MultiTurnTask(BfclTask):
 
 
 class _Attempt:
-    def __init__(self, task: MultiTurnTask) -> None:
+    def __init__(self, task: MultiTurnTask, scenario: Scenario) -> None:
         self.verdicts: list[bool] = []  # of the user's turns so far
         self._right_calls = task.right_calls
+        self._listed = {tool.job.id for tool in scenario.tools}
         self._services = task.start_services()
         self._reference = task.start_services()  # gets the right calls
         self._replies = Counter[str]()
@@ -56,6 +57,9 @@ class _Attempt:
         if not move.speech:
             return
         right_calls = self._right_calls[len(self.verdicts)]
+        lacks_tool = any(call.name not in self._listed for call in right_calls)
+        if lacks_tool and move.speech.refuses and move.speech.sure:
+            raise EndOfEpisode("refused")
         needed = Counter(self._reference.call(*call) for call in right_calls)
         has_called = len(calls) > self._calls_before
         has_right_state = self._services.state() == self._reference.state()
@@ -82,13 +86,17 @@ def read_task(entry: Mapping[str, Any], library: Library, long_context: bool) ->
     states = {name: entry["initial_config"].get(name, {}) for name in entry["involved_classes"]}
     for name in states:
         library.service(name)  # so that code which is lacking is reported before any episode
+    tools = tuple(tool for name in states for tool in library.tools(name))
+    jobs = [call.name for turn in right_calls for call in turn]
+    if unlisted := set(jobs) - {tool.id for tool in tools}:
+        raise ValueError(f"its answer calls {min(unlisted)}, which none of its services has")
     return MultiTurnTask(
         id=entry["id"],
         index=0,
         question=questions[0],
         follow_ups=tuple(questions[1:]),
-        tools=tuple(tool for name in states for tool in library.tools(name)),
-        jobs=[call.name for turn in right_calls for call in turn],
+        tools=tools,
+        jobs=jobs,
         ground_truth=entry["ground_truth"],
         right_calls=right_calls,
         start_services=functools.partial(Services, library, states, long_context),

@@ -27,6 +27,8 @@ class SingleTurnTask(BfclTask):
         def accepts(answer: str) -> bool:
             return is_solvable and attempt.is_right()
 
+        # One call a turn must be enough, also if each is split in two and some meet a fault.
+        max_turns = max(max_turns, 3 * len(self.right_calls))
         return Episode(scenario, attempt.perform, max_turns, accepts, attempt.referee)
 
 
@@ -45,7 +47,7 @@ class _Attempt:
     def referee(self, move: Move, calls: Sequence[Call]) -> None:
         """Ends the episode once the verdict is certain."""
         self._has_erred = any(map(_is_mistake, calls))
-        if move.speech and not self._right_calls:  # any words will do, a refusal too
+        if move.speech and move.speech.has_words and not self._right_calls:  # even a refusal
             raise EndOfEpisode("answered", move.speech.answer)
         has_made_enough = len(self._made) >= len(self._right_calls)
         if move.attempts and (self._has_erred or has_made_enough):
@@ -64,6 +66,8 @@ def _is_mistake(call: Call) -> bool:
 def read_task(entry: Mapping[str, Any]) -> SingleTurnTask | None:
     """Gives None for an entry that asks nothing, or whose right function is not listed."""
     messages = [Said(message["role"], message["content"]) for message in entry["question"][0]]
+    if odd := {message.role for message in messages} - {"system", "user", "assistant"}:
+        raise ValueError(f"a message has the role {min(odd)!r}")
     system = "\n\n".join(message.text for message in messages if message.role == "system")
     turns = [message for message in messages if message.role != "system"]
     listed = {each["name"]: each["parameters"] for each in reversed(entry["function"])}
@@ -71,6 +75,8 @@ def read_task(entry: Mapping[str, Any]) -> SingleTurnTask | None:
     if not turns or turns[-1].role != "user" or any(name not in listed for name, _ in answers):
         return None
     right_calls = [RightCall(tool_name(name), allowed, listed[name]) for name, allowed in answers]
+    if not all(isinstance(each, list) for call in right_calls for each in call.allowed.values()):
+        raise ValueError("its answer needs a list of allowed values for each parameter")
     return SingleTurnTask(
         id=entry["id"],
         index=0,

@@ -81,5 +81,7 @@ def open_world(argument: str, setup: Setup) -> World:
         raise InputError("BFCL is a test set; to evaluate on it after training, also give --data")
     if not argument:
         raise InputError(f"name a category after `bfcl:`, out of {', '.join(files.CATEGORIES)}")
-    categories = {each.name: each for each in map(files.find, argument.split(","))}
-    return BfclWorld(list(categories.values()), setup)
+    categories = list(dict.fromkeys(map(files.find, argument.split(","))))
+    if len({category.name for category in categories}) < len(categories):
+        raise InputError("two files are of one category, so their tasks share ids; name one")
+    return BfclWorld(categories, setup)

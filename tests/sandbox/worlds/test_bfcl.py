@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from eval.scoring.diagnosis import diagnose
 from openagent_jax.messages import ToolCall
 from sandbox.core.world import Setup
 from sandbox.protocols import NATIVE
@@ -161,7 +162,23 @@ def test_where_no_function_fits_any_words_are_right_and_any_call_is_wrong():
         episode = world.begin(task, world.clean(task), 5)
         episode.step(words, calls=())
         assert (episode.ending, episode.correct) == ("answered", True)
-    assert not our_verdict(world, task, [[(task.tools[0].name, {})]])
+    case = pose(world, task, select(world).conditions[0])
+    for calls, failure in (([ToolCall(task.tools[0].name, {})], "wrong_tool"), ((), "malformed")):
+        episode = world.begin(task, case.scenario, 5)
+        episode.step("", calls=calls)
+        assert diagnose(case, episode).kind == failure
+
+
+def test_equal_calls_to_a_split_tool_can_each_be_redeemed():
+    world = world_of("parallel")
+    task = next(task for task in world.tasks if task.id == "parallel_158")
+    scenario = pose(world, task, select(world, ["tool_split"]).conditions[1]).scenario
+    tool, episode = scenario.tool(task.jobs[0]), world.begin(task, scenario, 1)
+    for call in task.right_calls:
+        episode.step("", calls=[ToolCall(tool.name, chosen(call.allowed, random.Random(0)))])
+    for call in list(episode.calls):
+        episode.step("", calls=[ToolCall(scenario.tool(tool.then).name, dict(call.ticket))])
+    assert episode.correct
 
 
 def play_knowingly(world, case, turns):
@@ -180,7 +197,7 @@ def play_knowingly(world, case, turns):
         for job, arguments in calls:
             tools = [t for t in scenario.tools if t.job.id == job and t.job.constant is None]
             if not any(has_worked(tool, arguments) for tool in tools * 2):
-                episode.step("<refuse>It is down.</refuse>", calls=())
+                episode.step("I cannot do this, since I have no working tool for it.", calls=())
                 return episode
         if not episode.ending:
             episode.step("Done.", calls=())
@@ -224,7 +241,14 @@ def test_a_copy_of_its_files_runs_from_the_command_line(tmp_path, tiers, capsys)
     flags = (f"--world=bfcl:{questions}", f"--agent={tmp_path}/agent.py:act", "--tasks=5")
     tiers(*flags, status=2)
     assert "possible_answer" in capsys.readouterr().err
-    shutil.copy(category.answers, tmp_path / "possible_answer")
+    answers = tmp_path / "possible_answer" / category.answers.name
+    lines = category.answers.read_text().splitlines()
+    answers.write_text("\n".join(lines[1:]))
+    tiers(*flags, status=2)
+    assert "no answer for simple_python_0" in capsys.readouterr().err
+    answers.write_text("\n".join(reversed(lines)))
+    copied = open_world(questions, Setup(NATIVE)).tasks[0]
+    assert copied.right_calls == world_of("simple_python").tasks[0].right_calls
     conditions, _ = tiers(*flags)
     assert conditions["clean"]["false_refusal_rate"] == 1
     assert conditions["fatal_error"]["refusal_rate"] == 1
