@@ -100,7 +100,8 @@ def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
     assert (paper.decoys, paper.deciding_weight, paper.vocabulary) == (0, 1, "natural")
     assert (len(ours.operators), ours.faults, ours.deciding_weight) == (8, 3, 10)
     nano = training_settings("paft").paft
-    assert nano == paper.model_copy(update={"vocabulary": "garbled", "anomalies": nano.anomalies})
+    own = {"vocabulary": "garbled", "anomalies": nano.anomalies, "misleading": 0.1}
+    assert nano == paper.model_copy(update=own)
     assert (recipe("paft", method="grpo").alpha, recipe("grpo", paper=True).alpha) == (0.3, 0)
 
 

@@ -82,10 +82,10 @@ def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path
     for step, group in enumerate(groups):
         optimizer.param_groups[0]["lr"] = float(make_schedule(settings, 3)(step))
         optimizer.zero_grad()
-        total, count = 0, sum(sum(example.trained) for example in group)
+        total, count = 0, int(sum(sum(example.trained) for example in group))
         for example in group:
             tokens = torch.tensor([example.prompt + example.ids])
-            trained = torch.tensor([(False,) * len(example.prompt) + example.trained])
+            trained = torch.tensor([(0,) * len(example.prompt) + example.trained]).bool()
             total += model(
                 tokens, labels=tokens.where(trained, -100), num_items_in_batch=count
             ).loss
