@@ -16,11 +16,11 @@ from models.lora import add_adapters
 from models.parallel.machines import GB, Machine
 from models.parallel.mesh import Shape
 from models.sampling import serving
-from openagent_jax.settings import EvalSettings, LoraSettings, TrainSettings
+from openagent_jax.settings import EvalSettings, LoraSettings, OptimizerSettings, TrainSettings
 from train.methods import method_of
 from train.optimizer import make_optimizer
 from train.planning.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
-from train.update import Learner, state_shapes
+from train.update import Learner, State, state_shapes
 
 _CPU_ACTIVATIONS = 2.5 * GB
 _SAFE_SHARE = 0.8
@@ -110,13 +110,26 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
     return plan
 
 
+@functools.lru_cache(maxsize=8)
+def _state(
+    config: DecoderConfig,
+    lora: LoraSettings,
+    optimizer: OptimizerSettings,
+    dtype: str,
+    shape: Shape,
+    anchored: bool,
+) -> State:
+    """The shapes of the training state, which most of a run's possible layouts share."""
+    decoder = shapes_only(config, lora, Compute(dtype=dtype))
+    mesh = AbstractMesh(shape, Shape._fields)
+    return state_shapes(decoder, make_optimizer(optimizer, steps=1), mesh, anchored)
+
+
 def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
     method = method_of(settings)
-    weights, frozen, optimizer, start = state_shapes(
-        shapes_only(config, settings.lora, Compute(dtype=layout.dtype)),
-        make_optimizer(settings.optimizer, settings.steps),
-        AbstractMesh(layout.shape, Shape._fields),
-        anchored=method.load().objective(settings).anchored,
+    anchored = method.load().objective(settings).anchored
+    weights, frozen, optimizer, start = _state(
+        config, settings.lora, settings.optimizer, layout.dtype, layout.shape, anchored
     )
     sampling = 0
     if method.samples:
