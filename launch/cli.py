@@ -4,7 +4,7 @@ import importlib
 import sys
 from importlib import metadata
 
-from openagent_jax.commands import reuse_freed_memory
+from openagent_jax.commands import as_own_process
 from openagent_jax.console import log
 from openagent_jax.errors import unknown
 
@@ -34,5 +34,5 @@ def main() -> int:
     if verb not in VERBS:
         log(f"error: {unknown('command', verb, VERBS)}")
         return 2
-    reuse_freed_memory()
-    return importlib.import_module(VERBS[verb][0]).main(argv)
+    module, _ = VERBS[verb]
+    return as_own_process(lambda: importlib.import_module(module).main(argv))

@@ -15,7 +15,7 @@ from absl import flags
 
 from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, unknown
-from openagent_jax.signals import handling
+from openagent_jax.signals import ABANDONED, handling
 
 # An install for evaluation alone lacks these.
 _FOR_MODELS = ("flax", "grain", "huggingface_hub", "jax", "numpy", "orbax", "transformers")
@@ -104,6 +104,17 @@ def parsed_global_flags() -> Iterator[None]:
         flags.FLAGS.unparse_flags()
 
 
+def as_own_process(command: Callable[[], int]) -> int:
+    """Runs a command in a process that is its own, and no caller's."""
+    reuse_freed_memory()
+    status = command()
+    if ABANDONED.is_set():  # an orderly exit would wait for the threads of a tool that hangs
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    return status
+
+
 def run_command(
     action: Callable[[flags.FlagValues], None],
     summary: str | None,
@@ -111,9 +122,8 @@ def run_command(
     argv: Sequence[str] | None,
 ) -> int:
     """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input, 3 a gate unmet."""
-    if argv is None:  # the process is the command's own, and no caller's
-        argv = sys.argv[1:]
-        reuse_freed_memory()
+    if argv is None:
+        return as_own_process(lambda: run_command(action, summary, declared, sys.argv[1:]))
     if {"-h", "--help"} & set(argv):
         print(_help(summary or "", declared))
         return 0

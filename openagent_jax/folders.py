@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import time
+import uuid
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -119,10 +120,18 @@ def write_new(out: str | None, lines: Iterable[str]) -> None:
         sys.stdout.buffer.flush()
         return
     path = Path(out).expanduser()
+    taken = InputError(f"{path} exists; delete it, or give --out a new file")
     if path.exists():
-        raise InputError(f"{path} exists; delete it, or give --out a new file")
+        raise taken
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, lines)
+    own = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}")  # another command may write too
+    write_whole(own, lines)
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        own.unlink()
+        raise taken from None
+    own.replace(path)
 
 
 def write_json(path: Path, content: Any) -> None:

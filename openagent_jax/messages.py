@@ -56,6 +56,17 @@ def weight_of(message: Mapping[str, Any]) -> float:
     return float(weight)
 
 
+def _arguments_of(function: Mapping[str, Any]) -> Any:
+    """A call's arguments, under any of the keys that frameworks use. They are never just lost."""
+    for key in ("arguments", "args", "parameters", "input"):
+        if key in function:
+            return function[key]
+    for key, value in function.items():
+        if isinstance(value, dict) and key != "extra_content":
+            raise ValueError(f"a tool call has {key!r:.40} where `arguments` should be")
+    return None
+
+
 def calls_of(message: Message) -> list[ToolCall]:
     """A message's calls, also in the older `function_call`. A nameless one raises `ValueError`."""
     listed = message.get("tool_calls") or message.get("function_call") or []
@@ -64,7 +75,7 @@ def calls_of(message: Message) -> list[ToolCall]:
         function = call.get("function", call) if isinstance(call, dict) else None
         if not isinstance(function, dict) or not isinstance(function.get("name"), str):
             raise ValueError("a tool call has no name")
-        arguments = function.get("arguments")
+        arguments = _arguments_of(function)
         given = {} if arguments in (None, "") else arguments
         calls.append(ToolCall(function["name"], given, str(call.get("id") or "")))
     return calls

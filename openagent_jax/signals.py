@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
+ABANDONED = threading.Event()  # set once a user's function has been left behind, still running
+
 
 @contextlib.contextmanager
 def handling(number: signal.Signals, handler: Callable[[int, Any], Any]) -> Iterator[None]:

@@ -12,6 +12,7 @@ from hypothesis import settings
 
 from models.io.source import NANO
 from openagent_jax.commands import reuse_freed_memory
+from openagent_jax.signals import ABANDONED
 from sandbox.protocols import TAGS
 
 settings.register_profile(
@@ -43,6 +44,12 @@ def compilation_cache(tmp_path_factory):
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.1"
     jax.config.update("jax_compilation_cache_dir", folder)
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
+
+
+@pytest.fixture(autouse=True)
+def no_abandoned_tool():
+    """Or a later test that runs a command as its own process would end this one."""
+    ABANDONED.clear()
 
 
 @pytest.fixture(scope="session")

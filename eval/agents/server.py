@@ -2,9 +2,12 @@
 
 import os
 import re
+import time
 import urllib.parse
+from collections.abc import Iterator
 from typing import Any
 
+import httpx2
 import openai
 
 from openagent_jax.errors import InputError, LostError
@@ -12,6 +15,7 @@ from openagent_jax.settings import EndpointSettings
 from sandbox.formats.rows import parse
 
 MAX_RESPONSE = 10_000_000  # characters
+_MAX_BYTES = 4 * MAX_RESPONSE
 _CONTEXT = re.compile(r"context[ _](length|size|window)|maximum (model )?length|prompt is too long")
 _MODEL = re.compile(r"model.{0,200}(not found|not exist|not_found)|(unknown|invalid) model")
 # What a server may reject, and the setting that leaves it out.
@@ -40,6 +44,27 @@ def shown(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
 
 
+class _BoundedBody(httpx2.SyncByteStream):
+    """Gives up on a response that drips or never ends. The SDK's time-out is for each read."""
+
+    def __init__(self, body: httpx2.SyncByteStream, seconds: float) -> None:
+        self._body = body
+        self._deadline = time.monotonic() + seconds
+
+    def __iter__(self) -> Iterator[bytes]:
+        size = 0
+        for chunk in self._body:
+            size += len(chunk)
+            if size > _MAX_BYTES:
+                raise httpx2.ReadError(f"the response has more than {_MAX_BYTES:,} bytes")
+            if time.monotonic() > self._deadline:
+                raise httpx2.ReadTimeout("the response did not end in time")
+            yield chunk
+
+    def close(self) -> None:
+        self._body.close()
+
+
 class Server:
     """A client for one model, which may be used from many threads."""
 
@@ -61,7 +86,12 @@ class Server:
             default_query=dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(url).query)),
             max_retries=settings.retries,
             timeout=settings.timeout,
+            http_client=openai.DefaultHttpxClient(event_hooks={"response": [self._bound]}),
         )
+
+    def _bound(self, response: httpx2.Response) -> None:
+        assert isinstance(response.stream, httpx2.SyncByteStream)
+        response.stream = _BoundedBody(response.stream, self._settings.timeout)
 
     def models(self) -> list[str]:
         try:

@@ -79,6 +79,8 @@ def read_rows(
 
     Given `skipped`, the cause goes there instead, and the row is left out.
     """
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a pipe or a folder; save the rows in a file, and name that")
     if not path.is_file():
         raise missing_path("the file", path)
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:

@@ -1,6 +1,7 @@
 """Endpoints, against an imitation on loopback."""
 
 import contextlib
+import http.server
 import itertools
 import json
 import threading
@@ -9,6 +10,9 @@ import time
 import pytest
 
 from benchmarks.mock_endpoint import completion, serving
+from eval.agents.server import Server
+from openagent_jax.errors import LostError
+from openagent_jax.settings import EndpointSettings
 from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import demonstrator
 
@@ -207,3 +211,26 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
     assert missing["unsure"] == (0 if verdict else 3)
     assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
     assert ("--set=judge.model" in capsys.readouterr().out) == (not verdict)
+
+
+@pytest.mark.parametrize(
+    ("chunk", "pause", "timeout", "cause"),
+    [(b" ", 0.05, 0.5, "did not end in time"), (b" " * 2**20, 0, 120, "more than 40,000,000")],
+    ids=["drips", "endless"],
+)
+def test_a_response_that_never_ends_is_given_up(chunk, pause, timeout, cause):
+    class Endless(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.send_response(200)
+            self.end_headers()
+            with contextlib.suppress(OSError):
+                while True:
+                    self.wfile.write(chunk)
+                    time.sleep(pause)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Endless) as mock:
+        threading.Thread(target=mock.handle_request, daemon=True).start()
+        settings = EndpointSettings(retries=0, timeout=timeout)
+        server = Server(f"http://127.0.0.1:{mock.server_port}", "m", settings, "endpoint", "NO_KEY")
+        with pytest.raises(LostError, match=cause):
+            server.complete([])

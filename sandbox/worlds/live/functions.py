@@ -1,5 +1,6 @@
 """Python functions as tools. Their signatures and docstrings are what the agent is told."""
 
+import functools
 import inspect
 import json
 import typing
@@ -41,8 +42,23 @@ def _parameters(
     return pydantic.create_model(name, **fields)
 
 
+def _as_plain(value: Any) -> Any:
+    """The whole content of a value that is no JSON type. Its `str` might leave items out."""
+    if hasattr(value, "to_dict") and hasattr(value, "columns"):  # a data frame
+        return value.to_dict("records")
+    if hasattr(value, "tolist"):  # an array, or one of its numbers
+        return value.tolist()
+    if hasattr(value, "keys") and hasattr(value, "__getitem__"):  # such as a database's row
+        return dict(value)
+    return str(value)
+
+
 def _as_text(value: Any) -> str:
-    plain = to_jsonable_python(value, bytes_mode="base64", fallback=str)
+    convert = functools.partial(to_jsonable_python, inf_nan_mode="null", fallback=_as_plain)
+    try:
+        plain = convert(value)
+    except UnicodeDecodeError:  # it holds bytes that are no text
+        plain = convert(value, bytes_mode="base64")
     return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 
 

@@ -1,14 +1,16 @@
 """Runs users' functions on one thread of their own, so that one that hangs can be left behind."""
 
 import asyncio
+import contextlib
 import inspect
+import os
 import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from openagent_jax import plugins
+from openagent_jax import plugins, signals
 from openagent_jax.errors import LostError
 
 
@@ -25,6 +27,7 @@ class Worker:
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
+        self._folder = os.getcwd()  # where the functions think that they are
         self._start()
 
     def _start(self) -> None:
@@ -33,8 +36,13 @@ class Worker:
 
     def run(self, what: str, function: Callable[..., Any], /, **arguments: Any) -> Any:
         future: Future[Any] = Future()
-        self._jobs.put((function, arguments, future))
-        if not wait([future], self._timeout).done:
+        # A function may change the working folder, which the whole process shares.
+        with contextlib.chdir(self._folder):
+            self._jobs.put((function, arguments, future))
+            is_done = bool(wait([future], self._timeout).done)
+            self._folder = os.getcwd()
+        if not is_done:
+            signals.ABANDONED.set()
             self.close()
             self._start()
             raise HungError(f"{what} gave no reply in {self._timeout:g} s (the world's `timeout`)")

@@ -1,6 +1,7 @@
 """Reading users' conversations, and PAFT on them."""
 
 import json
+import os
 import random
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from openagent_jax.errors import InputError
+from openagent_jax.folders import write_new
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, LogSettings, PaftSettings
 from sandbox import augment
 from sandbox.formats import rows
@@ -289,3 +291,31 @@ def test_a_weight_that_is_no_number_in_range_is_refused(weight):
     row["messages"][1]["weight"] = weight
     with pytest.raises(ValueError, match="`weight`"):
         read_conversation(row)
+
+
+def test_arguments_under_another_key_are_kept_or_refused():
+    def row(key):
+        return [{"role": "assistant", "tool_calls": [{"name": "get", key: {"id": "A1"}}]}]
+
+    for key in ("args", "parameters", "input"):
+        assert read_conversation(row(key)).turns[0].arguments == {"id": "A1"}
+    with pytest.raises(ValueError, match="'kwargs' where `arguments`"):
+        read_conversation(row("kwargs"))
+
+
+def test_of_two_writers_of_one_file_the_later_is_refused(tmp_path):
+    out = tmp_path / "out"
+
+    def overtaken():
+        yield "slow\n"
+        write_new(str(out), ["quick\n"])
+
+    with pytest.raises(InputError, match="exists"):
+        write_new(str(out), overtaken())
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["quick\n"]
+
+
+def test_a_pipe_is_called_a_pipe(tmp_path, capsys):
+    os.mkfifo(tmp_path / "log")
+    assert augment.main([str(tmp_path / "log")]) == 2
+    assert "is a pipe" in capsys.readouterr().err
