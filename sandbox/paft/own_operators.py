@@ -50,7 +50,7 @@ def on_scenario(reference: str, world: World, task: Task, rng: random.Random) ->
             after = _apply(reference, function, before, rng)
         except InputError as as_operator:
             raise InputError(f"{as_operator}; and on a scenario, {as_shift}") from as_operator
-    return after and carried_over(before, after, scenario)
+    return carried_over(before, after, scenario) if after else None
 
 
 def _apply(
