@@ -47,9 +47,8 @@ def _plan(world: World, shift: str, target: str | None) -> EvaluationPlan:
     conditions, not_applicable = select(world, [shift], [target or "all"])
     if not_applicable:
         raise InputError(f"{shift} does not apply here: {not_applicable[shift]}")
-    return EvaluationPlan(
-        world, conditions[:2], {}, world.tasks
-    )  # the clean one, and the first target's
+    clean_and_first_target = conditions[:2]
+    return EvaluationPlan(world, clean_and_first_target, {}, world.tasks)
 
 
 def _client(flags: FlagValues) -> Subject:

@@ -26,12 +26,12 @@ from train.logs import step_logger
 from train.methods import method_of
 from train.optimizer import make_optimizer, make_schedule
 from train.planning.plan import shapes_only
-from train.update import Learner, Loss, Objective
+from train.update import Learner, Objective
 
 Metrics = dict[str, Any]
 
 
-def make_learner(job: TrainingJob, loss: Loss | Objective, done: int) -> Learner:
+def make_learner(job: TrainingJob, objective: Objective, done: int) -> Learner:
     """Restores the checkpoint of step `done`, or else loads the source and starts the run."""
     plan = job.plan
     run = job.run
@@ -40,12 +40,12 @@ def make_learner(job: TrainingJob, loss: Loss | Objective, done: int) -> Learner
     compute = plan.layout.compute()
     optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
     if done:
-        learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, loss)
+        learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, objective)
         learner.state = checkpoints.load_state(run, done, learner.shapes)
     else:
         decoder = load(job.source, compute, layout.dtype if settings.lora.rank else "float32")
         add_adapters(decoder, settings.lora, settings.seed)
-        learner = Learner(decoder, optimizer, loss)
+        learner = Learner(decoder, optimizer, objective)
         folder.start(job)
     episodes = "rollouts" if method_of(settings).samples else "episodes"
     log(

@@ -12,6 +12,7 @@ from sandbox.core.fault import Fault, as_template
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Spec, Tool, own_tool
 from sandbox.formats.chat_rows import has_failed
+from sandbox.shifts.added_tools import twin_id
 
 _Pair = tuple[Exchange, Exchange]  # a recorded call, and one that stands for it
 
@@ -69,7 +70,7 @@ def _tools(after: Conversation, pairs: list[_Pair], scenario: Scenario) -> dict[
             continue
         tool = _shown_as(old_tools[old_names[name]], spec)
         while any(tool.id == other.id for other in tools.values()):
-            tool = replace(tool, id=f"{tool.id}:twin")
+            tool = replace(tool, id=twin_id(tool.id))
         tools[name] = tool
     return tools
 

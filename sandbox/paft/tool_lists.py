@@ -13,6 +13,7 @@ from sandbox.paft import renaming
 from sandbox.paft.natural import english, interfaces
 from sandbox.paft.recipe import Recipe
 from sandbox.shifts import naming
+from sandbox.shifts.added_tools import twin_id
 
 _TWINS_AMONG_DECOYS = 0.6  # the others are lookalikes
 
@@ -136,7 +137,7 @@ def _add_decoys(
 def _add_twin(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Scenario:
     twin = replace(
         tool,
-        id=f"{tool.id}:twin",
+        id=twin_id(tool.id),
         name=recipe.words.rename_tool(tool.spec, scenario.names, rng),
         description=recipe.words.describe_twin(tool.spec, rng),
     )

@@ -12,6 +12,7 @@ from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.first_release.conversations import stand_in_rule
 from sandbox.paft.garbled import grammar, rewriting
 from sandbox.paft.vocabulary import GARBLED
+from sandbox.shifts.added_tools import twin_id
 
 
 def _fault(tools: Sequence[Tool], rule: str, rng: random.Random, **slots: object) -> Fault:
@@ -25,7 +26,7 @@ def _efp(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenario:
     if rng.random() < 0.75 or tool.writes:
         twin = replace(
             tool,
-            id=f"{tool.id}:twin",
+            id=twin_id(tool.id),
             name=rewriting.rename_tool(tool.name, [each.name for each in scenario.tools], rng),
             description=rewriting.describe_twin(tool.description, rng),
         )
