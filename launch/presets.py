@@ -11,6 +11,8 @@ from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import (
+    EARLIER_EVALUATION,
+    EARLIER_LOGS,
     OUR_OPERATORS,
     PAPER_OPERATORS,
     PaftSettings,
@@ -79,9 +81,15 @@ def _as_written(layer: Layer) -> Layer:
 
 def inherited(stored: Path) -> Layers:
     """The defaults that a run with this settings file began with, where today's differ."""
-    if read_settings(stored).paft.version > 1:
-        return []
-    return [("", {"paft": _FIRST_RELEASE})]
+    began = read_settings(stored)
+    written = flatten(read_layer(stored))
+    earlier = flatten({**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
+    defaults: dict[str, object] = {
+        key: value for key, value in earlier.items() if key not in written
+    }
+    if began.paft.version == 1:
+        defaults["paft"] = _FIRST_RELEASE
+    return [("", defaults)]
 
 
 def asked_for(chosen: Layers) -> TrainSettings:

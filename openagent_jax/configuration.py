@@ -18,9 +18,11 @@ MAX_NESTING = 8
 _ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _LAYOUT = re.compile(
     r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size)"
-    r"|concurrency|retries|timeout|token_budget"
+    r"|concurrency|retries|(idle_|request_)?timeout|(token_)?budget|(in|out)put_price|headers\..*"
     r"|evaluate_on|monitor\.every|wandb\.project)$"
 )
+
+_TAKES_ANY_KEY = re.compile(r"((?:eval\.)?(?:endpoint|judge)\.)(?:body|headers)(?:\..+)?")
 
 
 class _Loader(yaml.BaseLoader):
@@ -105,7 +107,8 @@ def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
     origins = {}
     for origin, layer in layers:
         for key, value in flatten(layer).items():
-            if key not in known:
+            free = _TAKES_ANY_KEY.fullmatch(key)
+            if key not in known and not (free and f"{free[1]}timeout" in known):
                 # A key that is right but for its section is nearer than any misspelling.
                 within = [name for name in known if key in name.split(".")]
                 raise InputError(f"{origin}: {unknown('setting', key, within or known)}")
@@ -113,6 +116,8 @@ def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:
             section = nested
             for name in sections:
                 section = section.setdefault(name, {})
+                if not isinstance(section, dict):
+                    raise InputError(f"{origin}: {name} is given both whole and by its keys")
             section[leaf] = value
             origins[key] = origin
     try:

@@ -13,10 +13,11 @@ class ToolCall(NamedTuple):
     name: str
     arguments: Any  # an object, or text that should hold one
     id: str = ""
+    extra: Mapping[str, Any] | None = None  # a server's own fields, which it wants back
 
     def to_json(self) -> dict[str, Any]:
         function = {"name": self.name, "arguments": json.dumps(self.arguments, ensure_ascii=False)}
-        return {"id": self.id, "type": "function", "function": function}
+        return {"id": self.id, "type": "function", "function": function, **(self.extra or {})}
 
 
 def is_shallow(value: Any, limit: int = MAX_NESTING) -> bool:

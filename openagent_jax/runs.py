@@ -7,7 +7,7 @@ from etils import epath
 
 from openagent_jax.configuration import read_layer, resolve
 from openagent_jax.folders import RUNS, Folder, read_versioned
-from openagent_jax.settings import TrainSettings
+from openagent_jax.settings import EARLIER_EVALUATION, EARLIER_LOGS, TrainSettings
 
 FROZEN = "base"  # among the checkpoints: LoRA's frozen weights, or those that a KL term needs
 _COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot rename a folder
@@ -16,7 +16,8 @@ _COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot r
 def read_settings(path: Path) -> TrainSettings:
     """The settings that training has stored in a file."""
     unversioned = ("", {"paft.version": 1})  # the first release wrote no version
-    return resolve(TrainSettings, [unversioned, (str(path), read_layer(path))])
+    earlier = ("", {**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
+    return resolve(TrainSettings, [unversioned, earlier, (str(path), read_layer(path))])
 
 
 class Run(Folder):

@@ -1,5 +1,6 @@
 """Every setting, with its type, range and default. `docs/usage.md` explains them."""
 
+import json
 import re
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    PlainSerializer,
     PositiveFloat,
     PositiveInt,
     model_validator,
@@ -19,6 +21,9 @@ from openagent_jax.errors import nearest
 
 PAPER_OPERATORS = ("efp", "sbp", "srp")
 OUR_OPERATORS = ("twins", "reply_formats", "changed_schemas", "split_tools", "distractors")
+# How work went that began before these settings were stored.
+EARLIER_LOGS = {"logs.join_requests": False}
+EARLIER_EVALUATION = {"unaffected": "play"}
 _ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hold spaces
 
 
@@ -53,6 +58,31 @@ def _mix_entry(entry: str) -> str:
     return entry.strip()
 
 
+def _typed(value: Any) -> Any:
+    """`--set` and YAML give only text, so text that is JSON stands for its value."""
+    if isinstance(value, dict):
+        return {key: _typed(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_typed, value))
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value
+
+
+def _as_object(value: Any) -> Any:
+    return _typed(value) if isinstance(value, str) else value
+
+
+def _without_secrets(headers: dict[str, str]) -> dict[str, str]:
+    """A header may be a key, so its value is stored only if it names a variable that holds it."""
+    return {
+        name: text if re.fullmatch(r"\$\w+", text) else "[hidden]" for name, text in headers.items()
+    }
+
+
+Body = Annotated[dict[str, Any], BeforeValidator(_typed)]
+Headers = Annotated[dict[str, str], BeforeValidator(_as_object), PlainSerializer(_without_secrets)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Auto = Literal["auto"]
@@ -173,6 +203,7 @@ class LogSettings(Section):
     handover: Patterns = ()
     ignore_arguments: Patterns = ()
     skip_bad_rows: bool = False
+    join_requests: bool = True
 
 
 class WorldSettings(Section):
@@ -187,10 +218,26 @@ class EndpointSettings(Section):
     retries: int = Field(default=5, ge=0)
     timeout: float = Field(default=120, gt=0)
     token_budget: int = Field(default=0, ge=0)
+    budget: NonNegativeFloat = 0
+    input_price: NonNegativeFloat = 0  # of a million tokens
+    output_price: NonNegativeFloat = 0
     max_tokens: PositiveInt = 1024
     max_tokens_name: Literal["max_tokens", "max_completion_tokens", "none"] = "max_tokens"
     temperature: Annotated[float, Field(ge=0)] | Literal["none"] = 0.0
     stop: bool = True
+    body: Body = Field(default_factory=dict)
+    headers: Headers = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _priced(self) -> "EndpointSettings":
+        if self.budget and not (self.input_price or self.output_price):
+            raise ValueError("a budget needs input_price and output_price, of a million tokens")
+        return self
+
+
+class ProgramSettings(Section):
+    idle_timeout: PositiveFloat = 300
+    request_timeout: PositiveFloat = 600
 
 
 class JudgeSettings(EndpointSettings):
@@ -205,6 +252,7 @@ class EvalSettings(Section):
     targets: Names = ("all",)
     tasks: PositiveInt | Literal["all"] = "all"
     affected_only: bool = False
+    unaffected: Literal["auto", "play", "copy"] = "auto"
     seed: int = 0
     max_turns: PositiveInt = 15
     precision: Precision = "auto"
@@ -215,6 +263,7 @@ class EvalSettings(Section):
 
 class TiersSettings(EvalSettings, WorldSettings):
     endpoint: EndpointSettings = EndpointSettings()
+    program: ProgramSettings = ProgramSettings()
 
 
 class MonitorSettings(Section):

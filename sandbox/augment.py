@@ -29,7 +29,7 @@ from sandbox.protocols import NATIVE
 from sandbox.worlds.registry import knowledge_of_logs
 
 FLAGS = (
-    Flag("file", "OpenAI's chat format or ShareGPT's; it may also be given bare", bare=True),
+    Flag("file", "a log of conversations, which may also be given bare", bare=True),
     Flag("alpha", "the share of conversations that is perturbed", 0.3),
     Flag("operators", "PAFT's operators or path/to/file.py:function, with commas", "efp,sbp,srp"),
     Flag("tools", "a file of schemas, for rows that list no tools; else they are inferred"),

@@ -16,6 +16,10 @@ from sandbox.core.conversation import Conversation, Exchange
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import Spec
 from sandbox.formats.chat_rows import lists_tools, read_conversation, read_specs
+from sandbox.formats.dialects import ChatRows
+from sandbox.formats.files import is_parquet
+from sandbox.formats.openapi import is_openapi, read_operations
+from sandbox.formats.prefixes import Beginnings
 from sandbox.formats.rows import parse, read_rows
 
 _JSON_TYPES: dict[type, str] = {
@@ -37,7 +41,9 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
 
 
 def read_tools(path: Path) -> tuple[Spec, ...]:
-    """From a file of schemas: an array, one a line, or an object with `tools`."""
+    """From a file of schemas: an array, one a line, an object with `tools`, or OpenAPI."""
+    if not is_parquet(path) and is_openapi(path):
+        return tuple(operation.spec for operation in read_operations(path))
 
     def read(row: Any) -> tuple[Spec, ...]:
         return read_specs(row["tools"] if lists_tools(row) and "name" not in row else row)
@@ -86,12 +92,21 @@ class Log:
 
     def _rows(self, skipped: list[str] | None) -> Iterator[tuple[Conversation, bool]]:
         """Each conversation, and whether it is bare: without the list of tools that it needs."""
+        chat_rows = ChatRows()
 
         def read(row: Any) -> tuple[Conversation, bool]:
             found = read_conversation(row)
             return found, not found.tools and (bool(found.calls()) or not lists_tools(row))
 
-        return self._read_rows(read, skipped)
+        for found in self._read_rows(lambda row: list(map(read, chat_rows.of(row))), skipped):
+            yield from found
+
+    @functools.cached_property
+    def _beginnings(self) -> Beginnings:
+        if not self._settings.join_requests:
+            return Beginnings(())
+        skipped: list[str] | None = [] if self._settings.skip_bad_rows else None
+        return Beginnings(conversation for conversation, _ in self._rows(skipped))
 
     def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
         return read_rows(self.path, read, skipped, f"; mend it, or give {self._skip_flag}")
@@ -108,8 +123,12 @@ class Log:
     def __iter__(self) -> Iterator[Conversation]:
         self.skipped = []
         count = 0
+        begun = 0
         last: tuple[Spec, ...] = ()
         for found, bare in self._rows(self.skipped if self._settings.skip_bad_rows else None):
+            if found in self._beginnings:
+                begun += 1
+                continue
             listed = {spec["name"] for spec in found.tools}
             called = {call.name for _, call in found.calls()} - listed
             lacking = tuple(spec for spec in self._given if spec["name"] in called)
@@ -122,8 +141,13 @@ class Log:
             log(
                 f"Skipped {len(self.skipped)} bad rows of {self.path}; the first: {self.skipped[0]}"
             )
+        if begun:
+            log(f"{begun} rows of {self.path} only begin a longer row, and are counted with it.")
         if not count:
-            raise InputError(f"{self.path} holds no conversation")
+            raise InputError(
+                f"{self.path} holds no conversation. If it holds spans, they need the attribute "
+                "gen_ai.input.messages; turn on your tracer's capture of content"
+            )
 
     def _only_reads(self, spec: Spec) -> bool:
         return hinted_as_reading(spec) or matches(spec["name"], self._settings.reads)

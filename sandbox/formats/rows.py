@@ -1,23 +1,33 @@
-"""Rows of JSON in a user's file: JSON Lines, read a row at a time, or one array."""
+"""Rows in a user's file: JSON Lines or Parquet, read a row at a time, or JSON over many lines."""
 
+import functools
 import itertools
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from openagent_jax.errors import InputError, missing_path
+from openagent_jax.errors import InputError
 from openagent_jax.messages import is_shallow
+from sandbox.formats.files import is_parquet, open_text, parquet_rows
 
 MAX_ROW = 10_000_000  # characters
-MAX_ARRAY = 200_000_000  # bytes
+MAX_ARRAY = 200_000_000  # characters
 MAX_NESTING = 64
+_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")  # `cat` leaves each file's byte order mark in place
 T = TypeVar("T")
 
 
-def _decode(text: str) -> Any:
+def _values(text: str) -> Iterator[Any]:
+    """The JSON values that follow each other in a text."""
     try:
-        return json.loads(text, strict=False)
+        at = _after_space(text, 0)
+        while at < len(text):
+            value, end = _DECODER.raw_decode(text, at)
+            yield value
+            at = _after_space(text, end)
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
     except json.JSONDecodeError as error:
@@ -25,6 +35,12 @@ def _decode(text: str) -> Any:
         if error.lineno > 1:
             where = f"line {error.lineno}, {where}"
         raise ValueError(f"it is not JSON: {error.msg} ({where})") from None
+
+
+def _after_space(text: str, start: int) -> int:
+    space = _BETWEEN_VALUES.match(text, start)
+    assert space is not None
+    return space.end()
 
 
 def _checked(value: Any) -> Any:
@@ -41,7 +57,10 @@ def _checked(value: Any) -> Any:
 
 def parse(text: str) -> Any:
     """Reads JSON within our limits. Raises `ValueError` with the cause."""
-    return _checked(_decode(text))
+    values = list(itertools.islice(_values(text), 2))
+    if len(values) != 1:
+        raise ValueError("it is not JSON: there is no value, or more than one")
+    return _checked(values[0])
 
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
@@ -55,21 +74,66 @@ def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
             line = file.readline(MAX_ROW + 1)
 
 
-def _parse_line(line: str) -> Any:
+def _line_rows(line: str) -> list[Any]:
+    """The rows on a line. It has several where `cat` joined files that end without a line end."""
     if len(line) > MAX_ROW:
         raise ValueError(f"it has more than {MAX_ROW:,} characters")
-    return parse(line)
+    return list(map(_checked, _values(line)))
 
 
-def _whole(file: TextIO, path: Path) -> list[Any]:
-    if path.stat().st_size > MAX_ARRAY:
-        raise InputError(f"{path} is one JSON value of over {MAX_ARRAY:,} bytes; use JSON Lines")
+def _one_row(row: Any) -> list[Any]:
+    return [_checked(row)]
+
+
+def _whole(file: TextIO, path: Path) -> Iterator[Any]:
+    """The rows of one array, or of several values as `jq` indents them."""
     file.seek(0)
+    text = file.read(MAX_ARRAY + 1)
+    if len(text) > MAX_ARRAY:
+        raise InputError(
+            f"{path} has over {MAX_ARRAY:,} characters; use JSON Lines, as `jq -c` writes them"
+        )
     try:
-        value = _decode(file.read())
+        values = list(_values(text))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
-    return value if isinstance(value, list) else [value]
+    for value in values:
+        is_conversation = len(values) > 1 and _is_list_of_messages(value)
+        yield from value if isinstance(value, list) and not is_conversation else [value]
+
+
+def _is_list_of_messages(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and "role" in first
+
+
+def _spans_lines(head: Sequence[str]) -> bool:
+    """Whether a file with these first two lines is one array, or has rows over several lines."""
+    first = head[0].strip() if head else ""
+    if first.startswith("["):
+        return not (len(head) == 2 and first.endswith("]"))  # JSON Lines may hold arrays
+    return first == "{"
+
+
+def _places(path: Path) -> Iterator[tuple[str, Callable[[], list[Any]]]]:
+    """Each line or row of a file: its name in a message, and a function that gives its rows."""
+    if is_parquet(path):
+        for number, row in enumerate(parquet_rows(path), 1):
+            yield f"row {number}", functools.partial(_one_row, row)
+        return
+    with open_text(path) as file:
+        lines = _lines(file)
+        head = list(itertools.islice(lines, 2))
+        if head and head[0][1][257:262] == "ustar":
+            raise InputError(f"{path} is a tar archive; unpack it, and name a file in it")
+        if head and "\0" in head[0][1]:
+            raise InputError(f"{path} is binary or UTF-16; we read JSON that is saved as UTF-8")
+        if _spans_lines([line for _, line in head]):
+            for number, row in enumerate(_whole(file, path), 1):
+                yield f"row {number}", functools.partial(_one_row, row)
+        else:
+            for number, line in itertools.chain(head, lines):
+                yield f"line {number}", functools.partial(_line_rows, line)
 
 
 def read_rows(
@@ -79,30 +143,12 @@ def read_rows(
 
     Given `skipped`, the cause goes there instead, and the row is left out.
     """
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is a pipe or a folder; save the rows in a file, and name that")
-    if not path.is_file():
-        raise missing_path("the file", path)
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-        lines = _lines(file)
-        head = list(itertools.islice(lines, 2))
-        first = head[0][1].strip() if head else ""
-        if "\0" in first:
-            raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
-        rows: Iterator[tuple[int, Any]] = itertools.chain(head, lines)
-        load: Callable[[Any], Any] = _parse_line
-        unit = "line"
-        lists = len(head) == 2 and first.endswith("]")  # JSON Lines whose rows are arrays
-        if first == "{" or (first.startswith("[") and not lists):
-            rows = enumerate(_whole(file, path), 1)
-            load = _checked
-            unit = "row"
-        for number, row in rows:
-            try:
-                found = read(load(row))
-            except ValueError as error:
-                if skipped is None:
-                    raise InputError(f"{path}, {unit} {number}: {error}{cure}") from error
-                skipped.append(f"{unit} {number}: {error}")
-            else:
-                yield found
+    for place, load in _places(path):
+        try:
+            found = list(map(read, load()))
+        except ValueError as error:
+            if skipped is None:
+                raise InputError(f"{path}, {place}: {error}{cure}") from error
+            skipped.append(f"{place}: {error}")
+        else:
+            yield from found

@@ -19,6 +19,7 @@ from sandbox.core.task import Task
 from sandbox.core.tool import Tool, own_tool
 from sandbox.core.world import Knowledge, Setup, World
 from sandbox.formats.chat_rows import has_failed
+from sandbox.formats.files import on_disk
 from sandbox.formats.log_files import Log, matches, split_of
 
 
@@ -58,9 +59,9 @@ class LogWorld(World):
         for count, conversation in enumerate(log, 1):
             if setup.split in ("all", split_of(conversation)):
                 self._conversations[count] = conversation
-        self.fingerprint = plugins.digest(path)
+        self.fingerprint = plugins.digest(on_disk(path))
         if settings.tools:
-            self.fingerprint += plugins.digest(Path(settings.tools).expanduser())
+            self.fingerprint += plugins.digest(on_disk(Path(settings.tools).expanduser()))
         calls = [task for item in self._conversations.items() for task in self._calls(*item)]
         shuffled = stream("logs", setup.seed).sample(calls, len(calls))
         self.tasks = [replace(task, index=index) for index, task in enumerate(shuffled)]

@@ -1,7 +1,6 @@
 """Reading users' conversations, and PAFT on them."""
 
 import json
-import os
 import random
 from dataclasses import replace
 
@@ -313,9 +312,3 @@ def test_of_two_writers_of_one_file_the_later_is_refused(tmp_path):
     with pytest.raises(InputError, match="exists"):
         write_new(str(out), overtaken())
     assert [file.read_text() for file in tmp_path.iterdir()] == ["quick\n"]
-
-
-def test_a_pipe_is_called_a_pipe(tmp_path, capsys):
-    os.mkfifo(tmp_path / "log")
-    assert augment.main([str(tmp_path / "log")]) == 2
-    assert "is a pipe" in capsys.readouterr().err

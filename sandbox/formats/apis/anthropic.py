@@ -1,0 +1,190 @@
+"""Anthropic's Messages, in which calls and replies are blocks of a message's content."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from openagent_jax.messages import ToolCall
+from sandbox.core.tool import Spec
+from sandbox.formats.apis.api import Api, Entry, Json, content_with_text, count, plain_content
+
+# The field of a block that is streamed in pieces, with the type of the delta that brings them.
+_DELTAS = {"text": "text_delta", "thinking": "thinking_delta", "signature": "signature_delta"}
+_READ_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_STOP_KEYS = ("stop_reason", "stop_sequence", "stop_details")
+
+
+class AnthropicMessages(Api):
+    path = "/v1/messages"
+    end_of_turn = re.compile(rb'"type":\s*"message_delta"')
+
+    def history(self, request: Json) -> list[Entry]:
+        entries = []
+        if system := request.get("system"):
+            entries.append(Entry({"role": "system", "content": plain_content(system)}, []))
+        for item in request["messages"]:
+            entries.extend(_entries(item))
+        return entries
+
+    def with_history(self, request: Json, entries: Sequence[Entry]) -> Json:
+        messages: list[Json] = []
+        follows_reply = False
+        for entry in entries:
+            for item in entry.items:
+                # All replies to a turn's calls must stand in the one message that follows it.
+                if follows_reply and item["role"] == "user":
+                    blocks = [*messages[-1]["content"], *_blocks(item["content"])]
+                    messages[-1] = {**messages[-1], "content": blocks}
+                else:
+                    messages.append(item)
+            follows_reply = entry.role == "tool"
+        return {**request, "messages": messages}
+
+    def turn(self, response: Json) -> Entry:
+        return _turn({"role": "assistant", "content": response["content"]})
+
+    def reply(self, call_id: str, text: str, is_error: bool) -> Entry:
+        block: Json = {"type": "tool_result", "tool_use_id": call_id, "content": text}
+        if is_error:
+            block["is_error"] = True
+        return _reply(block)
+
+    def with_text(self, entry: Entry, text: str) -> Entry:
+        (item,) = entry.items
+        if entry.role == "tool":
+            (block,) = item["content"]
+            return _reply({**block, "content": content_with_text(block.get("content"), text)})
+        return _said({**item, "content": content_with_text(item["content"], text)})
+
+    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+        replacements = iter(calls)
+        blocks = []
+        for block in response["content"]:
+            if block["type"] != "tool_use":
+                blocks.append(block)
+            elif call := next(replacements):
+                blocks.append({**block, "name": call.name, "input": call.arguments})
+        return {**response, "content": blocks}
+
+    def saying(self, response: Json, text: str) -> Json:
+        return {**response, "content": _blocks(text), "stop_reason": "end_turn"}
+
+    def tool_entry(self, spec: Spec, like: Json) -> Json:
+        # A request may have only four cache marks, and examples must fit the schema.
+        kept = {key: like[key] for key in like if key not in ("cache_control", "input_examples")}
+        named = {"name": spec["name"], "description": spec["description"]}
+        return {**kept, **named, "input_schema": spec["parameters"]}
+
+    def usage(self, response: Json) -> tuple[int, int]:
+        usage = response.get("usage")
+        return count(usage, *_READ_TOKENS), count(usage, "output_tokens")
+
+    def is_cut_off(self, response: Json) -> bool:
+        return response.get("stop_reason") == "max_tokens"
+
+    def assemble(self, events: Sequence[Json]) -> Json:
+        response: Json = {}
+        blocks: dict[int, Json] = {}
+        inputs: dict[int, list[str]] = {}
+        for event in events:
+            kind = event["type"]
+            if kind == "error":
+                raise ValueError(json.dumps(event["error"]))
+            if kind == "message_start":
+                response = dict(event["message"])
+            elif kind == "content_block_start":
+                blocks[event["index"]] = dict(event["content_block"])
+            elif kind == "content_block_delta":
+                index = event["index"]
+                _add_delta(blocks[index], event["delta"], inputs.setdefault(index, []))
+            elif kind == "message_delta":
+                counted = {k: n for k, n in (event.get("usage") or {}).items() if n is not None}
+                response.update(event["delta"])
+                response["usage"] = {**response.get("usage", {}), **counted}
+        if not response.get("stop_reason"):
+            raise ValueError("the stream ended before the turn did")
+        for index, pieces in inputs.items():
+            if any(pieces) and not self.is_cut_off(response):
+                blocks[index]["input"] = json.loads("".join(pieces))
+        return {**response, "content": list(blocks.values())}
+
+    def events(self, response: Json) -> Iterator[Json | str]:
+        opening: Json = {**response, "content": [], "stop_reason": None}
+        yield {"type": "message_start", "message": opening}
+        for index, block in enumerate(response["content"]):
+            empty, deltas = _in_pieces(block)
+            yield {"type": "content_block_start", "index": index, "content_block": empty}
+            for delta in deltas:
+                yield {"type": "content_block_delta", "index": index, "delta": delta}
+            yield {"type": "content_block_stop", "index": index}
+        stop = {key: response[key] for key in _STOP_KEYS if key in response}
+        yield {"type": "message_delta", "delta": stop, "usage": response.get("usage", {})}
+        yield {"type": "message_stop"}
+
+
+def _blocks(content: Any) -> list[Json]:
+    return content if isinstance(content, list) else [{"type": "text", "text": content}]
+
+
+def _entries(item: Json) -> Iterator[Entry]:
+    if item["role"] == "assistant":
+        yield _turn(item)
+        return
+    others: list[Json] = []
+    replies: list[Json] = []
+    for block in _blocks(item["content"]):
+        (replies if block.get("type") == "tool_result" else others).append(block)
+    yield from map(_reply, replies)
+    if not replies:
+        yield _said(item)
+    elif others:
+        yield _said({**item, "content": others})
+
+
+def _said(item: Json) -> Entry:
+    return Entry({**item, "content": plain_content(item["content"])}, [item])
+
+
+def _reply(block: Json) -> Entry:
+    content = plain_content(block.get("content"))
+    message = {"role": "tool", "tool_call_id": block.get("tool_use_id"), "content": content}
+    if block.get("is_error"):
+        message["is_error"] = True
+    return Entry(message, [{"role": "user", "content": [block]}])
+
+
+def _turn(item: Json) -> Entry:
+    blocks = _blocks(item["content"])
+    texts = [block for block in blocks if block.get("type") == "text"]
+    uses = [block for block in blocks if block.get("type") == "tool_use"]
+    message = {**item, "content": plain_content(texts)}
+    if uses:
+        calls = (ToolCall(use["name"], use["input"], use.get("id", "")) for use in uses)
+        message["tool_calls"] = [call.to_json() for call in calls]
+    return Entry(message, [item])
+
+
+def _add_delta(block: Json, delta: Json, input_pieces: list[str]) -> None:
+    if "partial_json" in delta:
+        input_pieces.append(delta["partial_json"])
+    elif "citation" in delta:
+        block["citations"] = [*(block.get("citations") or ()), delta["citation"]]
+    else:
+        for key, piece in delta.items():
+            if key != "type" and isinstance(piece, str):
+                block[key] = (block.get(key) or "") + piece
+
+
+def _in_pieces(block: Json) -> tuple[Json, list[Json]]:
+    """A block as a stream opens it, and the deltas that fill it."""
+    empty = dict(block)
+    deltas = []
+    if "input" in block:
+        empty["input"] = {}
+        deltas.append({"type": "input_json_delta", "partial_json": json.dumps(block["input"])})
+    for key, kind in _DELTAS.items():
+        if key in block:
+            empty[key] = ""
+            deltas.append({"type": kind, key: block[key]})
+    return empty, deltas

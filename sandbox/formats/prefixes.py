@@ -1,0 +1,56 @@
+"""Finds the rows of a log that only begin a longer one, as where each request was logged."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+
+from sandbox.core.conversation import Conversation, Exchange, Said
+
+
+def _stages(conversation: Conversation) -> Iterator[bytes]:
+    """A hash of the conversation as it stood after each message."""
+    so_far = hashlib.blake2b(digest_size=12)
+    so_far.update(json.dumps([conversation.system, conversation.perturbation]).encode())
+    for turn in conversation.turns:
+        weight = turn.extra.get("weight")  # rows that differ in it teach different turns
+        if isinstance(turn, Exchange):
+            call = [turn.name, turn.arguments, turn.id, weight]
+            parts = [call] if turn.reply is None else [call, turn.reply]
+        else:
+            parts = [[turn.role, turn.text, weight]]
+        for part in parts:
+            so_far.update(json.dumps(part, sort_keys=True).encode())
+            yield so_far.digest()
+
+
+def _whole(conversation: Conversation) -> bytes:
+    return [b"", *_stages(conversation)][-1]
+
+
+def _is_finished(conversation: Conversation) -> bool:
+    last = conversation.turns[-1] if conversation.turns else None
+    return isinstance(last, Said) and last.role == "assistant"
+
+
+class Beginnings:
+    """The rows that are earlier stages of a longer row. It holds a short hash for each message.
+
+    Two users may well have had the same first exchange. So a row that ends on an answer counts as
+    a stage only where the longer conversation has other stages in the log too.
+    """
+
+    def __init__(self, conversations: Iterable[Conversation]) -> None:
+        is_finished: dict[bytes, bool] = {}  # by the hash of each whole row
+        histories = []
+        for conversation in conversations:
+            *earlier, whole = [b"", *_stages(conversation)]
+            is_finished[whole] = _is_finished(conversation)
+            histories.append(earlier)
+        self._hashes: set[bytes] = set()
+        for earlier in histories:
+            logged = [stage for stage in earlier if stage in is_finished]
+            if len(logged) > 1 or not all(map(is_finished.get, logged)):
+                self._hashes.update(logged)
+
+    def __contains__(self, conversation: Conversation) -> bool:
+        return bool(self._hashes) and _whole(conversation) in self._hashes
