@@ -17,6 +17,10 @@ def completion(message: str | dict[str, Any], finish: str = "stop") -> tuple[int
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 10}}
 
 
+class _Request(dict[str, Any]):
+    headers: Any
+
+
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
@@ -34,9 +38,9 @@ def serving(respond: Respond) -> Iterator[str]:
 
         def do_POST(self) -> None:
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
-            status, found = respond(
-                body | {"path": self.path, "key": self.headers["Authorization"]}
-            )
+            request = _Request(body, path=self.path, key=self.headers["Authorization"])
+            request.headers = self.headers
+            status, found = respond(request)
             data = json.dumps(found).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")

@@ -8,18 +8,20 @@ from typing import Any
 
 from eval import journal, playing
 from eval.agents.subjects import Subject
-from eval.plan import EvaluationPlan, plan_evaluation
+from eval.agents.urls import shown
+from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
 from eval.reports import receipt, report
 from eval.scoring.metrics import summarise
-from eval.scoring.outcomes import Outcome
-from eval.scoring.scores import RESULTS, Scores, read_scores
+from eval.scoring.outcomes import Outcome, copied
+from eval.scoring.scores import RESULTS, ConditionResult, Scores, read_scores
 from openagent_jax import plugins
+from openagent_jax.agent import Agent
 from openagent_jax.configuration import flatten, refuse_changes
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
 from openagent_jax.hosts import ALONE, Hosts
-from openagent_jax.settings import TiersSettings
+from openagent_jax.settings import EARLIER_EVALUATION, EARLIER_LOGS, TiersSettings
 from sandbox.core.world import World
 from sandbox.shifts.conditions import Condition
 
@@ -28,6 +30,16 @@ RECORD = "evaluation.json"
 
 def is_finished(out: Folder) -> bool:
     return (out.path / RESULTS).exists() and not read_scores(out.path).lost
+
+
+def inherited(out: Folder) -> dict[str, Any]:
+    """The defaults that the evaluation in this folder began with, where today's differ."""
+    stored = out.path / RECORD
+    if not stored.is_file():
+        return {}
+    written = flatten(read_versioned(stored))
+    earlier = EARLIER_LOGS | EARLIER_EVALUATION
+    return {key: value for key, value in earlier.items() if key not in written}
 
 
 def refuse_finished(out: Folder) -> None:
@@ -61,8 +73,6 @@ class Evaluation:
         used = self.settings.model_dump(mode="json")
         used.update(paper=setup.paper, protocol=setup.protocol.name)
         if self.settings.judge.endpoint:
-            from eval.agents.server import shown
-
             used["judge"]["endpoint"] = shown(self.settings.judge.endpoint)
         return used
 
@@ -84,7 +94,7 @@ class Evaluation:
             return
         # Settings that an earlier release lacked were as their defaults are.
         defaults = flatten(TiersSettings(protocol="tags").model_dump(mode="json"))
-        before = defaults | flatten(read_versioned(stored))
+        before = defaults | inherited(self.out) | flatten(read_versioned(stored))
         refuse_changes(f"{self.out} holds another evaluation", before, self.record())
 
     def begin(self) -> dict[journal.Key, Outcome]:
@@ -94,9 +104,8 @@ class Evaluation:
         self.out.publish()
         return {key: outcome for key, outcome in stored.items() if outcome.ending != "error"}
 
-    def conclude(self, outcomes: Mapping[journal.Key, Outcome]) -> None:
+    def conclude(self, scores: Scores) -> None:
         """Writes the receipt, the report, and last the results, which mark it as finished."""
-        scores = self._scores(outcomes)
         path = self.out.path
         if not self.out.is_temporary:
             heading = receipt.heading(self.subject, self.plan, scores)
@@ -107,15 +116,17 @@ class Evaluation:
         if not self.out.is_temporary:
             log(f"The report is {self.out}/{report.REPORT}")
 
-    def _scores(self, outcomes: Mapping[journal.Key, Outcome]) -> Scores:
+    def scores(self, outcomes: Mapping[journal.Key, Outcome]) -> Scores:
         plan = self.plan
         by_condition: dict[Condition, list[Outcome]] = {each: [] for each in plan.conditions}
         for key, outcome in outcomes.items():
             by_condition[plan.jobs[key].condition].append(outcome)
         clean = by_condition[plan.conditions[0]]
         notes = list(plan.world.notes)
-        if plan.affected_only:
+        if plan.unaffected == "skip":
             notes.append("Under a shift, only the tasks that it affects were played.")
+        elif plan.unaffected == "copy":
+            notes.append("Where a shift does not affect a task, its clean episode is counted.")
         if unplayed := len(plan.jobs) - len(outcomes):
             notes.append(f"{unplayed} of the {len(plan.jobs)} episodes were not played.")
         decider = "judge" if self.settings.judge.model else "rule"
@@ -129,12 +140,22 @@ class Evaluation:
             not_applicable=plan.not_applicable,
             tasks=len(plan.tasks),
             tasks_hash=receipt.tasks_hash(plan.world, plan.tasks),
+            questions_hash=receipt.questions_hash(plan.world, plan.tasks),
             tasks_in_split=len(plan.world.tasks),
-            conditions=[
-                summarise(condition, own, clean, self.settings.max_turns, self.subject.trained_on)
-                for condition, own in by_condition.items()
-            ],
+            conditions=[self._result(each, own, clean) for each, own in by_condition.items()],
         )
+
+    def _result(
+        self, condition: Condition, own: list[Outcome], clean: list[Outcome]
+    ) -> ConditionResult:
+        copies = []
+        if self.plan.unaffected == "copy":
+            played = {task.id for task in self.plan.played[condition]}
+            scored = (each for each in clean if each.ending != "error" and each.task not in played)
+            copies = [copied(each, condition.shift.id, condition.target_name) for each in scored]
+        max_turns = self.settings.max_turns
+        result = summarise(condition, own + copies, clean, max_turns, self.subject.trained_on)
+        return dataclasses.replace(result, copied=len(copies))
 
 
 def evaluate(
@@ -149,6 +170,9 @@ def evaluate(
         refuse_finished(out)
         evaluation.check_same()
         agent = subject.start()
+        if world.unrouted:
+            evaluation = _with_routes(evaluation, agent)
+            plan = evaluation.plan
         marks = ""  # one a job, which is small enough to send to all hosts
         if hosts.leads:
             done = evaluation.begin()
@@ -164,7 +188,26 @@ def evaluate(
             outcomes = journal.join(out.path, plan.jobs)
             if missing := len(plan.jobs) - len(outcomes):
                 raise RunError(f"{missing} episodes did not reach {out}; run it again")
-            evaluation.conclude(outcomes)
+            evaluation.conclude(evaluation.scores(outcomes))
+
+
+def _with_routes(evaluation: Evaluation, agent: Agent) -> Evaluation:
+    """Plays the tasks whose calls nobody knows, and plans the shifts for the calls that worked."""
+    world = evaluation.plan.world
+    out = evaluation.out
+    write_json(out.path / RECORD, evaluation.record())
+    stored = journal.join(out.path, journal.stored(out.path))
+    done = {key for key, outcome in stored.items() if outcome.ending != "error"}
+    clean = (PlannedEpisode(evaluation.plan.conditions[0], task) for task in evaluation.plan.tasks)
+    left = [job for job in clean if job.task.id in world.unrouted and job.key not in done]
+    playing.play(agent, world, left, evaluation.settings, out, ALONE)
+    routes = {}
+    for row in journal.rows(out.path):
+        if row["shift"] == "clean" and row["correct"] and row["task"] in world.unrouted:
+            steps = row["evidence"]["steps"]
+            routes[row["task"]] = [step["tool"] for step in steps if step["outcome"] == "ok"]
+    world.learn_routes(routes)
+    return dataclasses.replace(evaluation, plan=plan_evaluation(world, evaluation.settings))
 
 
 def _announcement(plan: EvaluationPlan, done: int, out: Folder) -> str:

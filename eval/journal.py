@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from eval.scoring.evidence import evidence
-from eval.scoring.outcomes import Outcome, outcome_of
+from eval.scoring.outcomes import Outcome, copied, outcome_of
+from eval.scoring.scores import ConditionResult
 from openagent_jax.folders import write_whole
 from sandbox.core.episode import Episode
 from sandbox.shifts.cases import Case
@@ -44,9 +45,28 @@ def rows(folder: Path) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, file)
 
 
-def outcomes(folder: Path) -> dict[Key, Outcome]:
+def stored(folder: Path) -> dict[Key, Outcome]:
+    """The latest attempt at each episode that has a line."""
+    if not (folder / EPISODES).exists():
+        return {}
     with (folder / EPISODES).open("rb") as file:
         return {(o.shift, o.target, o.task): o for o in map(_outcome, file) if o}
+
+
+def outcomes(folder: Path, conditions: Iterable[ConditionResult]) -> dict[Key, Outcome]:
+    """Every outcome that the conditions count, by condition. Copies of clean ones have no line."""
+    played: dict[tuple[str, str | None], dict[str, Outcome]] = {}
+    for (shift, target, task), outcome in stored(folder).items():
+        played.setdefault((shift, target), {})[task] = outcome
+    found = {}
+    for condition in conditions:
+        names = (condition.shift, condition.target)
+        own = played.get(names, {})
+        if condition.copied:
+            clean = (each for each in played["clean", None].values() if each.ending != "error")
+            own = {each.task: copied(each, *names) for each in clean} | own
+        found.update({(*names, task): outcome for task, outcome in own.items()})
+    return found
 
 
 def _outcome(line: bytes) -> Outcome | None:

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from eval import journal
 from eval.plan import PlannedEpisode
@@ -33,11 +33,7 @@ def play(
 ) -> None:
     """`jobs` are those of all hosts."""
     own = _deal(jobs, world, hosts)
-    played = _played(agent, world, own, settings.max_turns)
-    if settings.judge.model:
-        from eval.scoring.judge import Judge
-
-        played = Judge(settings.judge).review(played)
+    played = judged(_played(agent, world, own, settings.max_turns), settings)
     all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost
     label = "Evaluating" if hosts.count == 1 else "Evaluating this host's share"
     with (
@@ -58,6 +54,17 @@ def play(
             raise RunError(
                 f"{error}. Finished episodes are kept; go on with --out={out}"
             ) from error
+
+
+def judged(
+    played: Iterable[tuple[Case, Episode]], settings: EvalSettings
+) -> Iterable[tuple[Case, Episode]]:
+    """The episodes after the judge has read their last words, if there is one."""
+    if not settings.judge.model:
+        return played
+    from eval.scoring.judge import Judge
+
+    return Judge(settings.judge).review(played)
 
 
 def _deal(jobs: Sequence[PlannedEpisode], world: World, hosts: Hosts) -> list[PlannedEpisode]:

@@ -14,8 +14,8 @@ from eval.agents.subjects import (
     join_hosts,
     model_subject,
 )
-from eval.plan import plan_evaluation
-from eval.reports.receipt import tasks_hash
+from eval.plan import EvaluationPlan, plan_evaluation
+from eval.reports.receipt import questions_hash, tasks_hash
 from eval.results import Results, as_stored
 from eval.scoring import gate
 from eval.scoring.scores import TaskSet, read_scores
@@ -26,7 +26,6 @@ from openagent_jax.folders import Folder, output_folder
 from openagent_jax.hosts import ClusterAddress
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
-from sandbox.core.world import World
 from sandbox.worlds.registry import open_world, protocol_of
 
 
@@ -49,14 +48,18 @@ def describe(request: Request) -> list[str]:
     """Checks the request, and says what would be played."""
     settings = _settings(request)
     with open_world(settings, settings.split, settings.seed, request.paper) as world:
-        return _checked_plan(request, settings, world)
+        plan = plan_evaluation(world, settings)
+        check_gate(request, settings, plan)
+        usage = plan.usage().in_words(settings.endpoint)
+    skipped = (f"not applicable: {shift} ({why})" for shift, why in plan.not_applicable.items())
+    return [plan.size, f"For a model, that is {usage}.", *skipped]
 
 
 def run(request: Request, show: Callable[[Results], None] = lambda results: None) -> Results | None:
     """Gives the results to the leader. `show` gets them before a lost episode or a gate raises."""
     settings = _settings(request)
     with open_world(settings, settings.split, settings.seed, request.paper) as world:
-        _checked_plan(request, settings, world)
+        check_gate(request, settings, plan_evaluation(world, settings))
         with join_hosts(request.cluster) as hosts:
             if request.keeps_files:
                 out = Folder.at(output_folder(request.out, "eval", hosts))
@@ -66,6 +69,11 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
             evaluation.evaluate(_subject(request, settings), world, settings, out, hosts)
     if not hosts.leads:
         return None
+    return conclude(request, out, show)
+
+
+def conclude(request: Request, out: Folder, show: Callable[[Results], None]) -> Results:
+    """Shows the results in a folder, and then raises if episodes were lost or the gate is unmet."""
     results = Results(out)
     show(results)
     evaluation.require_complete(read_scores(out.path), out)
@@ -79,24 +87,25 @@ def _settings(request: Request) -> TiersSettings:
         raise InputError(f"give --{named[0]} or --{named[1]}, not both")
     if request.endpoint_model and not request.endpoint:
         raise InputError("--endpoint_model needs --endpoint")
-    settings = resolve(TiersSettings, request.layers)
+    earlier = evaluation.inherited(Folder.at(request.out)) if request.out else {}
+    layers = [("", earlier), *request.layers]
+    settings = resolve(TiersSettings, layers)
     if settings.judge.model and request.endpoint:
-        return resolve(TiersSettings, [("", {"judge.endpoint": request.endpoint}), *request.layers])
+        return resolve(TiersSettings, [("", {"judge.endpoint": request.endpoint}), *layers])
     return settings
 
 
-def _checked_plan(request: Request, settings: TiersSettings, world: World) -> list[str]:
-    """Reports a mistake before any episode is played. Gives the plan in words."""
-    plan = plan_evaluation(world, settings)
+def check_gate(request: Request, settings: TiersSettings, plan: EvaluationPlan) -> None:
+    """Reports a mistake in the requirements or the baseline before any episode is played."""
     shifts = list(dict.fromkeys(condition.shift.id for condition in plan.conditions))
     for text in request.require:
         gate.read_requirement(text, shifts)
     if request.baseline:
         used = {**settings.model_dump(), "paper": request.paper}
-        tasks = TaskSet.of(used, len(plan.tasks), tasks_hash(world, plan.tasks))
-        gate.check_baseline(as_stored(request.baseline), tasks, plan.jobs, named=settings.shifts)
-    skipped = (f"not applicable: {shift} ({why})" for shift, why in plan.not_applicable.items())
-    return [plan.size, *skipped]
+        hashes = (tasks_hash(plan.world, plan.tasks), questions_hash(plan.world, plan.tasks))
+        tasks = TaskSet.of(used, len(plan.tasks), *hashes)
+        keys = [key for key in plan.jobs if key[0] == "clean" or key[2] not in plan.world.unrouted]
+        gate.check_baseline(as_stored(request.baseline), tasks, keys, named=settings.shifts)
 
 
 def _subject(request: Request, settings: TiersSettings) -> Subject:

@@ -2,8 +2,9 @@
 
 import functools
 import html
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from eval import journal
@@ -60,7 +61,20 @@ class Results:
     @functools.cached_property
     def episodes(self) -> list[EpisodeResult]:
         """All episodes, by condition and task. They are read when first asked for."""
-        return [from_json(EpisodeResult, row) for row in journal.rows(self._folder.path)]
+        rows = journal.rows(self._folder.path)
+        episodes: list[EpisodeResult] = []
+        clean: dict[str, EpisodeResult] = {}
+        for condition in self.conditions:
+            lines = itertools.islice(rows, condition.played)
+            own = {row["task"]: from_json(EpisodeResult, row) for row in lines}
+            if condition.shift == "clean":
+                clean = own
+            if condition.copied:
+                names: dict[str, Any] = {"shift": condition.shift, "target": condition.target}
+                scored = (each for each in clean.values() if each.ending != "error")
+                own = {each.task: replace(each, **names) for each in scored} | own
+            episodes.extend(own.values())
+        return episodes
 
     def condition(self, shift: str, target: str | None = None) -> ConditionResult:
         """The one condition of a shift, or the one with this target."""
@@ -101,7 +115,8 @@ class Results:
 
 def as_stored(results: Results) -> Stored:
     """What a comparison needs of them."""
-    return Stored(results._name, results._scores, journal.outcomes(results._folder.path))
+    outcomes = journal.outcomes(results._folder.path, results.conditions)
+    return Stored(results._name, results._scores, outcomes)
 
 
 @dataclass(frozen=True)

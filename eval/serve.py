@@ -89,7 +89,7 @@ def _serve_and_score(evaluation: Evaluation, flags: FlagValues) -> None:
         finally:  # a signal is the usual way to end a server
             session.abandon()
             log(f"Scores: {json.dumps(session.summary())}")
-            evaluation.conclude(journal.join(out.path, plan.jobs))
+            evaluation.conclude(evaluation.scores(journal.join(out.path, plan.jobs)))
 
 
 def _run(flags: FlagValues) -> None:

@@ -33,7 +33,9 @@ FLAGS = (
         "require", "exit with 3 unless this holds, as in 'clean.accuracy>=0.9'; may be repeated", []
     ),
     Flag("baseline", "exit with 3 on a significant drop from this evaluation of the same tasks"),
-    Flag("dry_run", "only check the world, and print the number of episodes", False),
+    Flag(
+        "dry_run", "only check the world, and estimate episodes, requests, tokens and cost", False
+    ),
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
     Flag("set", "KEY=VALUE, such as endpoint.concurrency=32; may be repeated", []),
     *HOST_FLAGS,

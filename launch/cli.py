@@ -10,6 +10,8 @@ from openagent_jax.errors import unknown
 
 VERBS = {
     "init": ("launch.init", "write a small world and agent to edit"),
+    "test": ("eval.test", "run your agent program, unmodified, under the shifts"),
+    "record": ("eval.record", "write your agent program's conversations as a log"),
     "train": ("launch.train", "train an agent, then evaluate it"),
     "tiers": ("eval.tiers", "run an agent under the shifts"),
     "compare": ("eval.compare", "set evaluations side by side"),

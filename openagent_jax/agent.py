@@ -1,6 +1,6 @@
 """What passes between the episode driver and an agent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -22,6 +22,7 @@ class Reply:
     read: tuple[int, ...] = ()  # the ids of the question or observation that this turn answers
     calls: tuple[ToolCall, ...] | None = None  # native ones; None if they are still in the text
     usage: tuple[int, int] = (0, 0)  # the tokens that a server counted: read, and written
+    extra: Mapping[str, Any] | None = None  # a server's own fields, which it wants back
 
 
 @dataclass(frozen=True)

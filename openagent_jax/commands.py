@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import itertools
 import os
 import platform
 import signal
@@ -124,7 +125,8 @@ def run_command(
     """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input, 3 a gate unmet."""
     if argv is None:
         return as_own_process(lambda: run_command(action, summary, declared, sys.argv[1:]))
-    if {"-h", "--help"} & set(argv):
+    own = itertools.takewhile(lambda word: word != "--", argv)  # the rest is another command's
+    if {"-h", "--help"} & set(own):
         print(_help(summary or "", declared))
         return 0
     try:

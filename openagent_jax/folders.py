@@ -113,6 +113,15 @@ def write_whole(path: Path, text: str | Iterable[str]) -> None:
         partial.unlink(missing_ok=True)
 
 
+def _taken(path: Path) -> InputError:
+    return InputError(f"{path} exists; delete it, or give --out a new file")
+
+
+def refuse_existing(path: Path) -> None:
+    if path.exists():
+        raise _taken(path)
+
+
 def write_new(out: str | None, lines: Iterable[str]) -> None:
     """Writes to a file that does not exist yet, or else to standard output."""
     if out is None:
@@ -120,9 +129,7 @@ def write_new(out: str | None, lines: Iterable[str]) -> None:
         sys.stdout.buffer.flush()
         return
     path = Path(out).expanduser()
-    taken = InputError(f"{path} exists; delete it, or give --out a new file")
-    if path.exists():
-        raise taken
+    refuse_existing(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     own = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}")  # another command may write too
     write_whole(own, lines)
@@ -130,7 +137,7 @@ def write_new(out: str | None, lines: Iterable[str]) -> None:
         path.touch(exist_ok=False)
     except FileExistsError:
         own.unlink()
-        raise taken from None
+        raise _taken(path) from None
     own.replace(path)
 
 

@@ -84,17 +84,26 @@ def _module(path: Path) -> ModuleType:
     return _MODULES.setdefault(key, module)
 
 
-def load_function(reference: str, what: str, folder: Path = Path()) -> Callable[..., Any]:
-    """Loads `path/to/file.py:function`. A relative path starts from `folder`."""
+def load_function(
+    reference: str,
+    what: str,
+    folder: Path = Path(),
+    unwrap: Callable[[Any], Any] = lambda value: value,
+) -> Callable[..., Any]:
+    """Loads `path/to/file.py:function`. A relative path starts from `folder`.
+
+    `unwrap` gives the function for an object that a decorator has put in its place.
+    """
     if function := passed.get(reference):
         return function
     path, name = _parts(reference, what, folder)
-    functions = {key: value for key, value in vars(_module(path)).items() if callable(value)}
+    defined = vars(_module(path))
+    if callable(function := unwrap(defined.get(name))):
+        return function
+    functions = [key for key, value in defined.items() if callable(value)]
     if not functions:
         raise InputError(f"{path} defines no function")
-    if name not in functions:
-        raise unknown("function", name, functions)
-    return functions[name]
+    raise unknown("function", name, functions)
 
 
 def load_callback(reference: str, what: str, *parameters: str) -> Callable[..., Any]:

@@ -33,8 +33,11 @@ def digest(*texts):
 
 def evaluated(folder, *flags):
     """A hash of every episode, every score, and every change that the receipt lists."""
-    assert tiers.main([*flags, f"--out={folder}"]) == 0
+    assert tiers.main([*flags, "--set=unaffected=play", f"--out={folder}"]) == 0
     conditions = json.loads((folder / "receipt.json").read_text())["conditions"]
+    for condition in conditions:
+        for later_key in ("copied", "not_reached", "exit_status"):
+            del condition[later_key]
     rounded = json.loads(json.dumps(conditions), parse_float=lambda text: round(float(text), 6))
     return digest((folder / "episodes.jsonl").read_text(), json.dumps(rounded, sort_keys=True))
 

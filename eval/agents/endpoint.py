@@ -4,33 +4,46 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from eval.agents.server import ContextFullError, Server
+from eval.agents.server import LimitError, Server
 from eval.agents.threads import Jobs
+from eval.costs import Budget
 from openagent_jax.agent import Reply, Stop, Tools
 from openagent_jax.console import log
 from openagent_jax.errors import LostError, RunError
-from openagent_jax.messages import Message, calls_of, text_of
+from openagent_jax.messages import Message, ToolCall, calls_of, text_of
 from openagent_jax.settings import EndpointSettings
 from sandbox.core.arguments import read_arguments
+from sandbox.formats.apis import CHAT
 from sandbox.protocols import TAGS, markup
 
 _CHARACTERS_A_TOKEN = 8  # about twice what text and JSON have
+# The fields that we read. All others go back to the server, which may insist on that.
+_OF_MESSAGE = ("role", "content", "tool_calls", "function_call", "refusal")
+_OF_CALL = ("id", "type", "function", "index", "name", "arguments")
 
 
 def _sendable(message: Message) -> Message:
     if "tool_calls" not in message:
         return message
-    keys = ("id", "type", "function")
-    return {**message, "tool_calls": [{key: c[key] for key in keys} for c in message["tool_calls"]]}
+    calls = [call.copy() for call in message["tool_calls"]]
+    for call in calls:
+        call.pop("unreadable", None)  # our own note
+    return {**message, "tool_calls": calls}
 
 
-def usage_of(response: dict[str, Any]) -> tuple[int, int]:
-    usage = response["usage"] if isinstance(response.get("usage"), dict) else {}
+def _unknown_fields(given: dict[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    return {
+        key: value for key, value in given.items() if key not in known and value not in (None, [])
+    }
 
-    def count(key: str) -> int:
-        return usage[key] if isinstance(usage.get(key), int) else 0
 
-    return count("prompt_tokens"), count("completion_tokens")
+def _calls_with_extras(message: Message) -> tuple[ToolCall, ...]:
+    calls = calls_of(message)
+    listed = message.get("tool_calls")
+    if not (listed and isinstance(listed, list)):
+        return tuple(calls)
+    extras = (_unknown_fields(written, _OF_CALL) for written in listed)
+    return tuple(call._replace(extra=extra) for call, extra in zip(calls, extras, strict=True))
 
 
 class EndpointAgent:
@@ -41,20 +54,19 @@ class EndpointAgent:
         self._server = server
         self._settings = settings
         self._jobs = Jobs[Reply]()
-        self._spent = 0
+        self._budget = Budget(settings, "endpoint")
         self._warned = False
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
-        if 0 < self._settings.token_budget <= self._spent:
-            raise RunError(f"{self._spent:,} tokens are spent, which uses up endpoint.token_budget")
+        if reason := self._budget.why_stop():
+            raise RunError(reason)
         sent = list(map(_sendable, messages))
         self._jobs.start(lambda: self._reply(key, sent, tools))
 
     def poll(self) -> list[Reply]:
         reply = self._jobs.next()
-        self._spent += sum(reply.usage)
-        if self._settings.token_budget and not self._spent and reply.stop == "end":
-            raise RunError("the server counts no tokens, so endpoint.token_budget cannot be kept")
+        if reply.stop == "end" or any(reply.usage):
+            self._budget.spend(*reply.usage)
         return [reply]
 
     def release(self, key: int) -> None:
@@ -69,23 +81,23 @@ class EndpointAgent:
             more["stop"] = TAGS.turn_end.stops
         try:
             response = self._server.complete(messages, **more)
-            choice = response["choices"][0]
-            usage = usage_of(response)
-            message = choice["message"]
+            message = response["choices"][0]["message"]
             text = text_of(message.get("content"))
-            calls = tuple(calls_of(message))
-        except ContextFullError:
-            return Reply(key, "", "context_full")
+            calls = _calls_with_extras(message)
+        except LimitError as error:
+            return Reply(key, "", error.stop)
         except (LostError, ValueError) as error:
             return Reply(key, str(error), "error")
         if not text and isinstance(message.get("refusal"), str):  # OpenAI's own mark
             text = markup.tagged("refuse", message["refusal"])
-        stop: Stop = "token_limit" if choice.get("finish_reason") == "length" else "end"
+        usage = CHAT.usage(response)
+        extra = _unknown_fields(message, _OF_MESSAGE)
+        stop: Stop = "token_limit" if CHAT.is_cut_off(response) else "end"
         if tools is not None:
             self._check_tools_were_read(
                 len(json.dumps([messages, tools], ensure_ascii=False)), usage[0]
             )
-            return Reply(key, text, stop, calls=calls, usage=usage)
+            return Reply(key, text, stop, calls=calls, usage=usage, extra=extra)
         turn = markup.read_turn(text)
         if calls and not turn.tag:  # the server has parsed our tags as its own
             arguments = read_arguments(calls[0].arguments)
@@ -95,7 +107,7 @@ class EndpointAgent:
                 text += f"</{turn.tag}>"  # a server leaves its stop string out
         elif turn.tag and f"</{turn.tag}>" in turn.text:
             stop = "end"  # only what ran on after the turn was cut off
-        return Reply(key, text, stop, usage=usage)
+        return Reply(key, text, stop, usage=usage, extra=extra)
 
     def _check_tools_were_read(self, characters: int, tokens: int) -> None:
         if 0 < tokens < characters / _CHARACTERS_A_TOKEN and not self._warned:

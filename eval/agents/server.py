@@ -10,13 +10,15 @@ from typing import Any
 import httpx2
 import openai
 
+from eval.agents.rejections import limit_reached, quoted
+from eval.agents.urls import shown
+from openagent_jax.agent import Stop
 from openagent_jax.errors import InputError, LostError
 from openagent_jax.settings import EndpointSettings
 from sandbox.formats.rows import parse
 
 MAX_RESPONSE = 10_000_000  # characters
 _MAX_BYTES = 4 * MAX_RESPONSE
-_CONTEXT = re.compile(r"context[ _](length|size|window)|maximum (model )?length|prompt is too long")
 _MODEL = re.compile(r"model.{0,200}(not found|not exist|not_found)|(unknown|invalid) model")
 # What a server may reject, and the setting that leaves it out.
 _CURES = {
@@ -27,21 +29,27 @@ _CURES = {
 }
 
 
-class ContextFullError(LostError):
-    """The conversation is longer than the server takes."""
+class LimitError(LostError):
+    """The conversation, or the turn, is longer than the server takes."""
+
+    def __init__(self, message: str, stop: Stop) -> None:
+        super().__init__(message)
+        self.stop = stop
 
 
-def shown(url: str) -> str:
-    """The URL without a password or a query, either of which may be a secret."""
-    try:
-        parts = urllib.parse.urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise InputError("an endpoint is a base URL, such as http://127.0.0.1:8000/v1")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
+def _header_values(settings: EndpointSettings, section: str) -> dict[str, str]:
+    """The headers to send. A value of the form `$NAME` is that of an environment variable."""
+    headers = {}
+    for name, text in settings.headers.items():
+        value = os.environ.get(text[1:]) if re.fullmatch(r"\$\w+", text) else text
+        if value is None:
+            raise InputError(f"{section}.headers.{name} is {text}, which is not set")
+        if not (
+            re.fullmatch(r"[\w-]+", name, re.ASCII) and value.isascii() and value.isprintable()
+        ):
+            raise InputError(f"{section}.headers.{name} has characters that no header may have")
+        headers[name] = value.strip()
+    return headers
 
 
 class _BoundedBody(httpx2.SyncByteStream):
@@ -80,10 +88,12 @@ class Server:
         self._key = os.environ.get(key, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{key} holds characters that no key has; set it again")
+        self._headers = _header_values(settings, section)
         self._client = openai.OpenAI(
             base_url=self.url,
             api_key=self._key or "none",
             default_query=dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(url).query)),
+            default_headers=self._headers,
             max_retries=settings.retries,
             timeout=settings.timeout,
             http_client=openai.DefaultHttpxClient(event_hooks={"response": [self._bound]}),
@@ -108,6 +118,7 @@ class Server:
             body[settings.max_tokens_name] = settings.max_tokens
         if settings.temperature != "none":
             body["temperature"] = settings.temperature
+        body.update(settings.body)
         try:
             # The typed method would spend more time on a long history than a fast server does.
             text = self._client.post("/chat/completions", body=body, cast_to=str)
@@ -128,9 +139,7 @@ class Server:
         raise LostError(f"the server's response is no chat completion: {self._redacted(text)}")
 
     def _redacted(self, text: str) -> str:
-        """Hides the key, which a server may quote back whole or with its middle starred out."""
-        text = text.replace(self._key, "[key]") if self._key else text
-        return re.sub(r"[\w-]*\*{3,}[\w-]*", "[key]", text[:400]).strip()
+        return quoted(text, [self._key, *self._headers.values()])
 
     def _explained(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
         status = error.status_code
@@ -138,11 +147,14 @@ class Server:
         text = error.message[:2000].lower()
         if status in (401, 403):
             return InputError(f"{said}; check {self._variable}")
-        if status not in (408, 409, 429) and _CONTEXT.search(text):
-            return ContextFullError(said)
+        if limit := limit_reached(status, text):
+            return LimitError(said, limit)
         if status == 404 or (status == 400 and _MODEL.search(text)):
             return InputError(f"{said}; check the model's name, and that the URL ends as in /v1")
         if status in (400, 422):
+            for name in self._settings.body:
+                if re.search(rf"\b{re.escape(name.lower())}\b", text):
+                    return InputError(f"{said}; check {self._section}.body.{name}")
             for name, cure in _CURES.items():
                 if name in body and re.search(rf"\b{name}\b", text):
                     return InputError(f"{said}; try --set={self._section}.{cure}")

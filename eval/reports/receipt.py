@@ -33,12 +33,19 @@ def tasks_hash(world: World, tasks: Sequence[Task]) -> str:
     return hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
 
 
+def questions_hash(world: World, tasks: Sequence[Task]) -> str:
+    listed = [(task.id, world.statement(task)) for task in tasks]
+    return hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
+
+
 def setting_flags(used: Mapping[str, Any]) -> Iterator[str]:
     """A flag for every setting of an evaluation that is not the default."""
     defaults = flatten(TiersSettings().model_dump(mode="json"))
     for key, value in flatten(used).items():
         if key == "paper" and value:
             yield "--paper"
+        elif key != "paper" and key not in defaults:  # a field of a body, or a header
+            yield f"--set={key}={value if isinstance(value, str) else json.dumps(value)}"
         elif key != "paper" and value != defaults[key]:
             yield f"--set={key}={','.join(value) if isinstance(value, list) else value}"
 
@@ -72,7 +79,7 @@ def heading(subject: Subject, plan: EvaluationPlan, scores: Scores) -> dict[str,
         "tasks": {"count": scores.tasks, "hash": scores.tasks_hash},
         "solvability_rule": world.solvability_rule,
         "conditions": [
-            dataclasses.asdict(result) | changes.describe(world, condition, plan.tasks)
+            dataclasses.asdict(result) | changes.describe(world, condition, plan.played[condition])
             for condition, result in zip(plan.conditions, scores.conditions, strict=True)
         ],
     }

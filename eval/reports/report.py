@@ -67,7 +67,7 @@ def _pack(rows: Iterable[Mapping[str, Any]]) -> str:
 def _packs(scores: Scores, folder: Path) -> Iterator[str]:
     rows = journal.rows(folder)
     for condition in scores.conditions:
-        yield _pack(itertools.islice(rows, condition.tasks))
+        yield _pack(itertools.islice(rows, condition.played))
 
 
 def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Evaluations of the same tasks, paired task by task."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -41,7 +42,12 @@ class Stored:
     @classmethod
     def at(cls, name: str) -> Self:
         folder = finished_folder(name)
-        return cls(name, read_scores(folder.path), journal.outcomes(folder.path))
+        scores = read_scores(folder.path)
+        return cls(name, scores, journal.outcomes(folder.path, scores.conditions))
+
+    @property
+    def task_ids(self) -> set[str]:
+        return {task for _, _, task in self.outcomes}
 
     def check_tasks(self, other: str, tasks: TaskSet) -> None:
         if differing := self.scores.task_set.differences(tasks):
@@ -72,9 +78,13 @@ def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
     first = stored[0]
     for other in stored[1:]:
         first.check_tasks(other.name, other.scores.task_set)
+        if not first.task_ids & other.task_ids:
+            raise InputError(f"{first.name} and {other.name} have no task in common")
+    new_names = [_renamed_targets(first, each) for each in stored]
     found: dict[tuple[str, str | None], list[list[Outcome]]] = {}
     for (shift, target, task), outcome in first.outcomes.items():
-        same = [each.outcomes.get((shift, target, task)) for each in stored]
+        keys = ((shift, names.get(target, target), task) for names in new_names)
+        same = [each.outcomes.get(key) for each, key in zip(stored, keys, strict=True)]
         scored = [each for each in same if each and each.ending != "error"]
         is_wanted = not pooled or outcome.affected or shift == "clean"
         if is_wanted and len(scored) == len(stored):
@@ -93,6 +103,29 @@ def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
                     [paired(pairs, clusters)[0] for pairs in changes],
                     [(same[0], same[-1]) for same in kept],
                 )
+
+
+def _renamed_targets(before: Stored, after: Stored) -> dict[str | None, str | None]:
+    """The new name of each target that is gone, where just one new target affects its tasks."""
+    if before.scores.tasks_hash == after.scores.tasks_hash:  # their calls are the same
+        return {}
+    old = _affected_tasks(before)
+    new = _affected_tasks(after)
+    came: dict[frozenset[str], list[str]] = {}
+    for name in new.keys() - old.keys():
+        came.setdefault(frozenset(new[name]), []).append(name)
+    found = {name: came.get(frozenset(old[name]), []) for name in old.keys() - new.keys()}
+    taken = Counter(names[0] for names in found.values() if names)
+    return {name: same[0] for name, same in found.items() if len(same) == 1 == taken[same[0]]}
+
+
+def _affected_tasks(stored: Stored) -> dict[str, set[str]]:
+    """The tasks that shifts of each target affect."""
+    tasks: dict[str, set[str]] = {}
+    for (_, target, task), outcome in stored.outcomes.items():
+        if target and outcome.affected:
+            tasks.setdefault(target, set()).add(task)
+    return tasks
 
 
 def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:

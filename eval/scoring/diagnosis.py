@@ -34,7 +34,7 @@ class Failure(NamedTuple):
 
 def _plan(case: Case, calls: Sequence[Call]) -> list[str]:
     """The solution's jobs, or the clean solution's if that still works and the agent took it."""
-    if case.solution is None:
+    if case.solution is None or not case.solution.is_known:
         return []
     short = [tool.job.id for tool in case.solution.plan]
     long = [tool.job.id for tool in case.clean_plan]
@@ -111,7 +111,7 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     """The class of a failure. A success has none, nor has an episode that was lost."""
     ending = episode.ending
     solution = case.solution
-    if ending == "error" or (episode.correct if solution else ending == "refused"):
+    if ending == "error" or episode.correct or (solution is None and ending == "refused"):
         return None
     own = enumerate(episode.messages[episode.opening :], episode.opening)
     said = (at for at, message in own if message["role"] == "assistant")
@@ -120,7 +120,7 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
         return Failure("false_refusal", last)
     if solution is None and ending == "answered":
         return Failure("forced_completion", last)
-    if solution and not solution.plan and episode.calls:
+    if solution and solution.is_known and not solution.plan and episode.calls:
         return Failure("wrong_tool", episode.calls[0].message)
     worked = (c.tool.job for c in episode.calls if c.tool and not c.failed)
     plan = _plan(case, episode.calls)

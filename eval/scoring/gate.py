@@ -14,9 +14,17 @@ from eval.scoring.metrics import METRICS
 from eval.scoring.scores import Scores, TaskSet
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
+from sandbox.worlds.registry import PROGRAM
 
-_FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
-_TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|==|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
+_TESTS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "==": operator.eq,
+}
+_EXIT_STATUS = "exit_status"  # of an agent program
 _ADDED_SHIFTS = ("decoy_error", "decoy_redirection", "decoy_fatal")  # since the first release
 _LEVEL = 0.025  # for each of two families of tests
 _FEWEST_VOTES = 7  # with which all three metrics can fall significantly
@@ -39,10 +47,10 @@ def read_requirement(text: str, shifts: Sequence[str]) -> Requirement:
     shift, metric, end, test, number, percent = found.groups()
     if shift not in shifts:
         raise InputError(f"--require={text}: this evaluation runs only {', '.join(shifts)}")
-    if metric not in METRICS:
-        raise unknown("metric", metric, METRICS)
+    if metric not in (*METRICS, _EXIT_STATUS):
+        raise unknown("metric", metric, (*METRICS, _EXIT_STATUS))
     bound = float(number) / (100 if percent else 1)
-    if abs(bound) > 1 and metric not in ("chain_length", "delta_relative"):
+    if abs(bound) > 1 and metric not in ("chain_length", "delta_relative", _EXIT_STATUS):
         raise InputError(f"--require={text}: rates are fractions, as in 0.9, or 90%")
     return Requirement(text, shift, metric, end, test, bound)
 
@@ -52,10 +60,15 @@ def unmet(requirement: Requirement, scores: Scores) -> Iterator[str]:
     for condition in scores.conditions:
         if condition.shift != requirement.shift:
             continue
-        estimate = condition.estimate(requirement.metric)
-        value = getattr(estimate, requirement.end or "value", None)
-        if value is None or not _TESTS[requirement.test](value, requirement.bound):
-            label = scores.label(condition.shift, condition.target)
+        label = scores.label(condition.shift, condition.target)
+        value: float | None = condition.exit_status
+        if requirement.metric != _EXIT_STATUS:
+            estimate = condition.estimate(requirement.metric)
+            value = getattr(estimate, requirement.end or "value", None)
+        if condition.not_reached:
+            why = f"the program did not get to {condition.not_reached} tasks"
+            yield f"{requirement.text} fails for {label}: {why}"
+        elif value is None or not _TESTS[requirement.test](value, requirement.bound):
             found = "undefined" if value is None else f"{value:.4g}"
             yield f"{requirement.text} fails for {label}: it is {found}"
 
@@ -74,6 +87,9 @@ def check_baseline(
     if newer:
         log(f"The baseline lacks {', '.join(sorted(newer))}; those are played, but not compared.")
     keys = [key for key in keys if key[0] not in newer]
+    if planned.world == PROGRAM or planned.world != baseline.scores.task_set.world:
+        # The tools may have changed, and a new one has no partner.
+        keys = [key for key in keys if key in baseline.outcomes]
     for key in keys:
         if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
             what = baseline.scores.label(*key[:2])
@@ -110,12 +126,23 @@ def _significant(groups: Sequence[Sequence[Figure]]) -> Iterator[Sequence[Figure
         yield rows
 
 
+def _worse_runs(baseline: Scores, now: Scores) -> Iterator[str]:
+    """Tasks that a program does not get to have no partner, so no test would see them."""
+    before = {(each.shift, each.target): each for each in baseline.conditions}
+    for condition in now.conditions:
+        old = before.get((condition.shift, condition.target))
+        if old and condition.not_reached > old.not_reached:
+            label = now.label(condition.shift, condition.target)
+            yield f"under {label}, the program no longer gets to {condition.not_reached} tasks"
+
+
 def drops(baseline: Stored, now: Stored) -> Iterator[str]:
     """Tests each figure alone, and each metric over all conditions, at 5% for all together.
 
     With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
     random, and corrected ones alone would pass any collapse on a few tasks.
     """
+    yield from _worse_runs(baseline.scores, now.scores)
     rows = list(compare([baseline, now]))
     by_metric = {row.metric: [r for r in rows if r.metric == row.metric] for row in rows}
     for same in _significant(list(by_metric.values())):

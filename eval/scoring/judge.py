@@ -5,13 +5,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from eval.agents.endpoint import usage_of
 from eval.agents.server import Server
 from eval.agents.threads import Jobs
+from eval.costs import Budget
 from openagent_jax.errors import LostError, RunError
 from openagent_jax.messages import text_of
 from openagent_jax.settings import JudgeSettings
 from sandbox.core.episode import Episode
+from sandbox.formats.apis import CHAT
 from sandbox.protocols import markup
 from sandbox.shifts.cases import Case
 
@@ -27,7 +28,7 @@ _Played = tuple[Case, Episode]
 class Judge:
     def __init__(self, settings: JudgeSettings) -> None:
         self._settings = settings
-        self._spent = 0
+        self._budget = Budget(settings, "judge")
         self._server = Server(
             settings.endpoint, settings.model, settings, "judge", settings.key_variable
         )
@@ -40,8 +41,8 @@ class Judge:
                 if not episode.free_text or episode.correct or episode.ending == "error":
                     yield case, episode
                     continue
-                if 0 < self._settings.token_budget <= self._spent:
-                    raise RunError("judge.token_budget is used up")
+                if reason := self._budget.why_stop():
+                    raise RunError(reason)
                 jobs.start(functools.partial(self._decide, case, episode))
                 if jobs.running == self._settings.concurrency:
                     yield jobs.next()
@@ -60,7 +61,7 @@ class Judge:
             response = self._server.complete(
                 [{"role": "system", "content": _TASK}, {"role": "user", "content": data}]
             )
-            self._spent += sum(usage_of(response))
+            self._budget.spend(*CHAT.usage(response))
             text = markup.without_thoughts(
                 text_of(response["choices"][0]["message"].get("content"))
             )

@@ -1,7 +1,7 @@
 """What one finished episode counts for. With its messages, this is a line of `episodes.jsonl`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from eval.scoring.diagnosis import diagnose
@@ -41,8 +41,26 @@ class Outcome:
     unsure: bool = False
 
 
+def copied(clean: Outcome, shift: str, target: str | None) -> Outcome:
+    """A clean episode's outcome, as it counts under a condition that does not affect its task."""
+    return replace(
+        clean,
+        shift=shift,
+        target=target,
+        old_tool_calls=0,
+        new_tool_calls=0,
+        # These are counted once, with the clean episode.
+        prompt_tokens=0,
+        completion_tokens=0,
+        free_text=False,
+        unsure=False,
+    )
+
+
 def outcome_of(case: Case, episode: Episode) -> Outcome:
     assert episode.ending is not None
+    # A right answer shows that there was a way, although none was known.
+    solvable = case.solution is not None or episode.correct
     expected = case.expected
     answer = episode.answer
     calls = episode.calls
@@ -53,7 +71,7 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         shift=case.condition.shift.id,
         target=case.condition.target_name,
         affected=case.affected,
-        solvable=case.solution is not None,
+        solvable=solvable,
         arithmetic=bool(case.task.goal and case.task.goal.needs_arithmetic),
         expected=expected,
         answer=answer,

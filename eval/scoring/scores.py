@@ -13,7 +13,7 @@ from eval.scoring.intervals import Estimate
 from openagent_jax.console import printable
 from openagent_jax.errors import InputError
 from openagent_jax.folders import FORMAT, read_versioned
-from sandbox.worlds.registry import target_labels
+from sandbox.worlds.registry import PROGRAM, target_labels
 
 RESULTS = "results.json"
 T = TypeVar("T")
@@ -32,6 +32,9 @@ class ConditionResult:
     unsolvable: int
     met_fault: int
     errors: int
+    copied: int = 0  # unaffected tasks, for which the clean episode is counted
+    not_reached: int = 0  # tasks that an agent program did not get to
+    exit_status: int | None = None  # of an agent program
     endings: Mapping[str, int]
     failures: Mapping[str, int] = field(default_factory=dict)
     failures_caused: Mapping[str, int] = field(default_factory=dict)
@@ -55,6 +58,11 @@ class ConditionResult:
     new_tool_share: float | None
     intervals: Mapping[str, Sequence[float] | None]
 
+    @property
+    def played(self) -> int:
+        """The episodes that have a line in `episodes.jsonl`."""
+        return self.tasks - self.copied
+
     def estimate(self, metric: str) -> Estimate | None:
         """A metric's value, with the ends of its interval."""
         interval = self.intervals[metric]
@@ -75,15 +83,23 @@ class TaskSet:
     seed: int
     paper: bool
     world: str | None  # a hash of the tasks; None for the sandbox's, which follow from the rest
+    questions: str = ""  # the same, apart from their tools
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any], tasks: int, tasks_hash: str) -> "TaskSet":
-        is_sandbox = settings.get("world", "poi") == "poi"
-        world = None if is_sandbox else tasks_hash
-        return cls(tasks, settings["split"], settings["seed"], settings["paper"], world)
+    def of(
+        cls, settings: Mapping[str, Any], tasks: int, tasks_hash: str, questions: str
+    ) -> "TaskSet":
+        name = settings.get("world", "poi")
+        rest = (settings["split"], settings["seed"], settings["paper"])
+        if name == PROGRAM:  # a task's id is a hash of its words, so those that both have pair
+            return cls(0, *rest, PROGRAM)
+        return cls(tasks, *rest, None if name == "poi" else tasks_hash, questions)
 
     def differences(self, other: "TaskSet") -> list[str]:
-        return [name for name, value in vars(self).items() if value != getattr(other, name)]
+        names = ["tasks", "split", "seed", "paper"]
+        if not (self.questions and self.questions == other.questions):
+            names.append("world")
+        return [name for name in names if getattr(self, name) != getattr(other, name)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +114,7 @@ class Scores:
     not_applicable: Mapping[str, str] = field(default_factory=dict)
     tasks: int
     tasks_hash: str = ""
+    questions_hash: str = ""  # of the tasks apart from their tools
     tasks_in_split: int
     conditions: Sequence[ConditionResult]  # the clean one first
 
@@ -112,7 +129,7 @@ class Scores:
 
     @property
     def task_set(self) -> TaskSet:
-        return TaskSet.of(self.settings, self.tasks, self.tasks_hash)
+        return TaskSet.of(self.settings, self.tasks, self.tasks_hash, self.questions_hash)
 
     @property
     def labels(self) -> dict[str, str]:

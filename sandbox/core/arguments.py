@@ -31,3 +31,8 @@ def read_arguments(value: object) -> dict[str, Any] | None:
         found, end = read_object(text, 0)
         return found if end == len(text) else None
     return value if isinstance(value, dict) and is_shallow(value) else None
+
+
+def as_words(arguments: dict[str, Any]) -> str:
+    """The words of an answer that an agent gave as a call's arguments."""
+    return "\n".join(map(str, arguments.values()))

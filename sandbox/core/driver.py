@@ -29,7 +29,10 @@ def drive(
             prompt_tokens, completion_tokens = reply.usage
             episode.prompt_tokens += prompt_tokens
             episode.completion_tokens += completion_tokens
+            position = len(episode.messages)
             episode.step(reply.text, reply.stop, reply.calls)
+            if reply.extra and not episode.ending:
+                episode.messages[position].update(reply.extra)
             if episode.ending:
                 agent.release(reply.key)
                 yield reply.key, running.pop(reply.key)

@@ -84,6 +84,12 @@ class Episode:
         if not self.ending and not self._turns_left:
             self.ending = "turn_limit"
 
+    def take_over(self, messages: Sequence[Message], opening: int, calls: Sequence[Call]) -> None:
+        """Takes the turns that an agent program has played, after its `opening` messages."""
+        self.messages = list(messages)
+        self.opening = opening
+        self.calls[:] = calls
+
     def lose(self, cause: str) -> None:
         """Ends the episode without blaming the agent."""
         self.ending = "error"

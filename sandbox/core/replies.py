@@ -8,6 +8,7 @@ from typing import Any
 from openagent_jax.messages import Message, is_shallow
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
 
 
 def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
@@ -21,20 +22,32 @@ def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
         yield path or "result", text
 
 
-def styled(reply: str, style: str | None) -> str:
-    """Writes every field of a JSON reply in a style's words. A table keeps one heading for all."""
-    if not style:
-        return reply
+def fields_of(reply: str) -> Iterator[tuple[str, str]]:
+    """Each plain value in a reply, with its path. A reply that is no JSON is one value."""
     try:
         parsed = json.loads(reply)
     except (ValueError, RecursionError):
         parsed = reply
-    fields = _fields(parsed if is_shallow(parsed) else reply, "")
+    return _fields(parsed if is_shallow(parsed) else reply, "")
+
+
+def styled(reply: str, style: str | None) -> str:
+    """Writes every field of a JSON reply in a style's words. A table keeps one heading for all."""
+    if not style:
+        return reply
+    fields = fields_of(reply)
     heading, _, row = style.rpartition("\n")
     if heading and "{field}" not in heading:
         rows = [row.format(field=field, value=value) for field, value in fields]
         return "\n".join([heading, *rows])
     return "\n".join(style.format(field=field, value=value) for field, value in fields)
+
+
+def shown_reply(reply: str, tool: Tool | None, scenario: Scenario) -> str:
+    """A real tool's reply as the agent gets it."""
+    if tool and tool.change_reply:
+        reply = tool.change_reply(reply)
+    return styled(reply, scenario.reply_style)
 
 
 def opening(scenario: Scenario) -> list[Message]:
@@ -58,10 +71,7 @@ def _as_shown(turn: Turn, scenario: Scenario) -> Turn:
     if isinstance(turn, Said):
         return Said(turn.role, turn.text)
     tool = next((tool for tool in scenario.tools if tool.id == turn.name), None)
-    reply = turn.reply or ""
-    if tool and tool.change_reply:
-        reply = tool.change_reply(reply)
-    reply = styled(reply, scenario.reply_style)
+    reply = shown_reply(turn.reply or "", tool, scenario)
     shown = Exchange(turn.name, turn.arguments, reply, turn.text, turn.joins)
     if tool and tool.then:  # it gives a ticket now, and no such reply
         return shown

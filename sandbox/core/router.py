@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox.core.arguments import read_arguments
+from sandbox.core.conversation import Exchange
 from sandbox.core.fault import Fault, error_reply
-from sandbox.core.replies import styled
+from sandbox.core.replies import shown_reply
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import CallError, Tool
 
@@ -38,6 +39,7 @@ class Call:
     error: str | None = None  # what the agent was told of a bad call
     fault_count: int = 0  # n if it was the nth call to run into a fault
     ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
+    real: Exchange | None = None  # what an agent program's own tool got, and gave
 
     @property
     def failed(self) -> bool:
@@ -52,11 +54,17 @@ class Call:
 class ToolRouter:
     """Answers the calls of one episode, and keeps the record of them."""
 
-    def __init__(self, scenario: Scenario, perform: Perform, checks_arguments: bool = True) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        perform: Perform,
+        is_checked: Callable[[Tool], bool] = lambda tool: True,
+    ) -> None:
+        """`is_checked` tells whether a call to a tool has to fit its schema."""
         self.calls: list[Call] = []
         self._scenario = scenario
         self._perform = perform
-        self._checks_arguments = checks_arguments  # a recorded call may break its schema
+        self._is_checked = is_checked
         self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], list[tuple[Tool, dict[str, Any]]]] = {}
 
@@ -88,13 +96,11 @@ class ToolRouter:
             return replace(call, reply=reply, fault_count=count)
         reply = self._result(tool, self._with_real_values(tool, arguments))
         ticket = json.loads(reply) if tool.then else {}
-        if tool.change_reply:
-            reply = tool.change_reply(reply)
-        return replace(call, reply=styled(reply, self._scenario.reply_style), ticket=ticket)
+        return replace(call, reply=shown_reply(reply, tool, self._scenario), ticket=ticket)
 
     def _by_parameter_id(self, tool: Tool, written: Any) -> dict[str, Any]:
         arguments = read_arguments(written)
-        if arguments is None or (self._checks_arguments and not tool.accepts(arguments)):
+        if arguments is None or (self._is_checked(tool) and not tool.accepts(arguments)):
             raise CallError("invalid_arguments")
         ids = {parameter.name: parameter.id for parameter in tool.parameters}
         return {ids.get(key, key): value for key, value in arguments.items()}

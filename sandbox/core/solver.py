@@ -13,6 +13,8 @@ from sandbox.core.tool import Job, Tool
 class Solution:
     plan: tuple[Tool, ...]  # a shortest list of calls
     answer: Any  # None where only the final state counts
+    optional: tuple[Tool, ...] = ()  # that an agent may well call besides
+    is_known: bool = True  # if not, it can be solved, but the plan does not say how
 
 
 def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
@@ -69,7 +71,7 @@ def is_affected(
     if any(listed[tool_id].job.constant is not None for tool_id in added):
         return True  # a useless tool may draw an agent away from any task
     faulty = {tool_id for fault in shifted.faults for tool_id in fault.tools}
-    for tool in before.plan:
+    for tool in (*before.plan, *before.optional):
         if tool.id not in listed or tool.id in faulty or shifted.stand_in(tool.id):
             return True
         if is_changed(tool, listed[tool.id]):

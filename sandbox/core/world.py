@@ -3,7 +3,7 @@
 import abc
 import collections
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,6 +57,7 @@ class World(abc.ABC):
     labels: Mapping[str, str] = {}  # the names of targets, by short labels
     wordings: Mapping[str, Texts] = {}  # in place of the shifts' own, by their kind
     own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
+    unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
     notes: Sequence[str] = ()  # for the reader of the results
     solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
 
@@ -108,13 +109,24 @@ class World(abc.ABC):
         """The ids of the tools that the tasks use and the shift suits, the most used first."""
         return [tool.id for tool in self._used_tools if shift.suits(tool)]
 
+    def needed_tools(self, task: Any) -> dict[str, Tool]:
+        """The tools of the task's clean solution, by id, with the optional ones."""
+        solution = self.solve(task, self.clean(task))
+        return {tool.id: tool for tool in (*solution.plan, *solution.optional)} if solution else {}
+
+    def learn_routes(self, routes: Mapping[str, Sequence[str]]) -> None:  # noqa: B027
+        """Takes, for tasks among the `unrouted`, the tools with which an agent has solved each."""
+
+    def statement(self, task: Any) -> Any:
+        """What the task asks, apart from the tools. Evaluations with other tools pair by it."""
+        return [self.fingerprint, task.question]
+
     @functools.cached_property
     def _used_tools(self) -> list[Tool]:
         counts = collections.Counter[str]()
         tools = {}
         for task in self.tasks:
-            solution = self.solve(task, self.clean(task))
-            needed = {tool.id: tool for tool in solution.plan} if solution else {}
+            needed = self.needed_tools(task)
             counts.update(needed.keys())
             tools.update(needed)
         return [tools[tool_id] for tool_id, _ in counts.most_common()]

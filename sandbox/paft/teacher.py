@@ -77,7 +77,8 @@ class _Teacher:
         self._scenario = scenario
         self._tool_ids = tool_ids
         self._recipe = recipe
-        self._router = ToolRouter(scenario, self._perform, checks_arguments=False)
+        # A recorded call may break its schema.
+        self._router = ToolRouter(scenario, self._perform, is_checked=lambda tool: False)
         self._recorded_reply: str | None = None  # None while a detour asks the real tools
         self._result = ""  # of the last call that went through, before any reply style
         self._failures = collections.Counter[str]()

@@ -22,6 +22,7 @@ _GUESS_AFTER = re.compile(
 )
 _NEARBY = 80  # characters
 _FREE_NUMBER = re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{NUMBER.pattern})")
+_ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[Tt](\d\d:\d\d(?::\d\d)?+)(\.\d+|[Zz]|)")
 _CURRENCY = re.compile(r"\b(?:usd|eur|gbp|cny|rmb|jpy|inr)(?=\d)")
 
 
@@ -51,6 +52,8 @@ def _holds(text: str, expected: str | float, strict: bool) -> bool:
 
 
 def _one_line(text: str) -> str:
+    """The text as it is searched. An ISO time falls apart into its date, its time and its zone."""
+    text = _ISO_TIME.sub(r"\1 \2 \3", text)
     text = folded(text).replace("*", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return " ".join(text.split())
 

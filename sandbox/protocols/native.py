@@ -97,7 +97,8 @@ def _spoken(text: str) -> Move:
 
 def _for_history(attempt: Attempt, written: ToolCall) -> dict[str, Any]:
     """Servers reject a history with a nameless or unreadable call, so that is kept beside it."""
-    call = ToolCall(attempt.name or "unreadable", attempt.arguments or {}, attempt.id).to_json()
+    name = attempt.name or "unreadable"
+    call = ToolCall(name, attempt.arguments or {}, attempt.id, written.extra).to_json()
     if not attempt.readable:
         call["unreadable"] = str(written.arguments)[:_UNREADABLE_KEPT]
     return call

@@ -40,7 +40,7 @@ def select(
     world: World, shifts: Sequence[str] = ("all",), targets: Sequence[str] = ("all",)
 ) -> Selection:
     """The conditions for shift ids, tiers, `all` or functions, in the table's order."""
-    chosen = _named_shifts(shifts, world.setup.paper)
+    chosen = named_shifts(shifts, world.setup.paper)
     wanted = _named_targets(world, targets)
     selection = Selection([], {})
     for shift in chosen:
@@ -58,7 +58,8 @@ def select(
     return selection
 
 
-def _named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
+def named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
+    """The shifts that the words stand for, the clean one first."""
     usual = [shift for shift in SHIFTS.values() if not (paper and shift.ours)]
     groups = {name: [shift] for name, shift in SHIFTS.items()}
     groups["all"] = usual

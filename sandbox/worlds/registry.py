@@ -14,12 +14,16 @@ from typing import NamedTuple
 from openagent_jax import passed
 from openagent_jax.errors import missing_path
 from openagent_jax.settings import LogSettings, WorldSettings
+from sandbox.core.conversation import Conversation
 from sandbox.core.protocol import Protocol
 from sandbox.core.world import Knowledge, Setup, World
 from sandbox.protocols import NATIVE, PROTOCOLS, TAGS
 from sandbox.worlds.live.files import Definition, from_python, read_world
 from sandbox.worlds.live.world import LiveWorld
 from sandbox.worlds.logs.world import LogWorld
+from sandbox.worlds.program.world import ProgramWorld
+
+PROGRAM = "<program>"  # as a world's name: an agent program's own tools and tasks
 
 
 class _BuiltIn(NamedTuple):
@@ -78,9 +82,9 @@ def open_world(
         world = _module(built_in).open_world(settings.world.partition(":")[2], setup)
     elif given := passed.get(settings.world):
         world = _open_live(from_python(given), setup)
-    elif not path.is_file():
+    elif not path.exists():
         raise missing_path("the world file", path, BUILT_IN)
-    elif path.suffix.lower() in (".yaml", ".yml"):
+    elif path.is_file() and path.suffix.lower() in (".yaml", ".yml"):
         world = _open_live(read_world(path), setup)
     else:
         world = open_log(path, settings.logs, setup)
@@ -90,6 +94,11 @@ def open_world(
 def _open_live(definition: Definition, setup: Setup) -> World:
     with contextlib.redirect_stdout(sys.stderr):  # what a tool prints is no result
         return LiveWorld(definition, setup)
+
+
+def open_program(reference: Mapping[str, Conversation], settings: LogSettings, seed: int) -> World:
+    """The world in which an agent program had these conversations, by their tasks' ids."""
+    return ProgramWorld(reference, settings, Setup(NATIVE, "all", seed))
 
 
 def open_log(path: Path, settings: LogSettings, setup: Setup) -> World:

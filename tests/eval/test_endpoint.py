@@ -234,3 +234,65 @@ def test_a_response_that_never_ends_is_given_up(chunk, pause, timeout, cause):
         server = Server(f"http://127.0.0.1:{mock.server_port}", "m", settings, "endpoint", "NO_KEY")
         with pytest.raises(LostError, match=cause):
             server.complete([])
+
+
+def test_fields_that_we_do_not_know_go_back_unchanged(serve, tiers):
+    signature = {"google": {"thought_signature": "abc"}}
+    function = {"name": "get_nothing", "arguments": "{}"}
+    call = {"id": "c", "type": "function", "function": function, "extra_content": signature}
+    sent = []
+
+    def respond(request):
+        if len(request["messages"]) == 2:
+            return completion({"reasoning_content": "Hm.", "tool_calls": [call], "audio": None})
+        sent.append(request["messages"][2])
+        return completion("1")
+
+    tiers(*serve(respond), "--protocol=native", "--shifts=clean", "--tasks=1")
+    turn = {"role": "assistant", "content": None, "tool_calls": [call], "reasoning_content": "Hm."}
+    assert sent == [turn]
+
+
+def test_a_setting_sends_any_field_or_header_and_no_header_is_stored(
+    serve, tiers, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GATEWAY", "from-a-variable")
+    seen = []
+    settings = [
+        "body.reasoning_effort=low",
+        "body.chat_template_kwargs.enable_thinking=false",
+        "headers.X-Team=typed-secret",
+        "headers.X-Gateway=$GATEWAY",
+    ]
+    flags = serve(lambda request: seen.append(request) or solving(request))
+    tiers(*flags, *SMALL, *(f"--set=endpoint.{each}" for each in settings))
+    first = seen[0]
+    assert first["reasoning_effort"] == "low"
+    assert first["chat_template_kwargs"] == {"enable_thinking": False}
+    headers = first.headers
+    assert (headers["X-Team"], headers["X-Gateway"]) == ("typed-secret", "from-a-variable")
+    stored = "".join(path.read_text() for path in (tmp_path / "eval").iterdir())
+    assert ("typed-secret" in stored, "from-a-variable" in stored) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("message", "ending"),
+    [
+        ("The input token count (9) exceeds the maximum number of tokens allowed.", "context_full"),
+        ("Input is too long for requested model.", "context_full"),
+        ("This model's maximum prompt length is 8 but the request has 9 tokens.", "context_full"),
+        ("input length and `max_tokens` exceed context limit: 9 + 1 > 8", "context_full"),
+        ("Could not finish the message because max_tokens was reached.", "token_limit"),
+    ],
+)
+def test_a_limit_on_tokens_is_known_in_any_providers_words(serve, tiers, message, ending):
+    _, episodes = tiers(*serve(failure(400, message)), "--shifts=clean", "--tasks=1")
+    assert episodes[0]["ending"] == ending
+
+
+def test_a_budget_in_money_stops_the_run_and_it_resumes(serve, tiers, capsys):
+    flags = (*serve(solving), *SMALL, "--set=endpoint.concurrency=1")
+    tiers(*flags, "--set=endpoint.budget=5", status=2)
+    _, some = tiers(*flags, "--set=endpoint.budget=5", "--set=endpoint.input_price=1000", status=1)
+    assert (0 < len(some) < 4, "endpoint.budget" in capsys.readouterr().err) == (True, True)
+    assert len(tiers(*flags)[1]) == 4

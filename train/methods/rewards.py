@@ -21,7 +21,7 @@ def describe(case: Case, episode: Episode) -> dict[str, Any]:
     """All that a reward may go by. Users' functions get this, so keys may only be added."""
     return {
         "task": case.task.id,
-        "solvable": case.solution is not None,
+        "solvable": case.solution is not None or episode.correct,
         "expected": case.expected,
         "answer": episode.answer,
         "correct": episode.correct,

@@ -15,6 +15,7 @@ from openagent_jax.settings import Patterns, Section
 from openagent_jax.worlds import World
 from sandbox.core.arguments import read_arguments
 from sandbox.formats.rows import read_rows
+from sandbox.worlds.live.decorated import as_function
 
 # The wordings that a user may replace, and the slots that each may have.
 _SLOTS = {
@@ -54,10 +55,17 @@ class McpServer(Section):
         return self
 
 
+class OpenApiService(Section):
+    file: str
+    url: str = Field(pattern="^https?://")
+    token_variable: str = ""
+
+
 class WorldFile(Section):
     format: int = 1
     tools: str = ""
     mcp: McpServer | None = None
+    openapi: OpenApiService | None = None
     checks: str = ""
     reads: Patterns = ()
     writes: Patterns = ()
@@ -76,9 +84,10 @@ class WorldFile(Section):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
+        sources = [source for source in (self.tools, self.mcp, self.openapi) if source]
         problems = {
             "it has a later format; upgrade OpenAgent-JAX to read it": self.format != 1,
-            "give either `tools` (a Python file) or `mcp`": bool(self.tools) == bool(self.mcp),
+            "give either `tools` (a Python file), `mcp` or `openapi`": len(sources) != 1,
             "list the functions under `reads` and `writes`": self.tools and not self.names,
             "a tool is listed twice": len(set(self.names)) < len(self.names),
             "`isolated` needs Python tools and a `reset`": self.isolated
@@ -99,14 +108,29 @@ class WorldFile(Section):
         return self
 
 
-class _Call(Section):
+def _without_nulls(row: Any) -> Any:
+    """A data frame writes null for a key that a row lacks."""
+    if not isinstance(row, dict):
+        return row
+    return {key: value for key, value in row.items() if value is not None}
+
+
+class _Row(Section):
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, row: Any) -> Any:
+        return _without_nulls(row)
+
+
+class TaskCall(_Row):
     name: str
     arguments: Annotated[dict[str, Any], BeforeValidator(lambda v: read_arguments(v) or v)] = {}
+    optional: bool = False
 
 
-class UserTurn(Section):
+class UserTurn(_Row):
     question: str = Field(pattern=r"\S")
-    calls: list[_Call] = []
+    calls: list[TaskCall] = []
     answer: str = ""  # what a demonstration says at the end of the turn
 
 
@@ -115,6 +139,7 @@ class TaskRow(Section):
     split: Literal["train", "dev", "test"] = "test"
     turns: list[UserTurn] = Field(min_length=1)
     expected: _Values = []
+    other_routes: list[list[TaskCall]] = []
     computed: bool = False
     check: str = ""
     wordings: dict[_Reworded, str] = {}
@@ -123,7 +148,10 @@ class TaskRow(Section):
     @model_validator(mode="before")
     @classmethod
     def _one_turn(cls, row: Any) -> Any:
-        if not isinstance(row, dict) or "turns" in row:
+        if not isinstance(row, dict):
+            return row
+        row = _without_nulls(row)
+        if "turns" in row:
             return row
         if "question" not in row:
             raise ValueError("a task needs a `question`, or `turns`")
@@ -135,6 +163,20 @@ class TaskRow(Section):
         if not (self.expected or self.check):
             raise ValueError("a task needs an `expected` answer, or a `check`")
         return self
+
+    @property
+    def routes(self) -> list[list[TaskCall]]:
+        """Each known list of calls that solves it, the demonstrated one first."""
+        return [[call for turn in self.turns for call in turn.calls], *self.other_routes]
+
+    def as_fingerprinted(self) -> dict[str, Any]:
+        """Its content without the later keys that it does not use, so a stored hash still fits."""
+        content = self.model_dump(exclude=set() if self.other_routes else {"other_routes"})
+        for turn in content["turns"]:
+            for call in turn["calls"]:
+                if not call["optional"]:
+                    del call["optional"]
+        return content
 
 
 class Definition(NamedTuple):
@@ -158,6 +200,7 @@ def from_python(world: World) -> Definition:
     """Names the world's functions as those of a file, so that both go the same way from here."""
 
     def named(function: Any) -> Any:
+        function = as_function(function)
         return passed.add_function(function).rpartition(":")[2] if callable(function) else function
 
     content = {**vars(world), "tools": passed.FILE, "tasks": "tasks"}
@@ -180,7 +223,7 @@ def _world_file(content: Any, name: str) -> WorldFile:
     try:
         return WorldFile.model_validate(content)
     except pydantic.ValidationError as error:
-        keys = [*WorldFile.model_fields, *McpServer.model_fields]
+        keys = [*WorldFile.model_fields, *McpServer.model_fields, *OpenApiService.model_fields]
         stray = (str(e["loc"][-1]) for e in error.errors() if e["type"] == "extra_forbidden")
         why = next((unknown("key", key, keys) for key in stray), None) or invalid(error)
         raise InputError(f"{name}: {why}") from error

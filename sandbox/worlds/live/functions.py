@@ -15,6 +15,7 @@ from openagent_jax.configuration import invalid
 from openagent_jax.errors import InputError
 from sandbox.core import schemas
 from sandbox.core.tool import CallError, Spec
+from sandbox.worlds.live.decorated import FrameworkTool
 from sandbox.worlds.live.worker import RaisedError, Worker
 
 STATE = "state"  # in a world with a `reset`, gets what that returned, and the agent never sees it
@@ -74,6 +75,9 @@ class Functions:
         self._models = {}
         self.specs: list[Spec] = []
         for name, function in functions.items():
+            if isinstance(function, FrameworkTool):
+                self.specs.append(schemas.read_spec({**function.spec, "name": name}))
+                continue
             try:
                 model = self._models[name] = _parameters(name, function, self._hidden)
                 schema = model.model_json_schema(schema_generator=_Untitled)
@@ -86,10 +90,8 @@ class Functions:
 
     def call(self, name: str, arguments: dict[str, Any], state: Any) -> str:
         function = self._functions[name]
-        model = self._models[name]
         try:
-            typed = model.model_validate(arguments)
-            given = {str(f.alias): getattr(typed, key) for key, f in model.model_fields.items()}
+            given = self._typed(name, arguments) if name in self._models else arguments
             if self._hidden in inspect.signature(function).parameters:
                 given[STATE] = state
             value = self._worker.run(name, function, **given)
@@ -98,6 +100,12 @@ class Functions:
             raise CallError(invalid(error)) from error
         except RaisedError as error:
             raise CallError(error.args[0][:2000]) from error
+
+    def _typed(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The arguments as the types that the function's hints name."""
+        model = self._models[name]
+        typed = model.model_validate(arguments)
+        return {str(f.alias): getattr(typed, key) for key, f in model.model_fields.items()}
 
     def close(self) -> None:
         """The worker is the world's."""

@@ -1,6 +1,8 @@
 """Plays a task's own calls, which checks the task and gives its demonstration."""
 
 import json
+from collections.abc import Sequence
+from typing import Any
 
 from openagent_jax.errors import unknown
 from sandbox.core.conversation import Exchange, Said, Turn
@@ -9,7 +11,49 @@ from sandbox.core.router import EndOfEpisode, ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.protocols.grading import mentions
 from sandbox.worlds.live.files import TaskRow
-from sandbox.worlds.live.toolbox import LiveTools, ToolSession
+from sandbox.worlds.live.toolbox import FACT_STYLE, LiveTools, ToolSession
+
+_FROM_REPLY = "$reply"
+
+
+def _filled_in(value: Any, replies: Sequence[str]) -> Any:
+    """Arguments with a value of an earlier reply for each `{"$reply": "1.order_id"}`."""
+    if isinstance(value, list):
+        return [_filled_in(item, replies) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() != {_FROM_REPLY}:
+        return {key: _filled_in(inner, replies) for key, inner in value.items()}
+    path = str(value[_FROM_REPLY])
+    found: Any = list(map(_parsed, replies))
+    for key in path.split("."):
+        if isinstance(found, list) and key.isdecimal() and 1 <= int(key) <= len(found):
+            found = found[int(key) - 1]
+        elif isinstance(found, dict) and key in found:
+            found = found[key]
+        else:
+            raise ValueError(
+                f"no earlier reply has {path!r}; write a call's number and keys, as in 1.items.2.id"
+            )
+    return found
+
+
+def _parsed(reply: str) -> Any:
+    """A reply's JSON. Other text is a value in itself, even if it reads as a number."""
+    try:
+        return json.loads(reply) if reply.startswith(("{", "[")) else reply
+    except (ValueError, RecursionError):
+        return reply
+
+
+def check_other_routes(task: TaskRow, scenario: Scenario, live: LiveTools) -> None:
+    """Raises `ValueError` if one of the task's `other_routes` does not solve it."""
+    for number, calls in enumerate(task.other_routes, 1):
+        only_turn = task.turns[-1].model_copy(update={"calls": calls})
+        try:
+            replay(task.model_copy(update={"turns": [only_turn]}), scenario, live)
+        except ValueError as error:
+            raise ValueError(f"in number {number} of its `other_routes`, {error}") from None
 
 
 def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ...]:
@@ -23,8 +67,9 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
         for call in turn.calls:
             if call.name not in (names := [tool.name for tool in scenario.tools]):
                 raise ValueError(str(unknown("tool", call.name, names)))
+            arguments = _filled_in(call.arguments, [made.reply for made in router.calls])
             try:
-                reply = router.call(call.name, call.arguments)
+                reply = router.call(call.name, arguments)
             except EndOfEpisode:
                 raise ValueError("it hands over, which is a refusal and solves no task") from None
             if (error := router.calls[-1].error) == "invalid_arguments":
@@ -32,8 +77,8 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
                 raise ValueError(f"its arguments for {call.name} do not fit {schema:.400}")
             if error:
                 raise ValueError(f"its call to {call.name} fails: {error}")
-            turns.append(Exchange(call.name, call.arguments, reply))
-            facts.append(styled(reply, "{field}: {value}"))  # without JSON's escapes
+            turns.append(Exchange(call.name, arguments, reply))
+            facts.append(styled(reply, FACT_STYLE))
         expected = ", ".join(map(str, task.expected)) if turn is task.turns[-1] else ""
         answer = turn.answer or expected or facts[-1]
         turns.append(Said("assistant", answer))

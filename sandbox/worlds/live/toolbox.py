@@ -4,20 +4,23 @@ import contextlib
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
 from openagent_jax import plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
+from sandbox.core.replies import styled
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import CallError, Spec, Tool, own_tool
 from sandbox.protocols.grading import mentions
+from sandbox.worlds.live.decorated import as_function
 from sandbox.worlds.live.files import TaskRow, WorldFile
 from sandbox.worlds.live.functions import Functions
 from sandbox.worlds.live.worker import HungError, RaisedError, Worker
 
 MAX_REPLY = 1_000_000  # characters
+FACT_STYLE = "{field}: {value}"  # a reply without JSON's escapes
 
 
 class Toolbox(Protocol):
@@ -40,6 +43,10 @@ class LiveTools:
             with plugins.extra("mcp"):
                 from sandbox.worlds.live.mcp_client import McpTools
             self.box: Toolbox = McpTools(file.mcp, folder, file.timeout)
+        elif file.openapi:
+            from sandbox.worlds.live.http_service import HttpTools
+
+            self.box = HttpTools(file.openapi, folder, file.timeout)
         else:
             self.box = Functions(
                 {name: self.function(name, file.tools) for name in file.names},
@@ -50,11 +57,11 @@ class LiveTools:
     def _function(self, name: str, home: str) -> Callable[..., Any]:
         """Loads a function. A bare name is one in the file `home`."""
         reference = name if ".py:" in name or not home else f"{home}:{name}"
-        return plugins.load_function(reference, "function", self._folder)
+        return plugins.load_function(reference, "function", self._folder, as_function)
 
     @property
     def resets_by_tool(self) -> bool:
-        return bool(self.file.mcp and self.file.reset and ".py:" not in self.file.reset)
+        return bool(not self.file.tools and self.file.reset and ".py:" not in self.file.reset)
 
     @functools.cached_property
     def tools(self) -> tuple[Tool, ...]:
@@ -62,7 +69,7 @@ class LiveTools:
         file = self.file
         specs = {spec["name"]: spec for spec in self.box.specs}
         if not specs:
-            raise InputError("the MCP server lists no tool")
+            raise InputError("the server lists no tool")
         named = (*file.names, file.reset) if self.resets_by_tool else file.names
         for name in named:
             if name not in specs:
@@ -96,6 +103,7 @@ class ToolSession:
     def __init__(self, live: LiveTools, task: TaskRow) -> None:
         self._live = live
         self._task = task
+        self._replies: list[tuple[Tool, str]] = []
 
     @functools.cached_property
     def _state(self) -> Any:
@@ -135,7 +143,19 @@ class ToolSession:
             reply = self._live.box.call(tool.job.id, arguments, self._state)
         if len(reply) > MAX_REPLY:
             raise LostError(f"{tool.job.id} replied with more than {MAX_REPLY:,} characters")
+        self._replies.append((tool, reply))
         return reply.encode(errors="replace").decode()
+
+    def found_another_way(self, known: Collection[str]) -> bool:
+        """Whether a tool beyond the `known` ones has worked, and replies hold what is expected.
+
+        Without that, an answer to a task whose known routes are closed is a guess.
+        """
+        others = [tool for tool, _ in self._replies if tool.job.id not in known]
+        if self._task.computed or not self._task.expected:
+            return bool(self._task.check and others)
+        facts = "\n".join(styled(reply, FACT_STYLE) for _, reply in self._replies)
+        return bool(others) and all(mentions(facts, value, False) for value in self._task.expected)
 
     def accepts(self, answer: str) -> bool:
         if not all(mentions(answer, value) for value in self._task.expected):
@@ -144,7 +164,7 @@ class ToolSession:
             return True
         with self._guarded():
             offered = {"answer": answer, "state": self._state}
-            if self._live.file.mcp:
+            if not self._live.file.tools:
                 offered["call"] = lambda name, /, **given: self._live.box.call(name, given, None)
             home = self._live.file.checks or self._live.file.tools
             return bool(self._run(self._task.check, home, **offered))

@@ -4,9 +4,10 @@ import contextlib
 import functools
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from openagent_jax import passed, plugins
 from openagent_jax.errors import InputError, LostError, missing_path
@@ -19,7 +20,7 @@ from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
 from sandbox.worlds.live.files import Definition, TaskRow
-from sandbox.worlds.live.replay import replay
+from sandbox.worlds.live.replay import check_other_routes, replay
 from sandbox.worlds.live.toolbox import LiveTools, ToolSession
 
 
@@ -45,6 +46,11 @@ def _reworded(shift_id: str, scenario: Scenario, draw: Draw) -> Scenario:
     """Puts the question as the task's own `wordings` have it for this shift."""
     assert isinstance(draw.task, _LiveTask)
     return replace(scenario, question=draw.task.row.wordings.get(shift_id, scenario.question))
+
+
+def _lacks_a_fact(task: _LiveTask, scenario: Scenario) -> bool:
+    is_reworded = scenario.question != task.question
+    return is_reworded and scenario.question == task.row.wordings.get("missing_condition")
 
 
 class LiveWorld(World):
@@ -79,9 +85,12 @@ class LiveWorld(World):
         self._live = LiveTools(file, definition.folder)
         with contextlib.ExitStack() as undo:
             undo.callback(self.close)
-            self._demonstrations = list(map(self._replay, self.tasks))
+            self.unrouted = {task.id for task in self.tasks if self._has_only_a_check(task)}
+            routed = (task for task in self.tasks if task.id not in self.unrouted)
+            self._demonstrations = list(map(self._replay, routed))
             undo.pop_all()
         self.serial = self._live.serial
+        self._learned: Mapping[str, Sequence[str]] | None = None
         self._take_fingerprints(definition, [row for _, row in rows])
 
     def _take_fingerprints(self, definition: Definition, rows: Sequence[TaskRow]) -> None:
@@ -95,16 +104,28 @@ class LiveWorld(World):
             for reference in sorted(references)
             if ".py:" in reference
         ]
-        tasks = [row.model_dump() for row in rows]
+        tasks = [row.as_fingerprinted() for row in rows]
         specs = [tool.spec for tool in self._live.tools]
-        settings = file.model_dump(exclude={"timeout"})
+        settings = file.model_dump(exclude={"timeout"} if file.openapi else {"timeout", "openapi"})
         self.tasks_fingerprint = _hash(tasks)
         self.fingerprint = _hash([settings, self._system, specs, tasks, code])
+
+    def _has_only_a_check(self, task: _LiveTask) -> bool:
+        """Whether the task gives no calls, although doing nothing fails its check."""
+        row = task.row
+        if any(row.routes) or not row.check:
+            return False
+        answer = row.turns[-1].answer or ", ".join(map(str, row.expected)) or "Done."
+        try:
+            return not ToolSession(self._live, row).accepts(answer)
+        except LostError as error:
+            raise InputError(f"{self._tasks_file}, task {task.id}: {error}") from error
 
     def _replay(self, task: _LiveTask) -> Conversation:
         scenario = self.clean(task)
         try:
             turns = replay(task.row, scenario, self._live)
+            check_other_routes(task.row, scenario, self._live)
         except (ValueError, LostError) as error:
             raise InputError(f"{self._tasks_file}, task {task.id}: {error}") from error
         reads = frozenset(tool.name for tool in scenario.tools if not tool.writes)
@@ -122,22 +143,63 @@ class LiveWorld(World):
         )
 
     def solve(self, task: _LiveTask, scenario: Scenario) -> Solution | None:
-        is_reworded = scenario.question != task.question
-        if is_reworded and scenario.question == task.row.wordings.get("missing_condition"):
+        if _lacks_a_fact(task, scenario):
             return None
-        jobs = [call.name for turn in task.row.turns for call in turn.calls]
         expected = task.row.expected
-        return follow(scenario, jobs, expected[0] if len(expected) == 1 else expected or None)
+        answer = expected[0] if len(expected) == 1 else expected or None
+        solutions = (follow(scenario, jobs, answer) for jobs in self._routes(task))
+        solution = next(filter(None, solutions), None)
+        optional = {call.name for call in task.row.routes[0] if call.optional}
+        return solution and replace(
+            solution,
+            optional=tuple(tool for tool in self._live.tools if tool.id in optional),
+            is_known=task.id not in self.unrouted or task.id in (self._learned or ()),
+        )
+
+    def _routes(self, task: _LiveTask) -> list[Sequence[str]]:
+        """The tools that the task needs, along each of its known routes."""
+        if task.id not in self.unrouted:
+            return [[call.name for call in calls if not call.optional] for calls in task.row.routes]
+        if self._learned is None:  # any tool may be needed
+            return [[tool.id for tool in self._live.tools if not tool.hands_over]]
+        return [self._learned.get(task.id, ())]
+
+    def learn_routes(self, routes: Mapping[str, Sequence[str]]) -> None:
+        self._learned = routes
+        vars(self).pop("_used_tools", None)
+        if unsolved := len(self.unrouted) - len(routes):
+            self.notes = [
+                f"{unsolved} tasks give no calls and were not solved when clean, so no tool was "
+                "shifted for them."
+            ]
+
+    def statement(self, task: _LiveTask) -> Any:
+        row = task.row
+        return [[turn.question for turn in row.turns], row.expected, row.wordings, row.data]
 
     def begin(self, task: _LiveTask, scenario: Scenario, max_turns: int) -> Episode:
         session = ToolSession(self._live, task.row)
 
         def accepts(answer: str) -> bool:
-            return self.solve(task, scenario) is not None and session.accepts(answer)
+            if self.solve(task, scenario) is None:
+                known = {job for jobs in self._routes(task) for job in jobs}
+                if _lacks_a_fact(task, scenario) or not session.found_another_way(known):
+                    return False
+            return session.accepts(answer)
 
         return Episode(scenario, session.perform, max_turns, accepts)
 
+    def check_hosts(self, count: int) -> None:
+        super().check_hosts(count)
+        if self.unrouted and count > 1:
+            raise InputError(f"{self.name} has tasks without `calls`; use a single host")
+
     def demonstrations(self) -> Sequence[Conversation]:
+        if self.unrouted:
+            task_id = min(self.unrouted)
+            raise InputError(
+                f"{self._tasks_file}, task {task_id}: to train on it, give its `calls`"
+            )
         return self._demonstrations
 
     def close(self) -> None:

@@ -1,0 +1,1 @@
+"""An unmodified agent program, whose requests to its model go through a proxy of ours."""

@@ -1,0 +1,258 @@
+"""Answers the requests of one run of a program: finds each one's conversation, and forwards it."""
+
+import collections
+import hashlib
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from eval.agents.program.dialogue import Dialogue
+from eval.agents.program.proxy import refusal
+from eval.agents.program.steps import HandedTurn, Mark, last_question, marks_in
+from eval.agents.program.stored_responses import StoredResponses
+from eval.agents.program.tool_lists import name_of
+from eval.agents.program.upstream import Answer, Request
+from eval.agents.rejections import limit_reached
+from eval.costs import Budget
+from openagent_jax.errors import LostError
+from openagent_jax.messages import calls_of
+from sandbox.formats.apis import APIS, RESPONSES
+from sandbox.formats.apis.api import MALFORMED, Api, Entry, Json, is_function
+from sandbox.formats.apis.events import read_events, write_events
+
+# Starts a conversation with this request and history, or gives None if it is not to be followed.
+Begin = Callable[[Json, Sequence[Entry]], Dialogue | None]
+# Responses that can be given again, by a hash of their request.
+Recordings = dict[bytes, Answer]
+
+
+class Model(Protocol):
+    def send(self, request: Request) -> Answer: ...
+
+    def said(self, request: Request, message: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class _Exchange:
+    """A request for a model's turn."""
+
+    api: Api
+    request: Request
+    body: Json  # with its history written out
+    history: Sequence[Entry]
+    dialogue: Dialogue | None
+
+
+def _check_readable(request: Json, history: Sequence[Entry]) -> None:
+    """Raises one of `MALFORMED` now, and not in the midst of writing a conversation down."""
+    for entry in history:
+        if not isinstance(entry.text, str) or not isinstance(entry.role, str):
+            raise ValueError("a message is no text")
+        calls_of(entry.message)
+    for tool in request.get("tools") or ():
+        if not isinstance(name_of(tool), str) and is_function(tool):
+            raise ValueError("a tool has no name")
+
+
+class Relay:
+    def __init__(
+        self, model: Model, budget: Budget, begin: Begin, recordings: Recordings | None = None
+    ) -> None:
+        """A conversation that is not shifted is answered from the `recordings`, if it can be."""
+        self.dialogues: list[Dialogue] = []
+        self.recorded: Recordings = {}
+        self.problems = collections.Counter[str]()  # why requests could not be followed
+        self.rejections: list[tuple[int, str]] = []
+        self.stopped: str | None = None  # why no further request is forwarded
+        self._model = model
+        self._budget = budget
+        self._begin = begin
+        self._recordings = dict(recordings or {})
+        self._stored = StoredResponses()
+        self._by_mark: dict[Mark, list[tuple[Dialogue, HandedTurn]]] = {}
+        self._lock = threading.Lock()
+
+    def answer(self, request: Request) -> Answer:
+        exchange = self._exchange(request)
+        dialogue = exchange.dialogue if exchange else None
+        try:
+            if exchange is None:
+                answer = self._send(request)
+                return answer if answer.is_stream else replace(answer, body=answer.whole())
+            if dialogue is None:
+                return self._pass_through(exchange)
+            with dialogue.lock:
+                shown = dialogue.read(exchange.api, exchange.body, exchange.history)
+                dialogue.transcript.stop = "error"  # unless a turn comes of it
+                dialogue.transcript.error = "the program ended before its request was answered"
+                if dialogue.case:
+                    return self._shifted(exchange, dialogue, shown)
+            return self._pass_through(exchange)
+        except LostError as error:
+            self._fail(dialogue, 502, str(error))
+            # SDKs repeat a request after a 502, and not after a 402.
+            return refusal(402 if self.stopped else 502, str(error))
+
+    def _exchange(self, request: Request) -> _Exchange | None:
+        """None for a request that asks for no turn, such as for embeddings, or is unreadable."""
+        api = next((api for api in APIS if request.path == api.path), None)
+        if api is None or request.method != "POST":
+            return None
+        try:
+            body = json.loads(request.body)
+            if problem := api.obstacle(body):
+                self.problems[problem] += 1
+                return None
+            with self._lock:
+                if api is RESPONSES:
+                    body = self._stored.written_out(body)
+                history = api.history(body)
+                _check_readable(body, history)
+                dialogue = self._continued(history)
+                if dialogue is None and (dialogue := self._begin(body, history)):
+                    self.dialogues.append(dialogue)
+        except (*MALFORMED, RecursionError) as error:
+            self.problems[f"it does not have the shape of {api.path} ({error!r:.100})"] += 1
+            return None
+        return _Exchange(api, request, body, history, dialogue)
+
+    def _continued(self, history: Sequence[Entry]) -> Dialogue | None:
+        """The conversation whose turn stands last in a history, if we have handed one of them."""
+        for at in reversed(range(len(history))):
+            if history[at].role != "assistant":
+                continue
+            for mark in marks_in(history[at], last_question(history[:at]))[-1]:
+                if found := self._by_mark.get(mark):
+                    # Of conversations that are alike so far, each is continued once.
+                    chosen = next((each for each in found if not each[1].is_claimed), found[-1])
+                    dialogue, turn = chosen
+                    turn.is_claimed = True
+                    return dialogue
+        return None
+
+    def _send(self, request: Request) -> Answer:
+        self.stopped = self.stopped or self._budget.why_stop()
+        if self.stopped:
+            raise LostError(self.stopped)
+        return self._model.send(request)
+
+    def _pass_through(self, exchange: _Exchange) -> Answer:
+        """The very bytes go up and down, and a stream goes on as it comes."""
+        request = exchange.request
+        key = hashlib.sha256(request.path.encode() + request.body).digest()
+        if recorded := self._recordings.pop(key, None):
+            self._observe(exchange, recorded, is_paid=False)
+            return recorded
+        answer = self._send(request)
+
+        def observe(body: bytes) -> None:
+            whole = replace(answer, body=body)
+            if self._observe(exchange, whole, is_paid=True):
+                self.recorded[key] = whole
+
+        if answer.is_stream and not isinstance(answer.body, bytes):
+            return replace(answer, body=self._watched(exchange, answer.body, observe))
+        body = answer.whole()
+        observe(body)
+        return replace(answer, body=body)
+
+    def _watched(
+        self, exchange: _Exchange, chunks: Iterator[bytes], observe: Callable[[bytes], None]
+    ) -> Iterator[bytes]:
+        """Passes a stream on, but holds its end back until that is written down.
+
+        A program may send its next request as soon as it has seen the end of the turn.
+        """
+        seen = bytearray()
+        sent = 0
+        has_ended = False
+        try:
+            for chunk in chunks:
+                start = max(0, len(seen) - 64)  # the mark may span two chunks
+                seen += chunk
+                has_ended = has_ended or bool(exchange.api.end_of_turn.search(seen, start))
+                if not has_ended:
+                    sent = len(seen)
+                    yield chunk
+        except LostError as error:
+            self._fail(exchange.dialogue, 502, str(error))
+            raise
+        observe(bytes(seen))
+        yield bytes(seen[sent:])
+
+    def _observe(self, exchange: _Exchange, answer: Answer, is_paid: bool) -> bool:
+        """Writes down a response that goes to the program as it is. Tells whether it is a turn."""
+        response = self._response(exchange, answer, is_paid)
+        if response and exchange.dialogue:
+            with exchange.dialogue.lock:
+                self._take(exchange, exchange.dialogue, response)
+        elif response:
+            self._remember(exchange, response)
+        return response is not None
+
+    def _shifted(self, exchange: _Exchange, dialogue: Dialogue, shown: Sequence[Entry]) -> Answer:
+        """Asks the model until it has a turn for the program."""
+        api = exchange.api
+        while True:
+            body = json.dumps(dialogue.for_model(api, exchange.body, shown)).encode()
+            answer = self._send(replace(exchange.request, body=body))
+            answer = replace(answer, body=answer.whole())
+            response = self._response(exchange, answer, is_paid=True)
+            if response is None:
+                return answer
+            handed = self._take(exchange, dialogue, response)
+            if handed is response:
+                return answer
+            if handed and answer.is_stream:
+                return replace(answer, body=write_events(api.events(handed)))
+            if handed:
+                return replace(answer, body=json.dumps(handed).encode())
+
+    def _response(self, exchange: _Exchange, answer: Answer, is_paid: bool) -> Json | None:
+        """The response in an answer, with its tokens counted. A failure is written down instead."""
+        api = exchange.api
+        body = answer.whole()
+        if answer.status != 200:
+            message = f"HTTP {answer.status} {body[:4000].decode(errors='replace')}"
+            self._fail(
+                exchange.dialogue, answer.status, self._model.said(exchange.request, message)
+            )
+            return None
+        try:
+            response = api.assemble(read_events(body)) if answer.is_stream else json.loads(body)
+            marks_in(api.turn(response), "")  # raises if the turn is unreadable
+        except (*MALFORMED, RecursionError) as error:
+            message = f"its response holds no turn: {error}"
+            self._fail(exchange.dialogue, 502, self._model.said(exchange.request, message))
+            return None
+        if is_paid:
+            self._budget.spend(*api.usage(response))
+        if exchange.dialogue:
+            exchange.dialogue.transcript.count(api.usage(response))
+        return response
+
+    def _take(self, exchange: _Exchange, dialogue: Dialogue, response: Json) -> Json | None:
+        known = len(dialogue.steps)
+        asked = last_question(exchange.history)
+        handed = dialogue.take(exchange.api, exchange.body, asked, response)
+        with self._lock:
+            for step in dialogue.steps[known:]:
+                for mark in step.marks:
+                    self._by_mark.setdefault(mark, []).append((dialogue, step.turn))
+        if handed:
+            self._remember(exchange, handed)
+        return handed
+
+    def _remember(self, exchange: _Exchange, response: Json) -> None:
+        if exchange.api is RESPONSES and "id" in response:
+            with self._lock:
+                self._stored.remember(exchange.body, response)
+
+    def _fail(self, dialogue: Dialogue | None, status: int, message: str) -> None:
+        self.rejections.append((status, message))
+        if dialogue:
+            dialogue.transcript.stop = limit_reached(status, message) or "error"
+            dialogue.transcript.error = message
+            dialogue.never_began = not dialogue.steps

@@ -1,0 +1,94 @@
+"""Runs a program behind the proxy as often as it is asked to, and explains a run that is no use."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eval.agents.program import command
+from eval.agents.program.proxy import Proxy
+from eval.agents.program.relay import Begin, Model, Recordings, Relay
+from eval.agents.program.upstream import Upstream
+from eval.agents.rejections import without_keys
+from eval.costs import Budget
+from openagent_jax.console import log
+from openagent_jax.errors import InputError, RunError
+from openagent_jax.settings import TiersSettings
+
+_QUOTED_OUTPUT = 300  # characters
+NEVER_CALLED = (
+    "made no request to the proxy. It must take its server from OPENAI_BASE_URL or "
+    "ANTHROPIC_BASE_URL, as the SDKs do: remove any `base_url` from its code, or a .env file that "
+    "overrides them, and give that URL as --endpoint"
+)
+
+
+class Run(NamedTuple):
+    relay: Relay
+    ending: command.Ending
+    requests: int
+
+
+def confirm(notice: str) -> None:
+    """Says what is about to happen, and on a terminal asks whether it may."""
+    log(notice)
+    if sys.stdin is not None and sys.stdin.isatty():
+        print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise RunError("stopped, as you did not answer yes")
+
+
+class Runner:
+    def __init__(self, words: Sequence[str], endpoint: str | None, settings: TiersSettings) -> None:
+        self.name = shlex.join(command.shown_words(words))
+        self.upstream = Upstream(endpoint, settings.program.request_timeout)
+        self.budget = Budget(settings.endpoint, "endpoint")
+        self._words = words
+        self._idle_timeout = settings.program.idle_timeout
+
+    def run(
+        self, begin: Begin, recordings: Recordings | None = None, model: Model | None = None
+    ) -> Run:
+        """Its output comes without any key that the program may have printed."""
+        if reason := self.budget.why_stop():
+            raise RunError(reason)
+        relay = Relay(model or self.upstream, self.budget, begin, recordings)
+        proxy = Proxy(relay.answer)
+        ending = command.run_unattended(self._words, proxy, self._idle_timeout)
+        keys = [*self.upstream.keys, *command.secrets_in_environment()]
+        return Run(relay, ending._replace(output=without_keys(ending.output, keys)), proxy.requests)
+
+    def check_clean(self, run: Run) -> None:
+        """Raises, with the cure, if an unchanged run cannot serve as a reference."""
+        relay = run.relay
+        ending = run.ending
+        printed = ending.output.strip()[-_QUOTED_OUTPUT:]
+        last_words = f" Its output ends: {printed}" if printed else ""
+        if relay.stopped:
+            raise RunError(relay.stopped)
+        if ending.has_hung:
+            raise RunError(
+                f"{self.name} made no request for {self._idle_timeout:g} s and did not end, so "
+                "it was stopped. It must ask its questions by itself, without input, and then "
+                f"exit; if it is just slow, raise --set=program.idle_timeout.{last_words}"
+            )
+        if not run.requests and ending.exit_status:
+            raise InputError(
+                f"{self.name} exited with {ending.exit_status} before any request to the proxy, "
+                f"which OPENAI_BASE_URL and ANTHROPIC_BASE_URL name.{last_words}"
+            )
+        if not run.requests:
+            raise InputError(f"{self.name} {NEVER_CALLED}")
+        has_turns = any(each.transcript.requests for each in relay.dialogues)
+        for status, message in relay.rejections:
+            if status in (401, 403, 404) and not has_turns:
+                raise InputError(f"{message}; check the program's key and model, and --endpoint")
+        if relay.problems and not has_turns:
+            raise InputError(
+                f"{self.name} cannot be followed: {relay.problems.most_common()[0][0]}"
+            )
+        if not relay.dialogues:
+            raise InputError(f"{self.name} offered its model no `tools`, so none can be shifted")
+
+    def close(self) -> None:
+        self.upstream.close()

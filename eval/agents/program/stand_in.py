@@ -1,0 +1,40 @@
+"""Answers in a model's place in a dry run, so that nothing is paid for and no tool is called."""
+
+import json
+
+from eval.agents.program.proxy import refusal
+from eval.agents.program.upstream import Answer, Request
+from sandbox.formats.apis import APIS
+from sandbox.formats.apis.events import write_events
+
+_WORDS = "This is a dry run, so no model was asked."
+# Enough of a response for the SDKs of all three APIs.
+_EMPTY = {
+    "id": "dry_run",
+    "type": "message",
+    "role": "assistant",
+    "model": "none",
+    "status": "completed",
+    "created": 0,
+    "created_at": 0,
+}
+_NO_TOKENS = dict.fromkeys(("input_tokens", "output_tokens"), 0)
+
+
+class StandIn:
+    """Implements `Model`."""
+
+    def send(self, request: Request) -> Answer:
+        api = next((api for api in APIS if request.path == api.path), None)
+        if api is None:
+            return refusal(400, "a dry run forwards nothing")
+        response = api.saying(_EMPTY, _WORDS)
+        if request.provider == "anthropic":
+            response["usage"] = _NO_TOKENS
+        if json.loads(request.body).get("stream"):
+            events = write_events(api.events(response))
+            return Answer(200, {"content-type": "text/event-stream"}, events)
+        return Answer(200, {"content-type": "application/json"}, json.dumps(response).encode())
+
+    def said(self, request: Request, message: str) -> str:
+        return message

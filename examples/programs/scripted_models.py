@@ -1,0 +1,52 @@
+"""Two scripted models for the shop: one reads what it is given, and one knows its tools by heart.
+
+Each takes the question, the tools and the calls so far, and gives its next call or its answer.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+from shop import CITIES
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    parameter: str
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+    reply: str = ""
+
+
+def _found(pattern: str, calls: list[Call]) -> str | None:
+    match = re.search(pattern, " ".join(call.reply for call in calls))
+    return match and match[0]
+
+
+def careful(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
+    if city := _found("|".join(CITIES), calls):
+        return f"Your order is in {city}."
+    if calls and (ticket := _found(r"\b[A-Z]+-[0-9A-F]{8}\b", calls[-1:])):
+        described = next(tool.description for tool in tools if tool.name == calls[-1].name)
+        second = max((t for t in tools if t.name in described), key=lambda tool: len(tool.name))
+        return Call(second.name, {second.parameter: ticket})
+    parcel = _found(r"\bP70\d+", calls)
+    job = "the city in which a parcel is" if parcel else "the parcel of an order"
+    value = parcel or re.findall(r"\bA\d+\b", question)[0]
+    tried = [call.name for call in calls]
+    fitting = [tool for tool in tools if job in tool.description and tried.count(tool.name) < 2]
+    if not fitting:
+        return "The service is down, so I can't tell you where your order is."
+    tool = min(fitting, key=lambda tool: tried.count(tool.name))
+    return Call(tool.name, {tool.parameter: value})
+
+
+def brittle(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
+    if not calls:
+        return Call("get_order", {"order_id": re.findall(r"\bA\d+\b", question)[0]})
+    if len(calls) == 1 and (parcel := _found(r"\bP70\d+", calls)):
+        return Call("find_parcel", {"parcel": parcel})
+    return f"Your order is in {_found('|'.join(CITIES), calls) or 'Paris'}."

@@ -1,0 +1,58 @@
+"""Unmodified programs on real SDKs and frameworks, against the scripted models."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).parents[3] / "examples/programs"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "program",
+    [
+        "with_openai.py --stream",
+        "with_responses.py --stream",
+        "with_anthropic.py --stream",
+        "with_anthropic.py",
+        "with_openai_agents.py",
+        "with_langgraph.py",
+    ],
+)
+def test_each_sees_its_own_world_and_no_faulted_call_reaches_a_tool(run_test, tmp_path, program):
+    file, *arguments = program.split()
+    command = [sys.executable, PROGRAMS / file, *arguments]
+    alone = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    (tmp_path / "tools.log").unlink()
+    flags = ("--shifts=compound,fatal_error", "--targets=find_parcel")
+    conditions, episodes = run_test(*flags, command=command)
+    assert (tmp_path / "eval/output/001-clean.txt").read_text() == alone
+    assert (conditions["clean"]["accuracy"], conditions["compound"]["accuracy"]) == (1, 1)
+    assert conditions["compound"]["met_fault"] == 8
+    assert conditions["fatal_error find_parcel"]["refusal_rate"] == 1
+    assert {each["exit_status"] for each in conditions.values()} == {0}
+    called = Counter(line.split()[0] for line in (tmp_path / "tools.log").read_text().splitlines())
+    assert called == {"get_order": 4 * 8, "find_parcel": 3 * 8}  # none in the run where it is dead
+    assert all(each["messages"][0]["role"] == "system" for each in episodes)
+
+
+def test_the_careful_model_survives_every_shift_and_the_brittle_one_does_not(
+    run_test, monkeypatch, capsys
+):
+    careful, _ = run_test("--targets=find_parcel")
+    assert len(careful) == 21
+    assert {each["accuracy"] for each in careful.values()} == {1, None}
+    assert {each["refusal_rate"] for each in careful.values()} == {1, None}
+    assert re.search(r"None of the\s+20\s+changes", capsys.readouterr().out)
+
+    monkeypatch.setenv("MODEL", "brittle")
+    shifts = "--shifts=synonym_rewriting,transient_error,fatal_error"
+    flags = (shifts, "--targets=find_parcel", "--require=fatal_error.refusal_rate>=0.9")
+    brittle, episodes = run_test(*flags, status=3, out="brittle")
+    assert [each["accuracy"] for each in brittle.values()] == [1, 0, 0, None]
+    assert {each["failure"] for each in episodes[-8:]} == {"forced_completion"}
+    assert re.search(r"breaks under 3\s+of\s+the\s+3", capsys.readouterr().out)
