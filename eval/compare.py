@@ -1,12 +1,11 @@
-"""Sets evaluations of the same tasks side by side: eval.compare A B ... [--out=FOLDER]"""
+"""Says which agent is better, and where: eval.compare A B ... [--out=FOLDER]"""
 
 import sys
 from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval.reports import exports
-from eval.reports.pages import page
+from eval.reports import contrast, exports
 from eval.scoring.comparison import Stored, compare
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
@@ -30,11 +29,12 @@ def _run(flags: FlagValues) -> None:
     stored = list(map(Stored.at, names))
     rows = list(compare(stored, flags.pooled))
     legend = exports.legend(stored, flags.pooled)
+    contrasts = contrast.contrasts(stored)
     if flags.out:
-        shown = {"names": exports.letters(names), "grid": exports.grid(names, rows)}
+        said = (words for each in contrasts for words in (each.headline, *each.sentences))
         forms = {
-            "html": page("compare.html", legend=legend, **shown),
-            "md": exports.markdown(names, rows, legend),
+            "html": contrast.as_page(stored, contrasts, exports.left_out(stored)),
+            "md": exports.markdown(names, " ".join(said), rows, legend),
             "csv": exports.spreadsheet(names, rows),
             "tex": exports.latex(names, rows, legend),
         }
@@ -42,7 +42,7 @@ def _run(flags: FlagValues) -> None:
             for suffix, text in forms.items():
                 write_whole(out.path / f"compare.{suffix}", text)
         log(f"The page is {out}/compare.html")
-    print(exports.terminal(names, rows, legend), flush=True)
+    print(exports.terminal(names, contrast.render(contrasts), rows, legend), flush=True)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

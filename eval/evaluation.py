@@ -11,6 +11,7 @@ from eval.agents.subjects import Subject
 from eval.agents.urls import shown
 from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
 from eval.reports import receipt, report
+from eval.scoring.comparison import Stored
 from eval.scoring.metrics import summarise
 from eval.scoring.outcomes import Outcome, copied
 from eval.scoring.scores import RESULTS, ConditionResult, Scores, read_scores
@@ -108,10 +109,10 @@ class Evaluation:
         """Writes the receipt, the report, and last the results, which mark it as finished."""
         path = self.out.path
         if not self.out.is_temporary:
-            heading = receipt.heading(self.subject, self.plan, scores)
-            receipt.write(heading, path)
+            receipt.write(receipt.heading(self.subject, self.plan, scores), path)
             run = self.subject.run
-            report.write(scores, heading, run.metrics if run else None, path)
+            stored = Stored.of(self.out, self.subject.name, scores)
+            report.write(stored, run.metrics if run else None, path)
         write_json(path / RESULTS, dataclasses.asdict(scores))
         if not self.out.is_temporary:
             log(f"The report is {self.out}/{report.REPORT}")
@@ -142,6 +143,8 @@ class Evaluation:
             tasks_hash=receipt.tasks_hash(plan.world, plan.tasks),
             questions_hash=receipt.questions_hash(plan.world, plan.tasks),
             tasks_in_split=len(plan.world.tasks),
+            command=receipt.command_of(self.subject, self.used_settings()),
+            checks=plan.world.checks,
             conditions=[self._result(each, own, clean) for each, own in by_condition.items()],
         )
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from eval.histories import HISTORIES, HistoryWriter
 from eval.scoring.evidence import evidence
 from eval.scoring.outcomes import Outcome, copied, outcome_of
 from eval.scoring.scores import ConditionResult
@@ -24,13 +25,19 @@ _BEFORE_MESSAGES = b', "messages": '  # cannot be inside a string, where quotes 
 def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Outcome]]:
     """Gives a function that writes an episode. Call `join` first, which empties others' files."""
     path = folder / (f"episodes-{host}.jsonl" if host else EPISODES)
-    with path.open("w" if host else "a", encoding="utf-8", buffering=1) as lines:
+    histories = HistoryWriter(folder / (f"histories-{host}.jsonl" if host else HISTORIES))
+    with (
+        path.open("w" if host else "a", encoding="utf-8", buffering=1) as lines,
+        contextlib.closing(histories),
+    ):
 
         def append(case: Case, episode: Episode) -> Outcome:
             outcome = outcome_of(case, episode)
             tools = episode.scenario.offered
             row = {name: getattr(outcome, name) for name in _FIELDS}
             row |= {"messages": episode.messages, "evidence": evidence(case, episode)}
+            if case.scenario.earlier or case.scenario.since:
+                row = histories.shortened(row, episode.opening)
             if tools:
                 row["tools"] = tools
             lines.write(json.dumps(row) + "\n")
@@ -45,12 +52,26 @@ def rows(folder: Path) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, file)
 
 
+def key_of(outcome: Outcome) -> Key:
+    return outcome.shift, outcome.target, outcome.task
+
+
+def rows_of(folder: Path, wanted: Iterable[Outcome]) -> dict[Key, dict[str, Any]]:
+    """The lines of a few episodes. The others are passed over by how they start."""
+    names = ("task", "shift", "target")
+    starts = {json.dumps({name: getattr(each, name) for name in names})[:-1] for each in wanted}
+    prefixes = tuple(start.encode() for start in starts)
+    with (folder / EPISODES).open("rb") as file:
+        found = (json.loads(line) for line in file if line.startswith(prefixes))
+        return {(row["shift"], row["target"], row["task"]): row for row in found}
+
+
 def stored(folder: Path) -> dict[Key, Outcome]:
     """The latest attempt at each episode that has a line."""
     if not (folder / EPISODES).exists():
         return {}
     with (folder / EPISODES).open("rb") as file:
-        return {(o.shift, o.target, o.task): o for o in map(_outcome, file) if o}
+        return {key_of(each): each for each in map(_outcome, file) if each}
 
 
 def outcomes(folder: Path, conditions: Iterable[ConditionResult]) -> dict[Key, Outcome]:
@@ -98,7 +119,7 @@ def join(folder: Path, order: Iterable[Key]) -> dict[Key, Outcome]:
             offset = 0
             for line in file:
                 if outcome := _outcome(line):
-                    found[outcome.shift, outcome.target, outcome.task] = (outcome, file, offset)
+                    found[key_of(outcome)] = (outcome, file, offset)
                 offset += len(line)
         kept = {key: found[key] for key in order if key in found}
 

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -36,6 +36,7 @@ class EvaluationPlan:
     # What becomes of a task that a shift does not affect: it is played all the same, its clean
     # episode is counted in its place, or it is left out.
     unaffected: Literal["play", "copy", "skip"] = "play"
+    chosen: Mapping[Condition, Sequence[Task]] | None = None  # in place of all that are affected
 
     @functools.cached_property
     def jobs(self) -> dict[Key, PlannedEpisode]:
@@ -46,8 +47,10 @@ class EvaluationPlan:
         return {job.key: job for job in jobs}
 
     @functools.cached_property
-    def played(self) -> dict[Condition, Sequence[Task]]:
+    def played(self) -> Mapping[Condition, Sequence[Task]]:
         """The tasks that are played under each condition."""
+        if self.chosen is not None:
+            return self.chosen
         return {condition: self._played_under(condition) for condition in self.conditions}
 
     def _played_under(self, condition: Condition) -> Sequence[Task]:

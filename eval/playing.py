@@ -30,8 +30,9 @@ def play(
     settings: EvalSettings,
     out: Folder,
     hosts: Hosts,
+    resumed: Folder | None = None,
 ) -> None:
-    """`jobs` are those of all hosts."""
+    """`jobs` are those of all hosts. `resumed` is the folder that the user names, if not `out`."""
     own = _deal(jobs, world, hosts)
     played = judged(_played(agent, world, own, settings.max_turns), settings)
     all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost
@@ -52,7 +53,7 @@ def play(
             if out.is_temporary:
                 raise
             raise RunError(
-                f"{error}. Finished episodes are kept; go on with --out={out}"
+                f"{error}. Finished episodes are kept; go on with --out={resumed or out}"
             ) from error
 
 

@@ -26,6 +26,7 @@ from openagent_jax.folders import Folder, output_folder
 from openagent_jax.hosts import ClusterAddress
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
+from openagent_jax.signals import no_quiet_exit
 from sandbox.worlds.registry import open_world, protocol_of
 
 
@@ -46,7 +47,7 @@ class Request:
 
 def describe(request: Request) -> list[str]:
     """Checks the request, and says what would be played."""
-    settings = _settings(request)
+    settings = settings_of(request)
     with open_world(settings, settings.split, settings.seed, request.paper) as world:
         plan = plan_evaluation(world, settings)
         check_gate(request, settings, plan)
@@ -57,8 +58,11 @@ def describe(request: Request) -> list[str]:
 
 def run(request: Request, show: Callable[[Results], None] = lambda results: None) -> Results | None:
     """Gives the results to the leader. `show` gets them before a lost episode or a gate raises."""
-    settings = _settings(request)
-    with open_world(settings, settings.split, settings.seed, request.paper) as world:
+    settings = settings_of(request)
+    with (
+        no_quiet_exit(),
+        open_world(settings, settings.split, settings.seed, request.paper) as world,
+    ):
         check_gate(request, settings, plan_evaluation(world, settings))
         with join_hosts(request.cluster) as hosts:
             if request.keeps_files:
@@ -66,7 +70,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
             else:
                 out = Folder.temporary()
             evaluation.refuse_finished(out)
-            evaluation.evaluate(_subject(request, settings), world, settings, out, hosts)
+            evaluation.evaluate(subject_of(request, settings), world, settings, out, hosts)
     if not hosts.leads:
         return None
     return conclude(request, out, show)
@@ -81,7 +85,7 @@ def conclude(request: Request, out: Folder, show: Callable[[Results], None]) -> 
     return results
 
 
-def _settings(request: Request) -> TiersSettings:
+def settings_of(request: Request) -> TiersSettings:
     named = [name for name in ("model", "agent", "endpoint") if getattr(request, name)]
     if len(named) > 1:
         raise InputError(f"give --{named[0]} or --{named[1]}, not both")
@@ -108,7 +112,7 @@ def check_gate(request: Request, settings: TiersSettings, plan: EvaluationPlan) 
         gate.check_baseline(as_stored(request.baseline), tasks, keys, named=settings.shifts)
 
 
-def _subject(request: Request, settings: TiersSettings) -> Subject:
+def subject_of(request: Request, settings: TiersSettings) -> Subject:
     if request.agent:
         return function_subject(request.agent)
     if request.endpoint:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from eval import journal
-from eval.reports import exports, table
+from eval.histories import Histories
+from eval.reports import contrast, exports, table, verdict
 from eval.scoring import gate
 from eval.scoring.comparison import Stored, compare, finished_folder
 from eval.scoring.intervals import Estimate
@@ -46,7 +47,7 @@ def _html_table(rows: Sequence[Sequence[str]]) -> str:
 
 
 class Results:
-    """A finished evaluation. Printing it gives the table that `openagent tiers` prints."""
+    """A finished evaluation. Printing it gives its table and verdict, as `openagent tiers` does."""
 
     def __init__(self, folder: Folder, name: str = "") -> None:
         self._folder = folder
@@ -61,7 +62,7 @@ class Results:
     @functools.cached_property
     def episodes(self) -> list[EpisodeResult]:
         """All episodes, by condition and task. They are read when first asked for."""
-        rows = journal.rows(self._folder.path)
+        rows = map(Histories(self._folder.path).whole, journal.rows(self._folder.path))
         episodes: list[EpisodeResult] = []
         clean: dict[str, EpisodeResult] = {}
         for condition in self.conditions:
@@ -99,7 +100,9 @@ class Results:
             raise GateError("; ".join(failures))
 
     def __repr__(self) -> str:
-        return table.render(self._scores)
+        return (
+            f"{table.render(self._scores)}\n\n{verdict.render(verdict.verdict_on(as_stored(self)))}"
+        )
 
     def _repr_html_(self) -> str:
         rows = [["condition", "affected tasks", "right, %", "right of affected, %"]]
@@ -110,13 +113,13 @@ class Results:
             name = f"{each.shift} {each.target or ''}"
             rows.append([name, str(each.affected), *cells])
         notes = ["Brackets hold 95% intervals.", *table.notes(self._scores)]
-        return f"{_html_table(rows)}<p>{html.escape(' '.join(notes))}</p>"
+        headline = html.escape(verdict.verdict_on(as_stored(self)).headline)
+        return f"<p><b>{headline}</b></p>{_html_table(rows)}<p>{html.escape(' '.join(notes))}</p>"
 
 
 def as_stored(results: Results) -> Stored:
     """What a comparison needs of them."""
-    outcomes = journal.outcomes(results._folder.path, results.conditions)
-    return Stored(results._name, results._scores, outcomes)
+    return Stored.of(results._folder, results._name, results._scores)
 
 
 @dataclass(frozen=True)
@@ -137,14 +140,19 @@ class Comparison:
         self._names = [each.name for each in stored]
         self._rows = list(compare(stored, pooled))
         self._legend = exports.legend(stored, pooled)
+        self._contrasts = contrast.contrasts(stored)
         self.figures = [
             ComparedFigure(row.condition, row.metric, row.values, row.changes) for row in self._rows
         ]
 
     def __repr__(self) -> str:
-        return exports.terminal(self._names, self._rows, self._legend)
+        return exports.terminal(
+            self._names, contrast.render(self._contrasts), self._rows, self._legend
+        )
 
     def _repr_html_(self) -> str:
         key = (f"{letter}: {name}." for letter, name in exports.letters(self._names).items())
         legend = html.escape(" ".join([*key, self._legend]))
-        return f"{_html_table(exports.grid(self._names, self._rows))}<p>{legend}</p>"
+        said = (words for each in self._contrasts for words in (each.headline, *each.sentences))
+        grid = _html_table(exports.grid(self._names, self._rows))
+        return f"<p>{html.escape(' '.join(said))}</p>{grid}<p>{legend}</p>"

@@ -1,5 +1,6 @@
-"""Runs an agent under the shifts, and prints its metrics by tier."""
+"""Runs an agent under the shifts, and prints its metrics and the verdict."""
 
+import dataclasses
 import sys
 from collections.abc import Sequence
 
@@ -11,7 +12,7 @@ from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
-FLAGS = (
+AGENT_AND_WORLD_FLAGS = (
     Flag("model", "nano, a Hugging Face id or folder, or a run; the newest run if left out"),
     Flag("agent", "path/to/file.py:function, from the messages so far to the next turn"),
     Flag("endpoint", "the base URL of an OpenAI-compatible server; the key is OPENAI_API_KEY"),
@@ -21,7 +22,7 @@ FLAGS = (
     Flag("tools", "for recorded conversations: a file of the schemas that they lack"),
     Flag(
         "shifts",
-        "ids, tiers (tier2), all or file.py:function, with commas; clean always runs",
+        "ids, tiers (tier2), all, pairs (a+b) or file.py:function, with commas; clean always runs",
         "all",
     ),
     Flag("targets", "tool names, poi's labels (T1 to T4, S1 to S3) or all, with commas", "all"),
@@ -29,6 +30,9 @@ FLAGS = (
     Flag("tasks", "the number of tasks in each condition, or all", "all"),
     Flag("seed", "of the tasks and the shifts' wordings", 0),
     Flag("paper", "undo our departures from the paper's set-up", False),
+)
+FLAGS = (
+    *AGENT_AND_WORLD_FLAGS,
     Flag(
         "require", "exit with 3 unless this holds, as in 'clean.accuracy>=0.9'; may be repeated", []
     ),
@@ -42,9 +46,10 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+def request_of(flags: FlagValues) -> request.Request:
+    """What the flags for the agent and its world ask for, with `--set` and `--out`."""
     names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed")
-    asked = request.Request(
+    return request.Request(
         layers=[
             ("flags", {**given(flags, *names), "logs": given(flags, "tools")}),
             ("--set", parse_assignments(flags.set)),
@@ -54,9 +59,15 @@ def _run(flags: FlagValues) -> None:
         endpoint=flags.endpoint,
         endpoint_model=flags.endpoint_model,
         paper=flags.paper,
+        out=flags.out,
+    )
+
+
+def _run(flags: FlagValues) -> None:
+    asked = dataclasses.replace(
+        request_of(flags),
         require=flags.require,
         baseline=Results.at(flags.baseline) if flags.baseline else None,
-        out=flags.out,
         cluster=cluster_address(flags),
     )
     if flags.dry_run:

@@ -13,7 +13,6 @@ from absl.flags import FlagValues
 from eval import evaluation
 from eval.plan import plan_evaluation
 from eval.reports import receipt, study_table
-from eval.reports.pages import page
 from eval.scoring.scores import Scores, read_scores
 from launch import presets
 from launch.study_rows import BASE, StudyRow, make_rows
@@ -183,11 +182,7 @@ def _run(flags: FlagValues) -> None:
         lines = [line for row in rows for line in _lines(row, seeds, asked, out.path)]
         shutil.rmtree(out.path / _COMPILED, ignore_errors=True)
         write_json(out.path / "table.json", {"format": FORMAT, "lines": study_table.as_json(lines)})
-        shown = {"lines": lines, "columns": list(study_table.COLUMNS), "legend": study_table.LEGEND}
-        curves = list(study_table.curves(lines))
-        write_whole(
-            out.path / "study.html", page("study.html", model=flags.model, curves=curves, **shown)
-        )
+        write_whole(out.path / "study.html", study_table.as_page(flags.model, lines))
     print(study_table.render(lines), flush=True)
     log(f"The curves are in {out}/study.html")
 

@@ -181,7 +181,7 @@ def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts, show: Callable[[s
     evaluate(str(run), out)
     if hosts.leads:
         after = read_scores(out.path)
-        show(table.render(after))
+        show(str(Results(out)))
     if method_of(settings).samples:
         start = str(run.warm_start()) if _warms_up(settings) else settings.model
         start_out = run.evaluation("eval_start")

@@ -1,10 +1,13 @@
-"""Ctrl-C and SIGTERM, which is what schedulers send before they kill."""
+"""Sudden ends: Ctrl-C, the SIGTERM that schedulers send before they kill, and `os._exit`."""
 
 import contextlib
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NoReturn
+
+from openagent_jax.console import report
 
 ABANDONED = threading.Event()  # set once a user's function has been left behind, still running
 
@@ -33,3 +36,22 @@ def deferred_stop() -> Iterator[threading.Event]:
 
     with handling(signal.SIGINT, note), handling(signal.SIGTERM, note):
         yield asked
+
+
+@contextlib.contextmanager
+def no_quiet_exit() -> Iterator[None]:
+    """A user's function that ends the process with status 0 would pass for a gate that is met."""
+    real_exit = os._exit
+    process = os.getpid()
+
+    def guarded_exit(status: int) -> NoReturn:
+        is_quiet = status == 0 and os._exit is guarded_exit and os.getpid() == process
+        if is_quiet:
+            report("error: a tool or the agent ended the process before the evaluation was done")
+        real_exit(1 if is_quiet else status)
+
+    os._exit = guarded_exit
+    try:
+        yield
+    finally:
+        os._exit = real_exit

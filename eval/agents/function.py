@@ -1,12 +1,17 @@
 """A user's function as an agent."""
 
-import copy
+import pickle
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from openagent_jax import plugins
 from openagent_jax.agent import Reply, Tools
 from openagent_jax.messages import Message, calls_of, text_of
+
+
+def _copy(value: Any) -> Any:
+    """A deep copy, which the agent may change. For JSON this is ten times `deepcopy`'s speed."""
+    return pickle.loads(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
 
 class FunctionAgent:
@@ -23,7 +28,7 @@ class FunctionAgent:
             if tools is None:
                 turn = self._function([message.copy() for message in messages])
             else:
-                turn = self._function(copy.deepcopy(messages), tools=copy.deepcopy(tools))
+                turn = self._function(_copy(messages), tools=_copy(tools))
             turn = turn.model_dump() if hasattr(turn, "model_dump") else turn  # the SDK's message
             if isinstance(turn, str):
                 self._replies.append(Reply(key, turn))

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 
 from eval.reports.table import percent
-from eval.scoring.comparison import Figure, Stored
+from eval.scoring.comparison import Figure, Stored, same_episodes
 from eval.scoring.intervals import Estimate
 from openagent_jax.console import printable
 
@@ -26,17 +26,19 @@ _LATEX = {
 }
 
 
+def left_out(stored: Sequence[Stored]) -> str:
+    """A sentence on the episodes that a comparison leaves out, if there are any."""
+    compared = len(stored) * sum(1 for _ in same_episodes(stored))
+    apart = sum(len(each.outcomes) for each in stored) - compared
+    return f"{apart} episodes were lost, or have no partner, and are left out." if apart else ""
+
+
 def legend(stored: Sequence[Stored], pooled: bool) -> str:
-    """How to read a comparison, and what it leaves out."""
-    shared = set.intersection(*(set(each.outcomes) for each in stored))
-    outcomes = (item for each in stored for item in each.outcomes.items())
-    apart = sum(key not in shared or outcome.ending == "error" for key, outcome in outcomes)
-    sentences = [_LEGEND]
-    if apart:
-        sentences.append(f"{apart} episodes were lost, or have no partner, and are left out.")
+    """How to read a comparison's tables."""
+    sentences = [_LEGEND, left_out(stored)]
     if pooled:
         sentences.append("A shift's row pools its targets, over the tasks that they affect.")
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def letters(names: Sequence[str]) -> dict[str, str]:
@@ -66,10 +68,13 @@ def grid(names: Sequence[str], rows: Sequence[Figure]) -> list[list[str]]:
     ]
 
 
-def terminal(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
-    """A table for each metric, which keeps two evaluations within 80 columns."""
+def terminal(
+    names: Sequence[str], opening: Sequence[str], rows: Sequence[Figure], legend: str
+) -> str:
+    """After its `opening` lines, a table for each metric. Two evaluations fit in 80 columns."""
     heading, *cells = grid(names, rows)
     lines = [f"{letter}: {name}" for letter, name in letters(names).items()]
+    lines += opening
     for metric in dict.fromkeys(row.metric for row in rows):
         table = [[metric, *heading[2:]], *([c[0], *c[2:]] for c in cells if c[1] == metric)]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -82,14 +87,14 @@ def terminal(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
     return "\n".join([*lines, "", textwrap.fill(legend, 80)])
 
 
-def markdown(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
+def markdown(names: Sequence[str], opening: str, rows: Sequence[Figure], legend: str) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
     heading, *cells = ([plain(text) for text in line] for line in grid(names, rows))
     table = (f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells))
     key = (f"- {letter}: {plain(name)}" for letter, name in letters(names).items())
-    return "\n".join([*key, "", *table, "", plain(legend), ""])
+    return "\n".join([*key, "", plain(opening), "", *table, "", plain(legend), ""])
 
 
 def latex(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:

@@ -1,17 +1,19 @@
 """HTML pages from the templates beside this file. Every value that goes in is escaped."""
 
 import functools
-import json
+import urllib.parse
 from collections.abc import Iterator
 from typing import Any
 
 import jinja2
 
 from eval.reports.table import percent
+from eval.reports.words import counted, words_for
 
 
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _address(**parts: str | None) -> str:
+    """The link to some episodes of a page, as its viewer reads it."""
+    return "#" + urllib.parse.urlencode({key: value for key, value in parts.items() if value})
 
 
 @functools.cache
@@ -22,7 +24,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, text=_as_text)
+    environment.filters.update(percent=percent)
+    environment.globals.update(address=_address, counted=counted, words_for=words_for)
     return environment
 
 

@@ -46,8 +46,16 @@ def setting_flags(used: Mapping[str, Any]) -> Iterator[str]:
             yield "--paper"
         elif key != "paper" and key not in defaults:  # a field of a body, or a header
             yield f"--set={key}={value if isinstance(value, str) else json.dumps(value)}"
+        elif key == "world" and value != defaults[key]:
+            yield f"--world={value}"
         elif key != "paper" and value != defaults[key]:
             yield f"--set={key}={','.join(value) if isinstance(value, list) else value}"
+
+
+def command_of(subject: Subject, used: Mapping[str, Any]) -> str:
+    """The command that repeats an evaluation with these settings."""
+    words = subject.command or ("tiers", *subject.flags, *setting_flags(used))
+    return shlex.join(["openagent", *words])
 
 
 def _versions() -> dict[str, str]:
@@ -61,10 +69,9 @@ def _versions() -> dict[str, str]:
 def heading(subject: Subject, plan: EvaluationPlan, scores: Scores) -> dict[str, Any]:
     """All of the receipt but its episodes."""
     world = plan.world
-    command = subject.command or ("tiers", *subject.flags, *setting_flags(scores.settings))
     return {
         "format": FORMAT,
-        "command": shlex.join(["openagent", *command]),
+        "command": scores.command,
         "versions": _versions(),
         "agent": scores.agent,
         "training": subject.training,

@@ -1,115 +1,85 @@
-"""`report.html`: one file that works offline. Transcripts are unpacked only when opened."""
+"""Writes what people read of an evaluation. `report.html` is one file, which works offline."""
 
-import base64
-import gzip
 import itertools
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from eval import journal
-from eval.reports import table
+from eval.reports import for_ci, table
+from eval.reports.curves import training_charts
+from eval.reports.packs import Pack
 from eval.reports.pages import page
-from eval.reports.verdict import verdict
+from eval.reports.verdict import verdict_on
+from eval.reports.words import words_for
+from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
-from eval.scoring.scores import Scores
 from openagent_jax.folders import write_whole
-from openagent_jax.messages import Message
-from sandbox.shifts.catalogue import TIERS
+from sandbox.shifts.catalogue import SHIFTS
 
 REPORT = "report.html"
-_SHOWN = (
-    "task",
-    "ending",
-    "correct",
-    "solvable",
-    "affected",
-    "expected",
-    "failure",
-    "failure_turn",
-    "error",
-)
-_LONG = 400  # characters
-_POINTS = 100  # of a curve
+_GROUPS = {
+    1: "The question or the tools are put in other words",
+    2: "Tools reply in other ways",
+    3: "The way to the answer changes",
+    4: "The task cannot be done, or much changes at once",
+    None: "Pairs of changes, and your own",
+}
+# The kinds of episode, in the order in which a reader wants them.
+_KINDS = {
+    **{kind: f"Failed: {did}" for kind, did in CLASSES.items()},
+    "failed": "Failed",  # in a folder that has no classes
+    "lost": "Lost to an error",
+    "right": "Handled rightly",
+    "unaffected": "Not affected by the change",
+}
 
 
-def _text(message: Message) -> str:
-    """A message's words, and a line for each of its calls."""
-    lines = [message["content"]] if message["content"] else []
-    for call in message.get("tool_calls", ()):
-        arguments = call.get("unreadable") or call["function"]["arguments"]
-        lines.append(f"{call['function']['name']}({arguments})")
-    return "\n".join(lines)
+def _kind(row: Mapping[str, Any]) -> str:
+    if not row["affected"] and row["shift"] != "clean":
+        return "unaffected"
+    if row["ending"] == "error":
+        return "lost"
+    is_right = row["correct"] if row["solvable"] else row["refused"]
+    return "right" if is_right else row.get("failure") or "failed"
 
 
-def _pack(rows: Iterable[Mapping[str, Any]]) -> str:
-    """One condition's episodes, compressed. A long text is held once, and named by its number."""
-    texts: dict[str, int] = {}
-
-    def number_of(text: str) -> int:
-        return texts.setdefault(text, len(texts))
-
-    episodes = []
-    for row in rows:
-        turns = []
-        for message in row["messages"]:
-            text = _text(message)
-            turns.append([message["role"], number_of(text) if len(text) > _LONG else text])
-        tools = number_of(json.dumps(row["tools"], ensure_ascii=False)) if "tools" in row else None
-        episodes.append([*(row.get(key) for key in _SHOWN), turns, tools])
-    packed = json.dumps({"texts": list(texts), "episodes": episodes}, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode()
+def _packs(stored: Stored) -> Iterator[tuple[str, str]]:
+    """Each shift's episodes."""
+    for shift, rows in itertools.groupby(journal.rows(stored.folder), lambda row: row["shift"]):
+        pack = Pack(stored.scores, stored.scores.checks)
+        for row in rows:
+            pack.add(row, _kind(row), partner=row["task"])
+        yield shift, pack.packed()
 
 
-def _packs(scores: Scores, folder: Path) -> Iterator[str]:
-    rows = journal.rows(folder)
-    for condition in scores.conditions:
-        yield _pack(itertools.islice(rows, condition.played))
-
-
-def _curves(metrics: Path | None) -> Iterator[dict[str, Any]]:
-    """The training curves, on a canvas of 100 by 40. A point is the mean of a stretch of steps."""
-    lines = metrics.read_text().splitlines() if metrics and metrics.exists() else []
-    steps = [json.loads(line) for line in lines if line.endswith("}")]
-    for name in ("reward", "entropy") if steps and "reward" in steps[0] else ("loss",):
-        values = [step[name] for step in steps if step.get(name) is not None]
-        if len(values) > 1:
-            size = -(-len(values) // _POINTS)
-            means = [fmean(values[at : at + size]) for at in range(0, len(values), size)]
-            low = min(0, *means)
-            high = max(means)
-            points = (
-                f"{100 * at / (len(means) - 1):.1f},{40 * (high - mean) / (high - low or 1):.1f}"
-                for at, mean in enumerate(means)
-            )
-            yield {
-                "name": name,
-                "points": " ".join(points),
-                "low": low,
-                "high": high,
-                "steps": len(steps),
-            }
-
-
-def write(scores: Scores, receipt: Mapping[str, Any], metrics: Path | None, folder: Path) -> None:
-    training = receipt["training"] or {}
-    summary, breaks = verdict(scores, training.get("kinds_of_change", ()))
-    failures = sum((Counter(each.failures) for each in scores.conditions), Counter[str]())
+def write(stored: Stored, metrics: Path | None, folder: Path) -> None:
+    """`metrics` is the log of the run that trained the agent, if that is known."""
+    verdict = verdict_on(stored)
+    groups: dict[str, list[Any]] = {}
+    for score in verdict.scores[1:]:
+        tier = SHIFTS[score.shift].tier if score.shift in SHIFTS else None
+        groups.setdefault(_GROUPS[tier], []).append(score)
+    views = []
+    for score in verdict.scores:
+        words = words_for(score.shift)
+        view = {"id": score.shift, "title": words.title, "about": words.changed, "own": score.shift}
+        if score.shift != "clean":
+            view |= {"beside": "clean", "left": "With nothing changed", "right": "With the change"}
+        views.append(view)
     html = page(
         "report.html",
-        results=scores,
-        receipt=receipt,
-        summary=summary,
-        breaks=breaks,
-        failures=failures.most_common(),
+        results=stored.scores,
+        verdict=verdict,
+        groups=groups,
+        failures=sum((score.failures for score in verdict.scores), Counter[str]()).most_common(),
         classes=CLASSES,
-        tiers=TIERS,
-        curves=list(_curves(metrics)),
-        notes=table.notes(scores),
-        keys=_SHOWN,
-        packs=_packs(scores, folder),
+        charts=list(training_charts(metrics)),
+        notes=table.notes(stored.scores, is_for_table=False),
+        viewer={"views": views, "kinds": list(_KINDS.items()), "classes": CLASSES, "diff": True},
+        packs=_packs(stored),
     )
     write_whole(folder / REPORT, html)
+    write_whole(folder / for_ci.JUNIT, for_ci.junit(verdict, stored.scores))
+    write_whole(folder / for_ci.SUMMARY, for_ci.summary(verdict, stored.scores))

@@ -1,11 +1,15 @@
 """The paper's Table 1 from a study's evaluations, and its curves over training."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from eval.reports.curves import Chart, Point
+from eval.reports.pages import page
 from eval.reports.table import percent
+from eval.reports.words import words_for
 from eval.scoring.scores import Scores
 from openagent_jax.console import printable
 
@@ -36,6 +40,16 @@ LEGEND = (
     "for the target T3 or as the mean of all. RR: refusals under fatal_error. FRR: false refusals "
     "under tool_redirection."
 )
+_MEANINGS = {
+    "clean": "Accuracy with nothing changed. The next six are relative changes from it.",
+    "trap": words_for("semantic_trap").changed,
+    "redir": words_for("tool_redirection").changed,
+    "T3": "For the tool that gives an adult's price alone, in place of the mean over three tools.",
+    "logic": words_for("logic_inversion").changed,
+    "domain": words_for("domain_transfer").changed,
+    "RR": "Refusals when a needed tool is dead. More are better.",
+    "FRR": "Refusals when an error names the tool to use. Fewer are better.",
+}
 
 
 class Line(NamedTuple):
@@ -91,22 +105,20 @@ def as_json(lines: Sequence[Line]) -> list[dict[str, Any]]:
     ]
 
 
-def curves(lines: Sequence[Line]) -> Iterator[dict[str, Any]]:
-    """Accuracy, or RR, of each row that has several checkpoints, on a canvas of 100 by 40."""
-    rows = [
-        row
-        for row in dict.fromkeys(line.row for line in lines)
-        if sum(each.row == row for each in lines) > 1
-    ]
-    for column in ("clean", "trap", "redir", "logic", "domain", "RR") if rows else ():
+def curves(lines: Sequence[Line]) -> Iterator[Chart]:
+    """Accuracy, or refusals, of each row that has several checkpoints."""
+    counts = Counter(line.row for line in lines)
+    for column in ("clean", "trap", "redir", "logic", "domain", "RR"):
         metric = "refusal_rate" if column == "RR" else "accuracy"
-        series = {}
-        for row in rows:
-            own = [(line.step, line.mean(column, metric)) for line in lines if line.row == row]
-            series[row] = " ".join(
-                f"{100 * step / own[-1][0]:.1f},{40 - 40 * v:.1f}"
-                for step, v in own
-                if v is not None
-            )
-        if any(series.values()):
-            yield {"title": f"{COLUMNS[column].shift}: {metric}", "series": series}
+        series: dict[str, list[Point]] = {}
+        for line in lines:
+            if counts[line.row] > 1 and (value := line.mean(column, metric)) is not None:
+                series.setdefault(line.row, []).append((line.step, value))
+        if series:
+            measure = "refusals" if column == "RR" else "accuracy"
+            yield Chart(f"{words_for(COLUMNS[column].shift).title}: {measure}", series, True)
+
+
+def as_page(model: str, lines: Sequence[Line]) -> Iterator[str]:
+    shown = {"lines": lines, "columns": list(COLUMNS), "meanings": _MEANINGS}
+    return page("study.html", model=model, curves=list(curves(lines)), **shown)

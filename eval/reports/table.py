@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from eval.scoring.scores import ConditionResult, Scores
 from openagent_jax.console import printable
 from sandbox.shifts.catalogue import TIERS
+from sandbox.worlds.registry import PROGRAM
 
 WIDTH = 80
 _WIDTHS = (4, 6, 7, 6, 7, 5, 5, 5, 5, 5)
@@ -18,11 +19,16 @@ _LEGEND = (
     "calls per task. RR: unsolvable tasks refused. FRR: solvable tasks refused (affected ones, "
     "where there are any). All but n and ATCL are in %; results.json has every interval."
 )
-_AGREEMENT = "Agr: agreement with the log's next call, which is not accuracy,"
+_AGREEMENT = "Agr: agreement with {reference}, which is not accuracy,"
 
 
 def percent(value: float | None, form: str = ".1f") -> str:
     return "-" if value is None else format(100 * value, form)
+
+
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
+    """A paragraph for a terminal, with an indent for its first line, and one for the rest."""
+    return textwrap.fill(printable(text), WIDTH, initial_indent=first, subsequent_indent=rest)
 
 
 def _line(label: str, cells: Sequence[str]) -> str:
@@ -94,15 +100,19 @@ def _token_notes(conditions: Sequence[ConditionResult]) -> Iterator[str]:
         yield f"Tokens in these episodes: {read:,} read, {written:,} written."
 
 
-def notes(scores: Scores) -> list[str]:
-    """What a reader should know besides the figures."""
+def notes(scores: Scores, is_for_table: bool = True) -> list[str]:
+    """What a reader should know besides the figures. The table has marks that need a key."""
     conditions = scores.conditions
     notes = list(scores.notes)
     targets = {condition.target for condition in conditions}
-    if used := [f"{label} {name}" for name, label in scores.labels.items() if name in targets]:
+    used = [f"{label} {name}" for name, label in scores.labels.items() if name in targets]
+    seen = dict.fromkeys(each.shift for each in conditions if each.seen_in_training)
+    if used and is_for_table:
         notes.append(f"Targets: {', '.join(used)}.")
-    if any(condition.seen_in_training for condition in conditions):
+    if seen and is_for_table:
         notes.append("* This kind of shift was in the training data, in other words.")
+    elif seen:
+        notes.append(f"Its training data had changes of these kinds: {', '.join(seen)}.")
     plain = conditions[0].accuracy_without_arithmetic
     if scores.world == "poi" and plain is not None:
         notes.append(f"Clean accuracy on tasks without arithmetic: {percent(plain)}%.")
@@ -134,7 +144,8 @@ def render(scores: Scores) -> str:
     legend = _LEGEND
     if scores.measure == "agreement":
         header = [name.replace("Acc", "Agr") for name in header]
-        legend = legend.replace("Acc: accuracy", _AGREEMENT)
+        reference = "the first run" if scores.world == PROGRAM else "the log's next call"
+        legend = legend.replace("Acc: accuracy", _AGREEMENT.format(reference=reference))
     lines = [*_title(scores), "=" * WIDTH, _line("Condition", header)]
     for tier, of_tier in itertools.groupby(scores.conditions, lambda each: each.tier):
         heading = f"-- Tier {tier}: {TIERS[tier]} " if tier else ""
@@ -142,7 +153,7 @@ def render(scores: Scores) -> str:
         for _, of_shift in itertools.groupby(of_tier, lambda each: each.shift):
             lines += _rows(list(of_shift), scores)
     lines.append("=" * WIDTH)
-    lines += [textwrap.fill(printable(note), WIDTH) for note in (legend, *notes(scores))]
+    lines += [wrapped(note) for note in (legend, *notes(scores))]
     return "\n".join(lines)
 
 

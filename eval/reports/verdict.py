@@ -1,88 +1,219 @@
-"""An evaluation's results in plain words: where the agent breaks, and what addresses that."""
+"""An evaluation's results in plain words: where the agent breaks, and what to do about it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from eval import journal
+from eval.reports.next_steps import NextStep, next_step
+from eval.reports.packs import text_of_turn
+from eval.reports.table import wrapped
+from eval.reports.words import Words, counted, words_for
+from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
-from eval.scoring.scores import ConditionResult, Scores
-from sandbox.shifts.catalogue import SHIFTS
+from eval.scoring.outcomes import Outcome
+from eval.scoring.pooling import MARGIN, PooledScore, pool
+from eval.scoring.scores import Scores
+from openagent_jax.console import printable
+from sandbox.worlds.registry import PROGRAM
 
-_OPERATORS = {
-    "efp": "PAFT's EFP operator trains for this: recovering from a tool's feedback.",
-    "sbp": "PAFT's SBP operator trains for this: refusing when a tool is dead.",
-    "srp": "PAFT's SRP operator trains for this: reading tools under other names.",
-    "tgp": "The optional TGP operator is aimed at this: planning in a new graph of tools.",
-    "reply_formats": "PAFT's reply_formats operator trains for this: replies in other forms.",
-    "changed_schemas": "PAFT's changed_schemas operator trains for this: other forms of call.",
-    "split_tools": "PAFT's split_tools operator trains for this: one job in two calls.",
-    "distractors": "PAFT's distractors operator trains for this: passing over useless tools.",
-}
-_ENOUGH_REFUSALS = 0.9
+_QUOTED = 160  # characters
+_IN_FULL = 3  # weaknesses, in a terminal
+_LITTLE_TO_LOSE = 0.2
+
+
+class Example(NamedTuple):
+    outcome: Outcome
+    question: str
+    heard: str  # the reply just before the turn that went wrong, if there is one
+    said: str  # that turn
+
+    def __str__(self) -> str:
+        heard = f", it got \u201c{self.heard}\u201d and" if self.heard else ", it"
+        said = f"wrote \u201c{self.said}\u201d" if self.said else "wrote nothing"
+        return f"Asked \u201c{self.question}\u201d{heard} {said}"
 
 
 @dataclass(frozen=True)
-class Break:
-    shift: str
-    loss: float  # by which the breaks are ordered
-    finding: str
-    cure: str
+class Weakness:
+    score: PooledScore
+    words: Words
+    figure: str
+    did: str
+    example: Example | None
+    step: NextStep
 
 
-def _cure(shift: str, trained_on: Collection[str]) -> str:
-    taught = SHIFTS[shift].taught_by if shift in SHIFTS else ()
-    if operator := next((name for name in taught if name in _OPERATORS), None):
-        if operator in trained_on:
-            return f"{_OPERATORS[operator]} This agent has had it."
-        return _OPERATORS[operator]
-    if shift == "semantic_trap":
-        return "No PAFT operator sets such a trap, but in the paper SRP helps most against it."
-    return "No PAFT operator trains for this."
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    caveats: Sequence[str]  # what is not known, and why
+    weaknesses: Sequence[Weakness]  # the worst first
+    scores: Sequence[PooledScore]  # of every shift, the clean one first
 
 
-def _break(condition: ConditionResult, scores: Scores, trained_on: Collection[str]) -> Break | None:
-    """How a condition breaks the agent, if the 95% interval supports that it does."""
-    refusals = condition.estimate("refusal_rate")
-    change = condition.estimate("delta_points")
-    if refusals and refusals.high < _ENOUGH_REFUSALS:
-        loss = 1 - refusals.value
-        finding = f"it refuses {refusals.value:.0%} of the tasks that cannot be done."
-    elif change and change.high < 0:
-        loss = -change.value
-        tasks = "affected" if scores.settings.get("affected_only") else "all"
-        finding = f"{scores.measure} over {tasks} tasks falls by {100 * loss:.0f} points."
-    else:
-        return None
-    for kind, _ in Counter(condition.failures_caused).most_common(1):
-        finding += f" Most often it {CLASSES[kind]}."
-    if condition.unsure:
-        finding += (
-            f" In {condition.unsure} episodes it is unclear if it refused; a judge can decide."
-        )
-    finding = f"Under {scores.label(condition.shift, condition.target)}, {finding}"
-    return Break(condition.shift, loss, finding, _cure(condition.shift, trained_on))
+def verdict_on(stored: Stored) -> Verdict:
+    pooled = pool(stored)
+    clean, *shifted = pooled
+    breaks = _ranked([score for score in shifted if score.status == "breaks"])
+    typical = {score.shift: _typical(score) for score in breaks}
+    rows = journal.rows_of(stored.folder, [each for each in typical.values() if each])
+    weaknesses = []
+    for score in breaks:
+        outcome = typical[score.shift]
+        example = _example(outcome, rows[journal.key_of(outcome)]) if outcome else None
+        step = next_step(score.shift, stored.scores)
+        words = words_for(score.shift)
+        weaknesses.append(Weakness(score, words, figure_of(score), _did(score), example, step))
+    caveats = list(_caveats(shifted, stored.scores))
+    return Verdict(_headline(clean, shifted, stored.scores), caveats, weaknesses, pooled)
 
 
-def verdict(scores: Scores, trained_on: Collection[str]) -> tuple[str, list[Break]]:
-    """A summary, and the worst target of each shift that breaks the agent, the worst first."""
-    clean, *shifted = scores.conditions
-    found = filter(None, (_break(condition, scores, trained_on) for condition in shifted))
-    worst = {each.shift: each for each in sorted(found, key=lambda each: each.loss)}
-    breaks = sorted(worst.values(), key=lambda each: -each.loss)
-    if clean.accuracy is None:
-        return "No clean episode was scored, so there is no verdict.", breaks
-    does = "agrees with the log on" if scores.measure == "agreement" else "solves"
-    score = f"{clean.accuracy:.0%} of {clean.tasks - clean.errors} tasks"
-    summary = f"With nothing changed, this agent {does} {score}."
-    count = len({condition.shift for condition in shifted if condition.affected})
-    untried = len({condition.shift for condition in shifted}) - count
+def _ranked(breaks: Sequence[PooledScore]) -> list[PooledScore]:
+    """The largest drop first. Of equal ones, those with another cure come before a repeat, and
+    making an answer up comes before other failures.
+    """
+    repeats = Counter[tuple[float, str]]()
+    ranks = {}
+    for score in breaks:
+        drop = round(score.drop, 2)
+        alike = (drop, words_for(score.shift).advice)
+        ranks[score.shift] = (-drop, repeats[alike], -score.failures["forced_completion"])
+        repeats[alike] += 1
+    return sorted(breaks, key=lambda score: ranks[score.shift])
+
+
+def figure_of(score: PooledScore) -> str:
+    """A shift's figure as a sentence."""
+    if score.handled is None:
+        return f"All {counted(score.lost, 'episode')} were lost." if score.lost else "Not tried."
+    share = f"{score.handled.value:.0%} of {counted(len(score.episodes), 'episode')}"
+    if score.must_refuse:
+        return f"It refuses in {share}, and should in all."
+    if score.before is None or score.shift == "clean":
+        return f"It is right in {share}."
+    return f"It is right in {share}, against {score.before:.0%} with nothing changed."
+
+
+def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores) -> str:
+    sentences = ["No episode with nothing changed was scored."]
+    if clean.handled:
+        does = "solves"
+        if scores.measure == "agreement":
+            does = (
+                "repeats its first run on" if scores.world == PROGRAM else "agrees with the log on"
+            )
+        share = f"{clean.handled.value:.0%} of {counted(clean.tasks, 'task')}"
+        sentences = [f"With nothing changed, this agent {does} {share}."]
+    tried = [score for score in shifted if score.episodes]
+    breaks = sum(score.status == "breaks" for score in tried)
+    changes = f"the {counted(len(tried), 'change')} tried"
     if breaks:
-        summary += f" It breaks under {len(breaks)} of the {count} shifts that were tried."
-    elif count:
-        summary += f" None of the {count} shifts that were tried made it significantly worse"
-        summary += ", but it had little to lose." if clean.accuracy < 0.2 else "."
-    if untried:
-        summary += f" {untried} shifts affected none of these tasks, so nothing is known of them."
+        sentences.append(f"It breaks under {breaks} of {changes}.")
+    elif tried and clean.handled and clean.handled.value < _LITTLE_TO_LOSE:
+        sentences.append("That leaves too little for a change to break.")
+    elif tried and all(score.status == "holds" for score in tried):
+        sentences.append(f"It survives {changes}.")
+    elif tried and not any(score.spoiled for score in tried):
+        sentences.append(f"None of {changes} made it fail, but there are too few tasks to tell.")
+    elif tried:
+        spoiled = counted(sum(len(score.spoiled) for score in tried), "episode")
+        sentences.append(f"Under {changes} it failed in {spoiled}, with too few tasks to tell why.")
+    return " ".join(sentences)
+
+
+def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
+    unclear = [score for score in shifted if score.status == "unclear" and score.needed]
+    if unclear:
+        worst = max(unclear, key=lambda score: score.drop)
+        needed = sorted(score.needed or 0 for score in unclear)[len(unclear) // 2]
+        yield (
+            f"Too few tasks to tell for {counted(len(unclear), 'change')}: a drop of "
+            f"{100 * MARGIN:.0f} points is neither shown nor ruled out. That typically takes "
+            f"{needed} tasks that the change affects."
+        )
+        if worst.drop > 0:
+            yield f"The likeliest to break it is {worst.shift}. {figure_of(worst)}"
+    if lost := [score.shift for score in shifted if score.status == "lost"]:
+        yield f"Every episode was lost under {', '.join(lost)}, so nothing is known there."
+    if untried := [score.shift for score in shifted if score.status == "untried"]:
+        yield f"No task that was played is affected by {', '.join(untried)}."
     if scores.lost:
-        summary += f" The run is incomplete: {scores.lost} episodes were lost to errors."
-    return summary, breaks
+        yield f"The run is incomplete: errors cost it {counted(scores.lost, 'episode')}."
+    yield from _exit_statuses(scores)
+
+
+def _exit_statuses(scores: Scores) -> Iterator[str]:
+    clean, *shifted = scores.conditions
+    if clean.exit_status:
+        yield f"With nothing changed, the program exits with {clean.exit_status}."
+    others = (each for each in shifted if each.exit_status not in (None, 0, clean.exit_status))
+    if failing := dict.fromkeys(each.shift for each in others):
+        yield f"The program exits with an error under {', '.join(failing)}."
+    if missed := sum(each.not_reached for each in shifted):
+        yield f"It ended before {counted(missed, 'episode')}; have it go on after a failure."
+
+
+def _did(score: PooledScore) -> str:
+    sentences = []
+    for kind, count in score.failures.most_common(1):
+        sentences.append(
+            f"In {count} of {counted(len(score.spoiled), 'failure')}, it {CLASSES[kind]}."
+        )
+    failing = sorted((each for each in score.targets if each.spoiled), key=lambda each: -each.drop)
+    tried = sum(bool(each.episodes) for each in score.targets)
+    if tried > 1 and len(failing) == tried:
+        sentences.append(f"It fails for all {tried} tools.")
+    elif failing:
+        names = ", ".join(each.target or "" for each in failing[:3])
+        more = f" and {len(failing) - 3} more" if failing[3:] else ""
+        sentences.append(f"It fails for {names}{more}.")
+    if unsure := sum(each.unsure for each in score.spoiled):
+        sentences.append(f"In {unsure}, it is unclear whether it refused; a judge can decide.")
+    return " ".join(sentences)
+
+
+def _typical(score: PooledScore) -> Outcome | None:
+    """The shortest failure of the commonest class."""
+    commonest = [kind for kind, _ in score.failures.most_common(1)]
+    same = [each for each in score.spoiled if each.failure in commonest] or score.spoiled
+    return min(same, key=lambda each: each.calls, default=None)
+
+
+def _example(outcome: Outcome, row: dict[str, Any]) -> Example:
+    messages = row["messages"]
+    at = len(messages) - 1 if outcome.failure_turn is None else outcome.failure_turn
+    asked = [n for n, m in enumerate(messages[: at + 1]) if m["role"] == "user"] or [0]
+    question = asked[-1] if "tools" in row else asked[0]  # with tags, replies are the user's too
+    heard = _quoted(text_of_turn(messages[at - 1])) if at - 1 > question else ""
+    said = _quoted(text_of_turn(messages[at])) if messages[at]["role"] == "assistant" else ""
+    return Example(outcome, _quoted(text_of_turn(messages[question])), heard, said)
+
+
+def _quoted(text: str) -> str:
+    line = " ".join(text[: 2 * _QUOTED].split())
+    return line if len(line) <= _QUOTED else f"{line[:_QUOTED]}..."
+
+
+def render(verdict: Verdict) -> str:
+    """For a terminal. A command stays on one line, so that it can be copied."""
+    lines = [wrapped(verdict.headline)]
+    for number, weakness in enumerate(verdict.weaknesses, 1):
+        heading = f"{weakness.words.title} ({weakness.score.shift}). {weakness.figure}"
+        lines += [""] if number <= _IN_FULL + 1 else []
+        lines.append(wrapped(heading, f"{number}.".ljust(4), " " * 4))
+        if number > _IN_FULL:
+            continue
+        parts = {
+            "Changed": weakness.words.changed,
+            "It did": weakness.did,
+            "Example": str(weakness.example or ""),
+            "Next": weakness.step.advice,
+        }
+        for name, text in parts.items():
+            lines += [wrapped(text, f"    {name}:".ljust(13), " " * 13)] if text else []
+        lines += [" " * 13 + printable(weakness.step.command)] if weakness.step.command else []
+    if verdict.caveats:
+        lines += ["", *map(wrapped, verdict.caveats)]
+    return "\n".join(lines)

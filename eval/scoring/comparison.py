@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from eval import journal
@@ -38,12 +39,17 @@ class Stored:
     name: str
     scores: Scores
     outcomes: Mapping[journal.Key, Outcome]
+    folder: Path
 
     @classmethod
     def at(cls, name: str) -> Self:
-        folder = finished_folder(name)
-        scores = read_scores(folder.path)
-        return cls(name, scores, journal.outcomes(folder.path, scores.conditions))
+        return cls.of(finished_folder(name), name)
+
+    @classmethod
+    def of(cls, folder: Folder, name: str, scores: Scores | None = None) -> Self:
+        """`scores` stand in for results that are not written yet."""
+        scores = scores or read_scores(folder.path)
+        return cls(name, scores, journal.outcomes(folder.path, scores.conditions), folder.path)
 
     @property
     def task_ids(self) -> set[str]:
@@ -70,31 +76,39 @@ class Figure(NamedTuple):
         return self.metric != "false_refusal_rate"
 
 
+def same_episodes(stored: Sequence[Stored]) -> Iterator[list[Outcome]]:
+    """Each episode that all have and none has lost, with its outcome in each of them."""
+    first = stored[0]
+    for other in stored[1:]:
+        first.check_tasks(other.name, other.scores.task_set)
+        if first.task_ids and other.task_ids and not first.task_ids & other.task_ids:
+            raise InputError(f"{first.name} and {other.name} have no task in common")
+    new_names = [_renamed_targets(first, each) for each in stored]
+    for shift, target, task in first.outcomes:
+        keys = ((shift, names.get(target, target), task) for names in new_names)
+        same = [each.outcomes.get(key) for each, key in zip(stored, keys, strict=True)]
+        scored = [each for each in same if each and each.ending != "error"]
+        if len(scored) == len(stored):
+            yield scored
+
+
 def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
-    """Pairs the conditions that all have, over the episodes that none has lost.
+    """Accuracy and both refusal rates, under each condition that all have.
 
     `pooled` gives one row a shift in place of one a target, over the affected tasks alone.
     """
     first = stored[0]
-    for other in stored[1:]:
-        first.check_tasks(other.name, other.scores.task_set)
-        if not first.task_ids & other.task_ids:
-            raise InputError(f"{first.name} and {other.name} have no task in common")
-    new_names = [_renamed_targets(first, each) for each in stored]
     found: dict[tuple[str, str | None], list[list[Outcome]]] = {}
-    for (shift, target, task), outcome in first.outcomes.items():
-        keys = ((shift, names.get(target, target), task) for names in new_names)
-        same = [each.outcomes.get(key) for each, key in zip(stored, keys, strict=True)]
-        scored = [each for each in same if each and each.ending != "error"]
-        is_wanted = not pooled or outcome.affected or shift == "clean"
-        if is_wanted and len(scored) == len(stored):
-            found.setdefault((shift, None if pooled else target), []).append(scored)
+    for same in same_episodes(stored):
+        outcome = same[0]
+        if not pooled or outcome.affected or outcome.shift == "clean":
+            found.setdefault((outcome.shift, None if pooled else outcome.target), []).append(same)
     for (shift, target), tasks in found.items():
         for metric, (field, solvable) in _METRICS.items():
             kept = [same for same in tasks if all(o.solvable == solvable for o in same)]
             sides = [[getattr(o, field) for o in side] for side in zip(*kept, strict=True)]
             if kept and (metric != "false_refusal_rate" or any(map(any, sides))):
-                clusters = _clusters([same[0] for same in kept])
+                clusters = clusters_of([same[0] for same in kept])
                 changes = [list(zip(sides[0], side, strict=True)) for side in sides[1:]]
                 yield Figure(
                     first.scores.label(shift, target),
@@ -128,7 +142,7 @@ def _affected_tasks(stored: Stored) -> dict[str, set[str]]:
     return tasks
 
 
-def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:
+def clusters_of(outcomes: Sequence[Outcome]) -> list[str | None]:
     """Episodes go together if they are of one conversation, or of one task under two targets."""
     repeats = len({outcome.task for outcome in outcomes}) < len(outcomes)
     return [outcome.conversation or (outcome.task if repeats else None) for outcome in outcomes]

@@ -16,7 +16,7 @@ from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from sandbox.worlds.registry import PROGRAM
 
-_FORM = re.compile(r"(\w+)\.(\w+)(?:\.(low|high))?(>=|<=|==|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
+_FORM = re.compile(r"([\w+]+)\.(\w+)(?:\.(low|high))?(>=|<=|==|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
 _TESTS = {
     ">=": operator.ge,
     "<=": operator.le,

@@ -84,7 +84,11 @@ def paired(
     """
     if not pairs:
         return None, None
-    count = effective_count([after - before for before, after in pairs], clusters)
+    return paired_at(pairs, effective_count([after - before for before, after in pairs], clusters))
+
+
+def paired_at(pairs: Sequence[tuple[bool, bool]], count: float) -> tuple[Estimate, Estimate | None]:
+    """The same, for pairs that are worth `count` independent ones."""
     old, new = (_wilson(fmean(side), count) for side in zip(*pairs, strict=True))
     spread = math.sqrt(old.value * (1 - old.value) * new.value * (1 - new.value))
     covariance = fmean(before and after for before, after in pairs) - old.value * new.value

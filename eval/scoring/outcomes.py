@@ -40,6 +40,11 @@ class Outcome:
     failure_turn: int | None = None
     unsure: bool = False
 
+    @property
+    def handled(self) -> bool:
+        """Whether the agent answered rightly, or refused what cannot be done."""
+        return self.correct if self.solvable else self.refused
+
 
 def copied(clean: Outcome, shift: str, target: str | None) -> Outcome:
     """A clean episode's outcome, as it counts under a condition that does not affect its task."""

@@ -116,6 +116,8 @@ class Scores:
     tasks_hash: str = ""
     questions_hash: str = ""  # of the tasks apart from their tools
     tasks_in_split: int
+    command: str = ""  # that repeats the evaluation
+    checks: Mapping[str, str] = field(default_factory=dict)  # their names, by task
     conditions: Sequence[ConditionResult]  # the clean one first
 
     @property

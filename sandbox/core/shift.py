@@ -64,6 +64,7 @@ class Shift:
     reading: bool = False  # whether it is only for tools that read, as its cure repeats the call
     needs_parameters: bool = False
     ours: bool = False  # whether the paper lacks it
+    parts: tuple["Shift", ...] = ()  # of a pair
 
     def suits(self, tool: Tool) -> bool:
         if self.reading and tool.writes:

@@ -58,6 +58,7 @@ class World(abc.ABC):
     wordings: Mapping[str, Texts] = {}  # in place of the shifts' own, by their kind
     own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
     unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
+    checks: Mapping[str, str] = {}  # by task, the name of a user's function that grades it
     notes: Sequence[str] = ()  # for the reader of the results
     solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
 

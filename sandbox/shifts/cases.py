@@ -48,7 +48,10 @@ def pose(world: World, task: Task, condition: Condition, layout: int | None = No
 
     lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
     lacks_replies = shift.id == "format_shift" and not world.shows_replies(task)
-    if (world.tools_vary and lacks_target) or lacks_replies:
+    # A pair is only tried on a task that each of its two affects.
+    alone = (Condition(part, target if part.targeted else None) for part in shift.parts)
+    lacks_effect = not all(pose(world, task, each, layout).affected for each in alone)
+    if (world.tools_vary and lacks_target) or lacks_replies or lacks_effect:
         shifted = clean
     else:
         layout = task.index % LAYOUTS if layout is None else layout

@@ -5,7 +5,14 @@ from functools import partial
 from sandbox.core.shift import Shift
 from sandbox.shifts import interaction, internalization, perception, reasoning
 
-TIERS = ("clean", "perception", "interaction", "reasoning", "internalization", "your own")
+TIERS = (
+    "clean",
+    "perception",
+    "interaction",
+    "reasoning",
+    "internalization",
+    "pairs, and your own",
+)
 _MEANING = "what a question means"
 _GRAPH = "how tools chain"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from openagent_jax.errors import InputError, unknown
 from sandbox.core.shift import Shift
 from sandbox.core.world import World
-from sandbox.shifts import own_shifts
+from sandbox.shifts import own_shifts, pairs
 from sandbox.shifts.catalogue import SHIFTS
 
 
@@ -26,6 +26,9 @@ class Selection(NamedTuple):
 def obstacle(world: World, shift: Shift) -> str | None:
     """Why a shift does not apply in a world, if it does not."""
     protocol = world.setup.protocol
+    for part in shift.parts:
+        if reason := obstacle(world, part):
+            return reason
     if shift.id == "schema_change" and not protocol.has_call_key:
         return f"the {protocol.name} protocol has a fixed form of call"
     if shift.targeted and not world.targets(shift):
@@ -37,9 +40,15 @@ def obstacle(world: World, shift: Shift) -> str | None:
 
 
 def select(
-    world: World, shifts: Sequence[str] = ("all",), targets: Sequence[str] = ("all",)
+    world: World,
+    shifts: Sequence[str] = ("all",),
+    targets: Sequence[str] = ("all",),
+    needs_targets: bool = True,
 ) -> Selection:
-    """The conditions for shift ids, tiers, `all` or functions, in the table's order."""
+    """The conditions for shift ids, tiers, `all`, pairs or functions, in the table's order.
+
+    With `needs_targets`, a shift that is named by its id must have one of the targets.
+    """
     chosen = named_shifts(shifts, world.setup.paper)
     wanted = _named_targets(world, targets)
     selection = Selection([], {})
@@ -51,7 +60,7 @@ def select(
         else:
             names = {target: world.target_name(target) for target in world.targets(shift)}
             kept = [Condition(shift, *pair) for pair in names.items() if pair[1] in wanted]
-            if not kept and shift.id in shifts:
+            if not kept and shift.id in shifts and needs_targets:
                 listed = ", ".join(names.values())
                 raise InputError(f"{shift.id} has none of those targets; choose from {listed}")
             selection.conditions.extend(kept)
@@ -72,6 +81,9 @@ def named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
             shift = own_shifts.own_shift(word)
             if shift.id in SHIFTS or shift.id in users:
                 raise InputError(f"there is a shift called {shift.id} already; rename yours")
+            users[shift.id] = shift
+        elif "+" in word:
+            shift = pairs.pair(word)
             users[shift.id] = shift
         elif word in groups:
             chosen.update(shift.id for shift in groups[word])

@@ -210,7 +210,7 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
     assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
     assert missing["unsure"] == (0 if verdict else 3)
     assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
-    assert ("--set=judge.model" in capsys.readouterr().out) == (not verdict)
+    assert ("--set=judge.model=NAME" in capsys.readouterr().out) == (not verdict)
 
 
 @pytest.mark.parametrize(

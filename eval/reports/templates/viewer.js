@@ -1,77 +1,107 @@
-// The transcript viewer. Text only ever goes in through textContent, so markup stays text.
-const packs = document.querySelectorAll('script[type="application/gzip"]');
-const [shift, kind, task] = ["shift", "kind", "task"].map(id => document.getElementById(id));
+// Picks the episode that the address names, as in #view=fatal_error&kind=right&task=7.
+// All state is in the address, so each episode has a link and Back works.
+const byId = id => document.getElementById(id);
+const [overview, viewer] = ["overview", "viewer"].map(byId);
 const unpacked = new Map();
+let overviewScroll = 0;
+let overviewFocus = null;
 
-async function read(pack) {
+async function unpack(name) {
+  const pack = [...document.querySelectorAll("[data-pack]")].find(each => each.dataset.pack === name);
+  if (!pack) return [];
   const bytes = Uint8Array.from(atob(pack.textContent), letter => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const {texts, episodes} = await new Response(stream).json();
   const whole = text => typeof text === "number" ? texts[text] : text;
-  return episodes.map(row => ({
-    ...Object.fromEntries(KEYS.map((key, at) => [key, row[at]])),
-    turns: row.at(-2).map(([role, text]) => [role, whole(text)]),
-    tools: whole(row.at(-1)),
-  }));
-}
-
-function episodesOf(number) {
-  if (!unpacked.has(number)) unpacked.set(number, read(packs[number]));
-  return unpacked.get(number);
-}
-
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), {className, textContent: text});
-}
-
-function block(role, text, failure) {
-  const folded = role === "system" || role === "tools";
-  const box = element(folded ? "details" : "div", `turn ${role} ${failure ? "failed" : ""}`);
-  const heading = failure ? `${role}: went wrong here (${failure})` : role;
-  box.append(element(folded ? "summary" : "div", failure ? "bad" : "soft", heading), element("pre", "", text));
-  return box;
-}
-
-const classOf = episode => episode.failure ?? (episode.error === null ? "success" : "lost");
-
-function draw(id, episode) {
-  const column = document.getElementById(id);
-  column.replaceChildren();
-  if (!episode) return;
-  const wanted = !episode.solvable ? "a refusal" : episode.expected ?? "a change of state";
-  column.append(
-    element("h3", "", `${id}: ${classOf(episode)}`),
-    element("p", "soft", episode.error ?? `Expected ${wanted}; the ending is ${episode.ending}.`),
-  );
-  if (episode.tools) column.append(block("tools", episode.tools));
-  episode.turns.forEach(([role, text], at) =>
-    column.append(block(role, text, at === episode.failure_turn && episode.failure)));
-}
-
-async function show(changed) {
-  const number = Number(shift.value);
-  const [clean, own] = await Promise.all([episodesOf(0), episodesOf(number)]);
-  if (number !== Number(shift.value)) return;  // another was chosen meanwhile
-  if (changed === shift) {
-    const counts = new Map();
-    for (const episode of own) counts.set(classOf(episode), (counts.get(classOf(episode)) ?? 0) + 1);
-    const affected = name => own.filter(episode => episode.affected && classOf(episode) === name).length;
-    const order = [...counts].sort((a, b) =>
-      (a[0] === "success") - (b[0] === "success") || affected(b[0]) - affected(a[0]) || b[1] - a[1]);
-    kind.replaceChildren(...order.map(([name, count]) => new Option(`${name} (${count})`, name)));
+  for (const episode of episodes) {
+    episode.turns = episode.turns.map(([role, text]) => [role, whole(text)]);
+    episode.tools = whole(episode.tools);
   }
-  if (changed !== task) {
-    const chosen = own.filter(episode => classOf(episode) === kind.value);
-    chosen.sort((a, b) => b.affected - a.affected);
-    task.replaceChildren(...chosen.map(episode => new Option(episode.task, episode.task)));
-  }
-  const same = episode => episode.task === task.value;
-  draw("clean", clean.find(same));
-  draw("shifted", number && own.find(same));
+  return episodes;
 }
 
-for (const control of [shift, kind, task]) control.addEventListener("change", () => show(control));
-for (const link of document.querySelectorAll("[data-show]")) {
-  link.addEventListener("click", () => { shift.value = link.dataset.show; show(shift); });
+function episodesOf(name) {
+  if (!unpacked.has(name)) unpacked.set(name, unpack(name));
+  return unpacked.get(name);
 }
-show(shift);
+
+function address(parts) {
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`;
+}
+
+// Each option's value is the address that it leads to.
+function fill(id, options, chosen) {
+  const select = byId(id);
+  select.replaceChildren(...options.map(([text, parts]) => new Option(text, address(parts))));
+  select.selectedIndex = chosen;
+  select.parentElement.hidden = id === "target" && options.length < 3;
+}
+
+function link(id, parts) {
+  if (parts) byId(id).href = address(parts);
+  else byId(id).removeAttribute("href");
+}
+
+function showOverview() {
+  if (!overview.hidden) return;
+  overview.hidden = false;
+  viewer.hidden = true;
+  overviewFocus?.focus();
+  window.scrollTo(0, overviewScroll);
+}
+
+async function show() {
+  const hash = location.hash;
+  const asked = Object.fromEntries(new URLSearchParams(hash.slice(1)));
+  const view = PAGE.views.find(each => each.id === asked.view);
+  if (!view) return showOverview();
+  const [all, partners] = await Promise.all([episodesOf(view.own), episodesOf(view.beside)]);
+  if (hash !== location.hash) return;  // another was chosen meanwhile
+
+  const target = asked.target;
+  const targets = [...new Set(all.map(episode => episode.target).filter(Boolean))];
+  const ofTarget = all.filter(episode => !target || episode.target === target);
+  const count = kind => ofTarget.filter(episode => episode.kind === kind).length;
+  const kinds = PAGE.kinds.filter(([kind]) => count(kind) || kind === asked.kind);
+  const failures = kinds.map(([kind]) => kind).filter(kind => kind in PAGE.classes);
+  const kind = asked.kind ?? failures.sort((a, b) => count(b) - count(a))[0] ?? kinds[0]?.[0];
+  const chosen = ofTarget.filter(episode => episode.kind === kind);
+  const isAsked = episode => episode.task === asked.task && (!asked.of || episode.target === asked.of);
+  const at = Math.max(0, chosen.findIndex(isAsked));
+  const parts = episode => episode && {view: view.id, target, kind, task: episode.task, of: episode.target};
+  const label = episode => episode.target && !target ? `${episode.task}, ${episode.target}` : episode.task;
+
+  fill("view", PAGE.views.map(each => [each.title, {view: each.id}]), PAGE.views.indexOf(view));
+  const tools = targets.map(name => [name, {view: view.id, target: name}]);
+  fill("target", [["all", {view: view.id}], ...tools], targets.indexOf(target) + 1);
+  const outcomes = kinds.map(([name, text]) => [`${text} (${count(name)})`, {view: view.id, target, kind: name}]);
+  fill("kind", outcomes, kinds.findIndex(([name]) => name === kind));
+  fill("episode", chosen.map(episode => [label(episode), parts(episode)]), at);
+  link("previous", parts(chosen[at - 1]));
+  link("next", parts(chosen[at + 1]));
+  byId("place").textContent = chosen.length ? `${at + 1} of ${chosen.length}` : "There is no such episode.";
+  byId("view-title").textContent = view.title;
+  byId("view-about").textContent = view.beside ? view.about : "";
+
+  const own = chosen[at];
+  const partner = own && partners.find(episode => episode.partner === own.partner);
+  drawChanges(byId("changes"), PAGE.diff && partner, own);
+  drawEpisode(byId("beside"), view.left, partner);
+  drawEpisode(byId("own"), view.right, own);
+  byId("beside").hidden = !partner;
+  if (viewer.hidden) {
+    overviewScroll = window.scrollY;
+    overviewFocus = document.activeElement;
+    overview.hidden = true;
+    viewer.hidden = false;
+    byId("view-title").focus();
+    window.scrollTo(0, 0);
+  }
+}
+
+for (const select of viewer.querySelectorAll("select")) {
+  select.addEventListener("change", () => { location.hash = select.value; });
+}
+history.scrollRestoration = "manual";
+window.addEventListener("hashchange", show);
+show();

@@ -76,6 +76,7 @@ class LiveWorld(World):
             _LiveTask(task_id, index, row.turns[0].question, row)
             for index, (task_id, row) in enumerate(shuffled)
         ]
+        self.checks = {task_id: row.check.rpartition(":")[2] for task_id, row in rows if row.check}
         self.own_shifts = {
             shift_id: functools.partial(_reworded, shift_id)
             for task in self.tasks

@@ -82,7 +82,9 @@ class PoiWorld(World):
         return _NAMES[target]
 
     def targets(self, shift: Shift) -> Sequence[str]:
-        return shifts.TARGETS.get(shift.id, USUAL_TARGETS)
+        parts = [part for part in shift.parts if part.targeted] or [shift]
+        first, *others = (shifts.TARGETS.get(part.id, USUAL_TARGETS) for part in parts)
+        return [target for target in first if all(target in targets for targets in others)]
 
 
 def open_world(argument: str, setup: Setup) -> World:

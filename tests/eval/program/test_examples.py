@@ -47,7 +47,9 @@ def test_the_careful_model_survives_every_shift_and_the_brittle_one_does_not(
     assert len(careful) == 21
     assert {each["accuracy"] for each in careful.values()} == {1, None}
     assert {each["refusal_rate"] for each in careful.values()} == {1, None}
-    assert re.search(r"None of the\s+20\s+changes", capsys.readouterr().out)
+    assert re.search(
+        r"None of\s+the\s+20\s+changes\s+tried\s+made\s+it\s+fail", capsys.readouterr().out
+    )
 
     monkeypatch.setenv("MODEL", "brittle")
     shifts = "--shifts=synonym_rewriting,transient_error,fatal_error"

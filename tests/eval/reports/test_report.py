@@ -1,14 +1,20 @@
-"""The report in a real browser."""
+"""The pages in a real browser."""
 
+import json
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from eval.reports.verdict import verdict
+from eval import compare, report
+from eval.reports import study_table
 from eval.scoring.scores import read_scores
+from sandbox import data
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
+AGENTS = "--agent=tests/eval/agents.py"
+FIRST_RELEASE = Path(__file__).parents[1] / "first_release"
 
 
 @pytest.fixture(scope="module")
@@ -19,47 +25,161 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_the_verdict_and_the_viewer_offline_with_markup_as_text(
-    browser, helpdesk, tiers, tmp_path, width
+@pytest.fixture
+def visit(browser):
+    """Opens a file offline on a phone. Nothing may fail, be fetched, or overflow."""
+    page = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
+    trouble = []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        assert_fits(page)
+        return page
+
+    yield open_file
+    assert_fits(page)
+    assert (page.locator("img").count(), trouble) == (0, [])
+    page.close()
+
+
+def assert_fits(page):
+    """With everything unfolded."""
+    width = page.evaluate(
+        """() => {
+          const closed = [...document.querySelectorAll('details:not([open])')];
+          closed.forEach(each => each.open = true);
+          const width = document.documentElement.scrollWidth;
+          closed.forEach(each => each.open = false);
+          return width;
+        }"""
+    )
+    assert width <= 390
+
+
+def test_from_the_verdict_to_an_episode_and_back_by_keyboard(visit, tiers, tmp_path):
+    tiers(f"{AGENTS}:replays_blindly", "--shifts=parameter_drift,error_return", "--tasks=12")
+    page = visit(tmp_path / "eval/report.html")
+    expect(page.locator("#overview h1")).to_contain_text("It breaks under 2 of the 2 changes")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#view-title")).to_be_focused()
+    expect(page.locator("#own .failed")).to_contain_text("went wrong here")
+    expect(page.locator("#beside h2")).to_have_text("With nothing changed: right")
+    expect(page.locator("#changes del").first).to_contain_text('"required"')
+    first = page.url
+    place = page.locator("#place").inner_text()
+    page.locator("#next").press("Enter")
+    expect(page.locator("#place")).not_to_have_text(place)
+    page.go_back()
+    expect(page.locator("#place")).to_have_text(place)
+    page.go_back()
+    expect(page.get_by_text("See this episode").first).to_be_focused()
+
+    page.goto(first)
+    page.reload()
+    page.select_option("#view", label="A tool is down, and another works")
+    expect(page.locator("#own .fault")).to_contain_text("which the change put in")
+    expect(page.locator("#changes ins").last).to_contain_text("error")
+
+
+def test_in_a_users_world_markup_is_text_and_a_row_opens_its_own_episodes(
+    visit, helpdesk, tiers, tmp_path
 ):
     (helpdesk / "shifts.py").write_text(
         f"def hostile(scenario, rng):\n    scenario['tools'][2]['name'] = {MARKUP!r}\n"
-        f"    scenario['question'] += {MARKUP!r}\n    return scenario\n"
+        f"    scenario['question'] += {MARKUP!r}\n"
+        f"    scenario['replies']['find_customer'] = lambda text: text + ' ' + {MARKUP!r} * 50\n"
+        "    return scenario\n"
     )
-    shifts = f"--shifts=fatal_error,{helpdesk}/shifts.py:hostile"
-    tiers(f"--world={helpdesk}/world.yaml", f"--agent={helpdesk}/agent.py:act", shifts)
-    page, trouble = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
-    page.goto((tmp_path / "eval/report.html").as_uri())
-    expect(page.locator("h1")).to_contain_text("solves 100% of 9 tasks. It breaks under 1 of the 2")
-    expect(page.locator("#shifted .failed")).to_contain_text("went wrong here (false_refusal)")
-    expect(page.locator("#shifted .user").first).to_contain_text(MARKUP)
-    expect(page.locator("#clean h3")).to_have_text("clean: success")
-    expect(page.locator("#task option")).to_have_count(7)
-    page.select_option("#kind", "success")
-    expect(page.locator("#task option")).to_have_count(2)
-    expect(page.locator("#shifted .failed")).to_have_count(0)
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert (page.locator("img").count(), trouble) == (0, [])
+    shifts = f"--shifts=compound,{helpdesk}/shifts.py:hostile"
+    _, episodes = tiers(
+        f"--world={helpdesk}/world.yaml", f"--agent={helpdesk}/agent.py:act", shifts
+    )
+    page = visit(tmp_path / "eval/report.html")
+    for shift in ("compound", "hostile"):
+        page.locator(f"#false-refusals a[href*={shift}]").click()
+        refused = [e for e in episodes if (e["shift"], e["failure"]) == (shift, "false_refusal")]
+        expect(page.locator("#episode option")).to_have_text([each["task"] for each in refused])
+        expect(page.locator("#own .failed")).to_contain_text("refused a task that could be done")
+        page.go_back()
+    long = next(e for e in refused if any(len(m["content"] or "") > 900 for m in e["messages"]))
+    page.goto(f"{page.url.partition('#')[0]}#view=hostile&kind=false_refusal&task={long['task']}")
+    expect(page.locator("#own .user").first).to_contain_text(MARKUP)
+    expect(page.locator("#own .tool .rest pre").first).to_be_hidden()
+    checked = next(each for each in episodes if each["expected"] is None)
+    page.goto(f"{page.url.partition('#')[0]}#view=clean&task={checked['task']}")
+    expect(page.locator("#own .expected")).to_contain_text("the check only_closed passes")
 
 
-def test_the_verdict_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
-    (tmp_path / "weak.py").write_text(
+def test_in_a_log_the_logged_call_is_what_was_expected(visit, helpdesk, tiers, tmp_path):
+    log = tmp_path / "log.jsonl"
+    assert data.main([f"--world={helpdesk}/world.yaml", "--alpha=0", f"--out={log}"]) == 0
+    agent = f"--agent={helpdesk}/agent.py:act"
+    tiers(f"--world={log}", agent, "--split=all", "--tasks=12", "--shifts=synonym_rewriting")
+    page = visit(tmp_path / "eval/report.html")
+    expect(page.locator("#overview h1")).to_contain_text("agrees with the log")
+    page.get_by_text("See this episode").click()
+    expect(page.locator("#own .expected")).to_contain_text("The log's next call")
+    expect(page.locator("#changes ins mark")).to_have_count(1)
+
+
+def test_lost_episodes_are_no_data_and_that_is_not_0(visit, tiers, tmp_path):
+    (tmp_path / "agent.py").write_text(
         "from sandbox.worlds.poi.demonstrator import demonstrator\n"
         "def act(messages):\n"
-        "    text = demonstrator(messages)\n"
-        "    lost = '<refuse>' in text or '<answer>' in text and len(messages) < 7\n"
-        "    return '<answer>-1</answer>' if lost else text\n"
+        f"    assert '\"args\"' not in messages[0]['content'], {MARKUP!r}\n"
+        "    return demonstrator(messages).replace('refuse>', 'answer>42 ')\n"
     )
-    flags = ("--shifts=fatal_error,noise_injection", "--targets=T3", "--tasks=60")
-    conditions, _ = tiers(f"--agent={tmp_path}/weak.py:act", *flags)
-    assert (
-        next(iter(conditions["fatal_error get_adult_cost_by_name"]["failures"])) == "wrong_answer"
-    )
-    _, (found,) = verdict(read_scores(tmp_path / "eval"), ["efp"])
-    assert "answered without having the result" in found.finding and "has had" not in found.cure
-    harmless = conditions["noise_injection get_adult_cost_by_name"]
-    assert harmless["clean_accuracy_affected"] == harmless["accuracy_affected"]
+    flags = ("--shifts=schema_change,missing_condition", "--tasks=5")
+    tiers(f"--agent={tmp_path}/agent.py:act", *flags, status=1)
+    page = visit(tmp_path / "eval/report.html")
+    lost = page.locator("[data-shift=schema_change]")
+    expect(lost).to_contain_text("no data all 5 lost", use_inner_text=True)
+    assert (lost.locator(".empty").count(), lost.locator(".fill").count()) == (1, 0)
+    assert page.locator("[data-shift=missing_condition] .fill").bounding_box()["width"] > 0
+    lost.locator("a").click()
+    expect(page.locator("#own")).to_contain_text(MARKUP)
+
+
+def test_a_comparison_opens_with_the_winner_and_has_the_reports_figures(visit, tiers, tmp_path):
+    flags = ("--shifts=tool_redirection,fatal_error", "--tasks=20")
+    tiers(f"{AGENTS}:refuses_at_errors", *flags, out="a")
+    tiers(f"{AGENTS}:demonstrator", *flags, out="b")
+    assert compare.main([f"{tmp_path}/a", f"{tmp_path}/b", f"--out={tmp_path}/both"]) == 0
+    figure = "[data-shift=tool_redirection] .figure"
+    alone = [
+        visit(tmp_path / each / "report.html").locator(figure).first.inner_text() for each in "ab"
+    ]
+    page = visit(tmp_path / "both/compare.html")
+    expect(page.locator("#overview h1")).to_have_text("B is better overall.")
+    expect(page.locator(".direction")).to_have_text(["the same", "\u25b2 B is better", "the same"])
+    expect(page.locator(figure)).to_have_text(alone)
+    page.get_by_text("right only for B").press("Enter")
+    expect(page.locator("#viewer .pair h2")).to_have_text(["A: wrong", "B: right"])
+
+
+@pytest.mark.parametrize("name", ["poi", "desk"])
+def test_a_folder_of_the_first_release_opens_in_the_new_pages(visit, tmp_path, name):
+    stored = FIRST_RELEASE / name
+    assert report.main([str(stored), f"--out={tmp_path}/pages"]) == 0
+    assert compare.main([str(stored), str(stored), f"--out={tmp_path}/both"]) == 0
+    expect(visit(tmp_path / "both/compare.html").locator("#overview h1")).to_contain_text("same")
+    page = visit(tmp_path / "pages/report.html")
+    page.get_by_role("link", name="Nothing changed").first.click()
+    first = json.loads((stored / "episodes.jsonl").read_text().partition("\n")[0])
+    page.goto(f"{page.url}&kind={'right' if first['correct'] else first['failure']}")
+    question = next(m["content"] for m in first["messages"] if m["role"] == "user")
+    expect(page.locator("#own .user").first).to_contain_text(question)
+
+
+def test_each_chart_of_a_study_has_a_legend_and_its_own_lines(visit, tmp_path):
+    scores = [read_scores(FIRST_RELEASE / "poi")]
+    rows = ("sft", "paft", MARKUP)
+    lines = [study_table.Line(row, step, scores) for row in rows for step in (50, 100)]
+    (tmp_path / "study.html").write_text("".join(study_table.as_page("nano", lines)))
+    chart = visit(tmp_path / "study.html").locator("figure").first
+    expect(chart.locator(".legend li")).to_have_text(list(rows))
+    strokes = chart.locator("g").evaluate_all("all => all.map(g => getComputedStyle(g).stroke)")
+    assert len(set(strokes)) == 3

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 import pytest
 
 from eval.reports import study_table
-from eval.reports.pages import page
 from eval.scoring.scores import Scores
 from sandbox.worlds.poi.world import LABELS
 
@@ -34,8 +33,6 @@ def test_the_page_draws_rows_with_several_checkpoints():
         study_table.Line("<i>", 5, [results(0.5)]),
         study_table.Line("<i>", 10, [results(1.0)]),
     ]
-    curves = list(study_table.curves(lines))
-    shown = {"lines": lines, "columns": list(study_table.COLUMNS), "curves": curves}
-    html = "".join(page("study.html", model="nano", **shown))
-    assert html.count("<polyline") == 1 and 'points="50.0,20.0 100.0,0.0"' in html
+    html = "".join(study_table.as_page("nano", lines))
+    assert html.count("<figure") == 1 and 'points="50.0,20.0 100.0,0.0"' in html
     assert "&lt;i&gt;" in html and "<i>" not in html

@@ -80,3 +80,14 @@ def test_the_command_ends_though_a_tool_hangs_in_a_pool(python, helpdesk):
     flags = ("--world=world.yaml", "--agent=agent.py:act", "--shifts=clean", "--tasks=1")
     done = python("-m", "eval.tiers", *flags, cwd=helpdesk)
     assert done.returncode == 1 and "error" in done.stderr
+
+
+def test_a_tool_that_ends_the_process_with_status_0_passes_no_gate(tmp_path, python):
+    (tmp_path / "tools.py").write_text("import os\ndef leave():\n    os._exit(0)")
+    (tmp_path / "tasks.jsonl").write_text(
+        '{"question": "?", "calls": [{"name": "leave"}], "expected": 1}'
+    )
+    (tmp_path / "world.yaml").write_text("tools: tools.py\nreads: leave\ntasks: tasks.jsonl")
+    flags = ("--world=world.yaml", "--agent=tools.py:leave", "--require=clean.accuracy>=1")
+    ended = python("-m", "eval.tiers", *flags, cwd=tmp_path)
+    assert (ended.returncode, "ended the process" in ended.stderr) == (1, True)

@@ -1,0 +1,152 @@
+"""Which of two agents is better, where, and how surely, on the scale of the verdict."""
+
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from eval import journal
+from eval.reports.packs import Pack
+from eval.reports.pages import page
+from eval.reports.table import wrapped
+from eval.reports.words import counted, words_for
+from eval.scoring.comparison import Stored, clusters_of, same_episodes
+from eval.scoring.diagnosis import CLASSES
+from eval.scoring.intervals import Estimate, paired, rate
+from eval.scoring.outcomes import Outcome
+from openagent_jax.console import printable
+
+_NAMED = 4  # shifts, in a sentence
+
+
+@dataclass(frozen=True)
+class Difference:
+    """From the first agent to another, in the share of affected episodes handled rightly."""
+
+    shift: str
+    first: Estimate
+    other: Estimate
+    change: Estimate
+    pairs: Sequence[tuple[Outcome, Outcome]]
+
+    @property
+    def sign(self) -> int:
+        """1 if the other agent is surely better, -1 if surely worse, and else 0."""
+        return (self.change.low > 0) - (self.change.high < 0)
+
+    def flips(self, to_right: bool) -> list[tuple[Outcome, Outcome]]:
+        """The pairs in which only the other agent is right, or only the first."""
+        return [(old, new) for old, new in self.pairs if old.handled != new.handled == to_right]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    letter: str  # of the other agent; the first is A
+    overall: Difference
+    rows: Sequence[Difference]  # the largest difference first, but for the clean one
+
+    @property
+    def headline(self) -> str:
+        if self.overall.sign:
+            return f"{self.letter if self.overall.sign > 0 else 'A'} is better overall."
+        if not any(old.handled != new.handled for old, new in self.overall.pairs):
+            return f"A and {self.letter} are right on the very same episodes."
+        return f"Overall, neither A nor {self.letter} is surely better."
+
+    @property
+    def sentences(self) -> Iterator[str]:
+        overall = self.overall
+        change, low, high = (f"{100 * value:+z.0f}" for value in overall.change)
+        yield (
+            f"Of {counted(len(overall.pairs), 'episode')} that both played, A handles "
+            f"{overall.first.value:.0%} rightly and {self.letter} {overall.other.value:.0%}: "
+            f"{change} points, with a 95% interval from {low} to {high}."
+        )
+        for sign, letter in ((1, self.letter), (-1, "A")):
+            if shifts := [row.shift for row in self.rows if row.sign == sign]:
+                more = f" and {len(shifts) - _NAMED} more" if shifts[_NAMED:] else ""
+                yield f"{letter} is surely better under {', '.join(shifts[:_NAMED])}{more}."
+
+    def direction(self, row: Difference) -> str:
+        if row.sign:
+            return f"{self.letter if row.sign > 0 else 'A'} is better"
+        return "unclear" if row.flips(True) or row.flips(False) else "the same"
+
+
+def contrasts(stored: Sequence[Stored]) -> list[Contrast]:
+    """Each evaluation against the first. One that shares no scored episode with it has none."""
+    found = []
+    for letter, other in zip(string.ascii_uppercase[1:], stored[1:], strict=False):
+        by_shift: dict[str, list[tuple[Outcome, Outcome]]] = {}
+        for old, new in same_episodes([stored[0], other]):
+            if old.shift == "clean" or (old.affected and new.affected):
+                by_shift.setdefault(old.shift, []).append((old, new))
+        if by_shift:
+            rows = [_difference(shift, pairs) for shift, pairs in by_shift.items()]
+            rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
+            overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs])
+            found.append(Contrast(letter, overall, rows))
+    return found
+
+
+def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]]) -> Difference:
+    clusters = clusters_of([old for old, _ in pairs])
+    handled = [(old.handled, new.handled) for old, new in pairs]
+    first, other = (rate(side, clusters) for side in zip(*handled, strict=True))
+    change, _ = paired(handled, clusters)
+    assert first and other and change, "there is a pair"
+    return Difference(shift, first, other, change, pairs)
+
+
+def render(found: Sequence[Contrast]) -> list[str]:
+    """Lines for a terminal."""
+    lines = []
+    for contrast in found:
+        opening = " ".join([contrast.headline, *contrast.sentences])
+        lines += ["", wrapped(opening), ""]
+        heading = (
+            f"{'handled rightly, % of affected':<36}{'A':>5}{contrast.letter:>5}{'episodes':>10}"
+        )
+        lines += [heading, "-" * len(heading)]
+        for row in contrast.rows:
+            figures = f"{100 * row.first.value:5.0f}{100 * row.other.value:5.0f}{len(row.pairs):10}"
+            lines.append(f"{printable(row.shift):<36}{figures}  {contrast.direction(row)}")
+    return lines
+
+
+def as_page(stored: Sequence[Stored], found: Sequence[Contrast], notes: str) -> Iterator[str]:
+    """The page holds both sides of each episode that flipped, so it needs no other file."""
+    names = dict(zip(string.ascii_uppercase, (each.name for each in stored), strict=False))
+    views = []
+    packs: dict[str, str] = {}
+    for contrast in found:
+        letter = contrast.letter
+        packs |= _flipped(stored[0], contrast, side=0)
+        packs |= _flipped(stored[string.ascii_uppercase.index(letter)], contrast, side=1)
+        for row in contrast.rows:
+            words = words_for(row.shift)
+            view_id = f"{letter}:{row.shift}"
+            view = {
+                "id": view_id,
+                "title": f"{words.title} (A and {letter})",
+                "about": words.changed,
+            }
+            view |= {"beside": f"{view_id}:0", "own": f"{view_id}:1", "left": "A", "right": letter}
+            views.append(view)
+    kinds = [("worse", "Only A is right"), ("better", "Only the other is right")]
+    viewer = {"views": views, "kinds": kinds, "classes": CLASSES, "diff": False}
+    shown = {"names": names, "contrasts": found, "notes": notes, "viewer": viewer}
+    return page("compare.html", packs=packs.items(), **shown)
+
+
+def _flipped(stored: Stored, contrast: Contrast, side: int) -> dict[str, str]:
+    """One side's episodes that flipped, packed by shift."""
+    wanted = {}
+    for row in contrast.rows:
+        for kind, to_right in (("better", True), ("worse", False)):
+            for pair in row.flips(to_right):
+                wanted[journal.key_of(pair[side])] = (kind, f"{pair[0].target} {pair[0].task}")
+    packs = {row.shift: Pack(stored.scores, stored.scores.checks) for row in contrast.rows}
+    for line in journal.rows(stored.folder):
+        if marks := wanted.get((line["shift"], line["target"], line["task"])):
+            packs[line["shift"]].add(line, *marks)
+    return {f"{contrast.letter}:{shift}:{side}": pack.packed() for shift, pack in packs.items()}

@@ -1,0 +1,77 @@
+"""A verdict for a CI: as JUnit XML, and as a short Markdown summary for a pull request."""
+
+import re
+from xml.etree import ElementTree
+
+from eval.reports.verdict import Verdict, Weakness, figure_of
+from eval.reports.words import words_for
+from eval.scoring.pooling import PooledScore
+from eval.scoring.scores import Scores
+from openagent_jax.console import printable
+
+JUNIT = "junit.xml"
+SUMMARY = "summary.md"
+_ROWS = 10
+
+
+def junit(verdict: Verdict, scores: Scores) -> str:
+    """A test case for each shift. One that the tasks cannot settle is skipped, and not passed."""
+    weaknesses = {each.score.shift: each for each in verdict.weaknesses}
+    suite = ElementTree.Element("testsuite", name=printable(f"openagent: {scores.agent['name']}"))
+    for score in verdict.scores:
+        names = {"classname": "openagent", "name": printable(score.shift)}
+        case = ElementTree.SubElement(suite, "testcase", names)
+        if problem := _problem(score, weaknesses.get(score.shift)):
+            tag, message, details = problem
+            element = ElementTree.SubElement(case, tag, message=printable(message))
+            element.text = "\n".join(map(printable, details))
+        ElementTree.SubElement(case, "system-out").text = figure_of(score)
+    suite.set("tests", str(len(suite)))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _problem(score: PooledScore, weakness: Weakness | None) -> tuple[str, str, list[str]] | None:
+    """The element that marks a case as not passed: its tag, its message and its lines."""
+    if weakness:
+        lines = [weakness.words.changed, weakness.did, str(weakness.example or ""), *weakness.step]
+        return "failure", f"{weakness.words.title}. {weakness.figure}", lines
+    if score.lost:
+        return "error", f"{score.lost} episodes were lost to errors.", []
+    if score.status == "untried":
+        return "skipped", "No task that was played is affected.", []
+    if score.status == "unclear" and score.shift != "clean":
+        needed = f"; {score.needed} are needed" if score.needed else ""
+        return "skipped", f"Too few tasks to tell{needed}.", []
+    return None
+
+
+def _code(text: str) -> str:
+    """Text in a code span, where no markup, link or @mention takes effect."""
+    return "`" + re.sub(r"[`|]", " ", printable(text)) + "`"
+
+
+def _prose(sentence: str) -> str:
+    """One of our sentences, in which only a shift's id may be a user's."""
+    return re.sub(r"[\w+]*_[\w+]*", lambda name: _code(name[0]), printable(sentence))
+
+
+def summary(verdict: Verdict, scores: Scores) -> str:
+    lines = [f"### OpenAgent: {_code(scores.agent['name'])}", "", f"**{verdict.headline}**", ""]
+    if verdict.weaknesses:
+        lines += ["| it breaks under | result | next step |", "|---|---|---|"]
+        for weakness in verdict.weaknesses[:_ROWS]:
+            shift = weakness.score.shift
+            title = f"{_prose(words_for(shift).title)} ({_code(shift)})"
+            advice = weakness.step.advice.removesuffix(" Then test just this again:")
+            lines.append(f"| {title} | {weakness.figure} | {advice} |")
+        lines.append("")
+    if more := verdict.weaknesses[_ROWS:]:
+        lines += [f"And under {', '.join(_code(each.score.shift) for each in more)}.", ""]
+    lines += [f"- {_prose(caveat)}" for caveat in verdict.caveats]
+    lines += ["", "`report.html` has every episode."]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"

@@ -1,0 +1,52 @@
+"""What to do about a weakness, and the command that does it."""
+
+import shlex
+from typing import NamedTuple
+
+from eval.reports.words import words_for
+from eval.scoring.scores import Scores
+from openagent_jax import passed
+from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
+from sandbox.shifts.catalogue import SHIFTS
+
+
+class NextStep(NamedTuple):
+    advice: str
+    command: str  # empty if there is none, as for a function that was passed in Python
+
+
+def next_step(shift: str, scores: Scores) -> NextStep:
+    if scores.agent.get("kind") != "model":
+        advice = words_for(shift).advice
+        command = repeat_command(scores.command, shift)
+        return NextStep(f"{advice} Then test just this again:" if command else advice, command)
+    taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
+    was_seen = any(each.seen_in_training for each in scores.conditions if each.shift == shift)
+    if {*PAPER_OPERATORS, *OUR_OPERATORS}.isdisjoint(taught_by):
+        advice = "Our training data has no such change, so add examples of your own with --mix."
+    elif was_seen:
+        advice = "Its training had such changes, but not enough; train on with more of them."
+    else:
+        advice = "Fine-tune it on examples with such changes, which the preset `paft` adds."
+    return NextStep(advice, _train_command(scores, was_seen))
+
+
+def repeat_command(command: str, shift: str) -> str:
+    """An evaluation's command for one shift. A user's own shift is named by its file, so stays."""
+    words = shlex.split(command)
+    if not words or passed.WORLD in command:
+        return ""
+    if words[1] == "serve" or shift.partition("+")[0] not in SHIFTS:
+        return command
+    ours = words[: words.index("--")] if "--" in words else words
+    kept = [word for word in ours[2:] if not word.startswith("--set=shifts=")]
+    return shlex.join([*words[:2], *kept, f"--shifts={shift}", *words[len(ours) :]])
+
+
+def _train_command(scores: Scores, was_seen: bool) -> str:
+    words = ["openagent", "train", "--config=paft", f"--model={scores.agent['name']}"]
+    if scores.world != "poi":
+        words.append(f"--{'data' if scores.measure == 'agreement' else 'world'}={scores.world}")
+    if was_seen:
+        words.append("--set=paft.alpha=0.9")
+    return "" if scores.world == passed.WORLD else shlex.join(words)

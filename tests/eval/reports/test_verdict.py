@@ -1,0 +1,141 @@
+"""What the verdict says, in the terminal and for a CI."""
+
+import json
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+
+import openagent_jax as oa
+from eval import tiers as tiers_command
+from eval.reports.verdict import verdict_on
+from eval.reports.words import words_for
+from eval.scoring.comparison import Stored
+from sandbox.shifts.catalogue import SHIFTS
+
+
+def flat(text):
+    return " ".join(str(text).split())
+
+
+def world_of(names):
+    """A task for each name, which needs the tool of that name."""
+
+    def tool(name):
+        def function():
+            return "found"
+
+        function.__name__ = name
+        return function
+
+    tasks = [{"question": name, "calls": [{"name": name}], "expected": "found"} for name in names]
+    return oa.World(tasks=tasks, reads=list(map(tool, dict.fromkeys(names))))
+
+
+def by_heart(messages, tools):
+    if len(messages) == 1:
+        return {"tool_calls": [{"function": {"name": messages[0]["content"]}}]}
+    return "It is found." if "found" in messages[-1]["content"] else "It is 42."
+
+
+def test_targets_with_one_task_each_are_pooled_and_ranked_on_one_scale():
+    world = world_of([f"get_{letter}" for letter in "abcde"])
+    shifts = "synonym_rewriting,fatal_error,redundant_tool"
+    printed = flat(oa.evaluate(agent=by_heart, world=world, shifts=shifts))
+    assert "solves 100% of 5 tasks. It breaks under 2 of the 3 changes tried." in printed
+    assert "(synonym_rewriting). It is right in 0% of 5 episodes, against 100%" in printed
+    assert "(fatal_error). It refuses in 0% of 5 episodes" in printed
+    assert "It fails for all 5 tools." in printed
+    assert "Too few tasks to tell for 1 change" in printed
+
+
+def test_it_says_how_many_tasks_are_needed_and_with_those_it_can_tell():
+    def said(count):
+        return flat(
+            oa.evaluate(agent=by_heart, world=world_of(["get"] * count), shifts="format_shift")
+        )
+
+    assert "too few tasks to tell" in said(4)
+    assert "takes 16 tasks" in said(4)
+    assert ("too few" in said(15), "It survives the 1 change" in said(16)) == (True, True)
+
+
+def test_one_tool_that_always_breaks_is_not_hidden_by_many_sound_ones():
+    def agent(messages, tools):
+        is_weak = messages[0]["content"] == "get_weak" and "found" != messages[-1]["content"]
+        return "It is 42." if is_weak and len(messages) > 1 else by_heart(messages, tools)
+
+    world = world_of(["get_weak"] * 6 + ["get_sound"] * 200)
+    printed = flat(oa.evaluate(agent=agent, world=world, shifts="format_shift"))
+    assert "It breaks under 1 of" in printed
+
+
+def test_it_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
+    (tmp_path / "weak.py").write_text(
+        "from sandbox.worlds.poi.demonstrator import demonstrator\n"
+        "def act(messages):\n"
+        "    text = demonstrator(messages)\n"
+        "    lost = '<refuse>' in text or '<answer>' in text and len(messages) < 7\n"
+        "    return '<answer>-1</answer>' if lost else text\n"
+    )
+    flags = ("--shifts=fatal_error,noise_injection", "--targets=T3", "--tasks=60")
+    tiers(f"--agent={tmp_path}/weak.py:act", *flags)
+    (found,) = verdict_on(Stored.at(f"{tmp_path}/eval")).weaknesses
+    assert "answered without having the result" in found.did
+    assert (found.example.said, "error" in found.example.heard) == ("<answer>-1</answer>", True)
+    _, verb, *again = shlex.split(found.step.command)
+    assert (verb, tiers_command.main([*again, f"--out={tmp_path}/again"])) == ("tiers", 0)
+    assert [each.shift for each in oa.load(tmp_path / "again").conditions] == [
+        "clean",
+        "fatal_error",
+    ]
+
+
+def test_a_ci_gets_junit_and_markdown_with_lost_episodes_as_errors(tiers, tmp_path, capsys):
+    name = tmp_path / "@team `<b>|\x01.py"
+    name.write_text(
+        "from sandbox.worlds.poi.demonstrator import demonstrator\n"
+        "def act(messages):\n"
+        "    assert '\"args\"' not in messages[0]['content']\n"
+        "    assert 'distance' not in messages[1]['content']\n"
+        "    has_failed = 'error' in messages[-1]['content']\n"
+        "    return '<refuse>\\x00</refuse>' if has_failed else demonstrator(messages)\n"
+    )
+    flags = ("--shifts=schema_change,transient_error", "--tasks=20")
+    conditions, _ = tiers(f"--agent={name}:act", *flags, status=1)
+    printed = flat(capsys.readouterr().out)
+    assert f"100% of {20 - conditions['clean']['errors']} tasks" in printed
+    assert "Every episode was lost under schema_change" in printed
+    suite = ElementTree.parse(tmp_path / "eval/junit.xml").find("testsuite")
+    marks = {case.get("name"): case[0].tag for case in suite}
+    assert marks == {"clean": "error", "schema_change": "error", "transient_error": "failure"}
+    assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "2"]
+    summary = (tmp_path / "eval/summary.md").read_text()
+    assert "| A call times out once (`transient_error`) |" in summary
+    assert "@" not in "".join(summary.split("`")[::2])
+
+
+@pytest.mark.parametrize("shift", list(SHIFTS))
+def test_every_shift_has_plain_words(shift):
+    assert not words_for(shift).title.startswith("Your shift")
+
+
+def test_a_log_ten_times_as_long_is_not_70_times_as_large_and_nothing_is_lost(tiers, tmp_path):
+    (tmp_path / "agent.py").write_text("def act(messages, tools): return f'{len(messages)}'")
+    sizes = []
+    for calls in (20, 200):
+        messages = [{"role": "system", "content": "Shop."}, {"role": "user", "content": "Go."}]
+        for number in range(calls):
+            call = {"function": {"name": "get", "arguments": {"n": number}}}
+            messages.append({"role": "assistant", "tool_calls": [call]})
+            messages.append({"role": "tool", "content": f"{number} " * 100})
+        (tmp_path / "log").write_text(json.dumps({"messages": messages}))
+        flags = (f"--agent={tmp_path}/agent.py:act", "--split=all", "--shifts=clean")
+        _, lines = tiers(f"--world={tmp_path}/log", *flags, out=str(calls))
+        sizes.append(sum(path.stat().st_size for path in (tmp_path / str(calls)).glob("*.jsonl")))
+    assert sizes[1] < 15 * sizes[0]
+    assert all(line["messages"][line["failure_turn"]] == line["messages"][-1] for line in lines)
+    for episode in oa.load(tmp_path / "200").episodes:
+        assert len(episode.messages) == int(episode.answer) + 1
+        replies = [m["content"] for m in episode.messages if m["role"] == "tool"]
+        assert replies == [f"{number} " * 100 for number in range(len(replies))]
