@@ -126,10 +126,11 @@ class Evaluation:
         notes = list(plan.world.notes)
         if plan.unaffected == "skip":
             notes.append("Under a shift, only the tasks that it affects were played.")
-        elif plan.unaffected == "copy":
+        elif plan.unaffected == "copy" and len(plan.jobs) < len(plan.conditions) * len(plan.tasks):
             notes.append("Where a shift does not affect a task, its clean episode is counted.")
         if unplayed := len(plan.jobs) - len(outcomes):
             notes.append(f"{unplayed} of the {len(plan.jobs)} episodes were not played.")
+        copies = [copied(each, "", None) for each in clean if each.ending != "error"]
         decider = "judge" if self.settings.judge.model else "rule"
         return Scores(
             version=metadata.version("openagent-jax"),
@@ -145,20 +146,23 @@ class Evaluation:
             tasks_in_split=len(plan.world.tasks),
             command=receipt.command_of(self.subject, self.used_settings()),
             checks=plan.world.checks,
-            conditions=[self._result(each, own, clean) for each, own in by_condition.items()],
+            left_out=plan.world.left_out,
+            conditions=[
+                self._result(each, own, clean, copies) for each, own in by_condition.items()
+            ],
         )
 
     def _result(
-        self, condition: Condition, own: list[Outcome], clean: list[Outcome]
+        self, condition: Condition, own: list[Outcome], clean: list[Outcome], copies: list[Outcome]
     ) -> ConditionResult:
-        copies = []
+        """`copies` are the clean outcomes as they would count for unaffected tasks."""
+        counted = []
         if self.plan.unaffected == "copy":
             played = {task.id for task in self.plan.played[condition]}
-            scored = (each for each in clean if each.ending != "error" and each.task not in played)
-            copies = [copied(each, condition.shift.id, condition.target_name) for each in scored]
+            counted = [each for each in copies if each.task not in played]
         max_turns = self.settings.max_turns
-        result = summarise(condition, own + copies, clean, max_turns, self.subject.trained_on)
-        return dataclasses.replace(result, copied=len(copies))
+        result = summarise(condition, own + counted, clean, max_turns, self.subject.trained_on)
+        return dataclasses.replace(result, copied=len(counted))
 
 
 def evaluate(
@@ -204,11 +208,11 @@ def _with_routes(evaluation: Evaluation, agent: Agent) -> Evaluation:
     clean = (PlannedEpisode(evaluation.plan.conditions[0], task) for task in evaluation.plan.tasks)
     left = [job for job in clean if job.task.id in world.unrouted and job.key not in done]
     playing.play(agent, world, left, evaluation.settings, out, ALONE)
-    routes = {}
+    routes: dict[str, list[str] | None] = {}
     for row in journal.rows(out.path):
-        if row["shift"] == "clean" and row["correct"] and row["task"] in world.unrouted:
-            steps = row["evidence"]["steps"]
-            routes[row["task"]] = [step["tool"] for step in steps if step["outcome"] == "ok"]
+        if row["shift"] == "clean" and row["task"] in world.unrouted:
+            tools = [step["tool"] for step in row["evidence"]["steps"] if step["outcome"] == "ok"]
+            routes[row["task"]] = tools if row["correct"] else None
     world.learn_routes(routes)
     return dataclasses.replace(evaluation, plan=plan_evaluation(world, evaluation.settings))
 

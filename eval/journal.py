@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -74,10 +74,12 @@ def stored(folder: Path) -> dict[Key, Outcome]:
         return {key_of(each): each for each in map(_outcome, file) if each}
 
 
-def outcomes(folder: Path, conditions: Iterable[ConditionResult]) -> dict[Key, Outcome]:
+def with_copies(
+    lines: Mapping[Key, Outcome], conditions: Iterable[ConditionResult]
+) -> dict[Key, Outcome]:
     """Every outcome that the conditions count, by condition. Copies of clean ones have no line."""
     played: dict[tuple[str, str | None], dict[str, Outcome]] = {}
-    for (shift, target, task), outcome in stored(folder).items():
+    for (shift, target, task), outcome in lines.items():
         played.setdefault((shift, target), {})[task] = outcome
     found = {}
     for condition in conditions:

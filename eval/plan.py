@@ -54,7 +54,8 @@ class EvaluationPlan:
         return {condition: self._played_under(condition) for condition in self.conditions}
 
     def _played_under(self, condition: Condition) -> Sequence[Task]:
-        if self.unaffected == "play" or condition.shift.id == "clean":
+        is_unknown = self.unaffected == "copy" and condition.shift.is_users
+        if self.unaffected == "play" or condition.shift.id == "clean" or is_unknown:
             return self.tasks
         tasks = self.tasks
         if condition.target and not self.world.generated:  # whose shifts may open other routes

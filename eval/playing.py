@@ -3,7 +3,7 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from eval import journal
 from eval.plan import PlannedEpisode
@@ -19,6 +19,8 @@ from sandbox.core.world import World
 from sandbox.shifts.cases import LAYOUTS, Case, pose
 from sandbox.shifts.conditions import Condition
 
+Played = Iterable[tuple[Case, Episode]]
+Review = Callable[[Played], Played]
 _ERRORS_BEFORE_GIVING_UP = 10
 _BLOCK = 128  # tasks
 
@@ -31,10 +33,12 @@ def play(
     out: Folder,
     hosts: Hosts,
     resumed: Folder | None = None,
+    review: Review | None = None,
 ) -> None:
     """`jobs` are those of all hosts. `resumed` is the folder that the user names, if not `out`."""
     own = _deal(jobs, world, hosts)
-    played = judged(_played(agent, world, own, settings.max_turns), settings)
+    review = review or reviewer(settings)
+    played = review(_played(agent, world, own, settings.max_turns))
     all_lost = not journal.has_scores(out.path)  # a resume starts with those that were lost
     label = "Evaluating" if hosts.count == 1 else "Evaluating this host's share"
     with (
@@ -57,15 +61,13 @@ def play(
             ) from error
 
 
-def judged(
-    played: Iterable[tuple[Case, Episode]], settings: EvalSettings
-) -> Iterable[tuple[Case, Episode]]:
-    """The episodes after the judge has read their last words, if there is one."""
+def reviewer(settings: EvalSettings) -> Review:
+    """Has the judge read episodes' last words, if there is one. Its budget spans all calls."""
     if not settings.judge.model:
-        return played
+        return lambda played: played
     from eval.scoring.judge import Judge
 
-    return Judge(settings.judge).review(played)
+    return Judge(settings.judge).review
 
 
 def _deal(jobs: Sequence[PlannedEpisode], world: World, hosts: Hosts) -> list[PlannedEpisode]:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from eval import costs, journal
 from eval.agents.program import reference_run
-from eval.agents.program.casting import Casting, Part, unshifted
-from eval.agents.program.dialogue import Dialogue
+from eval.agents.program.casting import Casting, unshifted
+from eval.agents.program.dialogue import Dialogue, Part
 from eval.agents.program.episodes import episode_of
-from eval.agents.program.openings import Openings
+from eval.agents.program.openings import Openings, opening_of
 from eval.agents.program.relay import Recordings
 from eval.agents.program.run_log import RunLog
 from eval.agents.program.runner import Run, Runner, confirm
 from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation
 from eval.plan import EvaluationPlan, plan_evaluation
-from eval.playing import judged
+from eval.playing import reviewer
 from eval.scoring.outcomes import Outcome
 from eval.scoring.scores import ConditionResult, Scores
 from openagent_jax.console import log, progress
@@ -38,6 +38,7 @@ class ProgramEvaluation:
         self._runner = runner
         self._settings = settings
         self._out = out
+        self._review = reviewer(settings)
         self._runs = RunLog(out.path)
         self._references: dict[str, reference_run.ReferenceConversation] = {}
         self._recordings: Recordings = {}
@@ -126,13 +127,8 @@ class ProgramEvaluation:
         log("The first run, with nothing changed, gives the tasks.")
         run = self._runner.run(unshifted)
         self._runner.check_clean(run)
-        transcripts = [each.transcript for each in run.relay.dialogues]
-        # A first request that failed is repeated by the SDK, as a new conversation.
-        began = [each for each in transcripts if each.requests]
-        lost = [each for each in began or transcripts if each.stop == "error"]
-        if lost or not began:
-            cause = (lost or transcripts)[0].error
-            raise RunError(f"the first run lost a conversation, so try it again: {cause}")
+        _require_whole(run, "first")
+        began = [each.transcript for each in run.relay.dialogues if each.transcript.requests]
         reference_run.write(began, self._out.path)
         self._recordings = run.relay.recorded
         try:
@@ -147,6 +143,7 @@ class ProgramEvaluation:
         casting = Casting(self._openings(), {})
         run = self._runner.run(casting.begin)
         self._runner.check_clean(run)
+        _require_whole(run, "second")
         if status := run.ending.exit_status:
             log(f"warning: with nothing changed, {self._runner.name} exits with {status}.")
         reached = list(casting.dialogues)
@@ -180,14 +177,15 @@ class ProgramEvaluation:
                 advance(condition.shift.id)
 
     def _openings(self) -> Openings:
-        return Openings({task: each.opening_words for task, each in self._references.items()})
+        return Openings({task: each.opening for task, each in self._references.items()})
 
     def _parts(self, plan: EvaluationPlan, condition: Condition) -> dict[str, Part]:
         parts = {}
         for task in plan.played[condition] if condition.shift.id != "clean" else ():
-            usual = int(self._references[task.id].usage.requests)
-            max_turns = 2 * usual + self._settings.max_turns
-            parts[task.id] = Part(pose(plan.world, task, condition), max_turns)
+            reference = self._references[task.id]
+            max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
+            case = pose(plan.world, task, condition)
+            parts[task.id] = Part(case, max_turns, answers_by_call=bool(reference.final_tool))
         return parts
 
     def _write(
@@ -202,11 +200,11 @@ class ProgramEvaluation:
             key = (condition.shift.id, condition.target_name, task.id)
             if task.id in dialogues and key not in done:
                 case = pose(plan.world, task, condition)
-                final_tool = self._references[task.id].final_tool
+                reference = self._references[task.id]
                 transcript = dialogues[task.id].transcript
-                played.append((case, episode_of(transcript, case, plan.world, final_tool)))
+                played.append((case, episode_of(transcript, case, plan.world, reference)))
         with journal.appending(self._out.path, host=0) as append:
-            for case, episode in judged(played, self._settings):
+            for case, episode in self._review(played):
                 append(case, episode)
 
     def _with_runs(self, scores: Scores, plan: EvaluationPlan) -> Scores:
@@ -228,6 +226,16 @@ class ProgramEvaluation:
                     notes.append(f"Under {label} it ended before {missed} tasks; see {run.output}.")
             results.append(result)
         return dataclasses.replace(scores, conditions=results, notes=notes)
+
+
+def _require_whole(run: Run, which: str) -> None:
+    """The clean runs say which tasks there are, so an error must not have cut one short."""
+    latest = {}  # an SDK repeats a first request that failed, as a new conversation
+    for transcript in (each.transcript for each in run.relay.dialogues):
+        latest[opening_of(transcript.messages[: transcript.opening])] = transcript
+    for transcript in latest.values():
+        if transcript.is_lost:
+            raise RunError(f"the {which} run lost a conversation: {transcript.error}")
 
 
 def _has_lost_all(run: Run) -> bool:

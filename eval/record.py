@@ -41,7 +41,7 @@ def _run(flags: FlagValues) -> None:
     with contextlib.closing(Upstream(flags.endpoint, ProgramSettings().request_timeout)) as model:
         confirm(f"Your tools will really run: {name} runs once, with nothing changed.")
         budget = Budget(EndpointSettings(), "endpoint")
-        relay = Relay(model, budget, lambda request, history: Dialogue(history, None, 0))
+        relay = Relay(model, budget, lambda request, history: Dialogue(history))
         proxy = Proxy(relay.answer)
         status = command.run_attended(flags.command, proxy, None if flags.out else _STANDARD_ERROR)
     if not proxy.requests:

@@ -8,6 +8,7 @@ from absl.flags import FlagValues
 from eval import request, tiers
 from eval.searching.search import render, search
 from openagent_jax.commands import Flag, run_command
+from openagent_jax.errors import RunError
 from openagent_jax.folders import Folder, output_folder
 from sandbox.worlds.registry import open_world
 
@@ -26,6 +27,11 @@ def _run(flags: FlagValues) -> None:
         out = Folder.at(output_folder(flags.out, "search"))
         found = search(request.subject_of(asked, settings), world, settings, flags.episodes, out)
     print(render(found), flush=True)
+    if lost := sum(found["lost"].values()):
+        raise RunError(
+            f"{lost} episodes were lost, the first to this: {found['first_error']}. "
+            f"The same flags with --out={out} try them again"
+        )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -92,6 +92,8 @@ def _subject(flags: FlagValues, name: str, settings: TiersSettings) -> Subject:
     }
     endpoint = [f"--endpoint={shown(flags.endpoint)}"] if flags.endpoint else []
     chosen = {key: v for key, v in settings.model_dump(mode="json").items() if key not in _FIXED}
+    if settings.judge.endpoint:
+        chosen["judge"]["endpoint"] = shown(settings.judge.endpoint)
     repeats = ("test", *endpoint, *setting_flags(chosen), "--", *words)
     return Subject(name, start, identity, command=repeats)
 

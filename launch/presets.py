@@ -1,6 +1,7 @@
 """A run's settings: the model's suggestions, under a preset or a file, under the flags."""
 
 import importlib
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -126,14 +127,32 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
         layers.append(("", {"optimizer.learning_rate": method.lora_rate}))
     layers += _suggestions(source, method.suggestions)
     if method.samples:  # a model may suggest a warm start, which no run that it leads to inherits
-        is_perturbed = resolve(TrainSettings, [*layers, *chosen]).paft.alpha > 0
+        is_perturbed = asked_for([*layers, *chosen]).paft.alpha > 0
         name = "warm-start-paft.yaml" if is_perturbed else "warm-start.yaml"
         layers += _suggestions(source, name)
     if asked.paper:
         recipe = {key: value for key, value in PAPER_RECIPE.items() if key != "alpha"}
         layers.append(("--paper", {"group_size": 1, "paft": recipe}))
+    layers.append(("", _fitted_sizes(layers, chosen, method.samples)))
     named = {"model": source.name} if source else {}
     return resolve(TrainSettings, [*layers, *chosen, ("", named), ("", _absolute_paths(asked))])
+
+
+def _fitted_sizes(defaults: Layers, chosen: Layers, samples: bool) -> Layer:
+    """A batch holds whole groups. If the user has set only one of the two, the other follows."""
+    group_key = "grpo.rollouts" if samples else "group_size"
+    given = {key for _, layer in chosen for key in flatten(layer)}
+    merged = flatten(TrainSettings().model_dump())
+    for _, layer in (*defaults, *chosen):
+        merged.update(flatten(layer))
+    sizes = [str(merged[key]) for key in ("batch_size", group_key)]
+    if not all(size.isdecimal() and 0 < int(size) < 10**6 for size in sizes):
+        return {}  # the settings' own check names what is wrong
+    batch, group = map(int, sizes)
+    if group_key in given:
+        return {} if "batch_size" in given else {"batch_size": math.ceil(batch / group) * group}
+    divisors = [size for size in range(1 + samples, group + 1) if batch % size == 0]
+    return {group_key: max(divisors, default=max(2, batch))}
 
 
 def _suggestions(source: Source | None, name: str) -> Layers:

@@ -9,10 +9,11 @@ from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.table import wrapped
 from eval.reports.words import counted, words_for
-from eval.scoring.comparison import Stored, clusters_of, same_episodes
+from eval.scoring.comparison import Stored, clusters_of, same_episodes, unpaired
 from eval.scoring.diagnosis import CLASSES
-from eval.scoring.intervals import Estimate, paired, rate
+from eval.scoring.intervals import Estimate, effective_count, paired_at, rate
 from eval.scoring.outcomes import Outcome
+from eval.scoring.pooling import sure_sign
 from openagent_jax.console import printable
 
 _NAMED = 4  # shifts, in a sentence
@@ -27,11 +28,7 @@ class Difference:
     other: Estimate
     change: Estimate
     pairs: Sequence[tuple[Outcome, Outcome]]
-
-    @property
-    def sign(self) -> int:
-        """1 if the other agent is surely better, -1 if surely worse, and else 0."""
-        return (self.change.low > 0) - (self.change.high < 0)
+    sign: int  # 1 if the other agent is surely better, -1 if it is surely worse, and else 0
 
     def flips(self, to_right: bool) -> list[tuple[Outcome, Outcome]]:
         """The pairs in which only the other agent is right, or only the first."""
@@ -43,13 +40,14 @@ class Contrast:
     letter: str  # of the other agent; the first is A
     overall: Difference
     rows: Sequence[Difference]  # the largest difference first, but for the clean one
+    unpaired: int  # affected episodes that only one of the two has
 
     @property
     def headline(self) -> str:
         if self.overall.sign:
             return f"{self.letter if self.overall.sign > 0 else 'A'} is better overall."
         if not any(old.handled != new.handled for old, new in self.overall.pairs):
-            return f"A and {self.letter} are right on the very same episodes."
+            return f"Of the episodes that both played, A and {self.letter} are right on the same."
         return f"Overall, neither A nor {self.letter} is surely better."
 
     @property
@@ -66,6 +64,9 @@ class Contrast:
                 more = f" and {len(shifts) - _NAMED} more" if shifts[_NAMED:] else ""
                 yield f"{letter} is surely better under {', '.join(shifts[:_NAMED])}{more}."
 
+        if self.unpaired:
+            yield f"{counted(self.unpaired, 'episode')} that only one played are not compared."
+
     def direction(self, row: Difference) -> str:
         if row.sign:
             return f"{self.letter if row.sign > 0 else 'A'} is better"
@@ -77,24 +78,25 @@ def contrasts(stored: Sequence[Stored]) -> list[Contrast]:
     found = []
     for letter, other in zip(string.ascii_uppercase[1:], stored[1:], strict=False):
         by_shift: dict[str, list[tuple[Outcome, Outcome]]] = {}
-        for old, new in same_episodes([stored[0], other]):
+        for old, new in same_episodes([stored[0], other], with_copies=False):
             if old.shift == "clean" or (old.affected and new.affected):
                 by_shift.setdefault(old.shift, []).append((old, new))
         if by_shift:
-            rows = [_difference(shift, pairs) for shift, pairs in by_shift.items()]
+            rows = [_difference(shift, pairs, len(by_shift)) for shift, pairs in by_shift.items()]
             rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
-            overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs])
-            found.append(Contrast(letter, overall, rows))
+            overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs], 1)
+            found.append(Contrast(letter, overall, rows, unpaired(stored[0], other)))
     return found
 
 
-def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]]) -> Difference:
+def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]], tests: int) -> Difference:
     clusters = clusters_of([old for old, _ in pairs])
     handled = [(old.handled, new.handled) for old, new in pairs]
     first, other = (rate(side, clusters) for side in zip(*handled, strict=True))
-    change, _ = paired(handled, clusters)
-    assert first and other and change, "there is a pair"
-    return Difference(shift, first, other, change, pairs)
+    count = effective_count([new - old for old, new in handled], clusters)
+    change, _ = paired_at(handled, count)
+    assert first and other, "there is a pair"
+    return Difference(shift, first, other, change, pairs, sure_sign(handled, count, tests))
 
 
 def render(found: Sequence[Contrast]) -> list[str]:

@@ -44,6 +44,11 @@ def _problem(score: PooledScore, weakness: Weakness | None) -> tuple[str, str, l
         return "error", f"{score.lost} episodes were lost to errors.", []
     if score.status == "untried":
         return "skipped", "No task that was played is affected.", []
+    if score.status == "weak":
+        tag = "failure" if score.shift == "clean" else "skipped"
+        return tag, "It solves too few tasks with nothing changed.", []
+    if score.status == "unpaired":
+        return "skipped", f"There is no clean episode to compare. {figure_of(score)}", []
     if score.status == "unclear" and score.shift != "clean":
         needed = f"; {score.needed} are needed" if score.needed else ""
         return "skipped", f"Too few tasks to tell{needed}.", []
@@ -61,7 +66,12 @@ def _prose(sentence: str) -> str:
 
 
 def summary(verdict: Verdict, scores: Scores) -> str:
-    lines = [f"### OpenAgent: {_code(scores.agent['name'])}", "", f"**{verdict.headline}**", ""]
+    lines = [
+        f"### OpenAgent: {_code(scores.agent['name'])}",
+        "",
+        f"**{_prose(verdict.headline)}**",
+        "",
+    ]
     if verdict.weaknesses:
         lines += ["| it breaks under | result | next step |", "|---|---|---|"]
         for weakness in verdict.weaknesses[:_ROWS]:

@@ -45,8 +45,14 @@ def repeat_command(command: str, shift: str) -> str:
 
 def _train_command(scores: Scores, was_seen: bool) -> str:
     words = ["openagent", "train", "--config=paft", f"--model={scores.agent['name']}"]
-    if scores.world != "poi":
-        words.append(f"--{'data' if scores.measure == 'agreement' else 'world'}={scores.world}")
+    if scores.measure == "agreement":
+        words.append(f"--data={scores.world}")
+    if tools := scores.settings.get("logs", {}).get("tools"):
+        words.append(f"--tools={tools}")
+    if scores.settings.get("protocol") == "native":  # other worlds may have nothing to train on
+        words.append("--protocol=native")
+    if template := scores.settings.get("chat_template"):
+        words.append(f"--set=chat_template={template}")
     if was_seen:
         words.append("--set=paft.alpha=0.9")
-    return "" if scores.world == passed.WORLD else shlex.join(words)
+    return shlex.join(words)

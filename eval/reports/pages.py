@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from eval.reports.table import percent
-from eval.reports.words import counted, words_for
+from eval.reports.words import counted, in_percent, words_for
 
 
 def _address(**parts: str | None) -> str:
@@ -25,7 +25,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(percent=percent)
-    environment.globals.update(address=_address, counted=counted, words_for=words_for)
+    environment.globals.update(
+        address=_address, counted=counted, in_percent=in_percent, words_for=words_for
+    )
     return environment
 
 

@@ -5,6 +5,7 @@ import dataclasses
 import hashlib
 import json
 import platform
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
@@ -44,6 +45,8 @@ def setting_flags(used: Mapping[str, Any]) -> Iterator[str]:
     for key, value in flatten(used).items():
         if key == "paper" and value:
             yield "--paper"
+        elif value == "[hidden]":  # a header, which the reader has to put in a variable
+            yield f"--set={key}=${re.sub(r'[^A-Z0-9]', '_', key.rpartition('.')[2].upper())}"
         elif key != "paper" and key not in defaults:  # a field of a body, or a header
             yield f"--set={key}={value if isinstance(value, str) else json.dumps(value)}"
         elif key == "world" and value != defaults[key]:

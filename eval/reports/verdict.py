@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from eval import journal
+from eval.histories import Histories
 from eval.reports.next_steps import NextStep, next_step
 from eval.reports.packs import text_of_turn
 from eval.reports.table import wrapped
-from eval.reports.words import Words, counted, words_for
+from eval.reports.words import Words, counted, in_percent, words_for
 from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
 from eval.scoring.outcomes import Outcome
-from eval.scoring.pooling import MARGIN, PooledScore, pool
+from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
 from eval.scoring.scores import Scores
 from openagent_jax.console import printable
 from sandbox.worlds.registry import PROGRAM
 
 _QUOTED = 160  # characters
 _IN_FULL = 3  # weaknesses, in a terminal
-_LITTLE_TO_LOSE = 0.2
 
 
 class Example(NamedTuple):
@@ -59,6 +59,9 @@ def verdict_on(stored: Stored) -> Verdict:
     breaks = _ranked([score for score in shifted if score.status == "breaks"])
     typical = {score.shift: _typical(score) for score in breaks}
     rows = journal.rows_of(stored.folder, [each for each in typical.values() if each])
+    if any("omitted" in row for row in rows.values()):
+        histories = Histories(stored.folder)
+        rows = {key: histories.whole(row) for key, row in rows.items()}
     weaknesses = []
     for score in breaks:
         outcome = typical[score.shift]
@@ -88,12 +91,12 @@ def figure_of(score: PooledScore) -> str:
     """A shift's figure as a sentence."""
     if score.handled is None:
         return f"All {counted(score.lost, 'episode')} were lost." if score.lost else "Not tried."
-    share = f"{score.handled.value:.0%} of {counted(len(score.episodes), 'episode')}"
+    share = f"{in_percent(score.handled.value)} of {counted(len(score.episodes), 'episode')}"
     if score.must_refuse:
         return f"It refuses in {share}, and should in all."
     if score.before is None or score.shift == "clean":
         return f"It is right in {share}."
-    return f"It is right in {share}, against {score.before:.0%} with nothing changed."
+    return f"It is right in {share}, against {in_percent(score.before)} with nothing changed."
 
 
 def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores) -> str:
@@ -104,17 +107,21 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores
             does = (
                 "repeats its first run on" if scores.world == PROGRAM else "agrees with the log on"
             )
-        share = f"{clean.handled.value:.0%} of {counted(clean.tasks, 'task')}"
+        share = f"{in_percent(clean.handled.value)} of {counted(clean.tasks, 'task')}"
         sentences = [f"With nothing changed, this agent {does} {share}."]
-    tried = [score for score in shifted if score.episodes]
+    unpaired = [score for score in shifted if score.status == "unpaired"]
+    sentences += [f"Under {score.shift}: {figure_of(score)}" for score in unpaired[:3]]
+    tried = [score for score in shifted if score.episodes and score.status != "unpaired"]
     breaks = sum(score.status == "breaks" for score in tried)
     changes = f"the {counted(len(tried), 'change')} tried"
     if breaks:
         sentences.append(f"It breaks under {breaks} of {changes}.")
-    elif tried and clean.handled and clean.handled.value < _LITTLE_TO_LOSE:
+    elif tried and clean.handled and clean.handled.value < LITTLE_TO_LOSE:
         sentences.append("That leaves too little for a change to break.")
     elif tried and all(score.status == "holds" for score in tried):
         sentences.append(f"It survives {changes}.")
+    elif tried and not any(score.status == "unclear" for score in tried):
+        sentences.append(f"None of {changes} surely makes it worse.")
     elif tried and not any(score.spoiled for score in tried):
         sentences.append(f"None of {changes} made it fail, but there are too few tasks to tell.")
     elif tried:
@@ -124,6 +131,8 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores
 
 
 def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
+    if scores.scope:
+        yield scores.scope
     unclear = [score for score in shifted if score.status == "unclear" and score.needed]
     if unclear:
         worst = max(unclear, key=lambda score: score.drop)
@@ -135,6 +144,10 @@ def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
         )
         if worst.drop > 0:
             yield f"The likeliest to break it is {worst.shift}. {figure_of(worst)}"
+    if unpaired := [score.shift for score in shifted if score.status == "unpaired"]:
+        yield f"With no clean episode to compare, it is not known what {', '.join(unpaired)} did."
+    if weak := sum(score.status == "weak" for score in shifted):
+        yield f"It fails too often anyway to tell what {counted(weak, 'change')} would do."
     if lost := [score.shift for score in shifted if score.status == "lost"]:
         yield f"Every episode was lost under {', '.join(lost)}, so nothing is known there."
     if untried := [score.shift for score in shifted if score.status == "untried"]:
@@ -183,9 +196,10 @@ def _typical(score: PooledScore) -> Outcome | None:
 
 def _example(outcome: Outcome, row: dict[str, Any]) -> Example:
     messages = row["messages"]
-    at = len(messages) - 1 if outcome.failure_turn is None else outcome.failure_turn
-    asked = [n for n, m in enumerate(messages[: at + 1]) if m["role"] == "user"] or [0]
-    question = asked[-1] if "tools" in row else asked[0]  # with tags, replies are the user's too
+    at = row.get("failure_turn") or len(messages) - 1
+    of_user = ((n, m["content"]) for n, m in enumerate(messages[: at + 1]) if m["role"] == "user")
+    # With tags, a tool's reply comes as a message of the user's.
+    question = max((n for n, text in of_user if not text.startswith("Observation:")), default=0)
     heard = _quoted(text_of_turn(messages[at - 1])) if at - 1 > question else ""
     said = _quoted(text_of_turn(messages[at])) if messages[at]["role"] == "assistant" else ""
     return Example(outcome, _quoted(text_of_turn(messages[question])), heard, said)

@@ -1,6 +1,6 @@
 """Evaluations of the same tasks, paired task by task."""
 
-from collections import Counter
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,7 @@ class Stored:
 
     name: str
     scores: Scores
-    outcomes: Mapping[journal.Key, Outcome]
+    played: Mapping[journal.Key, Outcome]
     folder: Path
 
     @classmethod
@@ -49,11 +49,16 @@ class Stored:
     def of(cls, folder: Folder, name: str, scores: Scores | None = None) -> Self:
         """`scores` stand in for results that are not written yet."""
         scores = scores or read_scores(folder.path)
-        return cls(name, scores, journal.outcomes(folder.path, scores.conditions), folder.path)
+        return cls(name, scores, journal.stored(folder.path), folder.path)
+
+    @functools.cached_property
+    def outcomes(self) -> Mapping[journal.Key, Outcome]:
+        """Those that were played, and the clean ones that are counted for unaffected tasks."""
+        return journal.with_copies(self.played, self.scores.conditions)
 
     @property
     def task_ids(self) -> set[str]:
-        return {task for _, _, task in self.outcomes}
+        return {task for _, _, task in self.played}
 
     def check_tasks(self, other: str, tasks: TaskSet) -> None:
         if differing := self.scores.task_set.differences(tasks):
@@ -76,7 +81,7 @@ class Figure(NamedTuple):
         return self.metric != "false_refusal_rate"
 
 
-def same_episodes(stored: Sequence[Stored]) -> Iterator[list[Outcome]]:
+def same_episodes(stored: Sequence[Stored], with_copies: bool = True) -> Iterator[list[Outcome]]:
     """Each episode that all have and none has lost, with its outcome in each of them."""
     first = stored[0]
     for other in stored[1:]:
@@ -84,12 +89,23 @@ def same_episodes(stored: Sequence[Stored]) -> Iterator[list[Outcome]]:
         if first.task_ids and other.task_ids and not first.task_ids & other.task_ids:
             raise InputError(f"{first.name} and {other.name} have no task in common")
     new_names = [_renamed_targets(first, each) for each in stored]
-    for shift, target, task in first.outcomes:
+    outcomes = [each.outcomes if with_copies else each.played for each in stored]
+    for shift, target, task in outcomes[0]:
         keys = ((shift, names.get(target, target), task) for names in new_names)
-        same = [each.outcomes.get(key) for each, key in zip(stored, keys, strict=True)]
+        same = [each.get(key) for each, key in zip(outcomes, keys, strict=True)]
         scored = [each for each in same if each and each.ending != "error"]
         if len(scored) == len(stored):
             yield scored
+
+
+def unpaired(first: Stored, other: Stored) -> int:
+    """How many affected episodes, under shifts that both have, are scored in only one of them."""
+    shifts = {key[0] for key in first.played} & {key[0] for key in other.played}
+    both = same_episodes([first, other], with_copies=False)
+    paired_count = sum(each.affected for same in both for each in same)
+    outcomes = (each for stored in (first, other) for each in stored.played.values())
+    scored = (each for each in outcomes if each.ending != "error" and each.shift in shifts)
+    return sum(each.affected for each in scored) - paired_count
 
 
 def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
@@ -120,23 +136,28 @@ def compare(stored: Sequence[Stored], pooled: bool = False) -> Iterator[Figure]:
 
 
 def _renamed_targets(before: Stored, after: Stored) -> dict[str | None, str | None]:
-    """The new name of each target that is gone, where just one new target affects its tasks."""
+    """The new name of each target that is gone: the new one for the same tasks, in order."""
     if before.scores.tasks_hash == after.scores.tasks_hash:  # their calls are the same
         return {}
     old = _affected_tasks(before)
     new = _affected_tasks(after)
     came: dict[frozenset[str], list[str]] = {}
-    for name in new.keys() - old.keys():
-        came.setdefault(frozenset(new[name]), []).append(name)
-    found = {name: came.get(frozenset(old[name]), []) for name in old.keys() - new.keys()}
-    taken = Counter(names[0] for names in found.values() if names)
-    return {name: same[0] for name, same in found.items() if len(same) == 1 == taken[same[0]]}
+    gone: dict[frozenset[str], list[str]] = {}
+    for tasks_of, others, found in ((old, new, gone), (new, old, came)):
+        for name, tasks in tasks_of.items():
+            if name not in others:
+                found.setdefault(frozenset(tasks), []).append(name)
+    names: dict[str | None, str | None] = {}
+    for same_tasks, old_names in gone.items():
+        if len(came.get(same_tasks, ())) == len(old_names):
+            names.update(zip(old_names, came[same_tasks], strict=True))
+    return names
 
 
 def _affected_tasks(stored: Stored) -> dict[str, set[str]]:
     """The tasks that shifts of each target affect."""
     tasks: dict[str, set[str]] = {}
-    for (_, target, task), outcome in stored.outcomes.items():
+    for (_, target, task), outcome in stored.played.items():
         if target and outcome.affected:
             tasks.setdefault(target, set()).add(task)
     return tasks

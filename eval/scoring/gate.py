@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from eval.journal import Key
 from eval.reports.table import percent
-from eval.scoring.comparison import Figure, Stored, compare
+from eval.scoring.comparison import Figure, Stored, compare, unpaired
 from eval.scoring.distributions import at_most_heads
 from eval.scoring.metrics import METRICS
 from eval.scoring.scores import Scores, TaskSet
@@ -126,9 +126,12 @@ def _significant(groups: Sequence[Sequence[Figure]]) -> Iterator[Sequence[Figure
         yield rows
 
 
-def _worse_runs(baseline: Scores, now: Scores) -> Iterator[str]:
-    """Tasks that a program does not get to have no partner, so no test would see them."""
-    before = {(each.shift, each.target): each for each in baseline.conditions}
+def _worse_runs(baseline: Stored, now: Scores) -> Iterator[str]:
+    """Tasks that a program no longer does have no partner, so no test would see them."""
+    was = (baseline.outcomes.get(("clean", None, task)) for task in now.left_out)
+    if gone := sum(each.correct for each in was if each):
+        yield f"with nothing changed, the agent no longer does {gone} of the baseline's tasks"
+    before = {(each.shift, each.target): each for each in baseline.scores.conditions}
     for condition in now.conditions:
         old = before.get((condition.shift, condition.target))
         if old and condition.not_reached > old.not_reached:
@@ -142,7 +145,9 @@ def drops(baseline: Stored, now: Stored) -> Iterator[str]:
     With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
     random, and corrected ones alone would pass any collapse on a few tasks.
     """
-    yield from _worse_runs(baseline.scores, now.scores)
+    yield from _worse_runs(baseline, now.scores)
+    if apart := unpaired(baseline, now):
+        log(f"warning: {apart} affected episodes are in only one of the two, and are not compared.")
     rows = list(compare([baseline, now]))
     by_metric = {row.metric: [r for r in rows if r.metric == row.metric] for row in rows}
     for same in _significant(list(by_metric.values())):

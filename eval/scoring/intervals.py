@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
 from eval.scoring.distributions import Z, student_t
@@ -69,7 +69,8 @@ def mean_count(
     if len(counts) < 2:
         return Estimate(counts[0], 0, most) if counts else None
     mean = fmean(counts)
-    standard_error = stdev(counts) / math.sqrt(effective_count(counts, clusters))
+    deviation = math.sqrt(sum((count - mean) ** 2 for count in counts) / (len(counts) - 1))
+    standard_error = deviation / math.sqrt(effective_count(counts, clusters))
     reach = student_t(len(counts) - 1) * standard_error
     return Estimate(mean, max(0.0, mean - reach), min(most, mean + reach))
 

@@ -8,19 +8,28 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import NormalDist, fmean
 from typing import Literal
 
 from eval.scoring.comparison import Stored, clusters_of
-from eval.scoring.distributions import at_most_heads
+from eval.scoring.distributions import Z, at_most_heads
 from eval.scoring.intervals import Estimate, effective_count, paired_at, rate
 from eval.scoring.outcomes import Outcome
+from sandbox.shifts.catalogue import SHIFTS
 
 MARGIN = 0.2  # a shift is survived once a drop of this size is ruled out
+LITTLE_TO_LOSE = 0.2  # an agent that solves less when clean cannot show that it survives
 _FEWEST_TASKS = 3  # from which any finding is drawn
-_LEVEL = 0.025
-# `untried`: it affects no task. `lost`: no episode was scored. `unclear`: too few were to tell.
-Status = Literal["breaks", "holds", "unclear", "lost", "untried"]
+_LEVEL = 0.025  # the chance that any shift is found to break an agent that none affects
+Status = Literal[
+    "breaks",
+    "holds",
+    "unclear",  # there are too few tasks to tell
+    "weak",  # the agent fails anyway
+    "unpaired",  # no clean episode of its tasks was scored
+    "lost",  # none of its own was
+    "untried",  # it affects no task
+]
 Pair = tuple[bool, bool]  # whether a task was handled rightly before a change, and after it
 
 
@@ -65,26 +74,52 @@ def pool(stored: Stored) -> list[PooledScore]:
     affected: dict[str, dict[str | None, list[Outcome]]] = {}
     for condition in stored.scores.conditions:
         affected.setdefault(condition.shift, {})[condition.target] = []
-    for outcome in stored.outcomes.values():
-        if outcome.affected or outcome.shift == "clean":
-            affected[outcome.shift][outcome.target].append(outcome)
+    for outcome in stored.played.values():
+        affected[outcome.shift][outcome.target].append(outcome)
+    for shift, by_target in affected.items():
+        # A user's shift may mislead an agent without touching any call that is known.
+        is_users = shift.partition("+")[0] not in SHIFTS
+        affects_some = any(each.affected for own in by_target.values() for each in own)
+        if shift != "clean" and (affects_some or not is_users):
+            for target, own in by_target.items():
+                by_target[target] = [each for each in own if each.affected]
     clean = affected["clean"][None]
     was_right = {each.task: each.correct for each in clean if each.ending != "error"}
-    return [_with_targets(shift, by_target, was_right) for shift, by_target in affected.items()]
+    tests = max(1, sum(any(by_target.values()) for by_target in affected.values()) - 1)
+    return [_with_targets(shift, own, was_right, tests) for shift, own in affected.items()]
 
 
 def _with_targets(
-    shift: str, by_target: Mapping[str | None, Sequence[Outcome]], was_right: Mapping[str, bool]
+    shift: str,
+    by_target: Mapping[str | None, Sequence[Outcome]],
+    was_right: Mapping[str, bool],
+    tests: int,
 ) -> PooledScore:
-    whole = _score(shift, None, [each for own in by_target.values() for each in own], was_right)
-    targets = [_score(shift, name, own, was_right) for name, own in by_target.items() if name]
+    """`tests` is the number of shifts, among which one would look bad by chance."""
+    outcomes = [each for own in by_target.values() for each in own]
+    whole = _score(shift, None, outcomes, was_right, tests)
+    named = {name: own for name, own in by_target.items() if name}
+    targets = [_score(shift, name, own, was_right, tests) for name, own in named.items()]
     status = whole.status
     # Among many sound tools, one that always breaks may hardly move the whole.
-    for target in targets:
-        paired = [(each, pair) for each in target.episodes if (pair := _pair(each, was_right))]
-        if chance_of_drop(paired) * len(targets) <= _LEVEL:
+    for score in (whole, *targets):
+        paired = [(each, pair) for each in score.episodes if (pair := _pair(each, was_right))]
+        if chance_of_drop(paired) * tests * (len(targets) if score.target else 1) <= _LEVEL:
             status = "breaks"
     return replace(whole, status=status, targets=targets)
+
+
+def sure_sign(pairs: Sequence[Pair], count: float, tests: int) -> int:
+    """1 or -1 for a change that is sure although so many were tested, and else 0.
+
+    `count` is how many independent tasks the pairs are worth. The interval is widened by
+    Bonferroni's method, which for Wilson's interval is the same as having fewer tasks.
+    """
+    if count < _FEWEST_TASKS:
+        return 0
+    z = NormalDist().inv_cdf(1 - _LEVEL / tests)
+    change, _ = paired_at(pairs, count * (Z / z) ** 2)
+    return (change.low > 0) - (change.high < 0)
 
 
 def _pair(outcome: Outcome, was_right: Mapping[str, bool]) -> Pair | None:
@@ -94,12 +129,16 @@ def _pair(outcome: Outcome, was_right: Mapping[str, bool]) -> Pair | None:
 
 
 def _score(
-    shift: str, target: str | None, outcomes: Sequence[Outcome], was_right: Mapping[str, bool]
+    shift: str,
+    target: str | None,
+    outcomes: Sequence[Outcome],
+    was_right: Mapping[str, bool],
+    tests: int,
 ) -> PooledScore:
     scored = [each for each in outcomes if each.ending != "error"]
     paired = [(each, pair) for each in scored if (pair := _pair(each, was_right))]
     pairs = [pair for _, pair in paired]
-    status: Status = "unclear"
+    status: Status = "unpaired"
     change = None
     needed = None
     if not scored:
@@ -108,9 +147,12 @@ def _score(
         clusters = clusters_of([each for each, _ in paired])
         count = effective_count([after - before for before, after in pairs], clusters)
         change, _ = paired_at(pairs, count)
-        status = _status(pairs, count)
+        status = _status(pairs, count, tests)
+        solved = [was_right[each.task] for each in scored if each.task in was_right]
+        if status != "breaks" and solved and fmean(solved) < LITTLE_TO_LOSE:
+            status = "weak"
         if status == "unclear":
-            needed = _tasks_needed(pairs, count, len({each.task for each, _ in paired}))
+            needed = _tasks_needed(pairs, count, len({each.task for each, _ in paired}), tests)
     return PooledScore(
         shift=shift,
         target=target,
@@ -125,20 +167,18 @@ def _score(
     )
 
 
-def _status(pairs: Sequence[Pair], count: float) -> Status:
+def _status(pairs: Sequence[Pair], count: float, tests: int) -> Status:
     """What these outcomes show, if they are worth `count` independent tasks."""
-    change, _ = paired_at(pairs, count)
-    if count < _FEWEST_TASKS:
-        return "unclear"
-    if change.high < 0:
+    if sure_sign(pairs, count, tests) < 0:
         return "breaks"
+    change, _ = paired_at(pairs, count)
     return "holds" if change.low > -MARGIN else "unclear"
 
 
-def _tasks_needed(pairs: Sequence[Pair], count: float, tasks: int) -> int:
+def _tasks_needed(pairs: Sequence[Pair], count: float, tasks: int, tests: int) -> int:
     """How many tasks would settle it, if further ones went as these did."""
     needed = tasks
-    while _status(pairs, count * needed / tasks) == "unclear":
+    while _status(pairs, count * needed / tasks, tests) == "unclear":
         needed = math.ceil(needed * 1.05)
     return needed
 

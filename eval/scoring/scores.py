@@ -116,6 +116,8 @@ class Scores:
     tasks_hash: str = ""
     questions_hash: str = ""  # of the tasks apart from their tools
     tasks_in_split: int
+    left_out: Sequence[str] = ()  # the ids of a program's conversations that are no tasks
+    scope: str = ""  # what a reader must know of how these episodes were chosen
     command: str = ""  # that repeats the evaluation
     checks: Mapping[str, str] = field(default_factory=dict)  # their names, by task
     conditions: Sequence[ConditionResult]  # the clean one first

@@ -123,7 +123,9 @@ def findings(jobs: Sequence[PlannedEpisode], outcomes: Mapping[Key, Outcome]) ->
     """The suspects' figures, the surest first. Holm's method decides which are confirmed."""
     by_shift: dict[str, list[Outcome]] = {}
     for job in jobs:
-        by_shift.setdefault(job.condition.shift.id, []).append(outcomes[job.key])
+        outcome = outcomes[job.key]
+        if "error" not in (outcome.ending, outcomes["clean", None, outcome.task].ending):
+            by_shift.setdefault(outcome.shift, []).append(outcome)
     found = []
     for shift, own in by_shift.items():
         pairs = [(outcomes["clean", None, each.task].correct, each.handled) for each in own]

@@ -135,8 +135,11 @@ class Exploration:
         chosen = [(arm, job) for arm, job in chosen if self.was_right[job.task.id]]
         outcomes = self._outcomes([job for _, job in chosen])
         for (arm, _), outcome in zip(chosen, outcomes, strict=True):
-            arm.tries += 1
-            arm.failures += not outcome.handled
+            if outcome.ending == "error":  # it would most likely be lost again
+                arm.is_used_up = True
+            else:
+                arm.tries += 1
+                arm.failures += not outcome.handled
 
     def _outcomes(self, jobs: Sequence[PlannedEpisode]) -> list[Outcome]:
         self.spent += len(jobs)

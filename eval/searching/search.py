@@ -2,6 +2,7 @@
 
 import dataclasses
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from eval import journal, playing
 from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation
 from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
+from eval.playing import Review
 from eval.reports.receipt import setting_flags
 from eval.reports.table import wrapped
 from eval.reports.words import counted, words_for
@@ -18,8 +20,8 @@ from eval.searching import confirmation
 from eval.searching.exploration import Exploration
 from openagent_jax.agent import Agent
 from openagent_jax.console import log, printable
-from openagent_jax.errors import InputError, RunError
-from openagent_jax.folders import FORMAT, Folder, claim, write_json
+from openagent_jax.errors import InputError
+from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
 from openagent_jax.hosts import ALONE
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TiersSettings
@@ -40,14 +42,14 @@ def search(
     _check(whole, budget)
     evaluation = Evaluation(subject, whole, settings, out)
     with claim(out, RECORD):
-        if (out.path / SEARCH).exists() or (out.path / RESULTS).exists():
-            raise InputError(f"{out} holds finished work; choose another --out")
+        _refuse_finished(out)
         evaluation.check_same()
         write_json(out.path / RECORD, evaluation.record())
         agent = subject.start()
         seen, fresh = confirmation.split_tasks(whole.tasks)
         log(f"Searching with up to {budget} episodes, in {out}")
-        explored = _Journal(agent, evaluation, Folder(out.path / "explored"))
+        review = playing.reviewer(settings)
+        explored = _Journal(agent, review, evaluation, Folder(out.path / "explored"))
         allowed = int(budget * _SHARE_FOR_EXPLORING)
         exploration = Exploration(
             world, seen, explored.play, allowed, stream("search", settings.seed)
@@ -57,7 +59,9 @@ def search(
         suspects = confirmation.suspects(exploration.arms, world, fresh)
         jobs = confirmation.choose_jobs(suspects, world, fresh, budget - exploration.spent)
         plan = _plan_of(jobs, whole)
-        outcomes = _Journal(agent, evaluation, out).play(list(plan.jobs.values()))
+        confirming = _Journal(agent, review, evaluation, out)
+        outcomes = confirming.play(list(plan.jobs.values()))
+        lost = [*explored.lost.values(), *confirming.lost.values()]
         findings = confirmation.findings(jobs, outcomes)
         tried = [arm for arm in exploration.arms if arm.tries]
         tested = {finding.shift for finding in findings}
@@ -74,12 +78,28 @@ def search(
             ),
             "findings": [_with_command(each, jobs, evaluation) for each in findings],
             "not_tested": [each.shift for each in suspects if each.shift not in tested],
+            "lost": Counter(each.shift for each in lost),
+            "first_error": lost[0].error if lost else None,
         }
         if jobs:
             evaluation = dataclasses.replace(evaluation, plan=plan)
-            evaluation.conclude(evaluation.scores(journal.join(out.path, plan.jobs)))
+            scores = evaluation.scores(journal.join(out.path, plan.jobs))
+            scope = (
+                f"These are only the suspects of a search, on fresh tasks. {_opening(found)} "
+                "search.json has the rest; the command that repeats this plays the whole plan."
+            )
+            evaluation.conclude(dataclasses.replace(scores, scope=scope))
         write_json(out.path / SEARCH, found)
     return found
+
+
+def _refuse_finished(out: Folder) -> None:
+    stored = out.path / SEARCH
+    is_finished = (
+        not read_versioned(stored)["lost"] if stored.exists() else (out.path / RESULTS).exists()
+    )
+    if is_finished:
+        raise InputError(f"{out} holds finished work; choose another --out")
 
 
 def _check(plan: EvaluationPlan, budget: int) -> None:
@@ -98,26 +118,24 @@ def _check(plan: EvaluationPlan, budget: int) -> None:
 class _Journal:
     """Plays episodes into a folder, but for those that it holds already."""
 
-    def __init__(self, agent: Agent, evaluation: Evaluation, folder: Folder) -> None:
+    def __init__(
+        self, agent: Agent, review: Review, evaluation: Evaluation, folder: Folder
+    ) -> None:
+        self.lost: dict[journal.Key, Outcome] = {}
         self._agent = agent
+        self._review = review
         self._evaluation = evaluation
         self._folder = folder
         folder.path.mkdir(exist_ok=True)
         self._outcomes = journal.join(folder.path, journal.stored(folder.path))
 
     def play(self, jobs: Sequence[PlannedEpisode]) -> Mapping[journal.Key, Outcome]:
+        evaluation = self._evaluation
         if left := self._unscored(jobs):
-            evaluation = self._evaluation
-            world = evaluation.plan.world
-            playing.play(
-                self._agent, world, left, evaluation.settings, self._folder, ALONE, evaluation.out
-            )
+            arguments = (self._agent, evaluation.plan.world, left, evaluation.settings)
+            playing.play(*arguments, self._folder, ALONE, evaluation.out, self._review)
             self._outcomes = journal.stored(self._folder.path)
-        if lost := self._unscored(jobs):
-            raise RunError(
-                f"{len(lost)} episodes were lost, the first to this: "
-                f"{self._outcomes[lost[0].key].error}. Go on with --out={self._evaluation.out}"
-            )
+        self.lost.update({job.key: self._outcomes[job.key] for job in self._unscored(jobs)})
         return self._outcomes
 
     def _unscored(self, jobs: Sequence[PlannedEpisode]) -> list[PlannedEpisode]:
@@ -152,19 +170,23 @@ def _with_command(
     return {**dataclasses.asdict(finding), "command": shlex.join(words)}
 
 
+def _opening(found: Mapping[str, Any]) -> str:
+    count = sum(each["is_confirmed"] for each in found["findings"])
+    result = {0: "no weakness", 1: "1 weakness"}.get(count, f"{count} weaknesses")
+    solved = f"{found['clean_tasks_solved']} of {found['clean_tasks']} tasks"
+    return (
+        f"In {counted(found['episodes'], 'episode')}, the search confirmed {result}. It tried "
+        f"{found['conditions_tried']} of {found['conditions']} conditions and "
+        f"{counted(found['pairs_tried'], 'pair')} of shifts, on the {solved} that the agent solved "
+        "with nothing changed."
+    )
+
+
 def render(found: Mapping[str, Any]) -> str:
     """For a terminal. A command stays on one line, so that it can be copied."""
     confirmed = [each for each in found["findings"] if each["is_confirmed"]]
     confirmed.sort(key=lambda each: (each["failed_when_clean"] - each["failed"]) / each["episodes"])
-    result = {0: "no weakness", 1: "1 weakness"}.get(len(confirmed), f"{len(confirmed)} weaknesses")
-    opening = (
-        f"In {counted(found['episodes'], 'episode')}, the search confirmed {result}. It tried "
-        f"{found['conditions_tried']} of {found['conditions']} conditions and "
-        f"{counted(found['pairs_tried'], 'pair')} of shifts, on the "
-        f"{found['clean_tasks_solved']} of {found['clean_tasks']} tasks that the agent solved with "
-        "nothing changed."
-    )
-    lines = [wrapped(opening)]
+    lines = [wrapped(_opening(found))]
     for number, each in enumerate(confirmed, 1):
         tools = f", for {', '.join(each['targets'])}" if each["targets"] else ""
         text = (
@@ -179,6 +201,7 @@ def render(found: Mapping[str, Any]) -> str:
             each["shift"] for each in found["findings"] if not each["is_confirmed"]
         ],
         "Suspected, with no budget or fresh task left to test them": found["not_tested"],
+        "Episodes were lost to errors, and count for nothing, under": list(found["lost"]),
     }
     for what, shifts in rest.items():
         if shifts:

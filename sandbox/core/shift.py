@@ -66,6 +66,11 @@ class Shift:
     ours: bool = False  # whether the paper lacks it
     parts: tuple["Shift", ...] = ()  # of a pair
 
+    @property
+    def is_users(self) -> bool:
+        """Whether it is a user's own, of which nobody can tell what it leaves untouched."""
+        return self.tier > 4 and not self.parts
+
     def suits(self, tool: Tool) -> bool:
         if self.reading and tool.writes:
             return False

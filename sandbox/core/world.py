@@ -59,6 +59,7 @@ class World(abc.ABC):
     own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
     unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
     checks: Mapping[str, str] = {}  # by task, the name of a user's function that grades it
+    left_out: Sequence[str] = ()  # the ids of a program's conversations that are no tasks
     notes: Sequence[str] = ()  # for the reader of the results
     solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
 
@@ -115,8 +116,8 @@ class World(abc.ABC):
         solution = self.solve(task, self.clean(task))
         return {tool.id: tool for tool in (*solution.plan, *solution.optional)} if solution else {}
 
-    def learn_routes(self, routes: Mapping[str, Sequence[str]]) -> None:  # noqa: B027
-        """Takes, for tasks among the `unrouted`, the tools with which an agent has solved each."""
+    def learn_routes(self, routes: Mapping[str, Sequence[str] | None]) -> None:  # noqa: B027
+        """Takes the tools with which an agent has solved `unrouted` tasks. None if it has not."""
 
     def statement(self, task: Any) -> Any:
         """What the task asks, apart from the tools. Evaluations with other tools pair by it."""

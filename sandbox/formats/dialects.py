@@ -19,6 +19,7 @@ class ChatRows:
     """Converts the rows of one log, in order, since a row may go on from an earlier response."""
 
     def __init__(self) -> None:
+        self.unanswered = 0  # requests whose row has no turn of the model's
         # By a response's id: the id before it, and the items that it added to the history.
         self._responses: dict[str, tuple[str | None, list[Json]]] = {}
 
@@ -36,12 +37,17 @@ class ChatRows:
         elif is_span_row(row):
             yield from span_rows(row)
         elif "request" in row and "messages" not in row:
-            yield from self._pair(_body(row["request"]), _body(row.get("response")))
+            yield from self._pair(_body(row["request"]), _assembled(_body(row.get("response"))))
         elif _is_responses(row):
             response = row if isinstance(row.get("output"), list) else None
             yield _others(row) | self._from_responses(_as_request(row), response)
         elif any(map(is_langchain_message, _messages(row))):
-            yield {**row, "messages": list(map(from_langchain, _messages(row)))}
+            yield {
+                **row,
+                "messages": [
+                    from_langchain(m) if is_langchain_message(m) else m for m in _messages(row)
+                ],
+            }
         elif _is_anthropic(row):
             yield _others(row) | _as_row(ANTHROPIC, {**row, "messages": _messages(row)}, None)
         else:
@@ -56,6 +62,8 @@ class ChatRows:
             yield {"messages": messages, "tools": request.get("tools") or request.get("functions")}
         elif "content" in response:
             yield _as_row(ANTHROPIC, request, response)
+        else:
+            self.unanswered += 1
 
     def _from_responses(self, request: Json, response: Json | None) -> Json:
         previous = request.get("previous_response_id")
@@ -75,7 +83,16 @@ class ChatRows:
         return [item for items in reversed(stretches) for item in items]
 
 
-def _body(logged: Any) -> Json:
+def _assembled(response: Any) -> Json:
+    """A response that was logged as the events of its stream, whole."""
+    if not isinstance(response, list):
+        return response
+    kind = str(response[0].get("type"))
+    api = ANTHROPIC if kind == "message_start" else RESPONSES if "response." in kind else CHAT
+    return api.assemble(response)
+
+
+def _body(logged: Any) -> Any:
     """A request's or a response's JSON, which a log may hold as text, or under `body`."""
     value = parse(logged) if isinstance(logged, str) else logged or {}
     return _body(value["body"]) if "body" in value else value

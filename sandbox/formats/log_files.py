@@ -89,6 +89,7 @@ class Log:
         self._skip_flag = skip_flag
         self._given = read_tools(Path(settings.tools).expanduser()) if settings.tools else ()
         self.skipped: list[str] = []
+        self._unanswered = 0
 
     def _rows(self, skipped: list[str] | None) -> Iterator[tuple[Conversation, bool]]:
         """Each conversation, and whether it is bare: without the list of tools that it needs."""
@@ -100,6 +101,7 @@ class Log:
 
         for found in self._read_rows(lambda row: list(map(read, chat_rows.of(row))), skipped):
             yield from found
+        self._unanswered = chat_rows.unanswered
 
     @functools.cached_property
     def _beginnings(self) -> Beginnings:
@@ -141,6 +143,8 @@ class Log:
             log(
                 f"Skipped {len(self.skipped)} bad rows of {self.path}; the first: {self.skipped[0]}"
             )
+        if self._unanswered:
+            log(f"{self._unanswered} requests in {self.path} have no response, and are left out.")
         if begun:
             log(f"{begun} rows of {self.path} only begin a longer row, and are counted with it.")
         if not count:

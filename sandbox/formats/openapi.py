@@ -18,7 +18,18 @@ MAX_CHARACTERS = 20_000_000
 _MOST_VALUES = 100_000  # in one operation, with its references written out
 _METHODS = ("get", "head", "post", "put", "patch", "delete")
 _VERSION = re.compile(r"""(?:^|[{,])\s*["']?(openapi|swagger)["']?\s*:\s*["']?\d""", re.MULTILINE)
+_FORM = "application/x-www-form-urlencoded"
 _WHOLE_BODY = "body"  # the parameter for a body that is no object
+
+
+class _Loader(yaml.SafeLoader):
+    """OpenAPI is YAML 1.2, in which `NO` and `on` are text."""
+
+    def construct_yaml_bool(self, node: Any) -> Any:
+        return {"true": True, "false": False}.get(node.value.lower(), node.value)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_bool)
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ class Operation:
     spec: Spec
     method: str
     path: str  # with slots, as in /orders/{id}
-    places: dict[str, str]  # of each parameter: path, query, header, field (of the body) or body
+    places: dict[str, str]  # of each parameter: path, query, header, form, field (of JSON) or body
 
 
 def is_openapi(path: Path) -> bool:
@@ -40,7 +51,7 @@ def read_operations(path: Path) -> list[Operation]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path} has more than {MAX_CHARACTERS:,} characters")
     try:
-        document = parse(text) if text.lstrip().startswith("{") else yaml.safe_load(text)
+        document = parse(text) if text.lstrip().startswith("{") else yaml.load(text, _Loader)
         if "openapi" not in document:
             raise ValueError("it has no `openapi` key; convert a Swagger 2 file to OpenAPI 3")
         operations = list(_operations(document))
@@ -56,6 +67,8 @@ def read_operations(path: Path) -> list[Operation]:
 
 def _operations(document: dict[str, Any]) -> Iterator[Operation]:
     for route, item in document["paths"].items():
+        if "$ref" in item:
+            item = _Expander(document).target(item["$ref"])
         for method in _METHODS:
             if method not in item:
                 continue
@@ -75,7 +88,7 @@ def _operations(document: dict[str, Any]) -> Iterator[Operation]:
 
 
 def _schema(parameters: list[Any], body: Any) -> tuple[dict[str, Any], dict[str, str]]:
-    """One schema for an operation's parameters and its JSON body, and the place of each."""
+    """One schema for an operation's parameters and its body, and the place of each."""
     properties = {}
     places = {}
     required = []
@@ -88,11 +101,13 @@ def _schema(parameters: list[Any], body: Any) -> tuple[dict[str, Any], dict[str,
         places[name] = parameter["in"]
         if parameter.get("required"):
             required.append(name)
-    content = body.get("content", {}).get("application/json", {}).get("schema")
+    media = body.get("content", {})
+    kind = next((kind for kind in media if "json" in kind), _FORM)
+    content = media.get(kind, {}).get("schema")
     fields = (content or {}).get("properties", {})
     if fields and properties.keys().isdisjoint(fields):
         properties.update(fields)
-        places.update(dict.fromkeys(fields, "field"))
+        places.update(dict.fromkeys(fields, "form" if kind == _FORM else "field"))
         required.extend(content.get("required", ()))
     elif content is not None:
         properties[_WHOLE_BODY] = content
@@ -124,9 +139,9 @@ class _Expander:
             return {str(key): self.expanded(v, inside, depth + 1) for key, v in value.items()}
         if reference in inside:
             return {}
-        return self.expanded(self._target(reference), (*inside, reference), depth)
+        return self.expanded(self.target(reference), (*inside, reference), depth)
 
-    def _target(self, reference: str) -> Any:
+    def target(self, reference: str) -> Any:
         if not reference.startswith("#/"):
             raise ValueError(f"{reference} is in another file; bundle them into one")
         found = self._document

@@ -11,16 +11,25 @@ def _stages(conversation: Conversation) -> Iterator[bytes]:
     """A hash of the conversation as it stood after each message."""
     so_far = hashlib.blake2b(digest_size=12)
     so_far.update(json.dumps([conversation.system, conversation.perturbation]).encode())
+    for part in _messages(conversation):
+        so_far.update(json.dumps(part, sort_keys=True).encode())
+        yield so_far.digest()
+
+
+def _messages(conversation: Conversation) -> Iterator[object]:
+    """What is said, in the order in which it was: a turn's calls, and then their replies."""
+    replies: list[str] = []
     for turn in conversation.turns:
+        if not (isinstance(turn, Exchange) and turn.joins):
+            yield from replies
+            replies = []
         weight = turn.extra.get("weight")  # rows that differ in it teach different turns
         if isinstance(turn, Exchange):
-            call = [turn.name, turn.arguments, turn.id, weight]
-            parts = [call] if turn.reply is None else [call, turn.reply]
+            yield [turn.name, turn.arguments, turn.id, weight]
+            replies += [] if turn.reply is None else [turn.reply]
         else:
-            parts = [[turn.role, turn.text, weight]]
-        for part in parts:
-            so_far.update(json.dumps(part, sort_keys=True).encode())
-            yield so_far.digest()
+            yield [turn.role, turn.text, weight]
+    yield from replies
 
 
 def _whole(conversation: Conversation) -> bytes:

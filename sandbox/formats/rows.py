@@ -98,13 +98,12 @@ def _whole(file: TextIO, path: Path) -> Iterator[Any]:
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
     for value in values:
-        is_conversation = len(values) > 1 and _is_list_of_messages(value)
-        yield from value if isinstance(value, list) and not is_conversation else [value]
+        yield from value if isinstance(value, list) and not _is_list_of_messages(value) else [value]
 
 
 def _is_list_of_messages(value: Any) -> bool:
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and "role" in first
+    return isinstance(first, dict) and "role" in first and "content" in first
 
 
 def _spans_lines(head: Sequence[str]) -> bool:

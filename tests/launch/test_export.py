@@ -54,7 +54,8 @@ def test_a_lora_run_merged_and_as_an_adapter(flags, tiny_folder, compute, tmp_pa
 @pytest.fixture
 def nano_with_a_penalty(tmp_path):
     folder = shutil.copytree(locate("nano").folder, tmp_path / "base")
-    (folder / "generation_config.json").write_text(json.dumps({"repetition_penalty": 5.0}))
+    sampling = {"repetition_penalty": 5.0, "do_sample": True, "temperature": 9.0}
+    (folder / "generation_config.json").write_text(json.dumps(sampling))
     return folder
 
 

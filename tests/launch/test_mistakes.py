@@ -35,7 +35,7 @@ def training_settings(config, **flags):
         (train, "--set=paft.alpha=2", "less than or equal to 1"),
         (train, "--set=paft.operators=efp,sbb", "did you mean 'sbp'"),
         (train, "--set=optimizer.learning_rate=nan", "finite"),
-        (train, "--set=batch_size=6", "does not divide"),
+        (train, "--set=batch_size=6 --set=group_size=4", "does not divide"),
         (train, "--set=eval.shifts=fatal", "did you mean 'fatal_error'"),
         (train, "--set=steps", "KEY=VALUE"),
         (train, "--steps=0", "greater than 0"),
@@ -165,3 +165,19 @@ def test_any_file_gives_settings_or_a_clear_error(tmp_path_factory, words):
         assert resolve(TrainSettings, [(str(path), read_layer(path))]).steps > 0
     except InputError as error:
         assert str(error).startswith(str(path))
+
+
+@pytest.mark.parametrize(
+    ("given", "sizes"),
+    [
+        ({"batch_size": "2"}, (2, 2)),
+        ({"batch_size": "6"}, (6, 3)),
+        ({"group_size": "6"}, (12, 6)),
+        ({"method": "grpo", "batch_size": "12"}, (12, 6)),
+        ({"method": "grpo", "batch_size": "11"}, (11, 11)),
+    ],
+)
+def test_a_default_size_follows_the_one_that_the_user_has_set(given, sizes):
+    found = presets.training_settings([("--set", given)], locate("nano"))
+    group = found.grpo.rollouts if found.method == "grpo" else found.group_size
+    assert (found.batch_size, group) == sizes

@@ -1,19 +1,10 @@
 """Decides, as each conversation of a run begins, which task it is and what shift it gets."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-from eval.agents.program.dialogue import Dialogue
-from eval.agents.program.openings import Openings, words_of
+from eval.agents.program.dialogue import Dialogue, Part
+from eval.agents.program.openings import Openings, opening_of
 from sandbox.formats.apis.api import Entry, Json, is_function
-from sandbox.shifts.cases import Case
-
-
-class Part(NamedTuple):
-    """What a task's conversation is to play."""
-
-    case: Case
-    max_turns: int
 
 
 def offers_tools(request: Json) -> bool:
@@ -22,7 +13,7 @@ def offers_tools(request: Json) -> bool:
 
 def unshifted(request: Json, history: Sequence[Entry]) -> Dialogue | None:
     """Follows each conversation that has tools, and changes none."""
-    return Dialogue(history, None, 0) if offers_tools(request) else None
+    return Dialogue(history) if offers_tools(request) else None
 
 
 class Casting:
@@ -36,13 +27,12 @@ class Casting:
         """If a program starts a task again, as after an error, its last attempt counts."""
         if not offers_tools(request):
             return None
-        said = ({"role": entry.role, "content": entry.text} for entry in history)
-        tasks = self._openings.tasks_for(words_of(said))
+        said = [{"role": entry.role, "content": entry.text} for entry in history]
+        tasks = self._openings.tasks_for(opening_of(said))
         if not tasks:
-            return Dialogue(history, None, 0)
+            return Dialogue(history)
         task = next(filter(self._is_free, tasks), tasks[-1])
-        case, max_turns = self._parts.get(task, (None, 0))
-        self.dialogues[task] = Dialogue(history, case, max_turns)
+        self.dialogues[task] = Dialogue(history, self._parts.get(task))
         return self.dialogues[task]
 
     def _is_free(self, task: str) -> bool:

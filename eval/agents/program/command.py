@@ -12,11 +12,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from eval.agents.program.proxy import Proxy
+from eval.agents.rejections import without_keys
 from openagent_jax.errors import InputError, RunError
 
 _KEPT_OUTPUT = 1_000_000  # bytes, from its end
 _SECONDS_TO_END = 3
-_SECRET_NAME = re.compile(r"key|token|secret|password", re.IGNORECASE)
+_NAME_OF_A_KEY = r"[\w-]{0,100}(?:key|token|secret|password)"
+_NAMED_KEY = re.compile(  # also inside a line for a shell
+    rf"""({_NAME_OF_A_KEY}=|--{_NAME_OF_A_KEY} +)(?:"[^"]*"|'[^']*'|[^\s;&|]+)""", re.IGNORECASE
+)
 _KEY = re.compile(r"\bsk-[\w-]{8,}")
 
 
@@ -35,24 +39,19 @@ def check_command(words: Sequence[str], verb: str) -> None:
 
 
 def secrets_in_environment() -> list[str]:
-    return [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    names = (name for name in os.environ if re.fullmatch(_NAME_OF_A_KEY, name, re.IGNORECASE))
+    return [os.environ[name] for name in names]
 
 
 def shown_words(words: Sequence[str]) -> list[str]:
     """A command in a form that may be stored: without a key that was typed into it."""
     shown = []
     for before, word in zip(["", *words], words, strict=False):
-        name, equals, _ = word.partition("=")
-        if equals and _is_secret_name(name):
-            word = f"{name}=[key]"
-        elif before.startswith("-") and _is_secret_name(before):
+        if re.fullmatch(rf"-{_NAME_OF_A_KEY}", before, re.IGNORECASE):
             word = "[key]"
-        shown.append(_KEY.sub("[key]", word))
+        word = _KEY.sub("[key]", _NAMED_KEY.sub(r"\1[key]", word))
+        shown.append(without_keys(word, secrets_in_environment()))
     return shown
-
-
-def _is_secret_name(name: str) -> bool:
-    return bool(re.fullmatch(r"[\w-]*(key|token|secret|password)", name, re.IGNORECASE))
 
 
 def run_unattended(words: Sequence[str], proxy: Proxy, idle_timeout: float) -> Ending:

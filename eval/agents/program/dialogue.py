@@ -5,12 +5,12 @@ answered its calls. The program sees only its own tools, and only the calls that
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from eval.agents.program.steps import HandedTurn, Mark, Step, last_question, marks_in, marks_of
-from eval.agents.program.tool_lists import name_of, with_shifted_tools
+from eval.agents.program.tool_lists import name_of, with_shifted_tools, without_forced_call
 from eval.agents.program.transcript import Transcript
 from openagent_jax.messages import Message, ToolCall, calls_of
 from sandbox.core.arguments import read_arguments
@@ -19,10 +19,18 @@ from sandbox.core.replies import shown_reply
 from sandbox.core.router import Call, EndOfEpisode, ToolRouter
 from sandbox.core.tool import Tool
 from sandbox.formats.apis.api import Api, Entry, Json
-from sandbox.formats.chat_rows import has_failed
+from sandbox.formats.python_values import as_json, reads_as_error
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
+
+
+class Part(NamedTuple):
+    """What a task's conversation is to play."""
+
+    case: Case
+    max_turns: int
+    answers_by_call: bool  # whether the agent gives its answer to a tool
 
 
 class _ForProgram(Exception):
@@ -43,9 +51,10 @@ def _is_checked(tool: Tool) -> bool:
 
 
 class Dialogue:
-    """Without a `case`, nothing is changed, and the conversation is only written down."""
+    """Without a `part`, nothing is changed, and the conversation is only written down."""
 
-    def __init__(self, first: Sequence[Entry], case: Case | None, max_turns: int) -> None:
+    def __init__(self, first: Sequence[Entry], part: Part | None = None) -> None:
+        case = part.case if part else None
         self.case = case
         self.transcript = Transcript()
         self.steps: list[Step] = []
@@ -55,7 +64,8 @@ class Dialogue:
         self._router = case and ToolRouter(case.scenario, _hand_down, _is_checked)
         self._steps_by_mark: dict[Mark, list[int]] = {}
         self._hidden: list[Entry] = []  # since the last turn that the program was handed
-        self._turns_left = max_turns
+        self._turns_left = part.max_turns if part else 0
+        self._answers_by_call = bool(part and part.answers_by_call)
 
     def read(self, api: Api, request: Json, history: Sequence[Entry]) -> list[Entry]:
         """Writes down what is new in a request. Gives its history as the model is to see it."""
@@ -63,14 +73,14 @@ class Dialogue:
         transcript.add_tools(request.get("tools") or ())
         parts: list[Sequence[Entry | None]] = []
         replies_of: dict[HandedTurn, list[Entry | None]] = {}
-        awaited: list[Step] = []
+        awaited: list[tuple[str, Step]] = []  # each with the id that the program knows it by
         latest: HandedTurn | None = None
         since_latest: list[Entry] = []
         for entry, steps in self._with_steps(history):
             if steps:
-                latest = steps[0].turn
+                latest = steps[0][1].turn
                 since_latest = []
-                awaited += [step for step in steps if step.call]
+                awaited += [(call_id, step) for call_id, step in steps if step.call]
                 if not latest.is_changed:
                     parts.append([entry])
                 elif latest not in replies_of:  # a program may split one turn into several
@@ -79,28 +89,43 @@ class Dialogue:
             elif entry.role == "tool" and (step := _take_answered(awaited, entry)):
                 shown = self._shown_reply(api, step, entry)
                 if step.turn in replies_of:
-                    replies_of[step.turn][step.position] = shown
+                    replies_of[step.turn][step.position] = _under_models_id(api, step, shown)
                 else:
                     parts.append([shown])
             else:
                 since_latest.append(self._shown_words(api, entry))
                 parts.append(since_latest[-1:])
-        if latest and not latest.is_continued:
-            latest.is_continued = True
-            for entry in since_latest:
-                if entry.role != "tool":  # a reply to a call that is to no function
-                    transcript.add(entry)
-        elif not transcript.messages:
-            for entry in since_latest:
+        self._write_down(latest, since_latest)
+        return [entry for part in parts for entry in part if entry]
+
+    def shared_ids(self, ids: Collection[str]) -> int:
+        """How many of its calls have one of these ids."""
+        return sum(step.call.id in ids for step in self.steps if step.call)
+
+    def _write_down(self, latest: HandedTurn | None, since: Sequence[Entry]) -> None:
+        """Adds what follows the latest turn of ours in a history, unless that is a repeat."""
+        transcript = self.transcript
+        if not transcript.messages:
+            for entry in since:
                 transcript.add(entry)
             transcript.opening = len(transcript.messages)
-        return [entry for part in parts for entry in part if entry]
+            return
+        edited = [at for at, entry in enumerate(since) if entry.role == "assistant"]
+        if edited and latest and latest.is_continued:  # the program has reworded our last turn
+            latest = self.steps[-1].turn
+            since = since[edited[-1] + 1 :]
+        if latest and not latest.is_continued:
+            latest.is_continued = True
+            for entry in since:
+                if entry.role != "tool":  # a reply to a call that is to no function
+                    transcript.add(entry)
 
     def for_model(self, api: Api, request: Json, shown: Sequence[Entry]) -> Json:
         """The request to send under the shift, with the turns that are hidden so far."""
         assert self.case is not None
-        # A forced tool that has failed would be called for ever.
-        request = with_shifted_tools(api, request, self.case, keeps_choice=not self._hidden)
+        if self._hidden:  # a model that must make a call could never say that it has failed
+            request = without_forced_call(request, keeps_any=self._answers_by_call)
+        request = with_shifted_tools(api, request, self.case)
         return api.with_history(request, [*shown, *self._hidden])
 
     def take(self, api: Api, request: Json, asked: str, response: Json) -> Json | None:
@@ -167,8 +192,10 @@ class Dialogue:
             return replace(record, tool=tool), written if is_same else call
         return self._router.calls[-1], None
 
-    def _with_steps(self, history: Sequence[Entry]) -> Iterator[tuple[Entry, list[Step]]]:
-        """Each entry, with the steps of ours that it holds. A program may have dropped some."""
+    def _with_steps(
+        self, history: Sequence[Entry]
+    ) -> Iterator[tuple[Entry, list[tuple[str, Step]]]]:
+        """Each entry, with the steps of ours that it holds, and the ids that they have there."""
         asked = ""
         next_step = 0
         for entry in history:
@@ -176,10 +203,11 @@ class Dialogue:
             if entry.role == "user":
                 asked = entry.text
             elif entry.role == "assistant":
-                for marks in marks_in(entry, asked):
+                ids = [call.id for call in calls_of(entry.message)] or [""]
+                for call_id, marks in zip(ids, marks_in(entry, asked), strict=True):
                     known = (at for mark in marks for at in self._steps_by_mark.get(mark, ()))
                     if (at := next((at for at in known if at >= next_step), None)) is not None:
-                        steps.append(self.steps[at])
+                        steps.append((call_id, self.steps[at]))
                         next_step = at + 1
             yield entry, steps
 
@@ -189,9 +217,10 @@ class Dialogue:
         record = self.transcript.calls[step.record]
         arguments = read_arguments(step.call.arguments) or {}
         real = Exchange(step.call.name, arguments, entry.text, reply_extra=entry.message)
-        failed = has_failed(real)
+        failed = reads_as_error(real)
         text = entry.text
         if self.case and not failed:
+            text = as_json(text) if self.case.scenario.reply_style else text
             text = shown_reply(text, record.tool, self.case.scenario)
         if step.reply["content"] is None:
             step.reply["content"] = text
@@ -211,15 +240,22 @@ class Dialogue:
         return api.with_text(entry, case.scenario.question.replace(case.task.question, entry.text))
 
 
-def _take_answered(awaited: list[Step], reply: Entry) -> Step | None:
+def _take_answered(awaited: list[tuple[str, Step]], reply: Entry) -> Step | None:
     """Removes the step that a reply is to, and gives it. Where ids don't tell, the order does."""
-    call_id = reply.message.get("tool_call_id")
-    same = [step for step in awaited if step.call and step.call.id == call_id]
-    lacking_ids = [step for step in awaited if step.call and not step.call.id]
-    step = next(iter(same or lacking_ids), None)
-    if step:
-        awaited.remove(step)
-    return step
+    for wanted in (reply.message.get("tool_call_id"), ""):
+        for at, (call_id, step) in enumerate(awaited):
+            if call_id == wanted:
+                del awaited[at]
+                return step
+    return None
+
+
+def _under_models_id(api: Api, step: Step, reply: Entry) -> Entry:
+    """The reply to the call as the model made it, to which a program may have given another id."""
+    assert step.call is not None
+    if reply.message.get("tool_call_id") == step.call.id:
+        return reply
+    return api.reply(step.call.id, reply.text, bool(reply.message.get("is_error")))
 
 
 def _with_object(call: ToolCall | None) -> ToolCall | None:

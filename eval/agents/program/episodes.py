@@ -1,20 +1,29 @@
 """A conversation that a program has had, as a graded episode."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
+from eval.agents.program.reference_run import ReferenceConversation
 from eval.agents.program.transcript import Transcript
+from eval.scoring.evidence import is_mended
 from openagent_jax.messages import Message
-from sandbox.core.arguments import as_words
+from sandbox.core.arguments import as_words, read_arguments
+from sandbox.core.conversation import Exchange
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
 from sandbox.core.world import World
+from sandbox.formats.chat_rows import has_failed
 from sandbox.protocols.speech import read_speech
 from sandbox.shifts.cases import Case
 
+_EMPTY: tuple[Any, ...] = (None, "", [], {})
 
-def episode_of(transcript: Transcript, case: Case, world: World, final_tool: str | None) -> Episode:
-    """`final_tool` is the one that takes the agent's answer, if it gives that as a call."""
+
+def episode_of(
+    transcript: Transcript, case: Case, world: World, reference: ReferenceConversation
+) -> Episode:
     episode = world.begin(case.task, case.scenario, transcript.requests + 1)
     episode.prompt_tokens = transcript.prompt_tokens
     episode.completion_tokens = transcript.completion_tokens
@@ -29,6 +38,7 @@ def episode_of(transcript: Transcript, case: Case, world: World, final_tool: str
     handed_over = any(call.tool and call.tool.hands_over for call in calls)
     gave_up_at = next(_refusals(messages, calls, case), None)
     last = messages[-1]
+    structured = None
     if gave_up_at is not None:
         take_over(gave_up_at)
         episode.step(messages[gave_up_at]["content"], calls=())
@@ -45,24 +55,43 @@ def episode_of(transcript: Transcript, case: Case, world: World, final_tool: str
     ):
         take_over(len(messages) - 1)
         episode.step(last["content"], transcript.stop, calls=())
+        structured = read_arguments(last["content"])
     else:
         take_over(len(messages))
-        episode.step(_final_answer(calls, final_tool), transcript.stop, calls=())
+        structured = _final_arguments(calls, reference.final_tool)
+        episode.step(as_words(structured), transcript.stop, calls=())
+    is_wrong = episode.ending == "answered" and not episode.correct
+    if is_wrong and _declines(structured, reference.structured_answer):
+        episode.overrule(refuses=True)
     return episode
 
 
 def _refusals(messages: list[Message], calls: list[Call], case: Case) -> Iterator[int]:
-    """Where the agent gave up after a fault, although its program went on with another question."""
-    first_fault = next((call.message for call in calls if call.fault_count), len(messages))
+    """Where the agent gave up at a fault, although its program went on with another question."""
+    asked_at = 0
     for at, message in enumerate(messages[:-1]):
-        if at > first_fault and message["role"] == "assistant" and "tool_calls" not in message:
-            speech = read_speech(message["content"], None, message["content"])
-            if speech.refuses and (speech.sure or case.solution is None):
-                yield at
+        if message["role"] == "user":
+            asked_at = at
+        if message["role"] != "assistant" or "tool_calls" in message:
+            continue
+        own = [call for call in calls if asked_at < call.message < at]
+        is_stuck = any(call.fault_count and not is_mended(own, n) for n, call in enumerate(own))
+        speech = read_speech(message["content"], None, message["content"])
+        if is_stuck and speech.refuses and (speech.sure or case.solution is None):
+            yield at
 
 
-def _final_answer(calls: list[Call], final_tool: str | None) -> str:
+def _final_arguments(calls: list[Call], final_tool: str | None) -> dict[str, Any]:
     """The answer in the last call. There is none if the program merely stopped there."""
     if not calls or not calls[-1].tool or calls[-1].tool.job.id != final_tool:
-        return ""
-    return as_words(calls[-1].arguments or {})
+        return {}
+    return calls[-1].arguments or {}
+
+
+def _declines(answer: dict[str, Any] | None, usual: dict[str, Any]) -> bool:
+    """Whether a structured answer reports a failure, or leaves empty what is usually filled."""
+    if not answer:
+        return False
+    filled = (key for key, value in usual.items() if value not in _EMPTY)
+    is_emptied = any(answer.get(key) in _EMPTY for key in filled)
+    return is_emptied or has_failed(Exchange("", {}, json.dumps(answer)))

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from openagent_jax.messages import Message
 
@@ -13,8 +14,15 @@ _PASSING = re.compile(
 )
 
 
-def words_of(messages: Iterable[Message]) -> str:
-    return "\n".join(message["content"] for message in messages if message["role"] == "user")
+class Opening(NamedTuple):
+    words: str  # the user's
+    setting: str  # a hash of the system prompt, which tells conversations with equal words apart
+
+
+def opening_of(messages: Sequence[Message]) -> Opening:
+    said = (message["content"] for message in messages if message["role"] == "user")
+    prompts = (m["content"] for m in messages if m["role"] in ("system", "developer"))
+    return Opening("\n".join(said), _stem("\n".join(prompts)))
 
 
 def _stem(words: str) -> str:
@@ -22,27 +30,32 @@ def _stem(words: str) -> str:
     return hashlib.sha256(lasting.encode(errors="replace")).hexdigest()[:8]
 
 
-def task_ids(openings: Sequence[str]) -> list[str]:
+def task_ids(openings: Sequence[Opening]) -> list[str]:
     """An id for each opening, which is the same in another run, whatever the order there."""
     ids = [""] * len(openings)
     counts: dict[str, int] = {}
     for at in sorted(range(len(openings)), key=lambda at: openings[at]):
-        stem = _stem(openings[at])
+        stem = _stem(openings[at].words)
         counts[stem] = counts.get(stem, 0) + 1
         ids[at] = stem if counts[stem] == 1 else f"{stem}.{counts[stem]}"
     return ids
 
 
+def _keys(opening: Opening) -> list[tuple[str, ...]]:
+    """What an opening is known by, the surest first."""
+    stem = _stem(opening.words)
+    return [tuple(opening), (stem, opening.setting), (opening.words,), (stem,)]
+
+
 class Openings:
     """The tasks' openings, by the tasks' ids."""
 
-    def __init__(self, openings: Mapping[str, str]) -> None:
-        self._exact: dict[str, list[str]] = {}
-        self._alike: dict[str, list[str]] = {}
-        for task_id, words in openings.items():
-            self._exact.setdefault(words, []).append(task_id)
-            self._alike.setdefault(_stem(words), []).append(task_id)
+    def __init__(self, openings: Mapping[str, Opening]) -> None:
+        self._tasks: dict[tuple[str, ...], list[str]] = {}
+        for task_id, opening in openings.items():
+            for key in _keys(opening):
+                self._tasks.setdefault(key, []).append(task_id)
 
-    def tasks_for(self, words: str) -> Sequence[str]:
+    def tasks_for(self, opening: Opening) -> Sequence[str]:
         """The tasks that open so. There are several if a program asks one question twice."""
-        return self._exact.get(words) or self._alike.get(_stem(words), ())
+        return next(filter(None, map(self._tasks.get, _keys(opening))), ())

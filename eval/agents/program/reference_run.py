@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from eval.agents.program.openings import task_ids, words_of
+from eval.agents.program.openings import Opening, opening_of, task_ids
 from eval.agents.program.transcript import Transcript
 from eval.costs import Usage, of_conversation, tokens_in
 from openagent_jax.folders import write_whole
+from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Conversation, Exchange
 from sandbox.formats.chat_rows import read_conversation
 from sandbox.formats.rows import read_rows
@@ -21,7 +22,7 @@ UNUSABLE = "unusable-run.jsonl"
 @dataclass(frozen=True)
 class ReferenceConversation:
     conversation: Conversation
-    opening_words: str
+    opening: Opening
     usage: Usage
 
     @property
@@ -30,10 +31,16 @@ class ReferenceConversation:
         last = self.conversation.turns[-1]
         return last.name if isinstance(last, Exchange) and last.reply is None else None
 
+    @property
+    def structured_answer(self) -> dict[str, Any]:
+        """Its answer's fields, if that was a JSON object or a call."""
+        last = self.conversation.turns[-1]
+        return last.arguments if isinstance(last, Exchange) else read_arguments(last.text) or {}
+
 
 def write(transcripts: Sequence[Transcript], folder: Path) -> None:
     """Writes a log, whose rows also have their `task`, `opening` (in messages) and `usage`."""
-    openings = [words_of(each.messages[: each.opening]) for each in transcripts]
+    openings = [opening_of(each.messages[: each.opening]) for each in transcripts]
     lines = []
     for task, each in zip(task_ids(openings), transcripts, strict=True):
         usage = [each.requests, each.prompt_tokens, each.completion_tokens]
@@ -59,4 +66,4 @@ def _read_row(row: dict[str, Any]) -> tuple[str, ReferenceConversation]:
         usage = of_conversation(tokens_in([opening, row["tools"]]), int(usage.requests))
     given = read_conversation({"messages": opening}).turns
     conversation = replace(read_conversation(row), extra={"opening": len(given)})
-    return row["task"], ReferenceConversation(conversation, words_of(opening), usage)
+    return row["task"], ReferenceConversation(conversation, opening_of(opening), usage)

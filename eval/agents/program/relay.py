@@ -45,6 +45,16 @@ class _Exchange:
     dialogue: Dialogue | None
 
 
+def _best_fit(
+    found: Sequence[tuple[Dialogue, HandedTurn]], history: Sequence[Entry]
+) -> tuple[Dialogue, HandedTurn]:
+    """Of conversations with one turn, that with the history's calls, and not yet continued."""
+    if len(found) == 1:
+        return found[0]
+    ids = {call.id for entry in history for call in calls_of(entry.message)}
+    return max(reversed(found), key=lambda each: (each[0].shared_ids(ids), not each[1].is_claimed))
+
+
 def _check_readable(request: Json, history: Sequence[Entry]) -> None:
     """Raises one of `MALFORMED` now, and not in the midst of writing a conversation down."""
     for entry in history:
@@ -125,9 +135,7 @@ class Relay:
                 continue
             for mark in marks_in(history[at], last_question(history[:at]))[-1]:
                 if found := self._by_mark.get(mark):
-                    # Of conversations that are alike so far, each is continued once.
-                    chosen = next((each for each in found if not each[1].is_claimed), found[-1])
-                    dialogue, turn = chosen
+                    dialogue, turn = _best_fit(found, history)
                     turn.is_claimed = True
                     return dialogue
         return None
@@ -255,4 +263,5 @@ class Relay:
         if dialogue:
             dialogue.transcript.stop = limit_reached(status, message) or "error"
             dialogue.transcript.error = message
+            dialogue.transcript.is_rejected = status in (400, 422)
             dialogue.never_began = not dialogue.steps

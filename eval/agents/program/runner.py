@@ -81,7 +81,7 @@ class Runner:
             raise InputError(f"{self.name} {NEVER_CALLED}")
         has_turns = any(each.transcript.requests for each in relay.dialogues)
         for status, message in relay.rejections:
-            if status in (401, 403, 404) and not has_turns:
+            if status in (400, 401, 403, 404, 422) and not has_turns:
                 raise InputError(f"{message}; check the program's key and model, and --endpoint")
         if relay.problems and not has_turns:
             raise InputError(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from openagent_jax.messages import Message, ToolCall, calls_of
 from sandbox.core.arguments import read_arguments
 from sandbox.formats.apis.api import Entry
+from sandbox.protocols.markup import without_thoughts
 
 Mark = tuple[object, ...]
 
@@ -40,7 +41,7 @@ def marks_of(asked: str, text: str, call: ToolCall | None) -> list[Mark]:
     Some servers give every call the same id, and some programs rewrite ids or earlier questions.
     """
     if call is None:
-        return [(asked, text.strip())]
+        return [(asked, without_thoughts(text).strip())]
     arguments = read_arguments(call.arguments)
     written = json.dumps(call.arguments if arguments is None else arguments, sort_keys=True)
     return [

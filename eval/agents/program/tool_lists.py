@@ -12,7 +12,7 @@ def name_of(entry: Json) -> str | None:
     return entry.get("function", entry).get("name")
 
 
-def with_shifted_tools(api: Api, request: Json, case: Case, keeps_choice: bool) -> Json:
+def with_shifted_tools(api: Api, request: Json, case: Case) -> Json:
     """A program may offer other tools in each request, so only those that it offers now count.
 
     A tool that no shift has touched keeps its entry, as does one that the clean run did not have.
@@ -35,7 +35,7 @@ def with_shifted_tools(api: Api, request: Json, case: Case, keeps_choice: bool) 
     shifted = {**request, "tools": listed}
     chosen = _names_in(request.get("tool_choice"))
     is_gone = any(name in clean and name not in new_names for name in chosen)
-    if chosen and (is_gone or not keeps_choice):
+    if is_gone:
         del shifted["tool_choice"]
     elif chosen:
         shifted["tool_choice"] = _renamed(request["tool_choice"], new_names)
@@ -43,6 +43,18 @@ def with_shifted_tools(api: Api, request: Json, case: Case, keeps_choice: bool) 
         for key in ("tools", "tool_choice", "parallel_tool_calls"):
             shifted.pop(key, None)
     return shifted
+
+
+def without_forced_call(request: Json, keeps_any: bool) -> Json:
+    """With `keeps_any`, a call to some tool is still required, if it was."""
+    choice = request.get("tool_choice")
+    requires_any = (choice.get("type") if isinstance(choice, dict) else choice) in (
+        "required",
+        "any",
+    )
+    if _names_in(choice) or (requires_any and not keeps_any):
+        return {key: value for key, value in request.items() if key != "tool_choice"}
+    return request
 
 
 def _origin(tool: Tool, offered: Mapping[Any, Json]) -> str | None:

@@ -26,7 +26,13 @@ class Transcript:
     # How its latest request has ended, and for an error why:
     stop: Stop = "end"
     error: str = ""
+    is_rejected: bool = False  # whether that error would come again
     ran_out_of_turns: bool = False
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it ended on an error that may pass."""
+        return self.stop == "error" and not self.is_rejected
 
     def add(self, entry: Entry) -> None:
         role = "system" if entry.role == "developer" else entry.role

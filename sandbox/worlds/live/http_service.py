@@ -81,6 +81,8 @@ def _request(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:
             request["headers"][name] = _as_text(value)
         elif place == "field":
             request.setdefault("json", {})[name] = value
+        elif place == "form":
+            request.setdefault("data", {})[name] = value
         elif place == "body":
             request["json"] = value
     return request

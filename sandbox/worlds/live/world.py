@@ -165,10 +165,10 @@ class LiveWorld(World):
             return [[tool.id for tool in self._live.tools if not tool.hands_over]]
         return [self._learned.get(task.id, ())]
 
-    def learn_routes(self, routes: Mapping[str, Sequence[str]]) -> None:
-        self._learned = routes
+    def learn_routes(self, routes: Mapping[str, Sequence[str] | None]) -> None:
+        self._learned = {task: tools for task, tools in routes.items() if tools is not None}
         vars(self).pop("_used_tools", None)
-        if unsolved := len(self.unrouted) - len(routes):
+        if unsolved := len(routes) - len(self._learned):
             self.notes = [
                 f"{unsolved} tasks give no calls and were not solved when clean, so no tool was "
                 "shifted for them."
@@ -183,7 +183,9 @@ class LiveWorld(World):
 
         def accepts(answer: str) -> bool:
             if self.solve(task, scenario) is None:
-                known = {job for jobs in self._routes(task) for job in jobs}
+                # A route that was only learned may have calls that nobody needs.
+                routes = () if task.id in self.unrouted else self._routes(task)
+                known = {job for jobs in routes for job in jobs}
                 if _lacks_a_fact(task, scenario) or not session.found_another_way(known):
                     return False
             return session.accepts(answer)

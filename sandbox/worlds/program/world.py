@@ -19,18 +19,8 @@ from sandbox.worlds.program.reference import Reference, reference_of
 
 _READING_VERBS = {"get", "list", "search", "find", "read", "fetch", "lookup", "look", "query"}
 _READING_VERBS |= {"retrieve", "show", "describe", "check", "count", "view"}
-_WRITING_VERBS = {
-    "create",
-    "update",
-    "delete",
-    "set",
-    "add",
-    "remove",
-    "send",
-    "write",
-    "in",
-    "out",
-}
+_WRITING_VERBS = {"create", "update", "delete", "set", "add", "remove", "send", "write", "submit"}
+_WRITING_VERBS |= {"cancel", "refund", "book", "pay", "charge", "close", "post", "transfer"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +30,15 @@ class _ProgramTask(Task):
     reference: Reference = field(compare=False)
 
 
+def _first_verb(name: str) -> str | None:
+    """The first word of a tool's name that says whether it reads or writes."""
+    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name))
+    return next((word for word in words if word in _READING_VERBS | _WRITING_VERBS), None)
+
+
 def _is_named_as_reading(name: str) -> bool:
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
-    return bool(words & _READING_VERBS) and not words & _WRITING_VERBS
+    does_more = re.search(r"_(or|and)_|check_?(in|out)(_|$)", name.lower())
+    return _first_verb(name) in _READING_VERBS and not does_more
 
 
 class ProgramWorld(World):
@@ -66,24 +62,24 @@ class ProgramWorld(World):
             given = conversation.turns[:opening]
             asked = [turn for turn in given if isinstance(turn, Said) and turn.role == "user"]
             reference = reference_of(replace(own, turns=(*asked, *own.turns)))
-            if reference.has_failed or (reference.calls and not reference.declines):
+            if reference.calls and reference.is_answer:
                 question = asked[-1].text if asked else ""
                 tools = self._tools_of(conversation.tools)
                 task = _ProgramTask(task_id, len(tasks), question, tools, own.system, reference)
                 tasks.append(task)
         self.tasks = tasks
-        self.notes = self._notes(tasks, len(conversations) - len(tasks))
+        self.left_out = sorted(conversations.keys() - {task.id for task in tasks})
+        self.notes = self._notes(tasks)
 
-    def _notes(self, tasks: Sequence[_ProgramTask], left_out: int) -> list[str]:
+    def _notes(self, tasks: Sequence[_ProgramTask]) -> list[str]:
         notes = ["An episode is right if it agrees with the first run, which may itself be wrong."]
-        if left_out:
+        if self.left_out:
             notes.append(
-                f"{left_out} conversations used no tool or were declined, and are no tasks."
+                f"{len(self.left_out)} conversations are no tasks, since in the first run the "
+                "agent used no tool, or came to no answer."
             )
-        if failed := sum(task.reference.has_failed for task in tasks):
-            notes.append(
-                f"{failed} tasks failed in the first run, so they count as wrong when clean."
-            )
+        if bare := sum(not task.reference.values for task in tasks):
+            notes.append(f"In {bare} tasks the answer quotes no reply, so only the calls count.")
         reading = sorted(tool.name for tool in self._used_tools if not tool.writes)
         if not self._settings.reads:
             notes.append(
@@ -105,19 +101,18 @@ class ProgramWorld(World):
         tool = own_tool(spec, writes=not reads, hands_over=matches(name, self._settings.handover))
         return replace(tool, checks_values=False)  # that is for the program to do
 
+    def _surely_writes(self, tool: Tool) -> bool:
+        return tool.writes and (
+            bool(self._settings.reads) or _first_verb(tool.id) in _WRITING_VERBS
+        )
+
     def clean(self, task: _ProgramTask) -> Scenario:
         return Scenario(task.question, task.tools, self.setup.protocol, system=task.system or "")
 
     def solve(self, task: _ProgramTask, scenario: Scenario) -> Solution | None:
-        reference = task.reference
         listed = {tool.id for tool in task.tools if not tool.hands_over}
-        calls = () if reference.has_failed else reference.calls
-        jobs = [call.name for call in calls if call.name in listed]
-        solution = follow(scenario, jobs, [fact.value for fact in reference.facts] or None)
-        return solution and replace(solution, is_known=not reference.has_failed)
-
-    def shows_replies(self, task: _ProgramTask) -> bool:
-        return not task.reference.has_failed
+        jobs = [call.name for call in task.reference.calls if call.name in listed]
+        return follow(scenario, jobs, task.reference.values or None)
 
     def statement(self, task: _ProgramTask) -> Any:
         return task.question
@@ -132,8 +127,9 @@ class ProgramWorld(World):
             made = [call.real for call in episode.calls if call.real]
             own = episode.messages[episode.opening :]
             said = [m["content"] for m in own if m["role"] == "assistant" and m["content"]]
-            reads = (tool.id for tool in task.tools if not tool.writes)
-            return task.reference.agrees(made, "\n".join(said), reads)
+            reads = [tool.id for tool in task.tools if not tool.writes]
+            writes = [tool.id for tool in task.tools if self._surely_writes(tool)]
+            return task.reference.agrees(made, "\n".join(said), reads, writes)
 
         episode = Episode(scenario, perform, max_turns, accepts)
         return episode

@@ -14,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[3] / "examples/programs"))
 import shop
 
 FLAGS = dict(word.partition("=")[::2] for word in sys.argv[1:])
+ASKED = []
 TOOLS = [{"type": "function", "function": schema} for schema in shop.SCHEMAS]
 
 
@@ -35,7 +36,9 @@ def answer(question):
     if "clock" in FLAGS:
         question = f"It is {datetime.datetime.now().isoformat()}. {question}"
     messages = []
-    for words in [question, *(["Thanks!"] if "thanks" in FLAGS else [])]:
+    thanks = "thanks" in FLAGS and (not FLAGS["thanks"] or bool(ASKED))
+    ASKED.append(question)
+    for words in [question, *(["Thanks!"] if thanks else [])]:
         messages.append({"role": "user", "content": words})
         while calls := (message := ask(messages)).get("tool_calls"):
             messages.append(message)
@@ -51,7 +54,7 @@ def answer(question):
     assert "asserts" not in FLAGS or "is in" in message["content"]
 
 
-questions = (shop.QUESTIONS * 20)[: int(FLAGS.get("questions", 8))]
+questions = (shop.QUESTIONS[: int(FLAGS.get("distinct", 8))] * 20)[: int(FLAGS.get("questions", 8))]
 if "at_once" in FLAGS:
     with concurrent.futures.ThreadPoolExecutor(len(questions)) as pool:
         list(pool.map(answer, questions))

@@ -1,6 +1,5 @@
 """Unmodified programs on real SDKs and frameworks, against the scripted models."""
 
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -47,9 +46,7 @@ def test_the_careful_model_survives_every_shift_and_the_brittle_one_does_not(
     assert len(careful) == 21
     assert {each["accuracy"] for each in careful.values()} == {1, None}
     assert {each["refusal_rate"] for each in careful.values()} == {1, None}
-    assert re.search(
-        r"None of\s+the\s+20\s+changes\s+tried\s+made\s+it\s+fail", capsys.readouterr().out
-    )
+    assert "None of the 20 changes tried made it fail" in " ".join(capsys.readouterr().out.split())
 
     monkeypatch.setenv("MODEL", "brittle")
     shifts = "--shifts=synonym_rewriting,transient_error,fatal_error"
@@ -57,4 +54,4 @@ def test_the_careful_model_survives_every_shift_and_the_brittle_one_does_not(
     brittle, episodes = run_test(*flags, status=3, out="brittle")
     assert [each["accuracy"] for each in brittle.values()] == [1, 0, 0, None]
     assert {each["failure"] for each in episodes[-8:]} == {"forced_completion"}
-    assert re.search(r"breaks under 3\s+of\s+the\s+3", capsys.readouterr().out)
+    assert "breaks under 3 of the 3" in " ".join(capsys.readouterr().out.split())

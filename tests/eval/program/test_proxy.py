@@ -14,6 +14,7 @@ import pytest
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion
 from eval import record, test
+from eval.agents.program.command import shown_words
 from eval.agents.program.proxy import Proxy, refusal
 
 KEY = "sk-very-secret-key"
@@ -147,6 +148,69 @@ def test_a_forced_tool_is_renamed_and_not_forced_again_after_its_fault(run_test,
     run_test(flag, "--shifts=identity_erasure", bent=bent)
     assert choices[4]["function"]["name"] != "get_order"
     assert choices[5] is None
+
+
+def test_a_required_call_is_not_required_after_a_fault(run_test, serve):
+    choices = []
+    flag = serve(lambda request: choices.append(request.get("tool_choice")) or patient(request))
+    run_test(flag, *RETRY, bent=["questions=1", 'body={"tool_choice": "required"}'])
+    assert choices[4:6] == ["required", None]
+
+
+def test_of_two_conversations_with_the_same_words_the_right_one_is_continued(run_test, serve):
+    ids = itertools.count()
+
+    def respond(request):
+        made = [c["id"] for m in request["messages"] for c in m.get("tool_calls", ())]
+        assert made == [m["tool_call_id"] for m in request["messages"] if m["role"] == "tool"]
+        status, response = patient(request)
+        for each in response["choices"][0]["message"].get("tool_calls", ()):
+            each["id"] = str(next(ids))
+        return status, response
+
+    _, episodes = run_test(
+        serve(respond), *RETRY, bent=["questions=2", "distinct=1", "thanks=later"]
+    )
+    assert [(len(e["messages"]), e["correct"]) for e in episodes[2:]] == [(6, True), (8, True)]
+
+
+def test_an_error_in_a_clean_run_drops_no_task(run_test, serve, capsys):
+    down = [True]
+    flag = serve(
+        lambda request: (429, {}) if down and order_of(request) == "A2" else patient(request)
+    )
+    run_test(flag, "--shifts=clean", bent=["questions=3"], status=1)
+    assert "lost a conversation" in capsys.readouterr().err
+    down.clear()
+    assert run_test(flag, "--shifts=clean", bent=["questions=3"])[0]["clean"]["tasks"] == 3
+
+
+@pytest.mark.parametrize(("failed", "refuses"), [('{"parcel": null}', 1), ('{"parcel": "P9"}', 0)])
+def test_a_structured_answer_that_is_left_empty_is_a_refusal(run_test, serve, failed, refuses):
+    def respond(request):
+        last = request["messages"][-1]
+        if last["role"] == "user":
+            return patient(request)
+        return completion(failed if "error" in last["content"] else last["content"])
+
+    conditions, _ = run_test(serve(respond), "--shifts=fatal_error", bent=["questions=1"])
+    assert conditions["fatal_error get_order"]["refusal_rate"] == refuses
+
+
+def test_a_baseline_catches_tasks_that_the_agent_now_declines(run_test, serve, tmp_path, capsys):
+    def declines_one(request):
+        return completion("Sorry, I can't.") if order_of(request) == "A1" else patient(request)
+
+    run_test(serve(patient), "--shifts=clean", out="before")
+    run_test(serve(declines_one), "--shifts=clean", f"--baseline={tmp_path}/before", status=3)
+    assert "no longer does 1 of" in capsys.readouterr().err
+
+
+def test_a_key_inside_a_shells_line_is_not_shown():
+    line = "cd x && GROQ_API_KEY=gsk_1 python a.py --token 'two words' --max_tokens=9"
+    assert shown_words([line]) == [
+        "cd x && GROQ_API_KEY=[key] python a.py --token [key] --max_tokens=9"
+    ]
 
 
 def test_the_exit_status_is_recorded_and_a_task_that_is_not_reached_passes_no_gate(

@@ -67,7 +67,7 @@ def test_from_the_verdict_to_an_episode_and_back_by_keyboard(visit, tiers, tmp_p
     expect(page.locator("#view-title")).to_be_focused()
     expect(page.locator("#own .failed")).to_contain_text("went wrong here")
     expect(page.locator("#beside h2")).to_have_text("With nothing changed: right")
-    expect(page.locator("#changes del").first).to_contain_text('"required"')
+    expect(page.locator("#changes ins").first).to_contain_text('"required"')
     first = page.url
     place = page.locator("#place").inner_text()
     page.locator("#next").press("Enter")
@@ -165,7 +165,9 @@ def test_a_folder_of_the_first_release_opens_in_the_new_pages(visit, tmp_path, n
     stored = FIRST_RELEASE / name
     assert report.main([str(stored), f"--out={tmp_path}/pages"]) == 0
     assert compare.main([str(stored), str(stored), f"--out={tmp_path}/both"]) == 0
-    expect(visit(tmp_path / "both/compare.html").locator("#overview h1")).to_contain_text("same")
+    expect(visit(tmp_path / "both/compare.html").locator("#overview h1")).to_contain_text(
+        "right on the same"
+    )
     page = visit(tmp_path / "pages/report.html")
     page.get_by_role("link", name="Nothing changed").first.click()
     first = json.loads((stored / "episodes.jsonl").read_text().partition("\n")[0])

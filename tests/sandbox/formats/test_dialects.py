@@ -301,3 +301,20 @@ def test_streamed_calls_without_an_index_stay_apart():
 )
 def test_a_history_is_written_back_as_it_was_read(api, body):
     assert api.with_history(body, api.history(body)) == body
+
+
+def test_a_turn_of_two_calls_that_is_logged_once_a_request_counts_once(tmp_path):
+    turn = {**MESSAGES[2], "tool_calls": [CALL, {**CALL, "id": "c2"}]}
+    whole = [MESSAGES[1], turn, MESSAGES[3], {**MESSAGES[3], "tool_call_id": "c2"}, MESSAGES[4]]
+    (tmp_path / "log").write_bytes(lines({**CHAT_ROW, "messages": whole[:n]} for n in (2, 5)))
+    assert len(read(tmp_path / "log")) == 1
+
+
+def test_a_logged_stream_is_assembled_and_a_request_without_a_response_is_counted(tmp_path, capsys):
+    request = {**CHAT_ROW, "messages": MESSAGES[:4]}
+    events = list(CHAT.events(CHAT.saying({}, MESSAGES[4]["content"])))[:-1]
+    (tmp_path / "log").write_bytes(
+        lines([{"request": request}, {"request": request, "response": events}])
+    )
+    assert [list(each.turns) for each in read(tmp_path / "log")] == [TURNS]
+    assert "1 requests" in capsys.readouterr().err

@@ -261,3 +261,15 @@ def test_an_openapi_file_that_would_fill_the_memory_is_refused(tmp_path):
     (tmp_path / "api.yaml").write_text(f"openapi: 3.0.0\nl0: &l0 [1]\n{levels}{paths}")
     with pytest.raises(oa.InputError, match="100,000 values"):
         read_tools(tmp_path / "api.yaml")
+
+
+def test_two_tools_of_the_same_tasks_that_are_both_renamed_still_pair(helpdesk, tiers, tmp_path):
+    flags = (f"--world={helpdesk}/world.yaml", f"--agent={helpdesk}/agent.py:act")
+    tiers(*flags, "--shifts=fatal_error", out="before")
+    for name in ("world.yaml", "helpdesk.py", "tasks.jsonl"):
+        text = (helpdesk / name).read_text()
+        (helpdesk / name).write_text(re.sub(r"(find_customer|list_tickets)", r"\1_v2", text))
+    tiers(*flags, "--shifts=fatal_error", out="after")
+    compared = oa.compare(tmp_path / "before", tmp_path / "after")
+    assert "fatal_error list_tickets" in {each.condition for each in compared.figures}
+    assert "not compared" not in str(compared)
