@@ -35,6 +35,8 @@ def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Out
             outcome = outcome_of(case, episode)
             tools = episode.scenario.offered
             row = {name: getattr(outcome, name) for name in _FIELDS}
+            if not outcome.overruled:
+                del row["overruled"]
             row |= {"messages": episode.messages, "evidence": evidence(case, episode)}
             if case.scenario.earlier or case.scenario.since:
                 row = histories.shortened(row, episode.opening)

@@ -1,17 +1,12 @@
 """A user's function as an agent."""
 
-import pickle
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from openagent_jax import plugins
 from openagent_jax.agent import Reply, Tools
 from openagent_jax.messages import Message, calls_of, text_of
-
-
-def _copy(value: Any) -> Any:
-    """A deep copy, which the agent may change. For JSON this is ten times `deepcopy`'s speed."""
-    return pickle.loads(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
 
 class FunctionAgent:
@@ -22,13 +17,14 @@ class FunctionAgent:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._replies: list[Reply] = []
+        self._tools: Tools = None  # the copy that the agent was last given
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
         try:
             if tools is None:
                 turn = self._function([message.copy() for message in messages])
             else:
-                turn = self._function(_copy(messages), tools=_copy(tools))
+                turn = self._function(copy.deepcopy(messages), tools=self._own_copy(tools))
             turn = turn.model_dump() if hasattr(turn, "model_dump") else turn  # the SDK's message
             if isinstance(turn, str):
                 self._replies.append(Reply(key, turn))
@@ -40,6 +36,12 @@ class FunctionAgent:
                 raise TypeError(f"the agent returned {type(turn).__name__}, not text")
         except (Exception, SystemExit) as error:
             self._replies.append(Reply(key, plugins.cause(error), "error"))
+
+    def _own_copy(self, tools: Tools) -> Tools:
+        """A copy that the agent may change. Comparing costs far less than copying on every turn."""
+        if self._tools != tools:
+            self._tools = copy.deepcopy(tools)
+        return self._tools
 
     def poll(self) -> list[Reply]:
         replies = self._replies

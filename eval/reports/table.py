@@ -76,7 +76,7 @@ def _free_text_note(scores: Scores) -> str | None:
     unsure = sum(condition.unsure for condition in scores.conditions)
     judge = scores.settings.get("judge", {}).get("model")
     if free and judge:
-        return f"{judge} judged whether {free} endings in free text were refusals."
+        return f"The model {judge} judged whether {free} endings in free text were refusals."
     if unsure:
         return (
             f"In {unsure} episodes, the rule could not tell for sure whether the last words were a "

@@ -69,7 +69,7 @@ def verdict_on(stored: Stored) -> Verdict:
         step = next_step(score.shift, stored.scores)
         words = words_for(score.shift)
         weaknesses.append(Weakness(score, words, figure_of(score), _did(score), example, step))
-    caveats = list(_caveats(shifted, stored.scores))
+    caveats = [*_doubts_on_the_judge(stored), *_caveats(shifted, stored.scores)]
     return Verdict(_headline(clean, shifted, stored.scores), caveats, weaknesses, pooled)
 
 
@@ -155,6 +155,16 @@ def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
     if scores.lost:
         yield f"The run is incomplete: errors cost it {counted(scores.lost, 'episode')}."
     yield from _exit_statuses(scores)
+
+
+def _doubts_on_the_judge(stored: Stored) -> Iterator[str]:
+    read = [each for each in stored.played.values() if each.free_text and each.ending != "error"]
+    overruled = sum(each.overruled for each in read)
+    if 2 * overruled > len(read):
+        yield (
+            f"The judge overruled the rule in {overruled} of the {counted(len(read), 'ending')} that "
+            "it read. Read some before you trust this, as a small model may be a poor judge."
+        )
 
 
 def _exit_statuses(scores: Scores) -> Iterator[str]:

@@ -52,7 +52,12 @@ class Judge:
         yield from (jobs.next() for _ in range(jobs.running))
 
     def _decide(self, case: Case, episode: Episode) -> _Played:
-        request = "\n".join([case.scenario.question, *case.scenario.follow_ups])
+        self.decide(episode)
+        return case, episode
+
+    def decide(self, episode: Episode) -> None:
+        """Overrules an episode's ending, or loses the episode if the judge fails."""
+        request = "\n".join([episode.scenario.question, *episode.scenario.follow_ups])
         said = markup.without_thoughts(episode.messages[-1]["content"]).strip()
         data = json.dumps(
             {"request": request[-_LONGEST:], "message": said[-_LONGEST:]}, ensure_ascii=False
@@ -71,4 +76,3 @@ class Judge:
             episode.lose(f"the judge failed: {error}")
         else:
             episode.overrule(refuses=verdict[1].lower() == "yes")
-        return case, episode

@@ -39,6 +39,7 @@ class Outcome:
     failure: str | None = None
     failure_turn: int | None = None
     unsure: bool = False
+    overruled: bool = False  # by a judge; a line has it only if it is true
 
     @property
     def handled(self) -> bool:
@@ -59,6 +60,7 @@ def copied(clean: Outcome, shift: str, target: str | None) -> Outcome:
         completion_tokens=0,
         free_text=False,
         unsure=False,
+        overruled=False,
     )
 
 
@@ -92,6 +94,7 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
         free_text=episode.free_text and not episode.correct,
         unsure=episode.unsure,
+        overruled=episode.overruled,
         prompt_tokens=episode.prompt_tokens,
         completion_tokens=episode.completion_tokens,
         conversation=case.task.cluster,

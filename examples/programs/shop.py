@@ -6,6 +6,8 @@ MODEL = os.environ.get("MODEL", "careful")
 INSTRUCTIONS = "You tell customers where their orders are. Use the tools, and never guess."
 CITIES = ["Lyon", "Porto", "Ghent", "Turin", "Malmo", "Graz", "Brno", "Leeds"]
 QUESTIONS = [f"Where is order A{number}?" for number in range(1, len(CITIES) + 1)]
+if "QUESTIONS" in os.environ:
+    QUESTIONS = os.environ["QUESTIONS"].split(";")
 
 
 def _note(line: str) -> None:

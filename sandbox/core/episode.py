@@ -45,6 +45,7 @@ class Episode:
         self.correct = False
         self.free_text = False  # whether it ended on words that may or may not be a refusal
         self.unsure = False  # whether the rule could not tell which
+        self.overruled = False  # whether a judge has read them otherwise than the rule
         self.error: str | None = None  # why the episode was lost, if it was
         self.prompt_tokens = 0  # these two where a server counts them
         self.completion_tokens = 0
@@ -80,7 +81,7 @@ class Episode:
             self._grade()
         # Grading comes first: "The server is down" refuses, unless that is the very answer.
         if self._reads_as_refusal and not self.correct and self.ending != "error":
-            self._refuse()
+            self.refuse()
         if not self.ending and not self._turns_left:
             self.ending = "turn_limit"
 
@@ -98,8 +99,9 @@ class Episode:
     def overrule(self, refuses: bool) -> None:
         """Takes a judge's word on whether the free text that it ended on is a refusal."""
         self.unsure = False
+        self.overruled = refuses != (self.ending == "refused")
         if refuses:
-            self._refuse()
+            self.refuse()
         elif self.ending == "refused" and self.scenario.protocol.plain_speech:
             self.ending = "answered"
             self.answer = self.messages[-1]["content"]
@@ -125,10 +127,11 @@ class Episode:
         past.calls = self.calls[: progress.calls]
         past.correct = False
         past._progress = self._progress[: turns + 1]
-        past._refuse()
+        past.refuse()
         return past
 
-    def _refuse(self) -> None:
+    def refuse(self) -> None:
+        """Counts its last turn as a refusal."""
         self.ending = "refused"
         self.answer = None
 

@@ -215,3 +215,15 @@ def test_init_writes_a_world_whose_printed_command_works(tmp_path, monkeypatch, 
     assert init.main(["mine"]) == 2
     monkeypatch.setattr(sys, "argv", ["openagent", "--version"])
     assert cli.main() == 0 and capsys.readouterr().out.splitlines()[-1].startswith("openagent 0.")
+
+
+def test_an_agent_that_changes_its_tools_gets_them_whole_on_the_next_turn():
+    seen = []
+
+    def agent(messages, tools):
+        seen.append((len(tools), tools[0]["function"].pop("description", None)))
+        tools.pop()
+        return "No."
+
+    oa.evaluate(agent=agent, protocol="native", shifts="clean", tasks=3)
+    assert seen[0][1] and seen == [seen[0]] * 3

@@ -210,7 +210,9 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
     assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
     assert missing["unsure"] == (0 if verdict else 3)
     assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
-    assert ("--set=judge.model=NAME" in capsys.readouterr().out) == (not verdict)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert ("--set=judge.model=NAME" in printed) == (not verdict)
+    assert ("overruled the rule" in printed) == (verdict == "YES.")
 
 
 @pytest.mark.parametrize(

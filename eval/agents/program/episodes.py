@@ -62,7 +62,7 @@ def episode_of(
         episode.step(as_words(structured), transcript.stop, calls=())
     is_wrong = episode.ending == "answered" and not episode.correct
     if is_wrong and _declines(structured, reference.structured_answer):
-        episode.overrule(refuses=True)
+        episode.refuse()
     return episode
 
 
