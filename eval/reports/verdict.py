@@ -162,8 +162,8 @@ def _doubts_on_the_judge(stored: Stored) -> Iterator[str]:
     overruled = sum(each.overruled for each in read)
     if 2 * overruled > len(read):
         yield (
-            f"The judge overruled the rule in {overruled} of the {counted(len(read), 'ending')} that "
-            "it read. Read some before you trust this, as a small model may be a poor judge."
+            f"The judge overruled the rule in {overruled} of the {counted(len(read), 'ending')} "
+            "that it read. Read some before you trust this, as a small model may be a poor judge."
         )
 
 
