@@ -72,25 +72,29 @@ def config_layer(config: str) -> Layer:
 
 
 def _as_written(layer: Layer) -> Layer:
-    """Completes a first-release run's `config.yaml`, which means none of PAFT's later settings."""
-    keys = flatten(layer).keys()
-    is_stored = keys >= {"format", "paft.alpha", "paft.operators", "optimizer.clip"}
-    if is_stored and "paft.version" not in keys:
-        return flatten({"paft": _FIRST_RELEASE}) | flatten(layer)
-    return layer
+    """Completes a run's `config.yaml`, which means none of the settings that came after it."""
+    is_stored = flatten(layer).keys() >= {
+        "format",
+        "paft.alpha",
+        "paft.operators",
+        "optimizer.clip",
+    }
+    return _lacking(layer) | flatten(layer) if is_stored else layer
+
+
+def _lacking(stored: Layer) -> dict[str, object]:
+    """What the settings were in effect that a run of an earlier release did not store."""
+    written = flatten(stored)
+    earlier = flatten({**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
+    if "paft.version" not in written:
+        earlier |= flatten({"paft": _FIRST_RELEASE})
+    return {key: value for key, value in earlier.items() if key not in written}
 
 
 def inherited(stored: Path) -> Layers:
     """The defaults that a run with this settings file began with, where today's differ."""
-    began = read_settings(stored)
-    written = flatten(read_layer(stored))
-    earlier = flatten({**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
-    defaults: dict[str, object] = {
-        key: value for key, value in earlier.items() if key not in written
-    }
-    if began.paft.version == 1:
-        defaults["paft"] = _FIRST_RELEASE
-    return [("", defaults)]
+    recipe = {"paft": _FIRST_RELEASE} if read_settings(stored).paft.version == 1 else {}
+    return [("", _lacking(read_layer(stored))), ("", recipe)]
 
 
 def asked_for(chosen: Layers) -> TrainSettings:
