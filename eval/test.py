@@ -119,7 +119,7 @@ def _notice(name: str, settings: TiersSettings) -> str:
 
 def _dry_run(runner: Runner, settings: TiersSettings) -> list[str]:
     """Runs the program against a stand-in for its model, which shows its questions and tools."""
-    log(f"{runner.name} runs once. No model is asked, so it is told to call no tool.")
+    log(f"{runner.name} runs once against a stand-in for its model, which calls no tool.")
     run = runner.run(unshifted, model=StandIn())
     runner.check_clean(run)
     transcripts = [each.transcript for each in run.relay.dialogues]

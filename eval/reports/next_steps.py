@@ -23,8 +23,9 @@ def next_step(shift: str, scores: Scores) -> NextStep:
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
     was_seen = any(each.seen_in_training for each in scores.conditions if each.shift == shift)
     if {*PAPER_OPERATORS, *OUR_OPERATORS}.isdisjoint(taught_by):
-        advice = "Our training data has no such change, so add examples of your own with --mix."
-    elif was_seen:
+        advice = "Our training data has no such change, so mix in a log of examples of your own."
+        return NextStep(advice, f"{_train_command(scores, False)} --mix=examples.jsonl:0.5")
+    if was_seen:
         advice = "Its training had such changes, but not enough; train on with more of them."
     else:
         advice = "Fine-tune it on examples with such changes, which the preset `paft` adds."

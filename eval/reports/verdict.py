@@ -181,13 +181,12 @@ def _exit_statuses(scores: Scores) -> Iterator[str]:
 def _did(score: PooledScore) -> str:
     sentences = []
     for kind, count in score.failures.most_common(1):
-        sentences.append(
-            f"In {count} of {counted(len(score.spoiled), 'failure')}, it {CLASSES[kind]}."
-        )
+        caused = counted(len(score.spoiled), "failure")
+        sentences.append(f"In {count} of the {caused} that this caused, it {CLASSES[kind]}.")
     failing = sorted((each for each in score.targets if each.spoiled), key=lambda each: -each.drop)
     tried = sum(bool(each.episodes) for each in score.targets)
     if tried > 1 and len(failing) == tried:
-        sentences.append(f"It fails for all {tried} tools.")
+        sentences.append(f"It fails for {'both' if tried == 2 else f'all {tried}'} tools.")
     elif failing:
         names = ", ".join(each.target or "" for each in failing[:3])
         more = f" and {len(failing) - 3} more" if failing[3:] else ""
@@ -216,7 +215,7 @@ def _example(outcome: Outcome, row: dict[str, Any]) -> Example:
 
 
 def _quoted(text: str) -> str:
-    line = " ".join(text[: 2 * _QUOTED].split())
+    line = " ".join(text[: 2 * _QUOTED].removeprefix("Observation:").split())
     return line if len(line) <= _QUOTED else f"{line[:_QUOTED]}..."
 
 

@@ -79,7 +79,7 @@ _WORDS = {
     "transient_error": Words(
         "A call times out once",
         "The first call times out or is rate-limited, and the next would work.",
-        "Tell it to repeat a reading call after a time-out, or retry inside the tool.",
+        "Tell it to repeat a call that only reads after a time-out or a rate limit.",
     ),
     "decoy_error": Words(
         "A tool is down, among lookalikes",
