@@ -56,7 +56,8 @@ class ProgramWorld(World):
         self._settings = settings
         self._tools: dict[str, tuple[Tool, ...]] = {}  # one copy of each distinct list
         tasks: list[_ProgramTask] = []
-        for task_id, conversation in conversations.items():
+        for task_id in sorted(conversations):  # the order in which they began may vary
+            conversation = conversations[task_id]
             opening = conversation.extra["opening"]
             own = replace(conversation, turns=conversation.turns[opening:])
             given = conversation.turns[:opening]
