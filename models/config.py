@@ -2,13 +2,25 @@
 
 import dataclasses
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from openagent_jax.errors import InputError
 
-_CLASSES = {"qwen2": "Qwen2", "qwen3": "Qwen3", "llama": "Llama"}
+_CLASSES = {"qwen2": "Qwen2", "qwen3": "Qwen3", "llama": "Llama", "mistral": "Mistral"}
+_MISTRALS_WINDOW = 4096  # where `config.json` names none
+
+
+@dataclasses.dataclass(frozen=True)
+class Llama3Scaling:
+    """How Llama 3.1 and later slow their slowest rotations down, to reach a longer context."""
+
+    factor: float
+    low_freq_factor: float
+    high_freq_factor: float
+    original_max_position_embeddings: int
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,6 +40,7 @@ class DecoderConfig:
     tie_word_embeddings: bool = False
     model_type: str = "qwen2"
     attention_bias: bool = False  # on all four projections; Qwen2 has its own three regardless
+    rope_scaling: Llama3Scaling | None = None
 
     @property
     def layer_parameters(self) -> int:
@@ -50,11 +63,13 @@ class DecoderConfig:
     def from_json(cls, raw: Mapping[str, Any]) -> "DecoderConfig":
         """Reads it, and refuses whatever would make our logits differ from the model's own."""
         rope = raw.get("rope_scaling") or raw.get("rope_parameters") or {}
+        rope_type = rope.get("rope_type", rope.get("type", "default"))
         for what, found, supported in (
             ("architecture", raw.get("model_type"), list(_CLASSES)),
-            ("RoPE scaling", rope.get("rope_type", rope.get("type", "default")), ["default"]),
+            ("RoPE scaling", rope_type, ["default", "llama3"]),
             ("activation", raw.get("hidden_act", "silu"), ["silu"]),
             ("use_sliding_window", raw.get("use_sliding_window", False), [False]),
+            ("sliding_window", _window(raw), [None]),
             ("mlp_bias", raw.get("mlp_bias", False), [False]),
             ("quantization", (raw.get("quantization_config") or {}).get("quant_method"), [None]),
         ):
@@ -63,9 +78,10 @@ class DecoderConfig:
                 raise InputError(f"{what} {found!r} is not supported, only {only}")
         names = {field.name for field in dataclasses.fields(cls)}
         given = {k: v for k, v in {**raw, **rope}.items() if k in names and v is not None}
-        if raw["model_type"] == "qwen2":
+        if raw["model_type"] in ("qwen2", "mistral"):
             given.pop("attention_bias", None)  # transformers ignores it there
         try:
+            given["rope_scaling"] = _llama3_scaling(rope) if rope_type == "llama3" else None
             given.setdefault("num_key_value_heads", given["num_attention_heads"])
             given.setdefault("head_dim", given["hidden_size"] // given["num_attention_heads"])
             return cls(**given)
@@ -73,12 +89,29 @@ class DecoderConfig:
             raise InputError(f"a size is missing: {error}") from error
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        raw = {
             "architectures": [f"{_CLASSES[self.model_type]}ForCausalLM"],
             "hidden_act": "silu",
             "dtype": "float32",
             **dataclasses.asdict(self),
         }
+        if scaling := raw.pop("rope_scaling"):
+            raw["rope_scaling"] = {"rope_type": "llama3", **scaling}
+        if self.model_type == "mistral":
+            raw["sliding_window"] = None
+        return raw
+
+
+def _llama3_scaling(rope: Mapping[str, Any]) -> Llama3Scaling:
+    return Llama3Scaling(*(rope[field.name] for field in dataclasses.fields(Llama3Scaling)))
+
+
+def _window(raw: Mapping[str, Any]) -> int | None:
+    """How far back Mistral attends, if that is less than its whole context."""
+    if raw.get("model_type") != "mistral":
+        return None
+    window = raw.get("sliding_window", _MISTRALS_WINDOW)
+    return window if window and window < raw.get("max_position_embeddings", math.inf) else None
 
 
 def read_config(folder: Path) -> DecoderConfig:

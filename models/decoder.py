@@ -1,4 +1,4 @@
-"""The decoder of Qwen2, Qwen3 and Llama.
+"""The decoder of Qwen2, Qwen3, Llama and Mistral.
 
 Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P prompt tokens, N all the
 new tokens of a group, M = G x N, D the model's width, V the vocabulary.

@@ -14,7 +14,8 @@ from flax import nnx
 from jax.ad_checkpoint import checkpoint_name
 from jax.sharding import Mesh
 
-from models.attention.dense import PRODUCTS, Kernel, rotate
+from models.attention.dense import PRODUCTS, Kernel
+from models.attention.rotary import rotate
 from models.config import DecoderConfig
 from models.parallel.mesh import sharding
 from models.products import product
@@ -103,7 +104,7 @@ class Attention(nnx.Module):
         if config.model_type == "qwen3":
             q = self.q_norm(q)
             k = self.k_norm(k)
-        q, k = (rotate(heads, positions_GN, config.rope_theta) for heads in (q, k))
+        q, k = (rotate(heads, positions_GN, config) for heads in (q, k))
         out, kept = mix(q, k.squeeze(3), v.squeeze(3))
         return self.o_proj(compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")), kept
 

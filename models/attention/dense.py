@@ -29,17 +29,6 @@ class KeyValues(NamedTuple):
     v_GKRSH: jax.Array
 
 
-def rotate(x_GNKQH: jax.Array, positions_GN: jax.Array, theta: float) -> jax.Array:
-    """Rotary position embedding, pairing the two halves of a head as Hugging Face does."""
-    size = x_GNKQH.shape[-1]
-    speed = 1.0 / theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
-    angle = positions_GN[:, :, None, None, None] * speed
-    cos = jnp.cos(angle)
-    sin = jnp.sin(angle)
-    a, b = jnp.split(x_GNKQH, 2, axis=-1)
-    return jnp.concatenate([a * cos - b * sin, b * cos + a * sin], -1).astype(x_GNKQH.dtype)
-
-
 def attend(
     q_GKRTQH: jax.Array, blocks: Sequence[KeyValues], masks_GRTS: Sequence[jax.Array]
 ) -> jax.Array:

@@ -1,5 +1,6 @@
 """Parity with transformers, and the folders that we take or refuse."""
 
+import copy
 import json
 import shutil
 
@@ -24,12 +25,22 @@ SIZES = {
     "num_attention_heads": 14,
     "num_key_value_heads": 2,
 }
-TOKENS = np.random.default_rng(0).integers(0, 200, 700)
+TOKENS = np.random.default_rng(0).integers(0, 200, 1000)
+# With these sizes, some of a head's pairs are kept, some slowed, and some blended.
+LLAMA3 = {
+    "rope_type": "llama3",
+    "factor": 32.0,
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 512,
+}
 
 
 def reference(kind, **options):
     torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(kind, **SIZES, rope_theta=1e6, **options)
+    config = transformers.AutoConfig.for_model(
+        kind, **SIZES, rope_theta=1e6, **copy.deepcopy(options)
+    )
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
     for name, weight in model.named_parameters():  # biases start at 0, where a lost one would hide
         torch.nn.init.normal_(weight, 1.0 if "norm" in name else 0.0, 0.15)
@@ -55,9 +66,11 @@ def our_logits(decoder):
         ("qwen3", {"head_dim": 16}),
         ("llama", {}),
         ("llama", {"attention_bias": True, "tie_word_embeddings": True}),
+        ("llama", {"rope_scaling": LLAMA3, "head_dim": 16}),
+        ("mistral", {"sliding_window": None, "head_dim": 16}),
     ],
 )
-def test_logits_match_transformers_at_700_tokens_in_and_out(
+def test_logits_match_transformers_at_1000_tokens_in_and_out(
     tmp_path, compute, monkeypatch, kind, options
 ):
     model = reference(kind, **options)
@@ -106,7 +119,8 @@ def test_rope_theta_is_read_from_either_place(tmp_path):
     [
         ({"model_type": "gpt2"}, "gpt2"),
         ({"rope_scaling": {"type": "yarn", "factor": 4}}, "yarn"),
-        ({"rope_parameters": {"rope_type": "llama3"}}, "llama3"),
+        ({"rope_parameters": {"rope_type": "llama3"}}, "factor"),
+        ({"model_type": "mistral", "max_position_embeddings": 32768}, "sliding_window 4096"),
         ({"use_sliding_window": True}, "use_sliding_window"),
         ({"quantization_config": {"quant_method": "awq"}}, "awq"),
         ({"hidden_size": None}, "hidden_size"),
