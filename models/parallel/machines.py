@@ -8,12 +8,13 @@ from typing import Any
 import jax
 import psutil
 
-from openagent_jax.errors import unknown
+from openagent_jax.errors import InputError, unknown
 
 GB = 10**9
 _GPU_GB = {"h100": 80, "h200": 141, "a100": 80}
 # Of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set.
 _GPU_SHARE = 0.75
+_AMPERE = 8.0  # the first compute capability with bfloat16, which the T4 and the V100 lack
 # GB a chip, and how many of the units in a slice's name make one chip.
 _TPUS = {"v4": (32, 2), "v5e": (16, 1), "v5p": (95, 2), "v6e": (32, 1)}
 
@@ -26,14 +27,23 @@ class Machine:
     accelerated: bool
     per_host: int  # devices, among which the weights of a rollout can be split
     cudnn: bool = False  # whether cuDNN has fused attention for it
+    bfloat16: bool = True  # whether it can compute in that
 
     def __str__(self) -> str:
         return f"{self.devices} x {self.kind}"
 
     def precision(self, asked: str) -> str:
-        if asked != "auto":
-            return asked
-        return "bfloat16" if self.accelerated else "float32"
+        if asked == "auto":
+            return "bfloat16" if self.accelerated and self.bfloat16 else "float32"
+        if asked == "bfloat16" and not self.bfloat16:
+            raise InputError(f"a {self.kind} has no bfloat16; leave precision at auto")
+        return asked
+
+
+def _nvidia_generation(device: Any) -> float | None:
+    """An NVIDIA card's compute capability. Older cards go by `Tesla`, so the name can't tell."""
+    capability = str(getattr(device, "compute_capability", ""))
+    return float(capability) if re.fullmatch(r"\d+\.\d+", capability) else None
 
 
 def present() -> Machine:
@@ -42,8 +52,16 @@ def present() -> Machine:
     accelerated = own[0].platform != "cpu"
     limit = (own[0].memory_stats() or {}).get("bytes_limit") if accelerated else None
     memory = limit or psutil.virtual_memory().total // len(own)
-    cudnn = "NVIDIA" in own[0].device_kind and float(own[0].compute_capability) >= 8
-    return Machine(own[0].device_kind, jax.device_count(), memory, accelerated, len(own), cudnn)
+    generation = _nvidia_generation(own[0])
+    return Machine(
+        kind=own[0].device_kind,
+        devices=jax.device_count(),
+        memory=memory,
+        accelerated=accelerated,
+        per_host=len(own),
+        cudnn=generation is not None and generation >= _AMPERE,
+        bfloat16=generation is None or generation >= _AMPERE,
+    )
 
 
 def free_memory(devices: Sequence[Any]) -> int | None:

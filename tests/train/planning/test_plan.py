@@ -99,3 +99,21 @@ def test_slots_follow_the_free_memory(monkeypatch, compute):
         monkeypatch.setattr(machines, "free_memory", lambda _, free=gigabytes * 10**9: free)
         assert groups_for(decoder, SamplerSettings()) == groups
     assert groups_for(decoder, SamplerSettings(groups=3)) == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "capability", "precision"),
+    [
+        ("Tesla T4", "7.5", "float32"),
+        ("NVIDIA L4", "8.9", "bfloat16"),
+        ("AMD", "gfx942", "bfloat16"),
+    ],
+)
+def test_auto_takes_a_precision_that_the_card_has(monkeypatch, kind, capability, precision):
+    card = SimpleNamespace(platform="gpu", device_kind=kind, compute_capability=capability)
+    card.memory_stats = lambda: {"bytes_limit": 10**10}
+    monkeypatch.setattr(machines.jax, "local_devices", lambda: [card])
+    assert machines.present().precision("auto") == precision
+    if precision == "float32":
+        with pytest.raises(InputError, match="Tesla T4 has no bfloat16"):
+            machines.present().precision("bfloat16")
