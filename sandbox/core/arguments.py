@@ -24,6 +24,16 @@ def read_object(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
     return None, start
 
 
+def read_objects(text: str) -> list[dict[str, Any]] | None:
+    """The objects of a text that is one JSON list of them."""
+    try:
+        value = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    is_list = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+    return value if is_list and is_shallow(value) else None
+
+
 def read_arguments(value: object) -> dict[str, Any] | None:
     """A call's arguments, which may be an object or one written out as a string."""
     if isinstance(value, str):
