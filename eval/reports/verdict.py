@@ -203,9 +203,12 @@ def _typical(score: PooledScore) -> Outcome | None:
     return min(same, key=lambda each: each.calls, default=None)
 
 
-def _example(outcome: Outcome, row: dict[str, Any]) -> Example:
+def _example(outcome: Outcome, row: dict[str, Any]) -> Example | None:
+    """There is none if the row's messages were cut down to save space."""
     messages = row["messages"]
     at = row.get("failure_turn") or len(messages) - 1
+    if not 0 < at < len(messages):
+        return None
     of_user = ((n, m["content"]) for n, m in enumerate(messages[: at + 1]) if m["role"] == "user")
     # With tags, a tool's reply comes as a message of the user's.
     question = max((n for n, text in of_user if not text.startswith("Observation:")), default=0)

@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -14,6 +15,8 @@ from eval.reports.words import words_for
 from eval.scoring.comparison import Stored
 from eval.scoring.pooling import sure_sign
 from sandbox.shifts.catalogue import SHIFTS
+
+PUBLISHED = Path(__file__).parents[3] / "docs/results"
 
 
 def flat(text):
@@ -193,3 +196,10 @@ def test_an_agents_words_cannot_steer_the_terminal():
 
     printed = str(oa.evaluate(agent=hostile, world=world_of(["get"] * 4), shifts="fatal_error"))
     assert ("[red]\\x1b[2J<script>" in printed, "\x1b" in printed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "stored", sorted(PUBLISHED.rglob("results.json")), ids=lambda p: p.parent.name
+)
+def test_the_results_in_our_docs_open(stored):
+    assert "With nothing changed, this agent" in flat(oa.load(stored.parent))
