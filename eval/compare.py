@@ -31,10 +31,9 @@ def _run(flags: FlagValues) -> None:
     legend = exports.legend(stored, flags.pooled)
     contrasts = contrast.contrasts(stored)
     if flags.out:
-        said = (words for each in contrasts for words in (each.headline, *each.sentences))
         forms = {
             "html": contrast.as_page(stored, contrasts, exports.left_out(stored)),
-            "md": exports.markdown(names, " ".join(said), rows, legend),
+            "md": exports.markdown(names, contrast.in_words(contrasts), rows, legend),
             "csv": exports.spreadsheet(names, rows),
             "tex": exports.latex(names, rows, legend),
         }

@@ -9,7 +9,7 @@ from absl.flags import FlagValues
 from eval.evaluation import RECORD
 from eval.reports import report
 from eval.reports.receipt import RECEIPT
-from eval.reports.verdict import render, verdict_on
+from eval.reports.verdict import render
 from eval.scoring.comparison import Stored, finished_folder
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
@@ -35,8 +35,8 @@ def _run(flags: FlagValues) -> None:
         )
     out = Folder.at(flags.out) if flags.out else folder
     with claim(out, report.REPORT if flags.out else RECORD):
-        report.write(stored, Run(folder.path.parent).metrics, out.path)
-    print(render(verdict_on(stored)), flush=True)
+        verdict = report.write(stored, Run(folder.path.parent).metrics, out.path)
+    print(render(verdict), flush=True)
     log(f"The report is {out}/{report.REPORT}")
 
 

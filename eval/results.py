@@ -153,6 +153,6 @@ class Comparison:
     def _repr_html_(self) -> str:
         key = (f"{letter}: {name}." for letter, name in exports.letters(self._names).items())
         legend = html.escape(" ".join([*key, self._legend]))
-        said = (words for each in self._contrasts for words in (each.headline, *each.sentences))
+        opening = html.escape(contrast.in_words(self._contrasts))
         grid = _html_table(exports.grid(self._names, self._rows))
-        return f"<p>{html.escape(' '.join(said))}</p>{grid}<p>{legend}</p>"
+        return f"<p>{opening}</p>{grid}<p>{legend}</p>"

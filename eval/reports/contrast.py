@@ -99,11 +99,16 @@ def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]], tests: int
     return Difference(shift, first, other, change, pairs, sure_sign(handled, count, tests))
 
 
+def in_words(found: Sequence[Contrast]) -> str:
+    """Which agent is better, where, and how surely, as one paragraph."""
+    return " ".join(words for each in found for words in (each.headline, *each.sentences))
+
+
 def render(found: Sequence[Contrast]) -> list[str]:
     """Lines for a terminal."""
     lines = []
     for contrast in found:
-        opening = " ".join([contrast.headline, *contrast.sentences])
+        opening = in_words([contrast])
         lines += ["", wrapped(opening), ""]
         heading = (
             f"{'handled rightly, % of affected':<36}{'A':>5}{contrast.letter:>5}{'episodes':>10}"

@@ -11,7 +11,7 @@ from eval.reports import for_ci, table
 from eval.reports.curves import training_charts
 from eval.reports.packs import Pack
 from eval.reports.pages import page
-from eval.reports.verdict import verdict_on
+from eval.reports.verdict import Verdict, verdict_on
 from eval.reports.words import words_for
 from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
@@ -54,8 +54,8 @@ def _packs(stored: Stored) -> Iterator[tuple[str, str]]:
         yield shift, pack.packed()
 
 
-def write(stored: Stored, metrics: Path | None, folder: Path) -> None:
-    """`metrics` is the log of the run that trained the agent, if that is known."""
+def write(stored: Stored, metrics: Path | None, folder: Path) -> Verdict:
+    """Gives the verdict that it wrote. `metrics` is the log of the agent's training, if known."""
     verdict = verdict_on(stored)
     groups: dict[str, list[Any]] = {}
     for score in verdict.scores[1:]:
@@ -83,3 +83,4 @@ def write(stored: Stored, metrics: Path | None, folder: Path) -> None:
     write_whole(folder / REPORT, html)
     write_whole(folder / for_ci.JUNIT, for_ci.junit(verdict, stored.scores))
     write_whole(folder / for_ci.SUMMARY, for_ci.summary(verdict, stored.scores))
+    return verdict
