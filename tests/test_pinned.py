@@ -15,7 +15,7 @@ from launch import train
 from sandbox import augment, data
 
 TESTS = Path(__file__).parent
-AGENTS = TESTS / "eval/agents.py"
+AGENTS = TESTS / "eval/scripted_agents.py"
 HELPDESK = TESTS.parent / "examples/helpdesk"
 OWN_WORLD = f"--world={HELPDESK}/world.yaml"
 OWN_AGENT = f"--agent={HELPDESK}/agent.py:act"

@@ -4,7 +4,7 @@ import pytest
 
 from eval import compare
 
-AGENTS = "--agent=tests/eval/agents.py"
+AGENTS = "--agent=tests/eval/scripted_agents.py"
 FLAGS = ("--shifts=tool_redirection,fatal_error", "--targets=T2", "--tasks=30")
 
 

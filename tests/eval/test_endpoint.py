@@ -44,7 +44,7 @@ def test_it_plays_as_the_same_agent_does_as_a_function_and_counts_tokens(serve, 
     flags = ("--shifts=tool_redirection", "--tasks=6")
     conditions, episodes = tiers(*serve(solving), *flags)
     assert "4 conditions x 6 tasks = 24 episodes" in capsys.readouterr().err
-    _, local = tiers("--agent=tests/eval/agents.py:demonstrator", *flags, out="local")
+    _, local = tiers("--agent=tests/eval/scripted_agents.py:demonstrator", *flags, out="local")
     assert [e["messages"] for e in episodes] == [e["messages"] for e in local]
     turns = sum(len(e["messages"]) // 2 for e in episodes[:6])
     assert (conditions["clean"]["accuracy"], conditions["clean"]["completion_tokens"]) == (

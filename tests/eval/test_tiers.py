@@ -5,7 +5,7 @@ import pytest
 
 from eval import tiers
 
-AGENTS = Path(__file__).with_name("agents.py")
+AGENTS = Path(__file__).with_name("scripted_agents.py")
 
 
 @pytest.fixture
@@ -135,7 +135,11 @@ def test_an_agent_that_reads_nothing_passes_the_plain_faults_and_fails_those_wit
 
 
 def test_affected_only_plays_fewer_episodes_for_the_same_affected_figures(tiers):
-    flags = ["--agent=tests/eval/agents.py:refuses_at_errors", "--tasks=3", "--shifts=tier2,tier4"]
+    flags = [
+        "--agent=tests/eval/scripted_agents.py:refuses_at_errors",
+        "--tasks=3",
+        "--shifts=tier2,tier4",
+    ]
     whole, _ = tiers(*flags)
     part, episodes = tiers(*flags, "--set=affected_only=true", out="part")
     assert all(row["affected"] or row["shift"] == "clean" for row in episodes)

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from eval import tiers
-from tests.eval import agents
+from tests.eval import scripted_agents
 from tests.launch.bucket.server import Bucket
 
 CLIENT, RUN = "tests.launch.bucket.client", "gs://bucket/run"
@@ -45,7 +45,11 @@ def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
 
 
 def test_two_hosts_merge_their_episodes(bucket, start, start_two, tmp_path):
-    flags = [f"--agent={agents.__file__}:demonstrator", "--shifts=fatal_error", "--tasks=9"]
+    flags = [
+        f"--agent={scripted_agents.__file__}:demonstrator",
+        "--shifts=fatal_error",
+        "--tasks=9",
+    ]
     for host in start_two(CLIENT, "tiers", *flags, f"--out={RUN}"):
         host.end()
     assert tiers.main([*flags, f"--out={tmp_path}"]) == 0

@@ -7,7 +7,7 @@ import pytest
 
 from openagent_jax.runs import Run
 
-AGENT = f"--agent={Path(__file__).parents[1]}/eval/agents.py:demonstrator"
+AGENT = f"--agent={Path(__file__).parents[1]}/eval/scripted_agents.py:demonstrator"
 
 
 def test_when_a_host_dies_in_training_the_leader_exits_with_an_error(flags, start_two, tmp_path):

@@ -13,7 +13,7 @@ from eval.scoring.scores import read_scores
 from sandbox import data
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
-AGENTS = "--agent=tests/eval/agents.py"
+AGENTS = "--agent=tests/eval/scripted_agents.py"
 FIRST_RELEASE = Path(__file__).parents[1] / "first_release"
 
 

@@ -148,7 +148,7 @@ def test_a_log_ten_times_as_long_is_not_70_times_as_large_and_nothing_is_lost(ti
 
 def test_an_agent_that_solves_nothing_survives_nothing(tiers, tmp_path, capsys):
     flags = ("--shifts=format_shift,missing_condition", "--tasks=20")
-    tiers("--agent=tests/eval/agents.py:always_refuses", *flags)
+    tiers("--agent=tests/eval/scripted_agents.py:always_refuses", *flags)
     suite = ElementTree.parse(tmp_path / "eval/junit.xml").find("testsuite")
     assert [case[0].tag for case in suite] == ["failure", "skipped", "skipped"]
     assert "too little for a change to break" in flat(capsys.readouterr().out)

@@ -193,7 +193,12 @@ def test_a_receipts_changes_come_from_the_scenarios_whatever_the_shift_is_called
 
 
 def test_the_command_in_a_receipt_repeats_the_evaluation(tiers, tmp_path):
-    tiers("--agent=tests/eval/agents.py:replays_blindly", "--shifts=tier2", "--tasks=3", "--seed=2")
+    tiers(
+        "--agent=tests/eval/scripted_agents.py:replays_blindly",
+        "--shifts=tier2",
+        "--tasks=3",
+        "--seed=2",
+    )
     receipt = json.loads((tmp_path / "eval/receipt.json").read_text())
     _, episodes = tiers(*shlex.split(receipt["command"])[2:], out="again")
     assert json.loads((tmp_path / "again/receipt.json").read_text()) == receipt

@@ -1,6 +1,6 @@
 import pytest
 
-AGENTS = "--agent=tests/eval/agents.py"
+AGENTS = "--agent=tests/eval/scripted_agents.py"
 FLAGS = ("--shifts=fatal_error", "--tasks=20")
 
 
