@@ -47,7 +47,10 @@ def _run(flags: FlagValues) -> None:
     if not flags.adapter:
         command = ["vllm", "serve", str(out)]
         if protocol_of(settings.training_world()).passes_tools:
-            command += ["--enable-auto-tool-choice", "--tool-call-parser", "hermes"]
+            from models.io.loading import load_chat
+
+            parser = load_chat(source).syntax.name
+            command += ["--enable-auto-tool-choice", "--tool-call-parser", parser]
         log(f"Serve it with: {shlex.join(command)}")
 
 

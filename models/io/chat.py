@@ -10,17 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from models.io import templates
+from models.io.call_syntax import HERMES, LLAMA
+from models.io.plain_text import Pieces, PlainEncoder
 from openagent_jax.agent import Tools
 from openagent_jax.errors import InputError
-from openagent_jax.messages import Message, as_written, weight_of
+from openagent_jax.messages import Message, as_written, calls_of, weight_of
 
 _SLOT = "\ue000"  # stands for a message's text while the template is probed
 _BREAK = "\ue001"  # keeps a control token in a tool's description from being one
-_Pieces = list[str | int]  # plain text, and ids of control tokens
+_CALL_ID = "\ue002" * 9  # stands for a call's id
+_MERGING = 2  # tokens at the end of a text, which what follows may change
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,19 @@ class Emphasis(NamedTuple):
 
     weight: float
     parts: Sequence[Sequence[str] | None]  # for each of the assistant's turns; None for no weight
+
+
+class _Prompt(NamedTuple):
+    ids: tuple[int, ...]
+    # Where it runs on into the question with no control token between: all that comes before that.
+    running_on: Pieces | None = None
+
+
+class _Treatment(NamedTuple):
+    """What a template does to the text of a message."""
+
+    trims: bool
+    quotes: bool  # as a JSON string
 
 
 class Chat:
@@ -61,42 +76,64 @@ class Chat:
             for at, token in added.items()
             if not token.special and re.fullmatch(r"<[^<>]+>", token.content)
         }
+        self.syntax = templates.syntax_of(self.tokenizer)
+        known = {token.content: at for at, token in added.items()}
         self._special = special
-        self._control = special | self._tags
-        self._plain, self._true_ids = self._without_control_tokens()
+        self._sayable = self._tags | {m: known[m] for m in self.syntax.marks if m in known}
+        self._control = special | self._sayable
+        self._ids = PlainEncoder(self.tokenizer, self._control).encode
+        self._treatments = functools.cache(self._treatment)
 
-        opening = self._probe(("system", "user"), True)
-        closing = self._probe(("system", "user", "assistant"), False)[-1]
-        _, self._before_question, self._after_question = opening
+        _, self._before_question, self._after_question = self._probe(("system", "user"), True)
+        _, before_turn, closing = self._probe(("user", "assistant"), False)
+        # Mistral's template puts a space before a turn, which the model writes itself.
+        self._lead = " " if before_turn[-1:] == [" "] != self._after_question[-1:] else ""
         self._closing = closing
         ends = [piece for piece in closing if isinstance(piece, int)]
         if not ends:
             raise InputError("the chat template ends the assistant's turn with no control token")
         self.end_of_turn = ends[0]
         self.end_ids = {self.end_of_turn, self.tokenizer.eos_token_id} - {None}
+        self.end_ids |= {known[end] for end in self.syntax.ends if end in known}
         # The shared part ends on a control token, across which no tokens can merge.
         self._shared = _through_last_control(self._before_question)
         self._prompts = functools.lru_cache(maxsize=256)(self._prompt)
 
     def prompt(self, system: str | None, tools: Tools = None) -> tuple[int, ...]:
         """The tokens that conversations share. Without `system`, the template may write its own."""
-        return self._prompts(system, json.dumps(tools, ensure_ascii=False) if tools else "")
+        return self._prompts(system, _dumped(tools)).ids
 
-    def _prompt(self, system: str | None, tools: str) -> tuple[int, ...]:
+    def _prompt(self, system: str | None, tools: str) -> _Prompt:
         for token in self._special:
             tools = tools.replace(token, token[0] + _BREAK + token[1:])
         options = {"tools": json.loads(tools.replace(_SLOT, ""))} if tools else {}
         roles = ("user",) if system is None else ("system", "user")
         *head, tail, _ = self._probe(roles, True, **options)
-        pieces = [*(head[0] if head else ()), *_split(system or "", self._tags)]
-        pieces += tail[: _through_last_control(tail)]
-        return tuple(
-            self._ids([p.replace(_BREAK, "") if isinstance(p, str) else p for p in pieces])
-        )
+        text = self._treated("system", system) if system else ""
+        pieces = [*(head[0] if head else ()), *_split(text, self._tags)]
+        shared = _through_last_control(tail)
+        if shared and tail[shared:] == self._before_question[self._shared :]:
+            return _Prompt(tuple(self._ids(_replaced(pieces + tail[:shared], _BREAK, ""))))
+        # Llama has its tools in the user's message, and Mistral its system prompt.
+        running_on = _replaced(pieces + tail, _BREAK, "")
+        return _Prompt(tuple(self._ids(running_on)[:-_MERGING]), running_on)
 
     def question(self, text: str) -> list[int]:
-        """The tokens from the end of the prompt to where the assistant first speaks."""
-        return self._ids([*self._before_question[self._shared :], text, *self._after_question])
+        """The tokens from a prompt that ends on a control token to where the assistant speaks."""
+        before = self._before_question[self._shared :]
+        return self._ids([*before, self._treated("user", text), *self._after_question])
+
+    def _opening(
+        self, system: str | None, tools: Tools, question: str
+    ) -> tuple[tuple[int, ...], list[int]]:
+        """The prompt, and the tokens from there to where the assistant first speaks."""
+        prompt = self._prompts(system, _dumped(tools))
+        if prompt.running_on is None:
+            return prompt.ids, self.question(question)
+        text = self._treated("user", question)
+        whole = self._ids([*prompt.running_on, text, *self._after_question])
+        shared = _common(prompt.ids, whole)
+        return prompt.ids[:shared], whole[shared:]
 
     def observation(self, text: str) -> list[int]:
         return self.heard([Message(role="user", content=text)])
@@ -104,15 +141,53 @@ class Chat:
     def heard(self, messages: Sequence[Message]) -> list[int]:
         """The tokens between two of the assistant's turns: the end of one, and the messages."""
         first, *frames = self._frames(tuple(message["role"] for message in messages))
-        pairs = zip(messages, frames, strict=True)
-        return self._ids([*first, *(p for m, frame in pairs for p in (m["content"], *frame))])
+        pieces = list(first)
+        for message, frame in zip(messages, frames, strict=True):
+            pieces += [self._treated(message["role"], message["content"]), *frame]
+        # Each reply's id stands before its text or after it, so they come in the replies' order.
+        ids = (
+            templates.short_id(m.get("tool_call_id") or "") for m in messages if m["role"] == "tool"
+        )
+        return self._ids([next(ids) if piece is _CALL_ID else piece for piece in pieces])
 
-    def _after_turn(self, roles: tuple[str, ...]) -> list[_Pieces]:
-        return self._probe(("system", "user", "assistant", *roles), True)[3:]
+    def _after_turn(self, roles: tuple[str, ...]) -> list[Pieces]:
+        frames = self._probe(("user", "assistant", *roles), True)[2:]
+        return [[part for piece in frame for part in _around_call_id(piece)] for frame in frames]
 
     def turn(self, text: str) -> list[int]:
         """What the assistant says, without its end of turn."""
-        return self._ids(_split(text, self._tags))
+        lead = "" if text.startswith(self.syntax.marks) else self._lead
+        return self._ids(_split(lead + text, self._sayable))
+
+    def _written(self, message: Message) -> str:
+        """The text of one of the assistant's turns, with its calls."""
+        calls = calls_of(message)
+        if not calls:
+            return self._treated("assistant", message["content"] or "")
+        if self.syntax is HERMES:
+            return as_written(message)
+        if self.syntax is LLAMA:  # its template takes one call, and drops the words
+            return "; ".join(templates.written_calls(self.tokenizer, "", [call]) for call in calls)
+        written = templates.written_calls(self.tokenizer, message["content"] or "", calls)
+        return written.removeprefix(self._lead)
+
+    def _treated(self, role: str, text: str) -> str:
+        treatment = self._treatments(role)
+        if treatment.trims:
+            text = text.strip()
+        return json.dumps(text, ensure_ascii=False)[1:-1] if treatment.quotes else text
+
+    def _treatment(self, role: str) -> _Treatment:
+        around = {
+            "user": ["user"],
+            "assistant": ["user", role],
+            "tool": ["user", "assistant", role],
+        }
+        roles = around.get(role, [role, "user"])
+        messages = _slots(roles)
+        messages[roles.index(role)]["content"] = f'{_SLOT}"{_BREAK}  '
+        text = templates.render(self.tokenizer, messages)
+        return _Treatment(trims=f"{_BREAK}  " not in text, quotes=f'{_SLOT}\\"{_BREAK}' in text)
 
     def without_end(self, ids: tuple[int, ...]) -> tuple[int, ...]:
         """What stays of a sampled turn. The next observation brings the template's own end."""
@@ -141,12 +216,11 @@ class Chat:
         rest = messages[1:] if has_system else messages
         turns = [at for at, message in enumerate(rest) if message["role"] == "assistant"]
         # Several messages before the first turn become one question, and none an empty one.
-        ids = self.question(
-            "\n\n".join(m["content"] for m in rest[: min(turns, default=len(rest))])
-        )
+        question = "\n\n".join(m["content"] for m in rest[: min(turns, default=len(rest))])
+        prompt, ids = self._opening(system, tools, question)
         trained = [0.0] * len(ids)
         for number, (at, end) in enumerate(itertools.pairwise([*turns, len(rest)])):
-            text = as_written(rest[at])
+            text = self._written(rest[at])
             said = self.turn(text)
             last = closed and end == len(rest)
             after = self._ids(self._closing) if last else self.heard(rest[at + 1 : end])
@@ -157,7 +231,7 @@ class Chat:
                     weights[token] *= emphasis.weight
             trained += weights + [0.0] * (len(said + after) - own)
             ids += said + after
-        return Example(self.prompt(system, tools), tuple(ids), tuple(trained))
+        return Example(prompt, tuple(ids), tuple(trained))
 
     def _deciding_tokens(self, text: str, ids: Sequence[int], parts: Sequence[str]) -> set[int]:
         """The positions, among a turn's ids, of its opening word and of the given parts."""
@@ -165,7 +239,7 @@ class Chat:
         positions: set[int] = set()
         for found in re.finditer(pattern, text):
             before = self.turn(text[: found.start()])
-            first = sum(1 for _ in itertools.takewhile(bool, map(operator.eq, before, ids)))
+            first = _common(before, ids)
             end = len(self.turn(text[: found.end()]))
             positions.update(range(first, min(end, len(ids))))
         return positions
@@ -178,50 +252,46 @@ class Chat:
         singles = [[at] for at in range(len(self.tokenizer))]
         return self.tokenizer.backend_tokenizer.decode_batch(singles, skip_special_tokens=False)
 
-    def _ids(self, pieces: _Pieces) -> list[int]:
-        ids: list[int] = []
-        text = ""
-        for piece in [*pieces, None]:
-            if isinstance(piece, str):
-                text += piece
-                continue
-            if text:
-                found = self._plain.encode(text, add_special_tokens=False).ids
-                ids += [self._true_ids.get(at, at) for at in found]
-            if piece is not None:
-                ids.append(piece)
-            text = ""
-        return ids
-
-    def _probe(
-        self, roles: Sequence[str], generation_prompt: bool, **options: Any
-    ) -> list[_Pieces]:
+    def _probe(self, roles: Sequence[str], generation_prompt: bool, **options: Any) -> list[Pieces]:
         """What the template writes before, between and after the texts of such messages."""
-        messages = [
-            {"role": role.replace("developer", "system"), "content": _SLOT} for role in roles
-        ]
         frames = templates.render(
-            self.tokenizer, messages, add_generation_prompt=generation_prompt, **options
+            self.tokenizer, _slots(roles), add_generation_prompt=generation_prompt, **options
         ).split(_SLOT)
         if len(frames) != len(roles) + 1:
             raise InputError("the chat template drops or repeats messages")
         return [_split(frame, self._control) for frame in frames]
 
-    def _without_control_tokens(self) -> tuple[Tokenizer, dict[int, int]]:
-        """A tokenizer that spells control tokens out, and the true ids of those it renumbers."""
-        spec = json.loads(self.tokenizer.backend_tokenizer.to_str())
-        kept = [token for token in spec["added_tokens"] if token["content"] not in self._control]
-        changes = {"added_tokens": kept, "truncation": None, "padding": None}
-        plain = Tokenizer.from_str(json.dumps(spec | changes))
-        new_ids = plain.get_vocab()
-        return plain, {new_ids[token["content"]]: token["id"] for token in kept}
+
+def _slots(roles: Sequence[str]) -> list[Message]:
+    messages = [Message(role=role.replace("developer", "system"), content=_SLOT) for role in roles]
+    return [m | {"tool_call_id": _CALL_ID} if m["role"] == "tool" else m for m in messages]
 
 
-def _through_last_control(pieces: _Pieces) -> int:
+def _around_call_id(piece: str | int) -> Pieces:
+    if isinstance(piece, int) or _CALL_ID not in piece:
+        return [piece]
+    before, _, after = piece.partition(_CALL_ID)
+    return [before, _CALL_ID, after]
+
+
+def _dumped(tools: Tools) -> str:
+    return json.dumps(tools, ensure_ascii=False) if tools else ""
+
+
+def _common(first: Sequence[int], second: Sequence[int]) -> int:
+    """The length of the start that both have."""
+    return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, first, second)))
+
+
+def _replaced(pieces: Pieces, old: str, new: str) -> Pieces:
+    return [piece.replace(old, new) if isinstance(piece, str) else piece for piece in pieces]
+
+
+def _through_last_control(pieces: Pieces) -> int:
     return max((at + 1 for at, piece in enumerate(pieces) if isinstance(piece, int)), default=0)
 
 
-def _split(text: str, tokens: dict[str, int]) -> _Pieces:
+def _split(text: str, tokens: dict[str, int]) -> Pieces:
     if not tokens:
         return [text]
     parts = re.split(f"({'|'.join(map(re.escape, sorted(tokens, key=len, reverse=True)))})", text)

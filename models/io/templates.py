@@ -1,17 +1,27 @@
-"""A model's chat template: putting another in its place, and whether it can call tools."""
+"""A model's chat template: putting another in its place, and how it calls tools."""
 
+import hashlib
 import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from models.io.call_syntax import HERMES, SYNTAXES, CallSyntax
 from openagent_jax.errors import InputError, missing_path
 from openagent_jax.folders import write_json, write_whole
 from openagent_jax.messages import ToolCall, as_written
 
 ADD_TOOLS = "add_tools"
 _PREAMBLE = Path(__file__).with_name("tools.jinja")
+# Llama 3.1's own default. Llama 3.2's template would write today's, and no run could be repeated.
+_DATE = "26 Jul 2024"
+# For probing a template.
+_QUESTION = {"role": "user", "content": "?"}
+_WORDS = "some_words"
+_CALL = ToolCall("called_tool", '{"a": "b"}', "call00000")
 
 
 def chosen(own: Any, setting: str) -> Any:
@@ -36,34 +46,71 @@ def store(template: str, folder: Path) -> None:
 
 def render(tokenizer: Any, messages: list[dict[str, Any]], **options: Any) -> str:
     try:
-        return tokenizer.apply_chat_template(messages, tokenize=False, **options)
+        return tokenizer.apply_chat_template(messages, tokenize=False, date_string=_DATE, **options)
     except (ValueError, TypeError, jinja2.TemplateError) as error:
         raise InputError(f"no usable chat template; use an instruct model ({error})") from error
+
+
+def short_id(call_id: str) -> str:
+    """A call's id as Mistral's templates need it: nine letters and digits."""
+    if re.fullmatch(r"[a-zA-Z0-9]{9}", call_id):
+        return call_id
+    return hashlib.sha256(call_id.encode(errors="replace")).hexdigest()[:9]
+
+
+def written_calls(tokenizer: Any, words: str, calls: Sequence[ToolCall]) -> str:
+    """What the template makes of a turn with calls, without the end of the turn."""
+
+    def turn(**fields: Any) -> str:
+        return render(tokenizer, [_QUESTION, {"role": "assistant", **fields}])
+
+    opening = render(tokenizer, [_QUESTION], add_generation_prompt=True)
+    closing = turn(content=_WORDS).rpartition(_WORDS)[2]
+    whole = turn(content=words, tool_calls=list(map(_for_template, calls)))
+    return whole.removeprefix(opening).removesuffix(closing)
+
+
+def _for_template(call: ToolCall) -> dict[str, Any]:
+    function = {"name": call.name, "arguments": json.loads(call.arguments)}
+    return {"id": short_id(call.id), "type": "function", "function": function}
+
+
+def syntax_of(tokenizer: Any) -> CallSyntax:
+    """The syntax that reads back what the template writes. Without one, it is Hermes's."""
+    try:
+        text = written_calls(tokenizer, "", [_CALL])
+    except InputError:
+        return HERMES
+    for syntax in SYNTAXES:
+        assert syntax.read is not None
+        _, calls = syntax.read(text)
+        if [(call.name, call.arguments) for call in calls] == [(_CALL.name, _CALL.arguments)]:
+            return syntax
+    return HERMES
 
 
 def require_tools(tokenizer: Any) -> None:
     """Refuses a template that drops tools, which it would do silently."""
     spec = {"name": "listed_tool", "description": "", "parameters": {"type": "object"}}
-    call = {"type": "function", "function": {"name": "called_tool", "arguments": {"a": "b"}}}
-    messages: list[dict[str, Any]] = [
-        {"role": "user", "content": "?"},
-        {"role": "assistant", "content": "", "tool_calls": [call]},
-        {"role": "tool", "content": "a_reply"},
-    ]
+    turn: dict[str, Any] = {
+        "role": "assistant",
+        "content": "",
+        "tool_calls": [_for_template(_CALL)],
+    }
+    reply = {"role": "tool", "content": "a_reply", "tool_call_id": _CALL.id}
     try:
-        text = render(tokenizer, messages, tools=[{"type": "function", "function": spec}])
+        tools = [{"type": "function", "function": spec}]
+        text = render(tokenizer, [_QUESTION, turn, reply], tools=tools)
     except InputError:
         text = ""
-    ours = as_written(
-        {"content": "", "tool_calls": [ToolCall("called_tool", {"a": "b"}).to_json()]}
-    )
     if "listed_tool" not in text or "a_reply" not in text:
         raise InputError(
             f"the model's chat template drops `tools`; give --set=chat_template={ADD_TOOLS} or "
             "the path of a template that has them, or use --protocol=tags"
         )
-    if ours not in text:
+    as_hermes = as_written({"content": "", "tool_calls": [{"function": _CALL._asdict()}]})
+    if syntax_of(tokenizer) is HERMES and as_hermes not in text:
         raise InputError(
-            "the chat template does not write calls as JSON in <tool_call> tags, the one native "
-            "form that we read; give --set=chat_template=FILE, or use --protocol=tags"
+            "the chat template writes calls neither as JSON in <tool_call> tags, nor as Llama 3 or "
+            "Mistral does; give --set=chat_template=FILE, or use --protocol=tags"
         )

@@ -53,6 +53,7 @@ class Sampler:
         )
         self._keys = keys
         self._most: dict[int, int] = {}  # tokens, after the prompt
+        self._with_tools: set[int] = set()
         self._read: dict[int, tuple[int, ...]] = {}
         self._config = decoder.config
         self._chat = chat
@@ -79,6 +80,8 @@ class Sampler:
             seed = self._keys.seeds[key] if self._keys else 0
             sequence = self._open[key] = engine.TokenSequence(start.prompt, seed=seed)
             read = start.ids
+            if tools is not None:
+                self._with_tools.add(key)
             # A recorded history is not the agent's doing, so it gets room of its own.
             recorded = any(message["role"] == "assistant" for message in messages)
             self._most[key] = self._settings.max_episode_tokens + (len(read) if recorded else 0)
@@ -120,6 +123,7 @@ class Sampler:
 
     def release(self, key: int) -> None:
         del self._most[key]
+        self._with_tools.discard(key)
         self.engine.close(self._open.pop(key))
 
     def _reply(self, key: int, turn: engine.Completion) -> None:
@@ -129,4 +133,7 @@ class Sampler:
         stop: Stop = "end" if turn.stopped else cut
         text = self._chat.text(said)
         read = self._read.pop(key)
-        self._ready.append(Reply(key, text, stop, turn.ids, turn.log_probs, read))
+        calls = None
+        if self._chat.syntax.read and key in self._with_tools and turn.stopped:
+            text, calls = self._chat.syntax.read(text)
+        self._ready.append(Reply(key, text, stop, turn.ids, turn.log_probs, read, calls))
