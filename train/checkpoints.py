@@ -21,7 +21,14 @@ class Saver(contextlib.AbstractContextManager["Saver"]):
     def __init__(self, run: Run, hosts: Hosts, step: int) -> None:
         self._run = run
         self._hosts = hosts
-        self._writer = ocp.AsyncCheckpointer(ocp.CompositeCheckpointHandler())
+        # XLA lets a process pin 64 GB of the host's memory, and the 7B's state is 91 GB.
+        unpinned = ocp.PyTreeCheckpointHandler(enable_pinned_host_transfer=False)
+        handlers = ocp.handlers.create_default_handler_registry(
+            weights=unpinned, optimizer=unpinned
+        )
+        self._writer = ocp.AsyncCheckpointer(
+            ocp.CompositeCheckpointHandler(handler_registry=handlers)
+        )
         self._step = step  # the last one saved, or being saved
 
     def save(self, step: int, state: State) -> None:
@@ -47,7 +54,7 @@ class Saver(contextlib.AbstractContextManager["Saver"]):
         self._writer.close()
 
     def _write(self, name: str, **items: Any) -> None:
-        saves = {item: ocp.args.StandardSave(tree) for item, tree in items.items()}
+        saves = {item: ocp.args.PyTreeSave(tree) for item, tree in items.items()}
         # What is overwritten can only be left from a save that was cut off.
         self._writer.save(self._run.checkpoints / name, ocp.args.Composite(**saves), force=True)
 
