@@ -112,6 +112,7 @@ def _train(
     hosts: Hosts,
 ) -> None:
     # Imported only now, so that a mistake in the command is reported at once.
+    from models.compile_cache import keep_compiled
     from models.parallel import machines
     from train import folder
     from train.data.mixing import mixed_in
@@ -120,6 +121,7 @@ def _train(
     from train.methods import warm_start
     from train.planning import advice, plan
 
+    keep_compiled()
     machine = machines.named(request.machine) if request.machine else machines.present()
     choice = None
     if source is None:

@@ -89,10 +89,12 @@ def model_subject(
 
     source = locate(name)  # a mistyped name is reported before the slow imports
 
+    from models.compile_cache import keep_compiled
     from models.io.loading import load, load_chat
     from models.sampling.sampler import Sampler
     from models.sampling.serving import rollout_compute
 
+    keep_compiled()
     compute = rollout_compute(source.config, settings)
 
     def start() -> Agent:
