@@ -11,7 +11,6 @@ import optax
 from flax import nnx
 
 from benchmarks.synthetic import random_decoder, random_group
-from models.attention.dense import Kernel
 from models.config import DecoderConfig
 from models.decoder import Decoder
 from models.io.chat import Chat, Example
@@ -71,7 +70,7 @@ def numbers(config: DecoderConfig) -> Figures:
     exact = Compute(make_mesh(devices=jax.local_devices()[:1]))
     decoder = random_decoder(config, exact, "float32")
     group = random_group(config, 4, 256, 128)
-    kernel: Kernel = "cudnn" if machines.present().cudnn else "xla"
+    kernel = machines.present().kernel("auto", "bfloat16")
     differentiate = nnx.jit(nnx.value_and_grad(sft_loss))
     with jax.default_matmul_precision("highest"):
         loss, gradients = differentiate(decoder, pack([[example] for example in group]))

@@ -5,19 +5,18 @@ new tokens of a group, M = G x N, D the model's width, V the vocabulary.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention.dense import ATTENTION, PRODUCTS, KeyValues, attend_causally, attend_packed
+from models.attention.dense import ATTENTION, PRODUCTS, KeyValues, attend_causally
+from models.attention.packed import packed_attention
 from models.attention.spans import Spans
-from models.attention.tiles import tiled
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
-from models.products import product
 
 
 class Decoder(nnx.Module):
@@ -37,28 +36,39 @@ class Decoder(nnx.Module):
     ) -> tuple[jax.Array, list[KeyValues]]:
         """A plain forward pass. Gives hidden states, and keys and values."""
         groups, rows, _ = tokens_GRT.shape
-        mixes = [functools.partial(attend_causally, rows)] * len(self.layers)
-        return self.through(tokens_GRT, positions_GRT.reshape(groups, -1), mixes)
+
+        def attend(_: None, *qkv: jax.Array) -> tuple[jax.Array, KeyValues]:
+            return attend_causally(rows, *qkv)
+
+        positions_GN = positions_GRT.reshape(groups, -1)
+        return self.through(tokens_GRT, positions_GN, attend, [None] * len(self.layers))
 
     def through(
-        self, tokens: jax.Array, positions_GN: jax.Array, mixes: Sequence[Mix]
+        self,
+        tokens: jax.Array,
+        positions_GN: jax.Array,
+        attend: Callable[..., tuple[jax.Array, Any]],
+        caches: Sequence[Any],
     ) -> tuple[jax.Array, list[Any]]:
-        """Runs each layer with its own attention. Gives hidden states, and what those kept."""
-        x_MD = self._embed(tokens)
+        """Runs each layer with `attend(its cache, q, k, v)`. Gives hidden states and caches."""
+        graph = nnx.graphdef(self.layers[0])
+
+        @jax.jit  # so that one layer is traced for all
+        def run(weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
+            mix = functools.partial(attend, cache)
+            return nnx.merge(graph, weights)(x_MD, positions_GN, mix, self.compute)
+
+        x_MD = self.embed(tokens)
         kept = []
-        for layer, mix in zip(self.layers, mixes, strict=True):
-            x_MD, new = layer(x_MD, positions_GN, mix, self.compute)
+        for layer, cache in zip(self.layers, caches, strict=True):
+            x_MD, new = run(nnx.to_pure_dict(nnx.state(layer)), cache, x_MD)
             kept.append(new)
         return self.norm(x_MD).reshape(*tokens.shape, -1), kept
 
     def packed(self, tokens_GN: jax.Array, spans_GN: Spans) -> jax.Array:
         """The hidden states of rows in which a prompt is computed once for all its episodes."""
-        mix = functools.partial(attend_packed, spans_GN, self.compute.kernel)
-        x_MD = self._looped(
-            self._embed(tokens_GN),
-            spans_GN.positions(),
-            tiled(spans_GN) if self.compute.one_cpu else mix,
-        )
+        mix = packed_attention(spans_GN, self.compute)
+        x_MD = self._looped(self.embed(tokens_GN), spans_GN.positions(), mix)
         return self.norm(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:
@@ -68,9 +78,9 @@ class Decoder(nnx.Module):
         return self.compute.lay(matrix.astype(self.compute.dtype), None, "vocab")
 
     def logits(self, hidden: jax.Array) -> jax.Array:
-        return product(hidden, self.head(), jnp.float32)
+        return self.compute.product(hidden, self.head(), jnp.float32)
 
-    def _embed(self, tokens: jax.Array) -> jax.Array:
+    def embed(self, tokens: jax.Array) -> jax.Array:
         # Each device looks all tokens up in its own columns, which spares gathering the table.
         tokens_M = self.compute.lay(tokens.reshape(-1), "replica")
         x_MD = self.compute.lay(self.embed_tokens.embedding[...][tokens_M], "replica", "embed")

@@ -18,7 +18,7 @@ from models.attention.dense import PRODUCTS, Kernel
 from models.attention.rotary import rotate
 from models.config import DecoderConfig
 from models.parallel.mesh import sharding
-from models.products import product
+from models.products import cpu_product
 from openagent_jax.settings import Remat
 
 CPU_LOGITS = 2**24  # 64 MB; a CPU is no faster with more
@@ -34,13 +34,26 @@ class Compute:
     mesh: Mesh | None = None
     dtype: str = "float32"
     remat: Remat = False  # whether training computes each layer again on the way back
-    kernel: Kernel = "xla"  # of attention in training, on all but a single CPU
+    kernel: Kernel = "xla"  # of attention in training and over a prompt
     logits: int = CPU_LOGITS  # the most that training holds at once for a row
+
+    @property
+    def platform(self) -> str:
+        """The kind of device that it is compiled for, which need not be present."""
+        return self.mesh.devices.flat[0].platform if self.mesh else jax.default_backend()
 
     @property
     def one_cpu(self) -> bool:
         """Whether it runs on one CPU, where loops whose lengths depend on the data are cheap."""
-        return self.mesh is not None and self.mesh.size == 1 and jax.default_backend() == "cpu"
+        return self.mesh is not None and self.mesh.size == 1 and self.platform == "cpu"
+
+    def product(self, x: jax.Array, weights: jax.Array, dtype: Any = None) -> jax.Array:
+        """`x @ weights`, computed in the type of `x`. The result has that type too, or `dtype`."""
+        weights = weights.astype(x.dtype)
+        dtype = dtype or x.dtype
+        if x.dtype == jnp.bfloat16 and self.platform == "cpu":
+            return cpu_product(x, weights).astype(dtype)
+        return jnp.matmul(x, weights, preferred_element_type=dtype)
 
     def lay(self, array: jax.Array, *axes: str | None) -> jax.Array:
         """Tells the compiler where an array with these logical axes belongs."""
@@ -58,8 +71,8 @@ class Linear(nnx.Module):
         self.bias = nnx.Param(jnp.zeros(outputs)) if bias else None
         self.lora_scale = 0.0
 
-    def __call__(self, x: jax.Array) -> jax.Array:
-        y = product(x, self.kernel[...])
+    def __call__(self, x: jax.Array, compute: Compute) -> jax.Array:
+        y = compute.product(x, self.kernel[...])
         if self.lora_scale:
             low = x @ self.lora_a[...].astype(x.dtype) * self.lora_scale
             y += low @ self.lora_b[...].astype(x.dtype)
@@ -97,7 +110,7 @@ class Attention(nnx.Module):
         config = self.config
         shape = (*positions_GN.shape, config.num_key_value_heads, -1, config.head_dim)
         q, k, v = (
-            compute.lay(projection(x_MD), "batch", "heads").reshape(shape)
+            compute.lay(projection(x_MD, compute), "batch", "heads").reshape(shape)
             for projection in (self.q_proj, self.k_proj, self.v_proj)
         )
         q, k, v = checkpoint_name((q, k, v), PRODUCTS)
@@ -106,7 +119,8 @@ class Attention(nnx.Module):
             k = self.k_norm(k)
         q, k = (rotate(heads, positions_GN, config) for heads in (q, k))
         out, kept = mix(q, k.squeeze(3), v.squeeze(3))
-        return self.o_proj(compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")), kept
+        out = compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")
+        return self.o_proj(out, compute), kept
 
 
 class Mlp(nnx.Module):
@@ -116,9 +130,10 @@ class Mlp(nnx.Module):
         self.down_proj = Linear(config.intermediate_size, config.hidden_size, rngs)
 
     def __call__(self, x_MD: jax.Array, compute: Compute) -> jax.Array:
-        gate, up = (compute.lay(p(x_MD), "batch", "mlp") for p in (self.gate_proj, self.up_proj))
+        gate = compute.lay(self.gate_proj(x_MD, compute), "batch", "mlp")
+        up = compute.lay(self.up_proj(x_MD, compute), "batch", "mlp")
         gate, up = checkpoint_name((gate, up), PRODUCTS)
-        return self.down_proj(jax.nn.silu(gate) * up)
+        return self.down_proj(jax.nn.silu(gate) * up, compute)
 
 
 class Layer(nnx.Module):

@@ -2,7 +2,7 @@
 
 XLA gives a product to those units only if both operands are bfloat16, the result is float32, and
 the left operand is not transposed. Automatic differentiation breaks each of these conditions, so
-the gradients are written out. Other devices get the plain product.
+the gradients are written out.
 
 Shapes: M tokens, I inputs, O outputs.
 """
@@ -13,15 +13,11 @@ import jax.numpy as jnp
 _LAST_AXES = (((1,), (1,)), ((), ()))  # of two matrices are summed over
 
 
-def product(x: jax.Array, weights_IO: jax.Array, dtype: jnp.dtype | None = None) -> jax.Array:
-    """`x @ weights`, computed in the type of `x`. The result has that type too, or `dtype`."""
-    weights_IO = weights_IO.astype(x.dtype)
-    dtype = dtype or x.dtype
-    if x.dtype != jnp.bfloat16 or jax.default_backend() != "cpu":
-        return jnp.matmul(x, weights_IO, preferred_element_type=dtype)
+def cpu_product(x: jax.Array, weights_IO: jax.Array) -> jax.Array:
+    """`x @ weights` as float32, for operands in bfloat16."""
     x_MI = x.reshape(-1, x.shape[-1])
     y_MO = _cpu_product(x_MI, weights_IO)
-    return y_MO.reshape(*x.shape[:-1], -1).astype(dtype)
+    return y_MO.reshape(*x.shape[:-1], -1)
 
 
 def widening(left: jax.Array, right: jax.Array) -> jax.Array:

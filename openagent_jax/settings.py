@@ -86,6 +86,7 @@ Headers = Annotated[dict[str, str], BeforeValidator(_as_object), PlainSerializer
 Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Auto = Literal["auto"]
+Attention = Literal["auto", "xla", "cudnn"]
 Precision = Literal["auto", "float32", "bfloat16"]
 Remat = bool | Literal["partial"]
 Operator = Annotated[str, AfterValidator(_operator)]
@@ -256,6 +257,7 @@ class EvalSettings(Section):
     seed: int = 0
     max_turns: PositiveInt = 15
     precision: Precision = "auto"
+    attention: Attention = "auto"
     mesh: MeshSettings = MeshSettings()
     sampler: SamplerSettings = SamplerSettings()
     judge: JudgeSettings = JudgeSettings()
@@ -294,7 +296,7 @@ class TrainSettings(WorldSettings):
     precision: Precision = "auto"
     micro_batch_size: PositiveInt | Auto = "auto"
     remat: bool | Literal["auto", "partial"] = "auto"
-    attention: Literal["auto", "xla", "cudnn"] = "auto"
+    attention: Attention = "auto"
     mesh: MeshSettings = MeshSettings()
     lora: LoraSettings = LoraSettings()
     optimizer: OptimizerSettings = OptimizerSettings()

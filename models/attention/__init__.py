@@ -1,1 +1,1 @@
-"""Attention: a dense form for accelerators, and sparse forms for a CPU."""
+"""Attention: a dense form, fused kernels for accelerators, and sparse forms for a CPU."""

@@ -14,7 +14,7 @@ from jax.ad_checkpoint import checkpoint_name
 
 from models.attention.spans import Spans
 
-Kernel = Literal["xla", "cudnn"]
+Kernel = Literal["xla", "cudnn", "triton", "splash"]
 # The names of results that training may keep for the way back.
 ATTENTION = "attention"
 PRODUCTS = "products"
@@ -76,22 +76,25 @@ def attend_causally(
 
 
 def attend_packed(
-    spans_GN: Spans, kernel: Kernel, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
-) -> tuple[jax.Array, None]:
-    """Attention over packed rows, for accelerators.
+    kernel: Literal["xla", "cudnn"],
+    spans_GN: Spans,
+    q_GNAH: jax.Array,
+    k_GNKH: jax.Array,
+    v_GNKH: jax.Array,
+) -> jax.Array:
+    """Attention over packed rows under a dense mask, with A query heads in all.
 
-    The kernel skips nothing under a mask, so it gets a stretch of queries at a time, with the keys
-    up to there.
+    These kernels skip nothing under a mask, so they get a stretch of queries at a time, with the
+    keys up to there.
     """
-    rows, length, _, _, size = q_GNKQH.shape
-    q_GNQH = q_GNKQH.reshape(rows, length, -1, size)
+    length = q_GNAH.shape[1]
     parts = []
     for start in range(0, length, STRETCH):
         end = min(start + STRETCH, length)
         own = Spans(*(edge[:, start:end] for edge in spans_GN))
         mask_GTS = own.sees(jnp.arange(start, end), jnp.arange(end))
-        given = (q_GNQH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
+        given = (q_GNAH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
         parts.append(
             jax.nn.dot_product_attention(*given, mask=mask_GTS[:, None], implementation=kernel)
         )
-    return checkpoint_name(jnp.concatenate(parts, 1).reshape(q_GNKQH.shape), ATTENTION), None
+    return checkpoint_name(jnp.concatenate(parts, 1), ATTENTION)

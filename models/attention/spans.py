@@ -21,6 +21,12 @@ class Spans(NamedTuple):
         at_N = jnp.arange(self.start.shape[-1])
         return at_N - self.start + self.prompt_end - self.prompt_start
 
+    def padded(self, spare: int) -> "Spans":
+        """With so many more tokens in each row, of which each sees only itself."""
+        start, prompt_start, prompt_end = (jnp.pad(edge, [(0, 0), (0, spare)]) for edge in self)
+        at_N = jnp.arange(start.shape[1])
+        return Spans(jnp.where(at_N < len(at_N) - spare, start, at_N), prompt_start, prompt_end)
+
     def sees(self, at_T: jax.Array, keys_S: jax.Array) -> jax.Array:
         """The mask as [..., T, S], given that these are the spans of the tokens `at_T`."""
         start, prompt_start, prompt_end = (edge[..., None] for edge in self)

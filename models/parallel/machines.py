@@ -1,5 +1,6 @@
 """What a run has to fit into: the devices that are here, or a machine that is only named."""
 
+import importlib.util
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 import jax
 import psutil
 
+from models.attention.dense import Kernel
 from openagent_jax.errors import InputError, unknown
 
 GB = 10**9
@@ -26,7 +28,7 @@ class Machine:
     memory: int  # the bytes of one device that JAX may use
     accelerated: bool
     per_host: int  # devices, among which the weights of a rollout can be split
-    cudnn: bool = False  # whether cuDNN has fused attention for it
+    ampere: bool = False  # whether it is an NVIDIA card from the A100 on
     bfloat16: bool = True  # whether it can compute in that
 
     def __str__(self) -> str:
@@ -38,6 +40,19 @@ class Machine:
         if asked == "bfloat16" and not self.bfloat16:
             raise InputError(f"a {self.kind} has no bfloat16; leave precision at auto")
         return asked
+
+    def kernel(self, asked: str, dtype: str) -> Kernel:
+        """The attention kernel that the setting `attention` comes to."""
+        is_fusable_gpu = self.ampere and dtype == "bfloat16"
+        if asked == "xla":
+            return "xla"
+        if asked == "cudnn" and not is_fusable_gpu:
+            raise InputError("attention=cudnn needs bfloat16 and an NVIDIA GPU from the A100 on")
+        if is_fusable_gpu:
+            # JAX 0.12 has no Triton. In 0.10, cuDNN computes a gradient for the mask.
+            has_triton = importlib.util.find_spec("jax.experimental.pallas.triton") is not None
+            return "triton" if asked == "auto" and has_triton else "cudnn"
+        return "splash" if self.kind.startswith("TPU") else "xla"
 
 
 def _nvidia_generation(device: Any) -> float | None:
@@ -59,7 +74,7 @@ def present() -> Machine:
         memory=memory,
         accelerated=accelerated,
         per_host=len(own),
-        cudnn=generation is not None and generation >= _AMPERE,
+        ampere=generation is not None and generation >= _AMPERE,
         bfloat16=generation is None or generation >= _AMPERE,
     )
 

@@ -5,13 +5,15 @@ Shapes: A shards, each with its own groups (G in all); the rest as in `stepping`
 
 import functools
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 
 from models.attention.dense import KeyValues, attend
-from models.attention.lanes import attend_lanes, make_lanes
+from models.attention.lanes import Lanes, attend_lanes, make_lanes
 from models.layers import Compute
+from models.parallel.mesh import sharding
 from models.sampling.stepping import Step
 
 Cache = list[KeyValues]
@@ -28,11 +30,11 @@ def cached_attention(
     step: Step,
     read: Read,
     compute: Compute,
-    prompts: KeyValues,
-    own: KeyValues,
+    caches: tuple[KeyValues, KeyValues],
     q_ATKQH: jax.Array,
     *new_ATKH: jax.Array,
 ) -> tuple[jax.Array, KeyValues]:
+    prompts, own = caches
     _, _, rows, capacity, _ = own.k_GKRSH.shape
     where_AT = (*jnp.divmod(step.slot_T, rows), jnp.where(step.real_T, step.at_T, capacity))
 
@@ -53,8 +55,17 @@ def cached_attention(
     return read(q_ATKQH, prompts, own), own
 
 
-def whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
-    """Every slot reads all of both caches, in products of fixed sizes, as accelerators like."""
+def reading(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
+    """How this step's queries read the caches, in every layer."""
+    if compute.kernel == "triton":
+        return _gpu_read(step, prompt_length_G, rows, compute)
+    if compute.one_cpu:
+        return _cpu_read(step, prompt_length_G, rows)
+    return _whole_read(step, prompt_length_G, rows)
+
+
+def _whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
+    """Every slot reads all of both caches, in products of fixed sizes, as TPUs like."""
     groups = len(prompt_length_G)
     width = step.offered_SW.shape[-1]
     at_GRW = jax.vmap(Step.by_slot)(step, step.at_T).reshape(groups, rows, width)
@@ -72,30 +83,83 @@ def whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
     return read
 
 
-def lane_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
-    """Each slot of a single shard reads only what it uses. The lanes serve all layers."""
-    step = jax.tree.map(lambda x: x[0], step)
+class _LaneSize(NamedTuple):
+    batch: int  # lanes
+    width: int  # tokens
+
+
+def _lanes(
+    step: Step, prompt_length_G: jax.Array, rows: int, prompt: _LaneSize, own: _LaneSize
+) -> tuple[Lanes, Lanes]:
+    """One shard's lanes through its prompts, and through its slots' own caches."""
     tokens = len(step.slot_T)
     group_T, row_T = jnp.divmod(step.slot_T, rows)
 
-    def shape(caches: int, size: int, width: int) -> tuple[int, int, int]:
-        return -(-min(tokens, caches + tokens // width) // size), size, width
+    def shape(caches: int, size: _LaneSize) -> tuple[int, int, int]:
+        most = min(tokens, caches + tokens // size.width)
+        return -(-most // size.batch), size.batch, size.width
 
-    own_lanes = make_lanes(
-        *(group_T, row_T, step.offset_T, (step.at_T + 1) * step.real_T),
-        shape(len(step.count_S), _LANES, _LANE),
+    in_group_T = (jnp.arange(tokens) - step.first_S[group_T * rows]) * step.real_T
+    prompt_seen_T = prompt_length_G[group_T] * step.real_T
+    own_seen_T = (step.at_T + 1) * step.real_T
+    prompt_shape = shape(len(prompt_length_G), prompt)
+    return (
+        make_lanes(group_T, 0 * row_T, in_group_T, prompt_seen_T, prompt_shape),
+        make_lanes(group_T, row_T, step.offset_T, own_seen_T, shape(len(step.count_S), own)),
     )
-    prompt_lanes = make_lanes(
-        *(group_T, 0 * row_T, (jnp.arange(tokens) - step.first_S[group_T * rows]) * step.real_T),
-        prompt_length_G[group_T] * step.real_T,
-        shape(len(prompt_length_G), 1, min(_PROMPT_LANE, tokens, _LANE * rows)),
-    )
+
+
+def _merged(
+    of_prompt: tuple[jax.Array, jax.Array], of_own: tuple[jax.Array, jax.Array], has_T: jax.Array
+) -> jax.Array:
+    """Attention to both caches, from that to each. `has_T` says which tokens have a prompt."""
+    first, log_first = of_prompt
+    second, log_second = of_own
+    share = jax.nn.sigmoid(log_first - log_second) * has_T[:, None, None, None]
+    return second + share * (first - second)
+
+
+def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
+    """Each slot of a single shard reads only what it uses."""
+    step = jax.tree.map(lambda x: x[0], step)
+    prompt_size = _LaneSize(1, min(_PROMPT_LANE, len(step.slot_T), _LANE * rows))
+    own_size = _LaneSize(_LANES, _LANE)
+    prompt_lanes, own_lanes = _lanes(step, prompt_length_G, rows, prompt_size, own_size)
+    has_prompt_T = prompt_length_G[step.slot_T // rows] > 0
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
-        first, log_first = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, prompts.k_GKRSH.shape[3])
-        second, log_second = attend_lanes(own_lanes, q_ATKQH[0], own, _PAGE)
-        has_prompt_T = prompt_length_G[group_T, None, None, None] > 0
-        share = jax.nn.sigmoid(log_first - log_second) * has_prompt_T
-        return (second + share * (first - second))[None].astype(q_ATKQH.dtype)
+        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, prompts.k_GKRSH.shape[3])
+        of_own = attend_lanes(own_lanes, q_ATKQH[0], own, _PAGE)
+        return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 
     return read
+
+
+def _gpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
+    """Each device reads what its own slots use, of its own heads."""
+    from models.attention import gpu_lanes  # Pallas takes a second to import
+
+    assert compute.mesh is not None
+    attend = functools.partial(gpu_lanes.attend_lanes, compute.platform == "cpu")
+    length_AG = prompt_length_G.reshape(len(step.slot_T), -1)
+    sizes = {"prompt": _LaneSize(1, 2 * _LANE), "own": _LaneSize(1, _LANE)}
+    lanes_A = jax.vmap(functools.partial(_lanes, rows=rows, **sizes))(step, length_AG)
+    has_prompt_AT = jnp.take_along_axis(length_AG, step.slot_T // rows, 1) > 0
+
+    def on_device(given: Any, q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
+        (prompt_lanes, own_lanes), has_prompt_T = jax.tree.map(lambda x: x[0], given)
+        of_prompt = attend(prompt_lanes, q_ATKQH[0], prompts)
+        of_own = attend(own_lanes, q_ATKQH[0], own)
+        return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
+
+    by_shard = sharding(compute.mesh, "batch").spec
+    by_head = sharding(compute.mesh, "batch", None, "heads").spec
+    of_cache = sharding(compute.mesh, *CACHE_AXES).spec
+    read = jax.shard_map(
+        on_device,
+        mesh=compute.mesh,
+        in_specs=(by_shard, by_head, of_cache, of_cache),
+        out_specs=by_head,
+        check_vma=False,  # kernels do not say how their results vary over devices
+    )
+    return functools.partial(read, (lanes_A, has_prompt_AT))

@@ -1,4 +1,4 @@
-"""The sampler's programs: reading a prompt, and the token loop.
+"""The sampler's programs: the token loop, and the upkeep of its caches.
 
 Shapes are named as in `caches`. P is the tokens of a prompt, and E those of recent turns.
 """
@@ -12,9 +12,11 @@ import jax.numpy as jnp
 from flax import nnx
 
 from models.sampling import stepping
-from models.sampling.caches import Cache, cached_attention, lane_read, whole_read
+from models.sampling.caches import Cache, cached_attention, reading
 from models.sampling.drafts import NO_TOKEN
 from models.sampling.stepping import Slots
+
+NO_LIMIT = 2**31 - 1
 
 
 class Context(NamedTuple):
@@ -33,12 +35,7 @@ class Until(NamedTuple):
 
     stopped: Any  # slots whose turn has ended
     unread: Any  # tokens left to read, at most; -1 for never
-
-
-@functools.partial(jax.jit, static_argnums=0)
-def read_prompt(graph: Any, weights: Any, tokens_P: jax.Array) -> Cache:
-    positions_P = jnp.arange(len(tokens_P))
-    return nnx.merge(graph, weights)(tokens_P[None, None], positions_P[None, None])[1]
+    steps: Any = NO_LIMIT
 
 
 @functools.partial(jax.jit, donate_argnums=0)
@@ -112,14 +109,12 @@ def decode(
         decoder = nnx.merge(graph, weights)
         compute = decoder.compute
         step = plan(slots, elsewhere.reshape(shards, size, -1))
-        read = (lane_read if compute.one_cpu else whole_read)(step, prompt_length_G, rows)
+        read = reading(step, prompt_length_G, rows, compute)
         hidden_ATD, cache = decoder.through(
             jax.vmap(stepping.Step.tokens)(step),
             jnp.take_along_axis(offset_AS, step.slot_T, 1) + step.at_T,
-            [
-                functools.partial(cached_attention, step, read, compute, *both)
-                for both in zip(context.prompts, cache, strict=True)
-            ],
+            functools.partial(cached_attention, step, read, compute),
+            list(zip(context.prompts, cache, strict=True)),
         )
         # An embedding may have more rows than the tokenizer has tokens.
         logits_ATV = decoder.logits(hidden_ATD)[..., : len(context.stop_table)]
@@ -136,6 +131,7 @@ def decode(
         going_AS = slots.budget_S > 0
         stopped = (slots_A.budget_S > 0).sum() - going_AS.sum()
         unread = ((slots.known_S - slots.cached_S - 1) * going_AS).sum()
-        return (count == 0) | (stopped < until.stopped) & (unread > until.unread)
+        goes_on = (stopped < until.stopped) & (unread > until.unread) & (count < until.steps)
+        return (count == 0) | goes_on
 
     return jax.lax.while_loop(unfinished, advance, (cache, slots_A, jnp.int32(0)))

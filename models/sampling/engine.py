@@ -7,7 +7,7 @@ slot and its cache until it is closed, so that only the tokens added to it are r
 import time
 from collections import deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -21,16 +21,16 @@ from models.parallel.mesh import sharding, shards
 from models.sampling import decoding
 from models.sampling.caches import CACHE_AXES, Cache
 from models.sampling.drafts import NO_TOKEN
+from models.sampling.prefill import Prefill
+from models.sampling.step_shapes import step_shape
 from models.sampling.stepping import Slots
 from models.sampling.stopping import DONE, START
 
 _RECENT = 1024  # tokens of finished turns, which drafts may copy
 _SMALLEST_CACHE = 512
-# The most tokens of one slot in a step: enough to read observations quickly, or just for drafts.
-_WIDE = 32
-_NARROW = 4
-_TOKENS_A_TURN = 3  # in a step, for each slot that decodes: its next token, and two drafts
-_TOKENS_A_READER = 8  # in a step, for each slot, while many observations are unread
+# The steps that run while the caller has finished turns, whose slots sit them out.
+_STEPS_AHEAD = 4
+_STEPS_AHEAD_ON_A_CPU = 1
 
 
 @dataclass(eq=False)
@@ -47,10 +47,12 @@ class Completion(NamedTuple):
     stopped: bool  # by the stop table, as opposed to its budget
 
 
-class _StepShape(NamedTuple):
-    tokens: int  # on a shard
-    width: int  # the most tokens of one slot
-    until_unread: int = -1  # the shape is chosen anew once only so many are unread; -1 for never
+class _Running(NamedTuple):
+    """A call of the token loop that may not have returned yet."""
+
+    slots_A: Slots
+    steps: Any
+    started: float
 
 
 class Engine:
@@ -70,6 +72,7 @@ class Engine:
         self._rows = rows
         self._graph, weights = nnx.split(decoder)
         self._weights = nnx.to_pure_dict(weights)
+        self._prefill = Prefill(decoder)
         self._stop_table = jax.device_put(stop_table, sharding(self._mesh))
         self._prompts: list[tuple[int, ...]] = [()] * (groups * shards(self._mesh))
         self.size = len(self._prompts) * rows
@@ -91,6 +94,9 @@ class Engine:
         self._seated: dict[int, TokenSequence] = {}
         self._waiting: dict[tuple[int, ...], deque[TokenSequence]] = {}
         self._wanted: dict[TokenSequence, int] = {}  # the budget of each turn that is not finished
+        self._resumed: list[TokenSequence] = []  # have a slot, and a turn that has not begun
+        self._decoding: set[int] = set()  # slots whose turn has begun
+        self._running: _Running | None = None
         self.steps = 0
         self.device_seconds = 0.0
 
@@ -100,7 +106,7 @@ class Engine:
         if sequence.slot is None:
             self._waiting.setdefault(sequence.prompt, deque()).append(sequence)
         else:
-            self._begin(sequence, sequence.slot)
+            self._resumed.append(sequence)
 
     def reserve(self, capacity: int) -> None:
         """Makes room for prompts of less than so many tokens. Each size is compiled anew."""
@@ -112,12 +118,22 @@ class Engine:
             del self._seated[sequence.slot]
 
     def advance(self) -> list[tuple[TokenSequence, Completion]]:
-        """Decodes until some turns are finished. Gives none only if none can be worked on."""
+        """Decodes until some turns are finished. Gives none only if none can be worked on.
+
+        The other slots go on for a few steps after it returns, while the caller runs the tools.
+        """
+        finished = self._wait()
+        for sequence in self._resumed:
+            assert sequence.slot is not None
+            self._begin(sequence, sequence.slot)
+        self._resumed.clear()
         self._seat_waiting()
-        going = np.flatnonzero(self._slots.budget_S)
-        while len(going) and self._slots.budget_S[going].all():
-            self._decode()
-        return [self._finish(slot) for slot in going.tolist() if not self._slots.budget_S[slot]]
+        while self._decoding and not finished:
+            self._start_decoding(decoding.NO_LIMIT)
+            finished = self._wait()
+        if self._decoding:
+            self._start_decoding(_STEPS_AHEAD_ON_A_CPU if self._compute.one_cpu else _STEPS_AHEAD)
+        return finished
 
     def _empty_cache(self, rows: int) -> Cache:
         config = self._config
@@ -158,7 +174,7 @@ class Engine:
         started = time.perf_counter()
         if prompt != self._last_read[0]:
             tokens_P = self._prompt_GP[group].clip(0)
-            self._last_read = (prompt, decoding.read_prompt(self._graph, self._weights, tokens_P))
+            self._last_read = (prompt, self._prefill(tokens_P))
         self._prompt_cache = decoding.set_prompt(self._prompt_cache, group, self._last_read[1])
         jax.block_until_ready(self._prompt_cache)
         self.device_seconds += time.perf_counter() - started
@@ -180,51 +196,46 @@ class Engine:
         slots.known_S[slot] = known
         slots.state_S[slot] = START
         slots.budget_S[slot] = budget
+        self._decoding.add(slot)
 
-    def _step_shape(self) -> _StepShape:
-        slots = self._slots
-        size = self.size // shards(self._mesh)
-        if not self._compute.one_cpu:
-            # Every slot pays for the width here, so wide steps are only for long observations.
-            unread = ((slots.known_S - slots.cached_S - 1) * (slots.budget_S > 0)).sum()
-            half_full = _WIDE * self.size // 2
-            if unread > half_full:
-                return _StepShape(_TOKENS_A_READER * size, _WIDE, until_unread=half_full // 2)
-            return _StepShape(_TOKENS_A_TURN * size, _NARROW)
-        if self._config.tiny:  # its tokens cost little, and each shape has to be compiled
-            is_nearly_done = 4 * len(self._seated) <= size and size >= _WIDE
-            return _StepShape(size if is_nearly_done else 4 * size, _WIDE)
-        # Below 32 tokens a product waits for its weights; above, each token costs its share.
-        wanted = _TOKENS_A_TURN * int(np.count_nonzero(slots.budget_S))
-        power_of_two = 1 << (wanted - 1).bit_length()
-        return _StepShape(max(_WIDE, power_of_two), _WIDE)
-
-    def _decode(self) -> None:
-        shape = self._step_shape()
+    def _start_decoding(self, steps: int) -> None:
+        """Starts at most so many steps. The slots must not change until `_wait` is called."""
+        count = shards(self._mesh)
+        slots_A = Slots(*(x.reshape(count, -1, *x.shape[1:]) for x in self._slots))
+        shape = step_shape(slots_A, len(self._seated), self._config, self._compute)
         # Stopping for every finished turn would keep the device waiting for the host.
         stopped = max(1, int(np.count_nonzero(self._slots.budget_S)) // 8)
         context = decoding.Context(
             self._prompt_cache, self._prompt_GP, self._recent_E, self._stop_table
         )
         if self._temperature:
-            seed_AS = self._seed_S.reshape(shards(self._mesh), -1)
+            seed_AS = self._seed_S.reshape(count, -1)
             context = context._replace(seed_AS=seed_AS, temperature=self._temperature)
-        by_shard = (x.reshape(shards(self._mesh), -1, *x.shape[1:]) for x in self._slots)
         started = time.perf_counter()
-        self._cache, *results = decoding.decode(
+        self._cache, slots_A, taken = decoding.decode(
             self._graph,
             shape.tokens,
             shape.width,
             self._weights,
             self._cache,
             context,
-            Slots(*by_shard),
-            decoding.Until(stopped, shape.until_unread),
+            slots_A,
+            decoding.Until(stopped, shape.until_unread, steps),
         )
-        slots_A, steps = jax.device_get(results)
+        self._running = _Running(slots_A, taken, started)
+
+    def _wait(self) -> list[tuple[TokenSequence, Completion]]:
+        """Waits for any steps that were started, and gives the turns that they finished."""
+        if self._running is None:
+            return []
+        slots_A, steps, started = jax.device_get(self._running)
+        self._running = None
         self.device_seconds += time.perf_counter() - started
         self.steps += int(steps)
         self._slots = Slots(*(np.concatenate(x) for x in slots_A))
+        done = sorted(slot for slot in self._decoding if not self._slots.budget_S[slot])
+        self._decoding.difference_update(done)
+        return list(map(self._finish, done))
 
     def _finish(self, slot: int) -> tuple[TokenSequence, Completion]:
         sequence = self._seated[slot]

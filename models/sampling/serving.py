@@ -20,7 +20,7 @@ from models.parallel.mesh import (
 from openagent_jax.settings import EvalSettings, MeshSettings, SamplerSettings
 
 _WEIGHTS_SHARE = 0.5  # of a device's memory; the rest is for the caches
-_CACHES_SHARE = 0.8  # of what is free once the weights are there
+_CACHES_SHARE = 0.8  # of what is free once the weights are there; the rest is for a step
 _USUAL_GROUPS = 2  # with more, a CPU decodes no faster
 _USUAL_PROMPT = 2048  # tokens
 _MOST_SLOTS = 512  # on a shard; every slot costs time in a step, in use or not
@@ -46,10 +46,10 @@ def rollout_shape(
 
 
 def _group_bytes(config: DecoderConfig, sampler: SamplerSettings, prompt: int, dtype: str) -> int:
-    """The caches of one group of slots. They count twice, to leave a step room."""
+    """The caches of one group of slots."""
     tokens = prompt + sampler.group_size * sampler.max_episode_tokens
     per_token = 2 * config.num_hidden_layers * config.num_key_value_heads * config.head_dim
-    return 2 * tokens * per_token * jnp.dtype(dtype).itemsize
+    return tokens * per_token * jnp.dtype(dtype).itemsize
 
 
 def groups_for(decoder: Decoder, sampler: SamplerSettings) -> int:
@@ -61,8 +61,13 @@ def groups_for(decoder: Decoder, sampler: SamplerSettings) -> int:
     free = machines.free_memory(mesh.local_devices)
     if free is None:
         return _USUAL_GROUPS
-    group = _group_bytes(decoder.config, sampler, _USUAL_PROMPT, decoder.compute.dtype)
-    fitting = int(_CACHES_SHARE * free * mesh.shape["tensor"] / group)
+    free *= mesh.shape["tensor"]
+    return groups_within(free, decoder.config, sampler, decoder.compute.dtype)
+
+
+def groups_within(free: int, config: DecoderConfig, sampler: SamplerSettings, dtype: str) -> int:
+    """How many groups of slots fit in so many bytes."""
+    fitting = int(_CACHES_SHARE * free / _group_bytes(config, sampler, _USUAL_PROMPT, dtype))
     return max(1, min(fitting, _MOST_SLOTS // sampler.group_size))
 
 
@@ -83,7 +88,8 @@ def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:
     machine = machines.present()
     dtype = machine.precision(settings.precision)
     shape = rollout_shape(config, machine, settings.mesh, dtype)
-    return Compute(make_mesh(shape, jax.local_devices()), dtype)
+    kernel = machine.kernel(settings.attention, dtype)
+    return Compute(make_mesh(shape, jax.local_devices()), dtype, kernel=kernel)
 
 
 def for_rollouts(weights: Any, compute: Compute) -> Any:

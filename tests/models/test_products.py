@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from models.products import product
+from models.layers import Compute
 
 
 def test_in_bfloat16_the_result_and_both_gradients_are_the_plain_products_within_rounding():
@@ -18,5 +18,6 @@ def test_in_bfloat16_the_result_and_both_gradients_are_the_plain_products_within
         given = jnp.asarray(x, dtype), jnp.asarray(weights, "float32")
         return multiply(*given), *jax.grad(total, (0, 1))(*given)
 
+    product = Compute().product
     for ours, plain in zip(found(product, "bfloat16"), found(jnp.matmul, "float32"), strict=True):
         np.testing.assert_allclose(ours.astype("float32"), plain, atol=0.02 * abs(plain).max())

@@ -1,12 +1,14 @@
 """The supervised loss. Shapes are named as in `train.data.packing`; C is a chunk of a row."""
 
+from collections.abc import Callable
+
 import jax
 import jax.numpy as jnp
 import optax
 
 from models.attention.dense import UNSEEN
 from models.decoder import Decoder
-from models.products import product
+from models.parallel.mesh import shards
 from train.data.packing import Batch
 
 
@@ -19,12 +21,12 @@ def token_losses(
     """
     tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch[:4])
     hidden_GND = decoder.packed(tokens_GN, spans_GN)
-    head_DV = decoder.head()
+    project = _projection(decoder, len(tokens_GN))
     wanted_GN = weights_GN != 0
     length = tokens_GN.shape[1]
 
     def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
-        logits = product(hidden, head_DV, jnp.float32) / temperature
+        logits = project(hidden) / temperature
         if vocabulary and vocabulary < logits.shape[-1]:
             logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
@@ -49,6 +51,21 @@ def token_losses(
     )
     found_GN = jax.lax.map(chunk_losses, chunks).swapaxes(0, 1).reshape(order_GN.shape)
     return _take(found_GN, jnp.argsort(order_GN, axis=1)) * wanted_GN
+
+
+def _projection(decoder: Decoder, rows: int) -> Callable[[jax.Array], jax.Array]:
+    """The function from hidden states to logits.
+
+    On a mesh each row has a copy of the head, which is the one on its device. The gradient of a
+    shared head would be summed over the devices for every chunk; that of the copies is summed once.
+    """
+    compute = decoder.compute
+    head_DV = decoder.head()
+    if compute.mesh is None or shards(compute.mesh) == 1:
+        return lambda hidden_GCD: compute.product(hidden_GCD, head_DV, jnp.float32)
+    heads_GDV = jnp.broadcast_to(head_DV, (rows, *head_DV.shape))
+    heads_GDV = compute.lay(heads_GDV, "batch", None, "vocab")
+    return lambda hidden_GCD: jnp.matmul(hidden_GCD, heads_GDV, preferred_element_type=jnp.float32)
 
 
 @jax.vmap

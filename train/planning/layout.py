@@ -1,6 +1,8 @@
 """How a step is spread over a machine: what the settings that say `auto` come to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import jax.numpy as jnp
 
@@ -9,7 +11,6 @@ from models.config import DecoderConfig
 from models.layers import CPU_LOGITS, Compute
 from models.parallel.machines import GB, Machine
 from models.parallel.mesh import Shape, checked_shape, make_mesh, sizes_that_divide
-from openagent_jax.errors import InputError
 from openagent_jax.settings import Remat, TrainSettings
 from train.data.packing import padded
 
@@ -42,8 +43,11 @@ class Layout:
         """The most tokens in a row, unless one conversation is longer."""
         return min(self.longest_row, padded(PROMPT_TOKENS + self.episodes * EPISODE_TOKENS))
 
-    def compute(self) -> Compute:
-        return Compute(make_mesh(self.shape), self.dtype, self.remat, self.kernel, self.logits)
+    def compute(self, devices: Sequence[Any] | None = None) -> Compute:
+        """On these devices, or else on all hosts'."""
+        return Compute(
+            make_mesh(self.shape, devices), self.dtype, self.remat, self.kernel, self.logits
+        )
 
 
 def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> list[Layout]:
@@ -53,12 +57,7 @@ def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) ->
     episodes = -(-settings.batch_size // (shape.data * shape.fsdp))
     if settings.micro_batch_size != "auto":
         episodes = min(episodes, settings.micro_batch_size)
-    kernel = settings.attention
-    fusable = machine.cudnn and dtype == "bfloat16"
-    if kernel == "auto":
-        kernel = "cudnn" if fusable and machine.devices == 1 else "xla"
-    elif kernel == "cudnn" and not fusable:
-        raise InputError("attention=cudnn needs bfloat16 and an NVIDIA GPU from the A100 on")
+    kernel = machine.kernel(settings.attention, dtype)
     remats: list[Remat] = [False, "partial", True] if settings.remat == "auto" else [settings.remat]
     layouts = [Layout(shape, dtype, episodes, remat, kernel) for remat in remats]
     if not machine.accelerated:

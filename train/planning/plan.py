@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -162,12 +163,12 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
     )
 
 
-def compile_step(plan: Plan) -> list[jax.stages.Compiled]:
-    """Compiles for the devices that are present, which must be as many as the plan's."""
+def compile_step(plan: Plan, devices: Sequence[Any] | None = None) -> list[jax.stages.Compiled]:
+    """Compiles for these devices or for those present, which must be as many as the plan's."""
     settings = plan.settings
     layout = plan.layout
     optimizer = make_optimizer(settings.optimizer, settings.steps)
-    decoder = shapes_only(plan.config, settings.lora, layout.compute())
+    decoder = shapes_only(plan.config, settings.lora, layout.compute(devices))
     method = method_of(settings).load()
     learner = Learner(decoder, optimizer, method.objective(settings))
     return learner.compile(method.empty_batch(layout))

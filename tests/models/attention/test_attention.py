@@ -1,6 +1,7 @@
 """The kernels of packed rows, beside one softmax under the whole mask."""
 
 import functools
+import json
 
 import jax
 import numpy as np
@@ -9,13 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jax._src.cudnn import fused_attention_stablehlo as cudnn
 
-from models.attention.dense import attend_packed
-from models.attention.tiles import tiled
+from models.attention import gpu
+from models.attention.packed import packed_attention
 from models.io.chat import Example
+from models.layers import Compute
+from models.parallel import machines
+from models.parallel.mesh import make_mesh
 from models.sampling import drafts
 from train.data.packing import pack
 
-WIDTH = 1152  # more than one stretch
+WIDTH = 1150  # more than one stretch, and no multiple of a block
 RNG = np.random.default_rng(0)
 Q, WEIGHTS = RNG.normal(size=(2, 2, WIDTH, 2, 2, 8)).astype(np.float32)
 K, V = RNG.normal(size=(2, 2, WIDTH, 2, 8)).astype(np.float32)
@@ -28,17 +32,23 @@ def whole(spans, q, k, v):
     return jax.numpy.einsum("gkqts,gskh->gtkqh", weights, v)
 
 
-KERNELS = {
-    "whole": whole,
-    "tiles": lambda spans, *qkv: tiled(spans)(*qkv)[0],
-    "xla": lambda spans, *qkv: attend_packed(spans, "xla", *qkv)[0],
-    "cudnn": lambda spans, *qkv: attend_packed(spans, "cudnn", *qkv)[0],
+RUNS = {
+    "xla": Compute(),
+    "tiles": Compute(make_mesh()),
+    **{name: Compute(make_mesh(), kernel=name) for name in ("cudnn", "triton", "splash")},
 }
+# On a CPU these are interpreted.
+PALLAS = {"splash", machines.named("h100").kernel("auto", "bfloat16")} - {"cudnn"}
 
 
 @functools.partial(jax.jit, static_argnums=0)
 def both_ways(name, spans, *qkv):
-    out, back = jax.vjp(functools.partial(KERNELS[name], spans), *qkv)
+    def attend(*qkv):
+        return (
+            whole(spans, *qkv) if name == "whole" else packed_attention(spans, RUNS[name])(*qkv)[0]
+        )
+
+    out, back = jax.vjp(attend, *qkv)
     return out, *back(WEIGHTS.astype(out.dtype))
 
 
@@ -50,17 +60,17 @@ def spans_of(rows):
 ROW = st.lists(st.tuples(st.sampled_from([0, 5, 340]), st.integers(1, 200)), max_size=4)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(ROW, ROW)
 def test_outputs_and_gradients_for_any_packing(first, second):
     spans = spans_of([first, [*second[:3], (340, 200)]])
     expected = both_ways("whole", spans, Q, K, V)
-    for name in ("tiles", "xla"):
+    for name in ("tiles", "xla", *PALLAS):
         for found, wanted in zip(both_ways(name, spans, Q, K, V), expected, strict=True):
             np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
-def test_the_fused_kernel_lowers_for_a_gpu_both_ways(monkeypatch):
+def test_cudnn_lowers_for_a_gpu_both_ways(monkeypatch):
     """cuDNN's own checks of shapes and types run; only its question for a card is answered here."""
     monkeypatch.setattr(cudnn, "check_cudnn_version", lambda: 91000)
     monkeypatch.setattr(cudnn, "check_compute_capability", lambda _: True)
@@ -69,6 +79,43 @@ def test_the_fused_kernel_lowers_for_a_gpu_both_ways(monkeypatch):
     traced = both_ways.trace("cudnn", spans_of([[(5, 9)], []]), *narrow)
     text = traced.lower(lowering_platforms=("cuda",)).as_text()
     assert text.count("custom_call @__cudnn$fmha") == 4  # two stretches, there and back
+
+
+@pytest.mark.parametrize(("kernel", "platform"), [("triton", "cuda"), ("splash", "tpu")])
+def test_pallas_lowers_for_its_hardware_both_ways(monkeypatch, kernel, platform):
+    if kernel not in PALLAS:
+        pytest.skip("this JAX has no Triton")
+    monkeypatch.setattr(Compute, "platform", platform)
+    spans = spans_of([[(5, 9)], []])
+    wide_heads = (np.tile(x, 16).astype("bfloat16") for x in (Q, K, V))
+
+    def total(*qkv):
+        return packed_attention(spans, RUNS[kernel])(*qkv)[0].sum()
+
+    traced = jax.jit(jax.grad(total, (0, 1, 2))).trace(*wide_heads)
+    text = traced.lower(lowering_platforms=(platform,)).as_text()
+    assert text.count("stablehlo.custom_call") >= 3  # the result, and the gradients in two parts
+
+
+def test_on_a_mesh_the_kernels_train_and_decode_as_the_plain_one_does(python):
+    done = python("-m", "tests.models.attention.on_a_mesh", *PALLAS, JAX_NUM_CPU_DEVICES="4")
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+    assert len(set(map(tuple, found["xla"]["tokens"]))) > 1
+    for name in PALLAS:
+        assert found[name]["loss"] == pytest.approx(found["xla"]["loss"], rel=1e-5)
+        assert found[name]["gradient_gap"] < 1e-4
+        assert found[name]["tokens"] == found["xla"]["tokens"]
+
+
+@settings(max_examples=20)
+@given(ROW)
+def test_the_gpus_kernel_visits_just_the_blocks_in_which_a_key_is_seen(row):
+    spans = spans_of([row]).padded(2)
+    at = np.arange(WIDTH + 2)
+    blocks = len(at) // gpu.BLOCK
+    seen = np.reshape(spans.sees(at, at), (1, blocks, gpu.BLOCK, blocks, gpu.BLOCK))
+    np.testing.assert_array_equal(gpu.visible_blocks(spans), seen.any((2, 4)))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from models.io.loading import load
 from models.io.source import locate
 from models.layers import Compute
 from models.sampling import decoding
+from models.sampling.engine import Engine, TokenSequence
 from models.sampling.sampler import Sampler
 from models.sampling.stopping import DONE, START, stop_table
 from openagent_jax.agent import TurnEnd
@@ -112,6 +113,30 @@ def test_whole_reads_as_on_an_accelerator_give_the_same_turns(model, monkeypatch
     decoding.decode.clear_cache()
     for script, replies in zip(scripts, found, strict=True):
         check_against_plain(*model, script, replies)
+
+
+def test_the_gpus_kernels_give_the_same_turns(model):
+    pytest.importorskip("jax.experimental.pallas.triton")
+    decoder, chat = model
+    on_gpu = nnx.clone(decoder)
+    on_gpu.compute = Compute(decoder.compute.mesh, kernel="triton")
+    settings = SamplerSettings(groups=2, group_size=3, max_turn_tokens=20)
+    scripts = [["s", "9" * 200, "z"], *(script[:3] for script in random_scripts(7))]
+    found = converse(Sampler(on_gpu, chat, SOON, settings), scripts)
+    for script, replies in zip(scripts, found, strict=True):
+        check_against_plain(*model, script, replies)
+
+
+def test_other_slots_decode_while_the_caller_has_a_finished_turn(model):
+    engine = Engine(model[0], np.full((600, 1), START, np.int16), groups=2, rows=3)
+    short, long = TokenSequence((1,), [2]), TokenSequence((1,), [3])
+    engine.ask(short, 1)
+    engine.ask(long, 60)
+    assert [sequence for sequence, _ in engine.advance()] == [short]
+    begun = jax.device_get(engine._running.slots_A.known_S)  # without another call of the engine
+    assert begun[0, long.slot] > engine._slots.known_S[long.slot]
+    ((sequence, turn),) = engine.advance()
+    assert (sequence, len(turn.ids), engine.advance()) == (long, 60, [])
 
 
 def test_conversations_are_decoded_once_for_as_long_as_they_are_the_same(model, monkeypatch):

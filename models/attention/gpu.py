@@ -1,0 +1,268 @@
+"""Flash attention over packed rows for NVIDIA cards, in Pallas. It skips masked blocks.
+
+A program takes one block of one head, and loops over a list of the blocks that it has to do with.
+So a prompt's keys are held once, and episodes that do not see each other cost nothing.
+
+Shapes: I blocks of queries and J of keys, each of T or S tokens; A query heads; the rest as in
+`dense`.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax.ad_checkpoint import checkpoint_name
+from jax.experimental import pallas as pl
+
+from models.attention.dense import ATTENTION, UNSEEN
+from models.attention.spans import Spans
+
+BLOCK = 64  # tokens. With heads of 128, the way back then fits a consumer card's shared memory
+_SMALLEST = 16  # side of a matrix that Triton multiplies
+
+
+class _Visits(NamedTuple):
+    """For each block, the blocks that it visits. Those past its count mean nothing."""
+
+    count: Any
+    order: Any
+
+
+class _Queries(NamedTuple):
+    """What the way back knows of each query."""
+
+    q: Any
+    d_out: Any
+    log_total: Any  # of its softmax's denominator
+    mean: Any  # of the gradients of its weights
+
+
+class Softmax(NamedTuple):
+    """Attention to the keys so far, before the division."""
+
+    top_T: jax.Array
+    total_T: jax.Array
+    out_TH: jax.Array
+
+    @classmethod
+    def empty(cls, q_TH: jax.Array) -> "Softmax":
+        """The first key that is seen fades this total out. Until then it spares a division by 0."""
+        ones_T = jnp.ones(len(q_TH))
+        return cls(UNSEEN * ones_T, ones_T, jnp.zeros(q_TH.shape))
+
+    def add(self, scores_TS: jax.Array, v_SH: jax.Array) -> "Softmax":
+        top_T = jnp.maximum(self.top_T, scores_TS.max(1))
+        weights_TS = jnp.exp(scores_TS - top_T[:, None])
+        fade_T = jnp.exp(self.top_T - top_T)
+        total_T = fade_T * self.total_T + weights_TS.sum(1)
+        return Softmax(top_T, total_T, fade_T[:, None] * self.out_TH + product(weights_TS, v_SH))
+
+    def write(self, out: Any, log_total: Any) -> None:
+        out[...] = (self.out_TH / self.total_T[:, None]).astype(out.dtype)
+        log_total[...] = self.top_T + jnp.log(self.total_T)
+
+
+def triton_size(size: int) -> int:
+    """The next size that Triton takes for the side of a matrix."""
+    return max(_SMALLEST, pl.next_power_of_2(size))
+
+
+def visible_blocks(spans_GN: Spans) -> jax.Array:
+    """Whether any query of a block sees any key of another, as [G, I, J]."""
+    rows, length = spans_GN.start.shape
+    start, prompt_start, prompt_end = (edge[..., None] for edge in spans_GN)
+    at_N1 = jnp.arange(length)[:, None]
+    first_J = jnp.arange(0, length, BLOCK)
+    end_J = first_J + BLOCK
+    own_GNJ = (start < end_J) & (first_J <= at_N1)
+    prompt_GNJ = (prompt_start < end_J) & (first_J < prompt_end) & (prompt_start < prompt_end)
+    return (own_GNJ | prompt_GNJ).reshape(rows, -1, BLOCK, len(first_J)).any(2)
+
+
+def _visits(visible: jax.Array) -> _Visits:
+    order = jnp.argsort(~visible, axis=-1)
+    return _Visits(visible.sum(-1, keepdims=True), order)
+
+
+def _block(refs: Any, number: jax.Array) -> Any:
+    """Loads one block of each of these whole rows."""
+    return jax.tree.map(lambda ref: ref[pl.ds(number * BLOCK, BLOCK)], refs)
+
+
+def product(left: jax.Array, right: jax.Array) -> jax.Array:
+    return jnp.dot(left.astype(right.dtype), right, preferred_element_type=jnp.float32)
+
+
+def _scores(
+    scale: float, spans: Spans, q_TH: jax.Array, k_SH: jax.Array, i: jax.Array, j: jax.Array
+) -> jax.Array:
+    within = jnp.arange(BLOCK)
+    seen_TS = _block(spans, i).sees(i * BLOCK + within, j * BLOCK + within)
+    return jnp.where(seen_TS, product(q_TH, k_SH.T) * scale, UNSEEN)
+
+
+def _forward_kernel(
+    scale: float, visits: _Visits, spans: Spans, q: Any, keys_values: Any, out: Any, log_total: Any
+) -> None:
+    i = pl.program_id(0)
+    q_TH = _block(q, i)
+
+    def visit(number: jax.Array, so_far: Softmax) -> Softmax:
+        j = visits.order[number]
+        k_SH, v_SH = _block(keys_values, j)
+        return so_far.add(_scores(scale, spans, q_TH, k_SH, i, j), v_SH)
+
+    found = jax.lax.fori_loop(0, visits.count[0], visit, Softmax.empty(q_TH))
+    found.write(out, log_total)
+
+
+def _weights_and_gradient(
+    scale: float, scores_TS: jax.Array, queries: _Queries, v_SH: jax.Array
+) -> tuple[jax.Array, jax.Array]:
+    """The softmax's weights, and the gradient of the products of queries and keys."""
+    weights_TS = jnp.exp(scores_TS - queries.log_total[:, None])
+    d_weights_TS = product(queries.d_out, v_SH.T)
+    return weights_TS, weights_TS * (d_weights_TS - queries.mean[:, None]) * scale
+
+
+def _queries_kernel(
+    scale: float, visits: _Visits, spans: Spans, rows: _Queries, keys_values: Any, d_q: Any
+) -> None:
+    i = pl.program_id(0)
+    queries = _block(rows, i)
+
+    def visit(number: jax.Array, d_q_TH: jax.Array) -> jax.Array:
+        j = visits.order[number]
+        k_SH, v_SH = _block(keys_values, j)
+        scores_TS = _scores(scale, spans, queries.q, k_SH, i, j)
+        _, d_scores_TS = _weights_and_gradient(scale, scores_TS, queries, v_SH)
+        return d_q_TH + product(d_scores_TS, k_SH)
+
+    d_q_TH = jax.lax.fori_loop(0, visits.count[0], visit, jnp.zeros(d_q.shape))
+    d_q[...] = d_q_TH.astype(d_q.dtype)
+
+
+def _keys_kernel(
+    scale: float,
+    visits: _Visits,
+    spans: Spans,
+    rows: _Queries,
+    keys_values: Any,
+    d_k: Any,
+    d_v: Any,
+) -> None:
+    j = pl.program_id(0)
+    k_SH, v_SH = _block(keys_values, j)
+
+    def visit(number: jax.Array, sums: tuple[jax.Array, ...]) -> tuple[jax.Array, ...]:
+        d_k_SH, d_v_SH = sums
+        i = visits.order[number]
+        queries = _block(rows, i)
+        scores_TS = _scores(scale, spans, queries.q, k_SH, i, j)
+        weights_TS, d_scores_TS = _weights_and_gradient(scale, scores_TS, queries, v_SH)
+        d_k_SH += product(d_scores_TS.astype(k_SH.dtype).T, queries.q)
+        d_v_SH += product(weights_TS.astype(k_SH.dtype).T, queries.d_out)
+        return d_k_SH, d_v_SH
+
+    zeros_SH = jnp.zeros(d_k.shape)
+    d_k[...], d_v[...] = jax.lax.fori_loop(0, visits.count[0], visit, (zeros_SH, zeros_SH))
+
+
+def _launch(
+    kernel: Callable[..., None],
+    scale: float,
+    interpret: bool,
+    given: tuple[_Visits, Spans, Any, tuple[jax.Array, jax.Array]],
+    results: list[jax.ShapeDtypeStruct],
+) -> list[jax.Array]:
+    """Runs a program for each block, query head and row. It writes that block of each result."""
+    from jax.experimental.pallas import triton  # JAX 0.12 has none
+
+    visits, _, queries, keys_values = given
+    rows, length, heads, _ = results[0].shape
+
+    def whole_row(x: jax.Array) -> pl.BlockSpec:
+        shared_by = heads // x.shape[2]
+        rest = x.shape[3:]
+        return pl.BlockSpec(
+            (None, length, None, *rest),
+            lambda block, head, row: (row, 0, jax.lax.div(head, shared_by), *(0 for _ in rest)),
+        )
+
+    def own_block(x: jax.ShapeDtypeStruct) -> pl.BlockSpec:
+        rest = x.shape[3:]
+        return pl.BlockSpec(
+            (None, BLOCK, None, *rest),
+            lambda block, head, row: (row, block, head, *(0 for _ in rest)),
+        )
+
+    def own_list(x: jax.Array) -> pl.BlockSpec:
+        return pl.BlockSpec((None, None, x.shape[2]), lambda block, head, row: (row, block, 0))
+
+    edges = pl.BlockSpec((None, length), lambda block, head, row: (row, 0))
+    return pl.pallas_call(
+        functools.partial(kernel, scale),
+        out_shape=results,
+        grid=(length // BLOCK, heads, rows),
+        in_specs=[
+            jax.tree.map(own_list, visits),
+            Spans(edges, edges, edges),
+            *jax.tree.map(whole_row, (queries, keys_values)),
+        ],
+        out_specs=list(map(own_block, results)),
+        compiler_params=triton.CompilerParams(num_warps=4, num_stages=2),
+        interpret=interpret,
+        name=f"packed_attention{kernel.__name__}",
+    )(*given)
+
+
+def _forward(
+    scale: float, interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, keys_values: Any
+) -> tuple[jax.Array, Any]:
+    given = (_visits(visible_blocks(spans_GN)), spans_GN, q_GNAH, keys_values)
+    results = [
+        jax.ShapeDtypeStruct(q_GNAH.shape, q_GNAH.dtype),
+        jax.ShapeDtypeStruct(q_GNAH.shape[:3], jnp.float32),
+    ]
+    found = _launch(_forward_kernel, scale, interpret, given, results)
+    out_GNAH, log_total_GNA = checkpoint_name(found, ATTENTION)
+    return out_GNAH, (spans_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA)
+
+
+def _backward(scale: float, interpret: bool, kept: Any, d_out_GNAH: jax.Array) -> Any:
+    spans_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA = kept
+    mean_GNA = (d_out_GNAH.astype(jnp.float32) * out_GNAH).sum(-1)
+    given = (spans_GN, _Queries(q_GNAH, d_out_GNAH, log_total_GNA, mean_GNA), keys_values)
+    visible_GIJ = visible_blocks(spans_GN)
+    narrow = jax.ShapeDtypeStruct(q_GNAH.shape, q_GNAH.dtype)
+    wide = jax.ShapeDtypeStruct(q_GNAH.shape, jnp.float32)
+    (d_q,) = _launch(_queries_kernel, scale, interpret, (_visits(visible_GIJ), *given), [narrow])
+    # Each query head has its own sums, so that a prompt's blocks, which all see, are spread out.
+    by_keys = (_visits(visible_GIJ.mT), *given)
+    by_head = _launch(_keys_kernel, scale, interpret, by_keys, [wide, wide])
+    rows, length, heads, size = keys_values[0].shape
+    summed = (x.reshape(rows, length, heads, -1, size).sum(3) for x in by_head)
+    return None, d_q, tuple(x.astype(q_GNAH.dtype) for x in summed)
+
+
+@functools.partial(jax.custom_vjp, nondiff_argnums=(0, 1))
+def _attend(
+    scale: float, interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, keys_values: Any
+) -> jax.Array:
+    return _forward(scale, interpret, spans_GN, q_GNAH, keys_values)[0]
+
+
+_attend.defvjp(_forward, _backward)
+
+
+def attend(
+    interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
+) -> jax.Array:
+    """N must be a multiple of `BLOCK`. With `interpret` it runs on any device, slowly."""
+    size = q_GNAH.shape[-1]
+    spare = triton_size(size) - size
+    edges = [(0, 0), (0, 0), (0, 0), (0, spare)]
+    q, k, v = (jnp.pad(x, edges) for x in (q_GNAH, k_GNKH, v_GNKH))
+    return _attend(size**-0.5, interpret, spans_GN, q, (k, v))[..., :size]

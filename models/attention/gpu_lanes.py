@@ -1,0 +1,82 @@
+"""Attention to caches on an NVIDIA card, in Pallas: a program reads what one lane sees of one head.
+
+So a step costs what its slots hold, and an idle slot costs nothing. Shapes: L lanes; the rest as in
+`lanes`.
+"""
+
+import functools
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax.experimental import pallas as pl
+
+from models.attention.dense import UNSEEN, KeyValues
+from models.attention.gpu import BLOCK, Softmax, product, triton_size
+from models.attention.lanes import Lanes
+
+
+def _kernel(
+    scale: float, group: Any, row: Any, seen: Any, q: Any, cache: Any, out: Any, log_total: Any
+) -> None:
+    lane = pl.program_id(0)
+    head = pl.program_id(1)
+    q_UH = q[...]
+    seen_U = seen[...]
+    where = (group[lane], head, row[lane])
+
+    def visit(page: jax.Array, so_far: Softmax) -> Softmax:
+        k_SH, v_SH = (held[*where, pl.ds(page * BLOCK, BLOCK)] for held in cache)
+        at_S = page * BLOCK + jnp.arange(BLOCK)
+        scores_US = jnp.where(at_S < seen_U[:, None], product(q_UH, k_SH.T) * scale, UNSEEN)
+        return so_far.add(scores_US, v_SH)
+
+    pages = pl.cdiv(seen_U.max(), BLOCK)
+    found = jax.lax.fori_loop(0, pages, visit, Softmax.empty(q_UH))
+    found.write(out, log_total)
+
+
+def attend_lanes(
+    interpret: bool, lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues
+) -> tuple[jax.Array, jax.Array]:
+    """As `lanes.attend_lanes`. `BLOCK` must divide the cache's capacity."""
+    from jax.experimental.pallas import triton  # JAX 0.12 has none
+
+    _, heads, shared_by, size = q_TKQH.shape
+    width = lanes.token_IBW.shape[-1]
+    token_LW = lanes.token_IBW.reshape(-1, width)
+    count = len(token_LW)
+    used = width * shared_by
+    queries = triton_size(used)
+    # Only a head of an unusual size is padded, which copies its cache.
+    spare = (0, triton_size(size) - size)
+    q_LKUH = jnp.moveaxis(q_TKQH[token_LW], 1, 2).reshape(count, heads, used, size)
+    q_LKUH = jnp.pad(q_LKUH, [(0, 0), (0, 0), (0, queries - used), spare])
+    padded = [jnp.pad(held, [*[(0, 0)] * 4, spare]) for held in cache]
+    seen_LU = jnp.repeat(lanes.seen_IBW.reshape(-1, width), shared_by, axis=1)
+    seen_LU = jnp.pad(seen_LU, [(0, 0), (0, queries - used)])
+
+    whole = pl.BlockSpec()
+    own_seen = pl.BlockSpec((None, queries), lambda lane, head: (lane, 0))
+    own_vectors = pl.BlockSpec((None, None, *q_LKUH.shape[2:]), lambda *at: (*at, 0, 0))
+    own_numbers = pl.BlockSpec((None, None, queries), lambda *at: (*at, 0))
+    out_LKUH, log_total_LKU = pl.pallas_call(
+        functools.partial(_kernel, size**-0.5),
+        out_shape=[
+            jax.ShapeDtypeStruct(q_LKUH.shape, q_LKUH.dtype),
+            jax.ShapeDtypeStruct(q_LKUH.shape[:3], jnp.float32),
+        ],
+        grid=(count, heads),
+        in_specs=[whole, whole, own_seen, own_vectors, [whole, whole]],
+        out_specs=[own_vectors, own_numbers],
+        compiler_params=triton.CompilerParams(num_warps=4, num_stages=2),
+        interpret=interpret,
+        name="cached_attention",
+    )(lanes.group_IB.ravel(), lanes.row_IB.ravel(), seen_LU, q_LKUH, padded)
+
+    lane_T, offset_T = jnp.divmod(lanes.place_T, width)
+    out, log_total = (
+        x[:, :, :used].reshape(count, heads, width, shared_by, -1)[lane_T, :, offset_T]
+        for x in (out_LKUH[..., :size], log_total_LKU)
+    )
+    return out.astype(jnp.float32), log_total

@@ -1,0 +1,54 @@
+"""Reading a prompt into a cache, a layer at a time, so that one small program serves all layers."""
+
+import functools
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+
+from models.attention.dense import KeyValues
+from models.attention.packed import packed_attention
+from models.attention.spans import Spans
+from models.decoder import Decoder
+from models.layers import Compute
+from models.sampling.caches import Cache
+
+
+@functools.partial(jax.jit, static_argnums=0)
+def _embed(graph: Any, weights: Any, tokens_P: jax.Array) -> jax.Array:
+    return nnx.merge(graph, weights).embed(tokens_P)
+
+
+@functools.partial(jax.jit, static_argnums=(0, 1))
+def read_layer(
+    graph: Any, compute: Compute, weights: Any, x_PD: jax.Array
+) -> tuple[jax.Array, KeyValues]:
+    """Gives the next layer's input, and this layer's keys and values."""
+    zeros_GP = jnp.zeros((1, len(x_PD)), jnp.int32)
+    spans_GP = Spans(zeros_GP, zeros_GP, zeros_GP)
+    attend = packed_attention(spans_GP, compute)
+
+    def mix(q_GPKQH: jax.Array, *new_GPKH: jax.Array) -> tuple[jax.Array, KeyValues]:
+        kept = KeyValues(*(x.swapaxes(1, 2)[:, :, None] for x in new_GPKH))
+        return attend(q_GPKQH, *new_GPKH)[0], kept
+
+    return nnx.merge(graph, weights)(x_PD, spans_GP.positions(), mix, compute)
+
+
+class Prefill:
+    """Gives each layer's keys and values for a prompt."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._compute = decoder.compute
+        self._graph, weights = nnx.split(decoder)
+        self._layer_graph = nnx.graphdef(decoder.layers[0])
+        self._weights = nnx.to_pure_dict(weights)
+
+    def __call__(self, tokens_P: Any) -> Cache:
+        x_PD = _embed(self._graph, self._weights, tokens_P)
+        cache = []
+        for _, weights in sorted(self._weights["layers"].items()):
+            x_PD, kept = read_layer(self._layer_graph, self._compute, weights, x_PD)
+            cache.append(kept)
+        return cache
