@@ -29,3 +29,29 @@ def growth(job: str, unit: str, by_size: dict[int, dict[str, Any]]) -> str:
     if (rate := "replies_per_second") in small:
         verdict = f"{large[rate] / small[rate]:.1f} times as many replies a second"
     return "\n".join([*lines, f"  {verdict}\n"])
+
+
+_COLUMNS = "{:<16}{:>7}{:>10}{:>17}{:>17}{:>17}"
+COMPILED_HEADING = _COLUMNS.format(
+    "", "tokens", "attention", "temporary GB", "collectives GB", "roofline ms"
+)
+COMPILED_KEY = """\
+Figures are for one device. In brackets: what --dry_run plans, the least that the
+layout must move, and the bound that the card's peaks set. Training is one
+micro-batch, with LoRA on a single card; prefill is one layer; decode is one step
+with all slots in use."""
+
+
+def compiled(name: str, row: dict[str, Any]) -> str:
+    def beside(key: str, other: str, unit: float) -> str:
+        shown = f"{row[key] / unit:.1f}"
+        return f"{shown} ({row[other] / unit:.1f})" if row.get(other) else shown
+
+    return _COLUMNS.format(
+        name,
+        row["tokens"],
+        row["attention"],
+        beside("temp_bytes", "planned_temp_bytes", 1e9),
+        beside("collective_bytes", "least_collective_bytes", 1e9),
+        beside("roofline_seconds", "bound_seconds", 1e-3),
+    )

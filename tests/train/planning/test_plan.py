@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -28,13 +27,15 @@ def plan_for(machine, *assignments):
     return make_plan(QWEN[SEVEN], settings, machines.named(machine))
 
 
-def test_the_7b_compiles_on_8_devices_with_every_matrix_split(python):
-    done = python(Path(__file__).with_name("compile_7b.py"), JAX_NUM_CPU_DEVICES="8")
+def test_the_7b_compiles_on_8_devices_with_every_matrix_split_and_moved_only_by_layer(python):
+    done = python("-m", "tests.train.planning.compile_7b", JAX_NUM_CPU_DEVICES="8")
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     assert (found["training_split"], found["decoding_split"]) == (8, 4)
     assert found["state_bytes"] == pytest.approx(found["planned_bytes"], rel=1e-4)
-    assert found["state_bytes"] == pytest.approx(16 * 7_615_616_512 / 8, rel=1e-3)
+    assert found["state_bytes"] == pytest.approx(16 * found["parameters"] / 8, rel=1e-3)
+    assert [4] in found["loops"]  # the chunks of the loss
+    assert found["loops_that_move_weights"] == [[], [3]]  # none, and the layers
 
 
 def test_auto_gives_the_papers_run_on_8_cards_and_a_dry_run_writes_nothing(
@@ -95,7 +96,7 @@ def test_chunks_and_rows_follow_the_card():
 def test_slots_follow_the_free_memory(monkeypatch, compute):
     decoder = SimpleNamespace(config=QWEN[SEVEN], compute=replace(compute, dtype="bfloat16"))
     assert groups_for(decoder, SamplerSettings()) == 2  # on this CPU
-    for gigabytes, groups in ((1, 1), (45, 9), (1000, 32)):
+    for gigabytes, groups in ((1, 1), (45, 18), (1000, 32)):
         monkeypatch.setattr(machines, "free_memory", lambda _, free=gigabytes * 10**9: free)
         assert groups_for(decoder, SamplerSettings()) == groups
     assert groups_for(decoder, SamplerSettings(groups=3)) == 3
