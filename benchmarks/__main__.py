@@ -30,7 +30,7 @@ _GROWTH = {
 JOBS = (*_ALPHAS, "rollouts", "grpo", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
-    Flag("repeats", "of each contender's work", 2),
+    Flag("repeats", "of each contender's work", 3),
     Flag("json", "a file to write the figures to"),
     Flag(
         "out", "the folder for logs and results, which resumes; a new one under runs/ if left out"
@@ -78,6 +78,8 @@ def _run(flags: FlagValues) -> None:
         else:
             contenders = contest.DECODERS
             episodes = workloads.rollouts(chat)
+        if contest.has_bfloat16_units():
+            contenders = contest.with_bfloat16(contenders)
         figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))
         ratios[job] = contest.ratio(figures[job])
         print(report.contest(job, figures[job], ratios[job]), flush=True)

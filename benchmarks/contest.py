@@ -18,6 +18,9 @@ from openagent_jax.errors import RunError
 ROOT = Path(__file__).parents[1]
 _LOSS_GAP = 1e-3  # rounding can flip a near tie, and the rest of that episode
 _SAME_TOKENS = 0.85
+# For 16 bits, in which an episode soon meets a near tie, and goes its own way from there.
+_NARROW_LOSS_GAP = 0.02
+_NARROW_TOKENS = 8  # the first of an episode, which are compared
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 # What our commands set for themselves: every contender's malloc keeps the memory that is freed.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
@@ -27,6 +30,11 @@ class Contender(NamedTuple):
     name: str
     function: str  # under `benchmarks`
     sample: int | None = None  # the episodes that it gets, if it is too slow for all
+    precision: str = "float32"
+
+    @property
+    def label(self) -> str:
+        return self.name if self.precision == "float32" else f"{self.name}, {self.precision}"
 
 
 TRAINERS: tuple[Contender, ...] = (
@@ -37,9 +45,22 @@ TRAINERS: tuple[Contender, ...] = (
 DECODERS = (
     Contender("ours", "ours:roll_out"),
     Contender("llama.cpp", "peers.llama_batches:run"),
+    Contender("llama.cpp", "peers.llama_batches:run", precision="float16"),  # its usual setting
     Contender("transformers", "peers.generate:run", sample=4),
 )
 GRPO = (Contender("ours", "ours:grpo_step"), Contender("TRL", "peers.trl_grpo:run"))
+
+
+def has_bfloat16_units() -> bool:
+    described = Path("/proc/cpuinfo")
+    flags = described.read_text().split() if described.exists() else []
+    return bool({"avx512_bf16", "amx_bf16", "bf16"}.intersection(flags))
+
+
+def with_bfloat16(contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
+    """Adds each in that precision, but for Tunix, which is far behind in any."""
+    plain = [each for each in contenders if each.precision == "float32" and each.name != "Tunix"]
+    return (*contenders, *(each._replace(precision="bfloat16") for each in plain))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -80,11 +101,17 @@ class Arena:
 
 def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs: Result) -> Any:
     """Whether a peer did the same work, and the evidence. `work` has the chosen episodes."""
+    is_narrow = work.precision != "float32"
+    if theirs.tokens and is_narrow:
+        both = [(ours.tokens[at], ids) for at, ids in zip(chosen, theirs.tokens, strict=True)]
+        alike = sum(a[:_NARROW_TOKENS] == b[:_NARROW_TOKENS] for a, b in both)
+        same = sum(a == b for a, b in both)
+        return alike >= int(_SAME_TOKENS * len(chosen)), f"same in {same} of {len(chosen)}"
     if theirs.tokens:
         same = sum(ours.tokens[at] == ids for at, ids in zip(chosen, theirs.tokens, strict=True))
         enough = same >= int(_SAME_TOKENS * len(chosen))
         if not theirs.gradient_norms:
-            return enough, f"tokens same in {same} of {len(chosen)}"
+            return enough, f"same in {same} of {len(chosen)}"
         gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)
         close = gap < (_LOSS_GAP if same == len(chosen) else _OTHER_GRADIENT)
         return enough and close, f"{same} same; gradient {gap:.0e}"
@@ -93,20 +120,22 @@ def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs
         expected = arena.run("ours:episode_losses", work).episode_losses
         pairs = zip(expected, theirs.episode_losses, strict=True)
     gap = max(abs(a - b) for a, b in pairs)
-    return gap < _LOSS_GAP, f"losses within {gap:.0e}"
+    return gap < (_NARROW_LOSS_GAP if is_narrow else _LOSS_GAP), f"losses within {gap:.0e}"
 
 
 def hold(arena: Arena, contenders: tuple[Contender, ...], work: Work) -> dict[str, dict[str, Any]]:
-    """Each contender's figures. The first is ours."""
+    """Each contender's figures. The first is ours in float32, with which all are compared."""
     ours = arena.run(contenders[0].function, work)
     figures = dict[str, dict[str, Any]]()
-    for name, function, count in contenders:
-        chosen = sample(work.episodes, count or len(work.episodes))
-        own = dataclasses.replace(work, episodes=[work.episodes[at] for at in chosen])
-        result = arena.run(function, own)
+    for contender in contenders:
+        chosen = sample(work.episodes, contender.sample or len(work.episodes))
+        episodes = [work.episodes[at] for at in chosen]
+        own = dataclasses.replace(work, episodes=episodes, precision=contender.precision)
+        result = arena.run(contender.function, own)
         same, evidence = _agreement(arena, own, chosen, ours, result) if figures else (True, "")
         rates = [len(chosen) / seconds for seconds in result.seconds]
-        figures[name] = {
+        figures[contender.label] = {
+            "is_ours": contender.name == contenders[0].name,
             "episodes": len(chosen),
             "episodes_per_second": statistics.median(rates),
             "spread": [min(rates), max(rates)],
@@ -119,6 +148,9 @@ def hold(arena: Arena, contenders: tuple[Contender, ...], work: Work) -> dict[st
 
 
 def ratio(figures: dict[str, dict[str, Any]]) -> float | None:
-    """To the fastest peer. There is none if any did other work."""
-    ours, *peers = (row["episodes_per_second"] for row in figures.values())
-    return ours / max(peers) if all(row["same_work"] for row in figures.values()) else None
+    """Of our best setting to the fastest peer's. There is none if any did other work."""
+    rows = figures.values()
+    if not all(row["same_work"] for row in rows):
+        return None
+    ours = max(row["episodes_per_second"] for row in rows if row["is_ours"])
+    return ours / max(row["episodes_per_second"] for row in rows if not row["is_ours"])

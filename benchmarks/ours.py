@@ -64,7 +64,8 @@ def examples(episodes: list[Episode]) -> list[Example]:
 def train(work: Work) -> Result:
     source = locate(work.folder)
     share = Share({0: examples(work.episodes)}, len(work.episodes))
-    layout = make_plan(source.config, TrainSettings(), machines.present()).layout
+    settings = TrainSettings(precision=work.precision)
+    layout = make_plan(source.config, settings, machines.present()).layout
     constant = OptimizerSettings(learning_rate=LEARNING_RATE, warmup=0, decay=0)
     optimizer = make_optimizer(constant, work.repeats + 1)
     learner = Learner(load(source, layout.compute()), optimizer, sft_loss)
@@ -110,8 +111,8 @@ def never_stop(vocabulary: int) -> np.ndarray:
 def roll_out(work: Work) -> Result:
     """Each repeat has a new engine, so it reads the prompt, and drafts from no earlier repeat."""
     source = locate(work.folder)
-    settings = EvalSettings()
-    decoder = load(source, rollout_compute(source.config, settings))
+    compute = rollout_compute(source.config, EvalSettings(precision=work.precision))
+    decoder = load(source, compute, compute.dtype)
     table = never_stop(source.config.vocab_size)
     result, written = timed_apart(
         lambda: play(Engine(decoder, table, 1, _SLOTS), work.episodes), work.repeats
@@ -124,7 +125,7 @@ def grpo_step(work: Work) -> Result:
     """Rollouts and the update. Greedy, so that a peer's tokens and gradient can be compared."""
     source = locate(work.folder)
     count = len(work.episodes)
-    settings = TrainSettings(method="grpo", batch_size=count)
+    settings = TrainSettings(method="grpo", batch_size=count, precision=work.precision)
     layout = make_plan(source.config, settings, machines.present()).layout
     constant = OptimizerSettings(learning_rate=GRPO_RATE, warmup=0, decay=0)
     optimizer = make_optimizer(constant, work.repeats + 1)
@@ -132,7 +133,8 @@ def grpo_step(work: Work) -> Result:
     table = never_stop(source.config.vocab_size)
 
     def step() -> tuple[list[list[int]], float]:
-        written = play(Engine(learner.decoder, table, 1, count), work.episodes)
+        decoder = learner.for_rollouts(learner.decoder.compute)
+        written = play(Engine(decoder, table, 1, count), work.episodes)
         played = examples([e.as_played(ids) for e, ids in zip(work.episodes, written, strict=True)])
         rollouts = [
             policy.Sampled(**vars(e), written=tuple(ids), log_probs=(policy.GIVEN,) * len(ids))

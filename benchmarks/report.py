@@ -4,12 +4,12 @@ from typing import Any
 
 
 def contest(job: str, figures: dict[str, dict[str, Any]], ratio: float | None) -> str:
-    lines = [f"{job:<14}{'episodes/s':>10}{'least-most':>14}{'compile s':>10}{'GB':>6}"]
+    lines = [f"{job:<22}{'episodes/s':>10}{'least-most':>12}{'compile':>8}{'GB':>5}"]
     for name, row in figures.items():
         least, most = row["spread"]
         lines.append(
-            f"  {name:<12}{row['episodes_per_second']:>10.3f}{f'{least:.3f}-{most:.3f}':>14}"
-            f"{row['compile_seconds']:>10.0f}{row['peak_bytes'] / 1e9:>6.1f}  {row['evidence']}"
+            f"  {name:<20}{row['episodes_per_second']:>10.3f}{f'{least:.3f}-{most:.3f}':>12}"
+            f"{row['compile_seconds']:>6.0f} s{row['peak_bytes'] / 1e9:>5.1f}  {row['evidence']}"
         )
     verdict = f"{ratio:.2f} times the fastest peer" if ratio else "no ratio: the work differed"
     return "\n".join([*map(str.rstrip, lines), f"  {verdict}\n"])

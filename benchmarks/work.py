@@ -51,6 +51,7 @@ class Work:
     episodes: list[Episode]
     repeats: int
     size: int = 0  # of a whole run: its tasks, or its steps
+    precision: Any = "float32"  # of the products. Trained weights stay float32
 
 
 @dataclass

@@ -29,6 +29,6 @@ def play(model: Any, episodes: list[Episode]) -> list[list[int]]:
 
 
 def run(work: Work) -> Result:
-    model = AutoModelForCausalLM.from_pretrained(work.folder, dtype="float32")
+    model = AutoModelForCausalLM.from_pretrained(work.folder, dtype=work.precision)
     seconds, written = timed(lambda: play(model, work.episodes), work.repeats)
     return Result(seconds, tokens=written[0])

@@ -1,7 +1,7 @@
 """llama.cpp through its batch interface, which does a server's work without HTTP.
 
 The prompt is read once and shared by every slot, caches are kept across turns, and each batch has
-whatever the slots need next. Weights and caches are float32, like everyone's.
+whatever the slots need next. Matrices and caches have the work's precision.
 """
 
 import json
@@ -20,9 +20,14 @@ from benchmarks.work import Episode, Result, Work, timed
 
 _SLOTS = 16
 _BATCH = 4096
+_TYPES = {
+    "float32": gguf.GGMLQuantizationType.F32,
+    "float16": gguf.GGMLQuantizationType.F16,
+    "bfloat16": gguf.GGMLQuantizationType.BF16,
+}
 
 
-def _write_gguf(folder: Path, path: Path) -> int:
+def _write_gguf(folder: Path, path: Path, precision: str) -> int:
     """Without a vocabulary, as all tokens are given by id. Gives the number of those."""
     raw = json.loads((folder / "config.json").read_text())
     writer = gguf.GGUFWriter(path, "llama")
@@ -42,7 +47,9 @@ def _write_gguf(folder: Path, path: Path) -> int:
         array = tensor.float().numpy()
         if "q_proj" in name or "k_proj" in name:  # its RoPE pairs neighbours, not halves
             array = array.reshape(-1, 2, half, array.shape[1]).swapaxes(1, 2).reshape(array.shape)
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), array)
+        kind = _TYPES[precision if array.ndim == 2 else "float32"]
+        stored = gguf.quants.quantize(array, kind)
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored, raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -110,7 +117,7 @@ def _play(context: Any, vocabulary: int, episodes: list[Episode]) -> list[list[i
 def run(work: Work) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.gguf"
-        vocabulary = _write_gguf(Path(work.folder), path)
+        vocabulary = _write_gguf(Path(work.folder), path, work.precision)
         llama.llama_backend_init()
         model = llama.llama_model_load_from_file(bytes(path), llama.llama_model_default_params())
         settings = llama.llama_context_default_params()
@@ -121,7 +128,7 @@ def run(work: Work) -> Result:
         settings.n_seq_max = _SLOTS + 1
         settings.kv_unified = True
         settings.n_threads = settings.n_threads_batch = os.cpu_count()
-        settings.type_k = settings.type_v = llama.GGML_TYPE_F32
+        settings.type_k = settings.type_v = int(_TYPES[work.precision])
         settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED
         context = llama.llama_init_from_model(model, settings)
         seconds, written = timed(lambda: _play(context, vocabulary, work.episodes), work.repeats)

@@ -36,6 +36,7 @@ def run(work: Work) -> Result:
             output_dir=out,
             gradient_accumulation_steps=count,
             num_generations=GROUP,
+            bf16=work.precision == "bfloat16",
             loss_type="grpo",
             max_steps=work.repeats,
             learning_rate=GRPO_RATE,

@@ -12,7 +12,6 @@ from benchmarks.work import LEARNING_RATE, Result, Work
 
 SETTINGS = {
     "use_cpu": True,
-    "bf16": False,
     "gradient_checkpointing": False,
     "per_device_train_batch_size": 1,
     "optim": "adamw_torch_fused",
@@ -40,6 +39,7 @@ def run(work: Work) -> Result:
     with tempfile.TemporaryDirectory() as out:
         settings = SFTConfig(
             output_dir=out,
+            bf16=work.precision == "bfloat16",
             max_length=None,
             gradient_accumulation_steps=len(rows),
             max_steps=work.repeats,

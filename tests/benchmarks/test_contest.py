@@ -47,6 +47,20 @@ def test_the_ratio_is_to_the_fastest_peer_per_episode():
     assert max(map(len, report.contest("rollouts", figures, 2).splitlines())) <= 80
 
 
+def test_each_side_counts_at_its_best_setting():
+    def rounding(seconds):
+        def run(work):
+            narrow = work.precision == "bfloat16"
+            return Result([seconds[narrow]], losses=[2 + 0.005 * narrow])
+
+        return run
+
+    arena = Scripted(a=rounding([2, 1]), b=rounding([8, 3]))
+    figures = contest.hold(arena, contest.with_bfloat16(CONTENDERS[:2]), Work("", EPISODES, 1))
+    assert list(figures) == ["a", "b", "a, bfloat16", "b, bfloat16"]
+    assert contest.ratio(figures) == 3
+
+
 @pytest.mark.parametrize(
     ("ours", "peer"),
     [
