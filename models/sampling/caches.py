@@ -21,7 +21,7 @@ CACHE_AXES = ("batch", "heads")
 _PAGE = 64  # divides every capacity of a slot's cache
 _LANE = 4
 _LANES = 8
-_PROMPT_LANE = 128
+_PROMPT_LANE = 64
 # From q_ATKQH, the prompts' keys and values and the slots' own, to what the queries attend to.
 Read = Callable[[jax.Array, KeyValues, KeyValues], jax.Array]
 

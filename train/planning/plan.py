@@ -14,7 +14,7 @@ from models.config import DecoderConfig
 from models.decoder import Decoder, abstract_decoder
 from models.layers import Compute
 from models.lora import add_adapters
-from models.parallel.machines import GB, Machine
+from models.parallel.machines import Machine
 from models.parallel.mesh import Shape
 from models.sampling import serving
 from openagent_jax.settings import EvalSettings, LoraSettings, OptimizerSettings, TrainSettings
@@ -23,7 +23,7 @@ from train.optimizer import make_optimizer
 from train.planning.layout import PROMPT_TOKENS, Layout, activation_bytes, choices
 from train.update import Learner, State, state_shapes
 
-_CPU_ACTIVATIONS = 2.5 * GB
+_CPU_SHARE = 0.25  # of its memory, for activations
 _SAFE_SHARE = 0.8
 
 
@@ -105,7 +105,8 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
     """The plan that recomputes least, and fits. A CPU's memory is shared, so it takes little."""
     for layout in choices(config, settings, machine):
         plan = _plan(config, settings, machine, layout)
-        modest = machine.accelerated or activation_bytes(config, layout, False) < _CPU_ACTIVATIONS
+        activations = activation_bytes(config, layout, machine.accelerated)
+        modest = machine.accelerated or activations < _CPU_SHARE * machine.memory
         if modest and plan.memory < _SAFE_SHARE * machine.memory:
             break
     return plan
