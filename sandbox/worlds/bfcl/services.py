@@ -39,6 +39,7 @@ class Library:
     def _import(self, module: str) -> ModuleType:
         """A clone of BFCL has its code beside its data."""
         clone = str(self._data.resolve().parent.parent)
+        before = list(sys.path)
         sys.path.append(clone)
         try:
             return importlib.import_module(module)
@@ -47,7 +48,7 @@ class Library:
                 f"multi-turn tasks run BFCL's code ({error}); run: {INSTALL}"
             ) from error
         finally:
-            sys.path.remove(clone)
+            sys.path[:] = before
 
 
 class Services:
