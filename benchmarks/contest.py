@@ -92,7 +92,7 @@ class Arena:
 
     def _call(self, command: list[Any], name: str) -> None:
         path = self.out / f"{name}.log"
-        environment = {**os.environ, **_MALLOC}
+        environment = {**os.environ, **_MALLOC, "JAX_ENABLE_COMPILATION_CACHE": "false"}
         with path.open("w") as lines:
             done = subprocess.run(command, cwd=ROOT, env=environment, stdout=lines, stderr=lines)
         if done.returncode:
@@ -102,18 +102,15 @@ class Arena:
 def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs: Result) -> Any:
     """Whether a peer did the same work, and the evidence. `work` has the chosen episodes."""
     is_narrow = work.precision != "float32"
-    if theirs.tokens and is_narrow:
-        both = [(ours.tokens[at], ids) for at, ids in zip(chosen, theirs.tokens, strict=True)]
-        alike = sum(a[:_NARROW_TOKENS] == b[:_NARROW_TOKENS] for a, b in both)
-        same = sum(a == b for a, b in both)
-        return alike >= int(_SAME_TOKENS * len(chosen)), f"same in {same} of {len(chosen)}"
     if theirs.tokens:
-        same = sum(ours.tokens[at] == ids for at, ids in zip(chosen, theirs.tokens, strict=True))
-        enough = same >= int(_SAME_TOKENS * len(chosen))
+        both = [(ours.tokens[at], ids) for at, ids in zip(chosen, theirs.tokens, strict=True)]
+        same = sum(a == b for a, b in both)
+        start_alike = sum(a[:_NARROW_TOKENS] == b[:_NARROW_TOKENS] for a, b in both)
+        enough = (start_alike if is_narrow else same) >= int(_SAME_TOKENS * len(chosen))
         if not theirs.gradient_norms:
             return enough, f"same in {same} of {len(chosen)}"
         gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)
-        close = gap < (_LOSS_GAP if same == len(chosen) else _OTHER_GRADIENT)
+        close = gap < (_LOSS_GAP if same == len(chosen) and not is_narrow else _OTHER_GRADIENT)
         return enough and close, f"{same} same; gradient {gap:.0e}"
     pairs = zip(ours.losses, theirs.losses, strict=True)
     if theirs.episode_losses:

@@ -87,10 +87,9 @@ def rollouts(config: DecoderConfig) -> Figures:
     engine = Engine(decoder, never_stop(config.vocab_size), 1, count)
     play(engine, episodes_for("rollouts", config, seed=1))  # compiles
     engine.steps = 0
-    engine.device_seconds = 0.0
     (seconds,), _ = timed(lambda: play(engine, episodes_for("rollouts", config)), 1)
     own = TURNS * (READ + WRITTEN)
-    step = engine.device_seconds / engine.steps
+    step = seconds / engine.steps
     card = _card()
     # What a step must read: the layers, the head, the prompt's cache and half-full episodes'.
     token = 2 * config.num_key_value_heads * config.head_dim

@@ -109,6 +109,8 @@ def _collective_bytes(collective: Instruction, given: list[Instruction]) -> int:
     sent = sum(operand.bytes for operand in given)
     if collective.kind == "all-gather-start":  # its results repeat its operands
         return collective.bytes - sent
+    if collective.kind.startswith("all-reduce"):  # a reduce-scatter, and then an all-gather
+        return 2 * sent
     return collective.bytes if collective.kind == "all-gather" else sent
 
 

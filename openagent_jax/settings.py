@@ -180,7 +180,6 @@ class SamplerSettings(Section):
 
 
 class RolloutSamplerSettings(SamplerSettings):
-    groups: PositiveInt | Auto = 8
     group_size: PositiveInt = 8
 
 
@@ -325,12 +324,17 @@ class TrainSettings(WorldSettings):
         """Recorded conversations, if there are any, are what is trained on."""
         return self.model_copy(update={"world": self.data or self.world})
 
+    def rollouts(self) -> EvalSettings:
+        """Those of `eval`. Fused attention that is turned off for training is off there too."""
+        follows = self.attention == "xla" and self.eval.attention == "auto"
+        return self.eval.model_copy(update={"attention": "xla"}) if follows else self.eval
+
     def evaluation(self) -> TiersSettings:
         """The settings to evaluate with: in `world`, or else on what was held out of `data`."""
         native = self.data and self.protocol == "auto"
         on_data = self.data and self.world == "poi" and self.evaluate_on == "auto"
         return TiersSettings(
-            **dict(self.eval),
+            **dict(self.rollouts()),
             world=self.data if on_data else self.world,
             protocol="native" if native else self.protocol,
             logs=self.logs,

@@ -100,7 +100,7 @@ def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], don
 
 def _as_agent(job: TrainingJob, learner: Learner) -> Callable[[], Agent]:
     """Starts a sampler on the weights as they are now. All hosts must call this together."""
-    asked = job.plan.settings.eval
+    asked = job.plan.settings.rollouts()
     compute = serving.rollout_compute(job.plan.config, asked)
     decoder = learner.for_rollouts(compute)
     end = protocol_of(job.plan.settings.evaluation()).turn_end

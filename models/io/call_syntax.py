@@ -5,10 +5,10 @@ The model's own chat template writes them, so only the reading is ours.
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from openagent_jax.messages import ToolCall
+from openagent_jax.messages import Message, ToolCall
 
 Turn = tuple[str, tuple[ToolCall, ...]]  # the words, and the calls. An unreadable one has no name
 
@@ -59,6 +59,30 @@ def _read_llama(text: str) -> Turn:
         gap = _BETWEEN_CALLS.match(rest, end)
         at = gap.end() if gap else end
     return words.strip(), tuple(calls)
+
+
+def one_call_a_turn(messages: Sequence[Message]) -> tuple[list[Message], list[int]]:
+    """Gives each call a turn of its own, before its reply, as Llama's template demands.
+
+    Also gives, for each new turn, the number of the turn that it came from.
+    """
+    found: list[Message] = []
+    origins: list[int] = []
+    number = -1
+    later: list[Message] = []  # turns for the last one's other calls
+    for message in messages:
+        if message["role"] == "assistant":
+            number += 1
+            turns = [message | {"tool_calls": [call]} for call in message.get("tool_calls") or ()]
+            first, *later = turns or [message]
+            found.append(first)
+            origins.append(number)
+            continue
+        if message["role"] == "tool" and found[-1:] and found[-1]["role"] == "tool" and later:
+            found.append(later.pop(0))
+            origins.append(number)
+        found.append(message)
+    return found, origins
 
 
 def _read_mistral(text: str) -> Turn:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from transformers import AutoTokenizer
 
 from models.io import templates
-from models.io.call_syntax import HERMES, LLAMA
+from models.io.call_syntax import HERMES, LLAMA, one_call_a_turn
 from models.io.plain_text import Pieces, PlainEncoder
 from openagent_jax.agent import Tools
 from openagent_jax.errors import InputError
@@ -64,7 +64,7 @@ class Chat:
 
     def __init__(self, folder: Path, template: str = "") -> None:
         try:
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, mistral_format=False)
         except (OSError, ValueError) as error:
             raise InputError(f"{folder}: the tokenizer cannot be read ({error})") from error
         self.tokenizer.chat_template = templates.chosen(self.tokenizer.chat_template, template)
@@ -140,7 +140,11 @@ class Chat:
 
     def heard(self, messages: Sequence[Message]) -> list[int]:
         """The tokens between two of the assistant's turns: the end of one, and the messages."""
-        first, *frames = self._frames(tuple(message["role"] for message in messages))
+        try:
+            first, *frames = self._frames(_roles(messages))
+        except InputError:  # Mistral's template takes only one message between turns
+            messages = _as_one_message(messages)
+            first, *frames = self._frames(_roles(messages))
         pieces = list(first)
         for message, frame in zip(messages, frames, strict=True):
             pieces += [self._treated(message["role"], message["content"]), *frame]
@@ -166,8 +170,6 @@ class Chat:
             return self._treated("assistant", message["content"] or "")
         if self.syntax is HERMES:
             return as_written(message)
-        if self.syntax is LLAMA:  # its template takes one call, and drops the words
-            return "; ".join(templates.written_calls(self.tokenizer, "", [call]) for call in calls)
         written = templates.written_calls(self.tokenizer, message["content"] or "", calls)
         return written.removeprefix(self._lead)
 
@@ -214,12 +216,17 @@ class Chat:
         has_system = messages[0]["role"] in ("system", "developer")
         system = messages[0]["content"] if has_system else None
         rest = messages[1:] if has_system else messages
+        numbers: Sequence[int] = range(len(rest))  # of each turn, as `emphasis` counts them
+        if self.syntax is LLAMA:
+            rest, numbers = one_call_a_turn(rest)
         turns = [at for at, message in enumerate(rest) if message["role"] == "assistant"]
         # Several messages before the first turn become one question, and none an empty one.
         question = "\n\n".join(m["content"] for m in rest[: min(turns, default=len(rest))])
         prompt, ids = self._opening(system, tools, question)
         trained = [0.0] * len(ids)
-        for number, (at, end) in enumerate(itertools.pairwise([*turns, len(rest)])):
+        for number, (at, end) in zip(
+            numbers, itertools.pairwise([*turns, len(rest)]), strict=False
+        ):
             text = self._written(rest[at])
             said = self.turn(text)
             last = closed and end == len(rest)
@@ -260,6 +267,19 @@ class Chat:
         if len(frames) != len(roles) + 1:
             raise InputError("the chat template drops or repeats messages")
         return [_split(frame, self._control) for frame in frames]
+
+
+def _roles(messages: Sequence[Message]) -> tuple[str, ...]:
+    return tuple(message["role"] for message in messages)
+
+
+def _as_one_message(messages: Sequence[Message]) -> list[Message]:
+    """The tools' replies, and then all else as one message of the user's."""
+    replies = [message for message in messages if message["role"] == "tool"]
+    texts = [message["content"] for message in messages if message["role"] != "tool"]
+    if replies and not texts:
+        return replies
+    return [*replies, Message(role="user", content="\n\n".join(texts))]
 
 
 def _slots(roles: Sequence[str]) -> list[Message]:

@@ -4,6 +4,7 @@ import importlib.util
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import jax
@@ -13,6 +14,7 @@ from models.attention.dense import Kernel
 from openagent_jax.errors import InputError, unknown
 
 GB = 10**9
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _GPU_GB = {"h100": 80, "h200": 141, "a100": 80}
 # Of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set.
 _GPU_SHARE = 0.75
@@ -61,12 +63,19 @@ def _nvidia_generation(device: Any) -> float | None:
     return float(capability) if re.fullmatch(r"\d+\.\d+", capability) else None
 
 
+def _host_memory() -> int:
+    """The host's memory, or a container's limit on it."""
+    total = psutil.virtual_memory().total
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
+    return total if limit == "max" else min(total, int(limit))
+
+
 def present() -> Machine:
     """The devices of all hosts."""
     own = jax.local_devices()
     accelerated = own[0].platform != "cpu"
     limit = (own[0].memory_stats() or {}).get("bytes_limit") if accelerated else None
-    memory = limit or psutil.virtual_memory().total // len(own)
+    memory = limit or _host_memory() // len(own)
     generation = _nvidia_generation(own[0])
     return Machine(
         kind=own[0].device_kind,

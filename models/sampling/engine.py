@@ -52,7 +52,6 @@ class _Running(NamedTuple):
 
     slots_A: Slots
     steps: Any
-    started: float
 
 
 class Engine:
@@ -98,7 +97,7 @@ class Engine:
         self._decoding: set[int] = set()  # slots whose turn has begun
         self._running: _Running | None = None
         self.steps = 0
-        self.device_seconds = 0.0
+        self.device_seconds = 0.0  # for which the host waited
 
     def ask(self, sequence: TokenSequence, budget: int) -> None:
         """Asks for a turn of at most `budget` tokens, which `advance` gives and does not append."""
@@ -222,13 +221,15 @@ class Engine:
             slots_A,
             decoding.Until(stopped, shape.until_unread, steps),
         )
-        self._running = _Running(slots_A, taken, started)
+        self._running = _Running(slots_A, taken)
+        self.device_seconds += time.perf_counter() - started
 
     def _wait(self) -> list[tuple[TokenSequence, Completion]]:
         """Waits for any steps that were started, and gives the turns that they finished."""
         if self._running is None:
             return []
-        slots_A, steps, started = jax.device_get(self._running)
+        started = time.perf_counter()
+        slots_A, steps = jax.device_get(self._running)
         self._running = None
         self.device_seconds += time.perf_counter() - started
         self.steps += int(steps)

@@ -14,6 +14,7 @@ from models.parallel.mesh import (
     checked_shape,
     make_mesh,
     sharding,
+    shards,
     sizes_that_divide,
     weight_sharding,
 )
@@ -22,6 +23,7 @@ from openagent_jax.settings import EvalSettings, MeshSettings, SamplerSettings
 _WEIGHTS_SHARE = 0.5  # of a device's memory; the rest is for the caches
 _CACHES_SHARE = 0.8  # of what is free once the weights are there; the rest is for a step
 _USUAL_GROUPS = 2  # with more, a CPU decodes no faster
+_MOST_GROUPS_ON_A_CPU = 8  # in GRPO, whose groups are small
 _USUAL_PROMPT = 2048  # tokens
 _MOST_SLOTS = 512  # on a shard; every slot costs time in a step, in use or not
 
@@ -52,17 +54,21 @@ def _group_bytes(config: DecoderConfig, sampler: SamplerSettings, prompt: int, d
     return tokens * per_token * jnp.dtype(dtype).itemsize
 
 
-def groups_for(decoder: Decoder, sampler: SamplerSettings) -> int:
-    """How many groups of slots a shard gets. On an accelerator, `auto` goes by its free memory."""
+def groups_for(decoder: Decoder, sampler: SamplerSettings, needed: int | None = None) -> int:
+    """How many groups of slots a shard gets. On an accelerator, `auto` goes by its free memory.
+
+    It takes no more than `needed`, if that many on all shards together hold all the work.
+    """
     if sampler.groups != "auto":
         return sampler.groups
     mesh = decoder.compute.mesh
     assert mesh is not None
     free = machines.free_memory(mesh.local_devices)
+    enough = -(-needed // shards(mesh)) if needed else _MOST_SLOTS
     if free is None:
-        return _USUAL_GROUPS
+        return min(enough, _MOST_GROUPS_ON_A_CPU if needed else _USUAL_GROUPS)
     free *= mesh.shape["tensor"]
-    return groups_within(free, decoder.config, sampler, decoder.compute.dtype)
+    return min(enough, groups_within(free, decoder.config, sampler, decoder.compute.dtype))
 
 
 def groups_within(free: int, config: DecoderConfig, sampler: SamplerSettings, dtype: str) -> int:

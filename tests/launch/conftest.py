@@ -17,6 +17,7 @@ def flags(tiny_folder):
     return [
         *(f"--model={tiny_folder}", "--steps=6", "--seed=1", "--set=checkpoint.every=2"),
         "--set=micro_batch_size=4",  # few shapes, since compiling is most of its time
+        "--set=paft.alpha=0.05",  # or perturbing an epoch would be much of the rest
         *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
         *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
         *("--set=eval.sampler.max_turn_tokens=8", "--set=eval.sampler.groups=1"),

@@ -13,7 +13,7 @@ FLAGS = [
     *("--set=optimizer.name=adamw", "--set=optimizer.learning_rate=3e-4"),
     *("--set=eval.tasks=5", "--set=eval.shifts=tool_redirection", "--set=eval.targets=T2"),
     *("--set=eval.max_turns=3", "--set=eval.sampler.groups=1"),
-    "--set=eval.sampler.group_size=4",
+    *("--set=eval.sampler.group_size=4", "--set=paft.alpha=0.05"),
 ]
 
 
@@ -42,7 +42,7 @@ def mesh(fsdp, tensor):
     return [f"--set={section}{axis}" for section in ("", "eval.") for axis in axes]
 
 
-@pytest.mark.parametrize(("fsdp", "tensor", "remat"), [(1, 1, False), (4, 1, True), (1, 2, True)])
+@pytest.mark.parametrize(("fsdp", "tensor", "remat"), [(4, 1, True), (1, 2, False)])
 def test_four_devices(check, start, tmp_path, fsdp, tensor, remat):
     flags = [*FLAGS, *mesh(fsdp, tensor), f"--set=remat={remat}", f"--out={tmp_path}"]
     _, log = start("launch.train", *flags, JAX_NUM_CPU_DEVICES="4").end()

@@ -9,6 +9,7 @@ from models.buckets import bucket
 from models.decoder import Decoder
 from models.io.chat import Chat
 from models.sampling.sampler import Sampler, SamplingKeys
+from models.sampling.serving import groups_for
 from openagent_jax.agent import Reply
 from openagent_jax.console import report
 from openagent_jax.seeds import stream
@@ -100,9 +101,11 @@ class Player:
         grpo = self._settings.grpo
         draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
         keys = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in draws])
-        sampler = Sampler(
-            decoder, self._chat, self._world.setup.protocol.turn_end, grpo.sampler, keys
-        )
+        slots = grpo.sampler
+        if slots.groups == "auto":
+            needed = len(numbers) * -(-grpo.rollouts // slots.group_size)
+            slots = slots.model_copy(update={"groups": groups_for(decoder, slots, needed)})
+        sampler = Sampler(decoder, self._chat, self._world.setup.protocol.turn_end, slots, keys)
         sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler
 

@@ -96,7 +96,7 @@ def _copy_bytes(config: DecoderConfig, layout: Layout, lora: bool) -> int:
 
 def sampling_settings(settings: TrainSettings, layout: Layout) -> EvalSettings:
     """GRPO samples as evaluation would, but in training's precision and with slots of its own."""
-    return settings.eval.model_copy(
+    return settings.rollouts().model_copy(
         update={"precision": layout.dtype, "sampler": settings.grpo.sampler}
     )
 

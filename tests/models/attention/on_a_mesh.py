@@ -3,6 +3,7 @@
 import json
 import sys
 
+import jax
 import numpy as np
 import optax
 from flax import nnx
@@ -28,8 +29,9 @@ found = {}
 plain = None
 for kernel in ("xla", *sys.argv[1:]):
     decoder = random_decoder(CONFIG, Compute(MESH, remat="partial", kernel=kernel), "float32")
+    # Large enough for attention to be far from even, and to decide the next token.
     weights = nnx.state(decoder)
-    nnx.update(decoder, optax.tree.scale(2, weights))  # so that attention is far from even
+    nnx.update(decoder, jax.tree.map(lambda x: 15 * x if x.ndim == 2 else x, weights))
     loss, gradients = nnx.jit(nnx.value_and_grad(sft_loss))(decoder, BATCH)
     plain = plain or gradients
     gap = optax.tree.norm(optax.tree.sub(gradients, plain)) / optax.tree.norm(plain)

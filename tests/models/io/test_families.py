@@ -105,7 +105,8 @@ def test_the_space_before_mistrals_turn_is_the_models_to_write(chats):
 
 
 def test_a_sampled_turn_is_read_as_the_calls_that_training_wrote(chat, random_decoder):
-    calls = [call("Rome", "call00001"), call("Oslo", "an id from a log")]
+    cities = ["Rome"] if chat.syntax is LLAMA else ["Rome", "Oslo"]
+    calls = [call(city, f"a log's id for {city}") for city in cities]
     example = chat.example([TURNS[0], {"role": "assistant", "content": None, "tool_calls": calls}])
     written = tuple(at for at, on in zip(example.ids, example.trained, strict=True) if on)
     assert written[-1] == chat.end_of_turn
@@ -116,7 +117,21 @@ def test_a_sampled_turn_is_read_as_the_calls_that_training_wrote(chat, random_de
     (reply,) = sampler.poll()
     move = NATIVE.read(reply.text, reply.calls, "arguments", 1)
     assert move.exact
-    assert [each.arguments for each in move.attempts] == [{"city": "Rome"}, {"city": "Oslo"}]
+    assert [each.arguments for each in move.attempts] == [{"city": city} for city in cities]
+
+
+def test_llama_learns_parallel_calls_one_by_one(chats):
+    question, turn, reply, answer = TURNS
+    both = turn | {"tool_calls": 2 * turn["tool_calls"]}
+    together = chats["llama 3.2"].example([question, both, reply, reply, answer], TOOLS)
+    assert together == chats["llama 3.2"].example(
+        [question, turn, reply, turn, reply, answer], TOOLS
+    )
+
+
+def test_mistral_hears_several_messages_as_one(chats):
+    chat = chats["mistral 7b"]
+    assert chat.heard([SYSTEM, TURNS[0]]) == chat.observation("Be brief.\n\nHow is it in Rome?\n")
 
 
 def test_llamas_own_way_to_start_and_end_a_call(chats):

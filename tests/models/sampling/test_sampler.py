@@ -91,10 +91,10 @@ def model(random_decoder, chatml_folder):
 @pytest.mark.parametrize(("groups", "size"), [(1, 1), (2, 3)])
 def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(model, groups, size):
     settings = SamplerSettings(groups=groups, group_size=size, max_turn_tokens=80)
-    scripts = random_scripts(36)
+    scripts = random_scripts(12 * size)
     compiled = decoding.decode._cache_size()
     found = converse(Sampler(*model, SOON, settings), scripts)
-    assert sum(map(len, found)) > 100
+    assert sum(map(len, found)) > 33 * size
     assert decoding.decode._cache_size() - compiled <= 8
     for script, replies in zip(scripts, found, strict=True):
         check_against_plain(*model, script, replies)

@@ -17,7 +17,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.runs import Run
 from openagent_jax.settings import SamplerSettings, TrainSettings
 from train.planning import advice
-from train.planning.plan import make_plan, with_compilers_figure
+from train.planning.plan import make_plan, sampling_settings, with_compilers_figure
 
 SEVEN = "Qwen/Qwen2.5-7B-Instruct"
 
@@ -100,6 +100,15 @@ def test_slots_follow_the_free_memory(monkeypatch, compute):
         monkeypatch.setattr(machines, "free_memory", lambda _, free=gigabytes * 10**9: free)
         assert groups_for(decoder, SamplerSettings()) == groups
     assert groups_for(decoder, SamplerSettings(groups=3)) == 3
+    assert groups_for(decoder, SamplerSettings(), needed=5) == 5
+
+
+def test_turning_fused_attention_off_holds_for_rollouts_too():
+    plan = plan_for("8xh100", "attention=xla", "method=grpo")
+    assert sampling_settings(plan.settings, plan.layout).attention == "xla"
+    assert (plan.layout.kernel, plan.settings.evaluation().attention) == ("xla", "xla")
+    assert plan_for("8xh100").layout.kernel in ("triton", "cudnn")
+    assert plan_for("v5e-16").layout.kernel == "splash"
 
 
 @pytest.mark.parametrize(
