@@ -14,6 +14,7 @@ from models.io.chat import Example
 
 Row = Sequence[Example]
 E = TypeVar("E", bound=Example)
+FINEST_STEP = 128  # tokens, between the lengths of rows
 
 
 class Batch(NamedTuple):
@@ -48,8 +49,8 @@ def places(row: Sequence[E]) -> Iterator[tuple[E, slice, slice]]:
             yield example, shared, own
 
 
-def padded(tokens: int) -> int:
-    return bucket(tokens, per_octave=8, step=128)
+def padded(tokens: int, step: int = FINEST_STEP) -> int:
+    return bucket(tokens, per_octave=8, step=step)
 
 
 def split(examples: Sequence[E], episodes: int, tokens: int) -> list[Sequence[E]]:

@@ -171,7 +171,7 @@ def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
     batches = []
     for number, same in itertools.groupby(sizes, lambda size: size.micro_batch):
         rows = [parts.get((number, row), ()) for row in range(layout.rows)]
-        batches.append(pack(rows, padded(max(size.tokens for size in same))))
+        batches.append(pack(rows, padded(max(size.tokens for size in same), layout.row_step)))
     episodes = sum(size.episodes for size in sizes)
     trained = sum(size.trained for size in sizes)
     return StepData(batches, episodes, share.total - episodes, trained)

@@ -12,7 +12,7 @@ from models.layers import CPU_LOGITS, Compute
 from models.parallel.machines import GB, Machine
 from models.parallel.mesh import Shape, checked_shape, make_mesh, sizes_that_divide
 from openagent_jax.settings import Remat, TrainSettings
-from train.data.packing import padded
+from train.data.packing import FINEST_STEP, padded
 
 # What memory is planned for, in tokens: more than Qwen2.5 needs for the sandbox's usual ones.
 PROMPT_TOKENS = 1280
@@ -32,6 +32,7 @@ class Layout:
     kernel: Kernel = "xla"
     longest_row: int = _ROW_TOKENS[0]
     logits: int = CPU_LOGITS  # held at once for a row
+    row_step: int = FINEST_STEP  # rows are padded to its multiples, each of which is compiled
 
     @property
     def rows(self) -> int:
@@ -41,7 +42,8 @@ class Layout:
     @property
     def tokens(self) -> int:
         """The most tokens in a row, unless one conversation is longer."""
-        return min(self.longest_row, padded(PROMPT_TOKENS + self.episodes * EPISODE_TOKENS))
+        usual = PROMPT_TOKENS + self.episodes * EPISODE_TOKENS
+        return min(self.longest_row, padded(usual, self.row_step))
 
     def compute(self, devices: Sequence[Any] | None = None) -> Compute:
         """On these devices, or else on all hosts'."""
@@ -59,7 +61,13 @@ def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) ->
         episodes = min(episodes, settings.micro_batch_size)
     kernel = machine.kernel(settings.attention, dtype)
     remats: list[Remat] = [False, "partial", True] if settings.remat == "auto" else [settings.remat]
-    layouts = [Layout(shape, dtype, episodes, remat, kernel) for remat in remats]
+    # The quicker a step, the more padding is worth a compilation less.
+    row_step = FINEST_STEP
+    if config.tiny:
+        row_step = 4 * FINEST_STEP
+    elif machine.accelerated:
+        row_step = 2 * FINEST_STEP
+    layouts = [Layout(shape, dtype, episodes, remat, kernel, row_step=row_step) for remat in remats]
     if not machine.accelerated:
         return layouts
     logits = max(CPU_LOGITS, machine.memory // _BYTES_A_LOGIT)
