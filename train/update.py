@@ -54,13 +54,11 @@ def state_shapes(
     )
 
 
-def _compiler_options(decoder: Decoder) -> dict[str, str] | None:
+def _compiler_options(decoder: Decoder) -> dict[str, str]:
     """Says what a CPU hands to XLA's YNNPACK library. Accelerators ignore this."""
-    if decoder.config.tiny:
-        return None
-    # It alone reaches the bfloat16 units, but all else is faster without it.
-    is_narrow = decoder.compute.dtype == "bfloat16"
-    handed = "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT" if is_narrow else ""
+    # It alone reaches the bfloat16 units, and is quicker at small products. All else is slower.
+    pays = decoder.compute.dtype == "bfloat16" or decoder.config.tiny
+    handed = "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT" if pays else ""
     return {"xla_cpu_experimental_ynn_fusion_type": handed}
 
 

@@ -19,6 +19,7 @@ from models.sampling.stepping import Step
 Cache = list[KeyValues]
 CACHE_AXES = ("batch", "heads")
 _PAGE = 64  # divides every capacity of a slot's cache
+_PROMPT_PAGE = 256  # and this every capacity of a prompt's, on a CPU
 _LANE = 4
 _LANES = 8
 _PROMPT_LANE = 64
@@ -53,6 +54,11 @@ def cached_attention(
 
     own = KeyValues(*map(update, own, new_ATKH))
     return read(q_ATKQH, prompts, own), own
+
+
+def reads_only_what_is_used(compute: Compute) -> bool:
+    """If so, spare room in a cache costs memory, and no time."""
+    return compute.kernel == "triton" or compute.one_cpu
 
 
 def reading(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
@@ -128,7 +134,7 @@ def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
     has_prompt_T = prompt_length_G[step.slot_T // rows] > 0
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
-        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, prompts.k_GKRSH.shape[3])
+        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, _PROMPT_PAGE)
         of_own = attend_lanes(own_lanes, q_ATKQH[0], own, _PAGE)
         return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 

@@ -19,7 +19,7 @@ from models.buckets import bucket
 from models.decoder import Decoder
 from models.parallel.mesh import sharding, shards
 from models.sampling import decoding
-from models.sampling.caches import CACHE_AXES, Cache
+from models.sampling.caches import CACHE_AXES, Cache, reads_only_what_is_used
 from models.sampling.drafts import NO_TOKEN
 from models.sampling.prefill import Prefill
 from models.sampling.step_shapes import step_shape
@@ -28,6 +28,8 @@ from models.sampling.stopping import DONE, START
 
 _RECENT = 1024  # tokens of finished turns, which drafts may copy
 _SMALLEST_CACHE = 512
+_ROOMY_PROMPT = 2048
+_PREFILL_STEP = 256  # tokens, between the lengths in which prompts are read
 # The steps that run while the caller has finished turns, whose slots sit them out.
 _STEPS_AHEAD = 4
 _STEPS_AHEAD_ON_A_CPU = 1
@@ -107,8 +109,19 @@ class Engine:
         else:
             self._resumed.append(sequence)
 
+    def reserve_episodes(self, tokens: int) -> None:
+        """Makes room in each slot for so many tokens. Each size is compiled anew."""
+        capacity = bucket(tokens, per_octave=2)
+        _grow(self._cache, capacity)
+        self._slots = self._slots._replace(
+            text_SC=_widened(self._slots.text_SC, capacity),
+            log_probs_SC=_widened(self._slots.log_probs_SC, capacity),
+        )
+
     def reserve(self, capacity: int) -> None:
         """Makes room for prompts of less than so many tokens. Each size is compiled anew."""
+        if reads_only_what_is_used(self._compute):
+            capacity = bucket(capacity, per_octave=1, step=_ROOMY_PROMPT)
         _grow(self._prompt_cache, capacity)
         self._prompt_GP = _widened(self._prompt_GP, capacity)
 
@@ -172,7 +185,8 @@ class Engine:
         self._prompts[group] = prompt
         started = time.perf_counter()
         if prompt != self._last_read[0]:
-            tokens_P = self._prompt_GP[group].clip(0)
+            length = bucket(len(prompt), step=_PREFILL_STEP)
+            tokens_P = self._prompt_GP[group, :length].clip(0)
             self._last_read = (prompt, self._prefill(tokens_P))
         self._prompt_cache = decoding.set_prompt(self._prompt_cache, group, self._last_read[1])
         jax.block_until_ready(self._prompt_cache)
@@ -182,12 +196,7 @@ class Engine:
         known = len(sequence.tokens)
         budget = self._wanted[sequence]
         if known + budget > self._slots.text_SC.shape[1]:
-            capacity = bucket(max(known + budget, _SMALLEST_CACHE), per_octave=2)
-            _grow(self._cache, capacity)
-            self._slots = self._slots._replace(
-                text_SC=_widened(self._slots.text_SC, capacity),
-                log_probs_SC=_widened(self._slots.log_probs_SC, capacity),
-            )
+            self.reserve_episodes(max(known + budget, _SMALLEST_CACHE))
         slots = self._slots
         self._seed_S[slot] = sequence.seed
         slots.text_SC[slot, :known] = sequence.tokens

@@ -51,6 +51,9 @@ class Sampler:
         self.engine = engine.Engine(
             decoder, _stop_table(chat, end), groups, settings.group_size, temperature
         )
+        # Where the memory is there, a cache that never grows spares compiling for each size.
+        if decoder.config.tiny or decoder.compute.kernel == "triton":
+            self.engine.reserve_episodes(settings.max_episode_tokens)
         self._keys = keys
         self._most: dict[int, int] = {}  # tokens, after the prompt
         self._with_tools: set[int] = set()
