@@ -194,6 +194,8 @@ def _message(error_class: _ErrorClass, advice: tuple[str, ...], rng: random.Rand
 def _wrapped(message: str, error_class: _ErrorClass, rng: random.Random) -> str:
     """The message as one kind of service would deliver it."""
     status = HTTPStatus(rng.choice(error_class.statuses))
+    # Python 3.13 rewords this one, and a seed must give the same data in every version.
+    phrase = "Unprocessable Entity" if status == 422 else status.phrase
     exception = rng.choice(error_class.exceptions)
     code = rng.choice(error_class.codes)
     forms: list[tuple[int, object]] = [
@@ -201,12 +203,12 @@ def _wrapped(message: str, error_class: _ErrorClass, rng: random.Random) -> str:
         (1, {"error": f"{exception}: {message}"}),
         (1, {"error": f"HTTP {status.value}: {message}"}),
         (1, {"error": {"code": code, "message": message}}),
-        (1, {"status": status.value, "title": status.phrase, "detail": message}),
+        (1, {"status": status.value, "title": phrase, "detail": message}),
         (1, {"ok": False, "message": message}),
         (1, {"isError": True, "content": [{"type": "text", "text": message}]}),
         (1, f"MCP error {rng.choice((-32000, -32603))}: {message}"),
         (1, f"{rng.choice(_PACKAGES)}{exception}: {message}"),
-        (1, f"HTTP {status.value} {status.phrase}: {message}"),
+        (1, f"HTTP {status.value} {phrase}: {message}"),
         (1, f"Error: {message}"),
         (1, message),
     ]
