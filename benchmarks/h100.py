@@ -45,6 +45,8 @@ gpu_device_info {
 def use_compiler(folder: Path) -> None:
     """Installs the compiler that matches JAX in a folder. Call it before JAX is imported."""
     version = importlib.metadata.version("jaxlib")
+    if not version.startswith("0.10."):
+        raise RunError(f"JAX {version} compiles our kernels only with a GPU; install jax==0.10.2")
     target = folder.resolve() / version
     complete = target / "complete"
     if not complete.exists():

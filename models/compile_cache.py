@@ -12,8 +12,9 @@ _SHORTEST_SECONDS = 0.1
 
 def keep_compiled() -> None:
     """Gives JAX a folder for them, unless it has one. Call it once any other hosts have joined."""
+    has_folder = jax.config.values["jax_compilation_cache_dir"] is not None
     # Only the first host would write, and hosts that compile would wait for one that does not.
-    if jax.config.jax_compilation_cache_dir is not None or jax.process_count() > 1:
+    if has_folder or jax.process_count() > 1:
         return
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = Path(caches, "openagent", "compiled")

@@ -15,6 +15,7 @@ import jax
 import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 from jax.experimental import pallas as pl
+from jax.experimental.pallas import triton
 
 from models.attention.dense import ATTENTION, UNSEEN
 from models.attention.spans import Spans
@@ -178,8 +179,6 @@ def _launch(
     results: list[jax.ShapeDtypeStruct],
 ) -> list[jax.Array]:
     """Runs a program for each block, query head and row. It writes that block of each result."""
-    from jax.experimental.pallas import triton  # JAX 0.12 has none
-
     visits, _, queries, keys_values = given
     rows, length, heads, _ = results[0].shape
 

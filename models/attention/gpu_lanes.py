@@ -10,6 +10,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax.experimental import pallas as pl
+from jax.experimental.pallas import triton
 
 from models.attention.dense import UNSEEN, KeyValues
 from models.attention.gpu import BLOCK, Softmax, product, triton_size
@@ -40,8 +41,6 @@ def attend_lanes(
     interpret: bool, lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues
 ) -> tuple[jax.Array, jax.Array]:
     """As `lanes.attend_lanes`. `BLOCK` must divide the cache's capacity."""
-    from jax.experimental.pallas import triton  # JAX 0.12 has none
-
     _, heads, shared_by, size = q_TKQH.shape
     width = lanes.token_IBW.shape[-1]
     token_LW = lanes.token_IBW.reshape(-1, width)

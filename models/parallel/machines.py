@@ -1,6 +1,5 @@
 """What a run has to fit into: the devices that are here, or a machine that is only named."""
 
-import importlib.util
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,9 +50,7 @@ class Machine:
         if asked == "cudnn" and not is_fusable_gpu:
             raise InputError("attention=cudnn needs bfloat16 and an NVIDIA GPU from the A100 on")
         if is_fusable_gpu:
-            # JAX 0.12 has no Triton. In 0.10, cuDNN computes a gradient for the mask.
-            has_triton = importlib.util.find_spec("jax.experimental.pallas.triton") is not None
-            return "triton" if asked == "auto" and has_triton else "cudnn"
+            return "triton" if asked == "auto" else "cudnn"
         return "splash" if self.kind.startswith("TPU") else "xla"
 
 

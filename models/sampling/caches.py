@@ -148,8 +148,8 @@ def _gpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Comput
     assert compute.mesh is not None
     attend = functools.partial(gpu_lanes.attend_lanes, compute.platform == "cpu")
     length_AG = prompt_length_G.reshape(len(step.slot_T), -1)
-    sizes = {"prompt": _LaneSize(1, 2 * _LANE), "own": _LaneSize(1, _LANE)}
-    lanes_A = jax.vmap(functools.partial(_lanes, rows=rows, **sizes))(step, length_AG)
+    sizes = (_LaneSize(1, 2 * _LANE), _LaneSize(1, _LANE))
+    lanes_A = jax.vmap(lambda step, length_G: _lanes(step, length_G, rows, *sizes))(step, length_AG)
     has_prompt_AT = jnp.take_along_axis(length_AG, step.slot_T // rows, 1) > 0
 
     def on_device(given: Any, q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:

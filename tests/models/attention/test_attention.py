@@ -14,7 +14,6 @@ from models.attention import gpu
 from models.attention.packed import packed_attention
 from models.io.chat import Example
 from models.layers import Compute
-from models.parallel import machines
 from models.parallel.mesh import make_mesh
 from models.sampling import drafts
 from train.data.packing import pack
@@ -38,7 +37,7 @@ RUNS = {
     **{name: Compute(make_mesh(), kernel=name) for name in ("cudnn", "triton", "splash")},
 }
 # On a CPU these are interpreted.
-PALLAS = {"splash", machines.named("h100").kernel("auto", "bfloat16")} - {"cudnn"}
+PALLAS = ("triton", "splash")
 
 
 @functools.partial(jax.jit, static_argnums=0)
@@ -83,8 +82,8 @@ def test_cudnn_lowers_for_a_gpu_both_ways(monkeypatch):
 
 @pytest.mark.parametrize(("kernel", "platform"), [("triton", "cuda"), ("splash", "tpu")])
 def test_pallas_lowers_for_its_hardware_both_ways(monkeypatch, kernel, platform):
-    if kernel not in PALLAS:
-        pytest.skip("this JAX has no Triton")
+    if kernel == "triton" and jax.__version_info__ >= (0, 11):
+        pytest.skip("this JAX lowers Triton only with a GPU")
     monkeypatch.setattr(Compute, "platform", platform)
     spans = spans_of([[(5, 9)], []])
     wide_heads = (np.tile(x, 16).astype("bfloat16") for x in (Q, K, V))

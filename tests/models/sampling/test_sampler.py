@@ -116,7 +116,6 @@ def test_whole_reads_as_on_an_accelerator_give_the_same_turns(model, monkeypatch
 
 
 def test_the_gpus_kernels_give_the_same_turns(model):
-    pytest.importorskip("jax.experimental.pallas.triton")
     decoder, chat = model
     on_gpu = nnx.clone(decoder)
     on_gpu.compute = Compute(decoder.compute.mesh, kernel="triton")

@@ -107,7 +107,7 @@ def test_turning_fused_attention_off_holds_for_rollouts_too():
     plan = plan_for("8xh100", "attention=xla", "method=grpo")
     assert sampling_settings(plan.settings, plan.layout).attention == "xla"
     assert (plan.layout.kernel, plan.settings.evaluation().attention) == ("xla", "xla")
-    assert plan_for("8xh100").layout.kernel in ("triton", "cudnn")
+    assert plan_for("8xh100").layout.kernel == "triton"
     assert plan_for("v5e-16").layout.kernel == "splash"
 
 
