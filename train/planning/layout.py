@@ -106,4 +106,5 @@ def activation_bytes(config: DecoderConfig, layout: Layout, accelerated: bool) -
     if accelerated and layout.kernel == "xla":  # the scores
         layer += heads * (tokens + STRETCH) // 2 * (4 + size) // tensor
     logits = 3 * 4 * min(layout.logits, tokens * config.vocab_size) // tensor
-    return tokens * (config.num_hidden_layers * kept * size + 2 * layer) + logits
+    # The logits are freed before the way back through the layers starts.
+    return tokens * config.num_hidden_layers * kept * size + max(2 * tokens * layer, logits)
