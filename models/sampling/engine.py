@@ -129,6 +129,13 @@ class Engine:
         if sequence.slot is not None:
             del self._seated[sequence.slot]
 
+    def abandon(self) -> dict[TokenSequence, int]:
+        """Ends the engine's use. Gives the budget of each turn that another must do afresh."""
+        jax.block_until_ready(self._running)
+        for sequence in self._seated.values():
+            sequence.slot = None
+        return self._wanted
+
     def advance(self) -> list[tuple[TokenSequence, Completion]]:
         """Decodes until some turns are finished. Gives none only if none can be worked on.
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.buckets import bucket
 from models.decoder import Decoder
 from models.io.chat import Chat
 from models.sampling import engine
-from models.sampling.serving import groups_for
+from models.sampling.serving import fills_memory, groups_for
 from models.sampling.stopping import stop_table
 from openagent_jax.agent import Reply, Stop, Tools, TurnEnd
 from openagent_jax.messages import Message
@@ -46,14 +47,8 @@ class Sampler:
         settings: SamplerSettings,
         keys: SamplingKeys | None = None,
     ) -> None:
-        groups = groups_for(decoder, settings)
-        temperature = keys.temperature if keys else 0
-        self.engine = engine.Engine(
-            decoder, _stop_table(chat, end), groups, settings.group_size, temperature
-        )
-        # Where the memory is there, a cache that never grows spares compiling for each size.
-        if decoder.config.tiny or decoder.compute.kernel == "triton":
-            self.engine.reserve_episodes(settings.max_episode_tokens)
+        self._decoder = decoder
+        self._stop_table = _stop_table(chat, end)
         self._keys = keys
         self._most: dict[int, int] = {}  # tokens, after the prompt
         self._with_tools: set[int] = set()
@@ -68,6 +63,30 @@ class Sampler:
         self._awaited: dict[_History, list[int]] = {}
         self._turns: OrderedDict[_History, engine.Completion] = OrderedDict()
         self._ready: list[Reply] = []
+        self._room = settings.max_episode_tokens  # of a slot, by which the slots are counted
+        self.engine = self._new_engine()
+
+    def _new_engine(self) -> engine.Engine:
+        decoder = self._decoder
+        settings = self._settings.model_copy(update={"max_episode_tokens": self._room})
+        groups = groups_for(decoder, settings)
+        temperature = self._keys.temperature if self._keys else 0
+        made = engine.Engine(decoder, self._stop_table, groups, settings.group_size, temperature)
+        # Where the memory is there, a cache that never grows spares compiling for each size.
+        if decoder.config.tiny or decoder.compute.kernel == "triton":
+            made.reserve_episodes(self._room)
+        return made
+
+    def _make_room(self, tokens: int) -> None:
+        """Slots that fill the memory cannot grow, so a long history gets fewer and larger ones."""
+        if tokens <= self._room or not fills_memory(self._decoder, self._settings):
+            return
+        self._room = bucket(tokens, per_octave=1)
+        unfinished = self.engine.abandon()
+        del self.engine  # frees its caches
+        self.engine = self._new_engine()
+        for sequence, budget in unfinished.items():
+            self.engine.ask(sequence, budget)
 
     @property
     def capacity(self) -> int:
@@ -88,6 +107,7 @@ class Sampler:
             # A recorded history is not the agent's doing, so it gets room of its own.
             recorded = any(message["role"] == "assistant" for message in messages)
             self._most[key] = self._settings.max_episode_tokens + (len(read) if recorded else 0)
+            self._make_room(self._most[key])
         sequence.tokens += read
         self._read[key] = read
         limit = self._config.max_position_embeddings - len(sequence.prompt)

@@ -71,6 +71,13 @@ def groups_for(decoder: Decoder, sampler: SamplerSettings, needed: int | None = 
     return min(enough, groups_within(free, decoder.config, sampler, decoder.compute.dtype))
 
 
+def fills_memory(decoder: Decoder, sampler: SamplerSettings) -> bool:
+    """Whether `groups_for` goes by the free memory."""
+    mesh = decoder.compute.mesh
+    assert mesh is not None
+    return sampler.groups == "auto" and machines.free_memory(mesh.local_devices) is not None
+
+
 def groups_within(free: int, config: DecoderConfig, sampler: SamplerSettings, dtype: str) -> int:
     """How many groups of slots fit in so many bytes."""
     fitting = int(_CACHES_SHARE * free / _group_bytes(config, sampler, _USUAL_PROMPT, dtype))

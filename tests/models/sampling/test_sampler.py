@@ -12,6 +12,7 @@ from models.io.chat import Chat
 from models.io.loading import load
 from models.io.source import locate
 from models.layers import Compute
+from models.parallel import machines
 from models.sampling import decoding
 from models.sampling.engine import Engine, TokenSequence
 from models.sampling.sampler import Sampler
@@ -136,6 +137,27 @@ def test_other_slots_decode_while_the_caller_has_a_finished_turn(model):
     assert begun[0, long.slot] > engine._slots.known_S[long.slot]
     ((sequence, turn),) = engine.advance()
     assert (sequence, len(turn.ids), engine.advance()) == (long, 60, [])
+
+
+def test_a_long_history_trades_slots_for_room_and_changes_no_turn(model, monkeypatch):
+    monkeypatch.setattr(machines, "free_memory", lambda _: 5_500_000)  # for two groups
+    settings = SamplerSettings(group_size=3, max_turn_tokens=80)
+    sampler = Sampler(*model, SOON, settings)
+    scripts = [script[:2] for script in random_scripts(4)]
+    for key, (system, question) in enumerate(scripts):
+        sampler.submit(
+            key, [{"role": "system", "content": system}, {"role": "user", "content": question}]
+        )
+    replies = sampler.poll()
+    assert (sampler.engine.size, len(replies) < 4) == (6, True)
+    sampler.submit(4, [{"role": role, "content": "x"} for role in ("user", "assistant", "user")])
+    assert sampler.engine.size == 3
+    for reply in replies:  # and for those that are added
+        sampler.release(reply.key)
+        replies += sampler.poll()
+    assert sorted(reply.key for reply in replies) == [0, 1, 2, 3, 4]
+    for reply in (reply for reply in replies if reply.key < 4):
+        check_against_plain(*model, scripts[reply.key], [reply])
 
 
 def test_conversations_are_decoded_once_for_as_long_as_they_are_the_same(model, monkeypatch):
