@@ -87,7 +87,8 @@ class Chat:
         _, self._before_question, self._after_question = self._probe(("system", "user"), True)
         _, before_turn, closing = self._probe(("user", "assistant"), False)
         # Mistral's template puts a space before a turn, which the model writes itself.
-        self._lead = " " if before_turn[-1:] == [" "] != self._after_question[-1:] else ""
+        has_lead = _ends_on_space(before_turn) and not _ends_on_space(self._after_question)
+        self._lead = " " if has_lead else ""
         self._closing = closing
         ends = [piece for piece in closing if isinstance(piece, int)]
         if not ends:
@@ -267,6 +268,10 @@ class Chat:
         if len(frames) != len(roles) + 1:
             raise InputError("the chat template drops or repeats messages")
         return [_split(frame, self._control) for frame in frames]
+
+
+def _ends_on_space(pieces: Pieces) -> bool:
+    return bool(pieces) and str(pieces[-1]).endswith(" ")
 
 
 def _roles(messages: Sequence[Message]) -> tuple[str, ...]:

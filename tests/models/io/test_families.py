@@ -58,19 +58,19 @@ def chats(chatml_folder, tmp_path_factory):
         tokenizer = AutoTokenizer.from_pretrained(chatml_folder, **ends)
         return chat(tokenizer, marks, (TRL / name).read_text())
 
-    def mistral(template):
+    def mistral(template, plain=False):
         texts = [json.dumps([TURNS, TOOLS, SYSTEM]), "\n".join(map(chr, range(32, 127)))]
         tokenizer = LlamaTokenizer().train_new_from_iterator(texts, 150, show_progress=False)
         pairs = ("INST", "AVAILABLE_TOOLS", "TOOL_RESULTS", "SYSTEM_PROMPT", "MODEL_SETTINGS")
         marks = " ".join(f"[{name}] [/{name}]" for name in pairs)
-        return chat(tokenizer, f"{marks} [TOOL_CALLS] [ARGS]", template)
+        return chat(tokenizer, "" if plain else f"{marks} [TOOL_CALLS] [ARGS]", template)
 
     return {
         "llama 3.1": llama("llama3_1.jinja"),
         "llama 3.2": llama("llama3_2.jinja"),
         "mistral 7b": mistral(mistral_7b_template()),
         "later mistral": mistral((TRL / "mistral_large_4.jinja").read_text()),
-        "mistral without tools": mistral((TRL / "mistral.jinja").read_text()),
+        "mistral without tools": mistral((TRL / "mistral.jinja").read_text(), plain=True),
     }
 
 
