@@ -34,7 +34,7 @@ class Compute:
     mesh: Mesh | None = None
     dtype: str = "float32"
     remat: Remat = False  # whether training computes each layer again on the way back
-    kernel: Kernel = "xla"  # of attention in training and over a prompt
+    kernel: Kernel = "xla"  # of attention; only `triton` also has a form for decoding
     logits: int = CPU_LOGITS  # the most that training holds at once for a row
 
     @property
