@@ -14,6 +14,7 @@ from flax import nnx
 
 from models.attention.dense import ATTENTION, PRODUCTS, KeyValues, attend_causally
 from models.attention.packed import packed_attention
+from models.attention.rotary import rotation
 from models.attention.spans import Spans
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
@@ -52,11 +53,12 @@ class Decoder(nnx.Module):
     ) -> tuple[jax.Array, list[Any]]:
         """Runs each layer with `attend(its cache, q, k, v)`. Gives hidden states and caches."""
         graph = nnx.graphdef(self.layers[0])
+        turns = rotation(positions_GN, self.config)
 
         @jax.jit  # so that one layer is traced for all
         def run(weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
             mix = functools.partial(attend, cache)
-            return nnx.merge(graph, weights)(x_MD, positions_GN, mix, self.compute)
+            return nnx.merge(graph, weights)(x_MD, turns, mix, self.compute)
 
         x_MD = self.embed(tokens)
         kept = []
@@ -90,13 +92,14 @@ class Decoder(nnx.Module):
         """Runs the layers as a loop, which compiles once and gathers one layer at a time."""
         compute = self.compute
         graph = nnx.graphdef(self.layers[0])
+        turns = rotation(positions_GN, self.config)
         stacked = jax.tree.map(
             lambda *same: jnp.stack([weight.astype(compute.dtype) for weight in same]),
             *(nnx.to_pure_dict(nnx.state(layer)) for layer in self.layers),
         )
 
         def run(x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
-            return nnx.merge(graph, weights)(x_MD, positions_GN, mix, compute)[0], None
+            return nnx.merge(graph, weights)(x_MD, turns, mix, compute)[0], None
 
         names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
         kept = jax.checkpoint_policies.save_only_these_names(*names)

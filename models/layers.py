@@ -15,7 +15,7 @@ from jax.ad_checkpoint import checkpoint_name
 from jax.sharding import Mesh
 
 from models.attention.dense import PRODUCTS, Kernel
-from models.attention.rotary import rotate
+from models.attention.rotary import Rotation
 from models.config import DecoderConfig
 from models.parallel.mesh import sharding
 from models.products import cpu_product
@@ -105,10 +105,10 @@ class Attention(nnx.Module):
             self.k_norm = Norm(config.head_dim, config)
 
     def __call__(
-        self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
+        self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
     ) -> tuple[jax.Array, Any]:
         config = self.config
-        shape = (*positions_GN.shape, config.num_key_value_heads, -1, config.head_dim)
+        shape = (*rotation.cos.shape[:2], config.num_key_value_heads, -1, config.head_dim)
         q, k, v = (
             compute.lay(projection(x_MD, compute), "batch", "heads").reshape(shape)
             for projection in (self.q_proj, self.k_proj, self.v_proj)
@@ -117,7 +117,8 @@ class Attention(nnx.Module):
         if config.model_type == "qwen3":
             q = self.q_norm(q)
             k = self.k_norm(k)
-        q, k = (rotate(heads, positions_GN, config) for heads in (q, k))
+        q = rotation.turn(q)
+        k = rotation.turn(k)
         out, kept = mix(q, k.squeeze(3), v.squeeze(3))
         out = compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")
         return self.o_proj(out, compute), kept
@@ -144,9 +145,9 @@ class Layer(nnx.Module):
         self.mlp = Mlp(config, rngs)
 
     def __call__(
-        self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix, compute: Compute
+        self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
     ) -> tuple[jax.Array, Any]:
-        attended, kept = self.self_attn(self.input_layernorm(x_MD), positions_GN, mix, compute)
+        attended, kept = self.self_attn(self.input_layernorm(x_MD), rotation, mix, compute)
         x_MD = checkpoint_name(compute.lay(x_MD + attended, "batch", None), PRODUCTS)
         x_MD += self.mlp(self.post_attention_layernorm(x_MD), compute)
         return compute.lay(x_MD, "batch", None), kept

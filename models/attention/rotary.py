@@ -1,9 +1,24 @@
 """Rotary position embedding."""
 
+from typing import NamedTuple
+
 import jax
 import jax.numpy as jnp
 
 from models.config import DecoderConfig
+
+
+class Rotation(NamedTuple):
+    """By how much each token's heads turn, as [G, N, 1, 1, H / 2]. All layers share it."""
+
+    cos: jax.Array
+    sin: jax.Array
+
+    def turn(self, x_GNKQH: jax.Array) -> jax.Array:
+        """Turns queries or keys, pairing a head's halves as Hugging Face does."""
+        a, b = jnp.split(x_GNKQH, 2, axis=-1)
+        halves = [a * self.cos - b * self.sin, b * self.cos + a * self.sin]
+        return jnp.concatenate(halves, -1).astype(x_GNKQH.dtype)
 
 
 def _speeds(config: DecoderConfig) -> jax.Array:
@@ -21,10 +36,7 @@ def _speeds(config: DecoderConfig) -> jax.Array:
     return kept * speeds + (1 - kept) * speeds / scaling.factor
 
 
-def rotate(x_GNKQH: jax.Array, positions_GN: jax.Array, config: DecoderConfig) -> jax.Array:
-    """Turns queries or keys by their positions, pairing a head's halves as Hugging Face does."""
+def rotation(positions_GN: jax.Array, config: DecoderConfig) -> Rotation:
     angle = positions_GN[:, :, None, None, None] * _speeds(config)
-    cos = jnp.cos(angle)
-    sin = jnp.sin(angle)
-    a, b = jnp.split(x_GNKQH, 2, axis=-1)
-    return jnp.concatenate([a * cos - b * sin, b * cos + a * sin], -1).astype(x_GNKQH.dtype)
+    # Without the barrier, XLA computes them again for each head of each layer.
+    return jax.lax.optimization_barrier(Rotation(jnp.cos(angle), jnp.sin(angle)))

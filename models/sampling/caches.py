@@ -19,10 +19,10 @@ from models.sampling.stepping import Step
 Cache = list[KeyValues]
 CACHE_AXES = ("batch", "heads")
 _PAGE = 64  # divides every capacity of a slot's cache
-_PROMPT_PAGE = 256  # and this every capacity of a prompt's, on a CPU
+_PROMPT_PAGE = 512  # and this every capacity of a prompt's, on a CPU
 _LANE = 4
 _LANES = 8
-_PROMPT_LANE = 64
+_PROMPT_LANE = 128
 # From q_ATKQH, the prompts' keys and values and the slots' own, to what the queries attend to.
 Read = Callable[[jax.Array, KeyValues, KeyValues], jax.Array]
 

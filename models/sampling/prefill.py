@@ -9,6 +9,7 @@ from flax import nnx
 
 from models.attention.dense import KeyValues
 from models.attention.packed import packed_attention
+from models.attention.rotary import rotation
 from models.attention.spans import Spans
 from models.decoder import Decoder
 from models.layers import Compute
@@ -33,7 +34,9 @@ def read_layer(
         kept = KeyValues(*(x.swapaxes(1, 2)[:, :, None] for x in new_GPKH))
         return attend(q_GPKQH, *new_GPKH)[0], kept
 
-    return nnx.merge(graph, weights)(x_PD, spans_GP.positions(), mix, compute)
+    layer = nnx.merge(graph, weights)
+    turns = rotation(spans_GP.positions(), layer.self_attn.config)
+    return layer(x_PD, turns, mix, compute)
 
 
 class Prefill:

@@ -50,7 +50,9 @@ def places(row: Sequence[E]) -> Iterator[tuple[E, slice, slice]]:
 
 
 def padded(tokens: int, step: int = FINEST_STEP) -> int:
-    return bucket(tokens, per_octave=8, step=step)
+    """Where steps are slow enough for the finest `step`, twice as many lengths pay their way."""
+    per_octave = 16 if step == FINEST_STEP else 8
+    return bucket(tokens, per_octave, step)
 
 
 def split(examples: Sequence[E], episodes: int, tokens: int) -> list[Sequence[E]]:
