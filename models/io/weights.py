@@ -44,8 +44,9 @@ def _open_files(folder: Path) -> dict[str, Any]:
 
 
 def _read_part(stored: Any, transposed: bool, dtype: str, index: Any) -> np.ndarray:
+    """A transposed part stays a view, since JAX copies that to a device faster than NumPy would."""
     part = stored[index[::-1]].T if transposed else stored[index]
-    return np.ascontiguousarray(part, jax.numpy.dtype(dtype))
+    return part.astype(jax.numpy.dtype(dtype), copy=False)
 
 
 def load_decoder(folder: Path, compute: Compute, dtype: str = "float32") -> Decoder:
@@ -70,8 +71,8 @@ def _write_file(weights: _Weights, file: Path, prefix: str = "") -> list[str]:
     tensors = {}
     for path, weight in weights:
         name, transposed = _stored_as(path)
-        value = np.asarray(weight[...])
-        tensors[prefix + name] = np.ascontiguousarray(value.T if transposed else value)
+        value = weight[...].T if transposed else weight[...]
+        tensors[prefix + name] = np.ascontiguousarray(value)
     try:
         save_file(tensors, file, metadata={"format": "pt"})
     except SafetensorError as error:  # such as a full disk
