@@ -14,14 +14,12 @@ from transformers import AutoTokenizer
 
 from models.io import templates
 from models.io.call_syntax import HERMES, LLAMA, one_call_a_turn
+from models.io.frames import BREAK, CALL_ID, SLOT, Frames, split_at
 from models.io.plain_text import Pieces, PlainEncoder
 from openagent_jax.agent import Tools
 from openagent_jax.errors import InputError
 from openagent_jax.messages import Message, as_written, calls_of, weight_of
 
-_SLOT = "\ue000"  # stands for a message's text while the template is probed
-_BREAK = "\ue001"  # keeps a control token in a tool's description from being one
-_CALL_ID = "\ue002" * 9  # stands for a call's id
 _MERGING = 2  # tokens at the end of a text, which what follows may change
 
 
@@ -47,13 +45,6 @@ class _Prompt(NamedTuple):
     running_on: Pieces | None = None
 
 
-class _Treatment(NamedTuple):
-    """What a template does to the text of a message."""
-
-    trims: bool
-    quotes: bool  # as a JSON string
-
-
 class Chat:
     """Takes from the template the text that it puts around turns, and joins turns with that.
 
@@ -68,7 +59,6 @@ class Chat:
         except (OSError, ValueError) as error:
             raise InputError(f"{folder}: the tokenizer cannot be read ({error})") from error
         self.tokenizer.chat_template = templates.chosen(self.tokenizer.chat_template, template)
-        self._frames = functools.cache(self._after_turn)
         added = self.tokenizer.added_tokens_decoder
         special = {token.content: at for at, token in added.items() if token.special}
         self._tags = {
@@ -80,12 +70,14 @@ class Chat:
         known = {token.content: at for at, token in added.items()}
         self._special = special
         self._sayable = self._tags | {m: known[m] for m in self.syntax.marks if m in known}
-        self._control = special | self._sayable
-        self._ids = PlainEncoder(self.tokenizer, self._control).encode
-        self._treatments = functools.cache(self._treatment)
+        control = special | self._sayable
+        self._ids = PlainEncoder(self.tokenizer, control).encode
+        self._frames = Frames(self.tokenizer, control)
 
-        _, self._before_question, self._after_question = self._probe(("system", "user"), True)
-        _, before_turn, closing = self._probe(("user", "assistant"), False)
+        _, self._before_question, self._after_question = self._frames.around(
+            ("system", "user"), True
+        )
+        _, before_turn, closing = self._frames.around(("user", "assistant"), False)
         # Mistral's template puts a space before a turn, which the model writes itself.
         has_lead = _ends_on_space(before_turn) and not _ends_on_space(self._after_question)
         self._lead = " " if has_lead else ""
@@ -106,23 +98,23 @@ class Chat:
 
     def _prompt(self, system: str | None, tools: str) -> _Prompt:
         for token in self._special:
-            tools = tools.replace(token, token[0] + _BREAK + token[1:])
-        options = {"tools": json.loads(tools.replace(_SLOT, ""))} if tools else {}
+            tools = tools.replace(token, token[0] + BREAK + token[1:])
+        options = {"tools": json.loads(tools.replace(SLOT, ""))} if tools else {}
         roles = ("user",) if system is None else ("system", "user")
-        *head, tail, _ = self._probe(roles, True, **options)
-        text = self._treated("system", system) if system else ""
-        pieces = [*(head[0] if head else ()), *_split(text, self._tags)]
+        *head, tail, _ = self._frames.around(roles, True, **options)
+        text = self._frames.treated("system", system) if system else ""
+        pieces = [*(head[0] if head else ()), *split_at(text, self._tags)]
         shared = _through_last_control(tail)
         if shared and tail[shared:] == self._before_question[self._shared :]:
-            return _Prompt(tuple(self._ids(_replaced(pieces + tail[:shared], _BREAK, ""))))
+            return _Prompt(tuple(self._ids(_replaced(pieces + tail[:shared], BREAK, ""))))
         # Llama has its tools in the user's message, and Mistral its system prompt.
-        running_on = _replaced(pieces + tail, _BREAK, "")
+        running_on = _replaced(pieces + tail, BREAK, "")
         return _Prompt(tuple(self._ids(running_on)[:-_MERGING]), running_on)
 
     def question(self, text: str) -> list[int]:
         """The tokens from a prompt that ends on a control token to where the assistant speaks."""
         before = self._before_question[self._shared :]
-        return self._ids([*before, self._treated("user", text), *self._after_question])
+        return self._ids([*before, self._frames.treated("user", text), *self._after_question])
 
     def _opening(
         self, system: str | None, tools: Tools, question: str
@@ -131,7 +123,7 @@ class Chat:
         prompt = self._prompts(system, _dumped(tools))
         if prompt.running_on is None:
             return prompt.ids, self.question(question)
-        text = self._treated("user", question)
+        text = self._frames.treated("user", question)
         whole = self._ids([*prompt.running_on, text, *self._after_question])
         shared = _common(prompt.ids, whole)
         return prompt.ids[:shared], whole[shared:]
@@ -142,55 +134,33 @@ class Chat:
     def heard(self, messages: Sequence[Message]) -> list[int]:
         """The tokens between two of the assistant's turns: the end of one, and the messages."""
         try:
-            first, *frames = self._frames(_roles(messages))
+            first, *frames = self._frames.after_turn(_roles(messages))
         except InputError:  # Mistral's template takes only one message between turns
             messages = _as_one_message(messages)
-            first, *frames = self._frames(_roles(messages))
+            first, *frames = self._frames.after_turn(_roles(messages))
         pieces = list(first)
         for message, frame in zip(messages, frames, strict=True):
-            pieces += [self._treated(message["role"], message["content"]), *frame]
+            pieces += [self._frames.treated(message["role"], message["content"]), *frame]
         # Each reply's id stands before its text or after it, so they come in the replies' order.
         ids = (
             templates.short_id(m.get("tool_call_id") or "") for m in messages if m["role"] == "tool"
         )
-        return self._ids([next(ids) if piece is _CALL_ID else piece for piece in pieces])
-
-    def _after_turn(self, roles: tuple[str, ...]) -> list[Pieces]:
-        frames = self._probe(("user", "assistant", *roles), True)[2:]
-        return [[part for piece in frame for part in _around_call_id(piece)] for frame in frames]
+        return self._ids([next(ids) if piece is CALL_ID else piece for piece in pieces])
 
     def turn(self, text: str) -> list[int]:
         """What the assistant says, without its end of turn."""
         lead = "" if text.startswith(self.syntax.marks) else self._lead
-        return self._ids(_split(lead + text, self._sayable))
+        return self._ids(split_at(lead + text, self._sayable))
 
     def _written(self, message: Message) -> str:
         """The text of one of the assistant's turns, with its calls."""
         calls = calls_of(message)
         if not calls:
-            return self._treated("assistant", message["content"] or "")
+            return self._frames.treated("assistant", message["content"] or "")
         if self.syntax is HERMES:
             return as_written(message)
         written = templates.written_calls(self.tokenizer, message["content"] or "", calls)
         return written.removeprefix(self._lead)
-
-    def _treated(self, role: str, text: str) -> str:
-        treatment = self._treatments(role)
-        if treatment.trims:
-            text = text.strip()
-        return json.dumps(text, ensure_ascii=False)[1:-1] if treatment.quotes else text
-
-    def _treatment(self, role: str) -> _Treatment:
-        around = {
-            "user": ["user"],
-            "assistant": ["user", role],
-            "tool": ["user", "assistant", role],
-        }
-        roles = around.get(role, [role, "user"])
-        messages = _slots(roles)
-        messages[roles.index(role)]["content"] = f'{_SLOT}"{_BREAK}  '
-        text = templates.render(self.tokenizer, messages)
-        return _Treatment(trims=f"{_BREAK}  " not in text, quotes=f'{_SLOT}\\"{_BREAK}' in text)
 
     def without_end(self, ids: tuple[int, ...]) -> tuple[int, ...]:
         """What stays of a sampled turn. The next observation brings the template's own end."""
@@ -260,15 +230,6 @@ class Chat:
         singles = [[at] for at in range(len(self.tokenizer))]
         return self.tokenizer.backend_tokenizer.decode_batch(singles, skip_special_tokens=False)
 
-    def _probe(self, roles: Sequence[str], generation_prompt: bool, **options: Any) -> list[Pieces]:
-        """What the template writes before, between and after the texts of such messages."""
-        frames = templates.render(
-            self.tokenizer, _slots(roles), add_generation_prompt=generation_prompt, **options
-        ).split(_SLOT)
-        if len(frames) != len(roles) + 1:
-            raise InputError("the chat template drops or repeats messages")
-        return [_split(frame, self._control) for frame in frames]
-
 
 def _ends_on_space(pieces: Pieces) -> bool:
     return bool(pieces) and str(pieces[-1]).endswith(" ")
@@ -287,18 +248,6 @@ def _as_one_message(messages: Sequence[Message]) -> list[Message]:
     return [*replies, Message(role="user", content="\n\n".join(texts))]
 
 
-def _slots(roles: Sequence[str]) -> list[Message]:
-    messages = [Message(role=role.replace("developer", "system"), content=_SLOT) for role in roles]
-    return [m | {"tool_call_id": _CALL_ID} if m["role"] == "tool" else m for m in messages]
-
-
-def _around_call_id(piece: str | int) -> Pieces:
-    if isinstance(piece, int) or _CALL_ID not in piece:
-        return [piece]
-    before, _, after = piece.partition(_CALL_ID)
-    return [before, _CALL_ID, after]
-
-
 def _dumped(tools: Tools) -> str:
     return json.dumps(tools, ensure_ascii=False) if tools else ""
 
@@ -314,10 +263,3 @@ def _replaced(pieces: Pieces, old: str, new: str) -> Pieces:
 
 def _through_last_control(pieces: Pieces) -> int:
     return max((at + 1 for at, piece in enumerate(pieces) if isinstance(piece, int)), default=0)
-
-
-def _split(text: str, tokens: dict[str, int]) -> Pieces:
-    if not tokens:
-        return [text]
-    parts = re.split(f"({'|'.join(map(re.escape, sorted(tokens, key=len, reverse=True)))})", text)
-    return [tokens[part] if at % 2 else part for at, part in enumerate(parts) if part]
