@@ -4,6 +4,7 @@ Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P promp
 new tokens of a group, M = G x N, D the model's width, V the vocabulary.
 """
 
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -108,6 +109,11 @@ class Decoder(nnx.Module):
 
 def abstract_decoder(config: DecoderConfig, compute: Compute | None = None) -> Decoder:
     """A decoder with shapes in place of weights."""
-    decoder = nnx.eval_shape(lambda: Decoder(config, nnx.Rngs(0)))
+    one_layer = dataclasses.replace(config, num_hidden_layers=1)  # tracing all takes a second
+    decoder = nnx.eval_shape(lambda: Decoder(one_layer, nnx.Rngs(0)))
+    layer = decoder.layers[0]
+    layer.self_attn.config = config
+    decoder.layers = nnx.List([nnx.clone(layer) for _ in range(config.num_hidden_layers)])
+    decoder.config = config
     decoder.compute = compute or Compute()
     return decoder

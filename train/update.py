@@ -110,7 +110,10 @@ class Learner:
             return jax.tree.map(jnp.add, sums, (batch.weights_GN.sum(), found, gradients))
 
         @functools.partial(
-            jax.jit, donate_argnums=(1, 2), out_shardings=(places.weights, places.optimizer, whole)
+            jax.jit,
+            donate_argnums=(1, 2),
+            out_shardings=(places.weights, places.optimizer, whole),
+            compiler_options=options,
         )
         def apply(sums: Any, weights: Any, state: Any, skipped: Any) -> Any:
             batched, found, gradients = sums

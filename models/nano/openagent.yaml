@@ -10,6 +10,9 @@ checkpoint:
 eval:
   tasks: 24
   sampler:
+    # With so few tasks for a prompt, large groups would wait for their last episode, nearly empty.
+    groups: 8
+    group_size: 4
     max_turn_tokens: 128
     max_episode_tokens: 640
 # It knows no English and cannot choose a tool by its description, so it gets garbled errors, and
