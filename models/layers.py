@@ -108,7 +108,7 @@ class Attention(nnx.Module):
         self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
     ) -> tuple[jax.Array, Any]:
         config = self.config
-        shape = (*rotation.cos.shape[:2], config.num_key_value_heads, -1, config.head_dim)
+        shape = (*rotation.of_first.shape[:2], config.num_key_value_heads, -1, config.head_dim)
         q, k, v = (
             compute.lay(projection(x_MD, compute), "batch", "heads").reshape(shape)
             for projection in (self.q_proj, self.k_proj, self.v_proj)

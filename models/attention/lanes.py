@@ -74,7 +74,7 @@ def attend_lanes(
             top, total, out = so_far
             seen = number * page + jnp.arange(page) < seen_BU[:, None, :, None]
             scores = jnp.matmul(q_BKUH, cut(cache.k_GKRSH).mT, preferred_element_type=jnp.float32)
-            scores = jnp.where(seen, scores, UNSEEN)
+            scores += jnp.where(seen, 0.0, UNSEEN)  # unlike a choice, a sum joins the product
             higher = jnp.maximum(top, scores.max(-1, keepdims=True))
             weights = jnp.exp(scores - higher)
             fade = jnp.exp(top - higher)

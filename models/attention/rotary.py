@@ -9,16 +9,17 @@ from models.config import DecoderConfig
 
 
 class Rotation(NamedTuple):
-    """By how much each token's heads turn, as [G, N, 1, 1, H / 2]. All layers share it."""
+    """Where each token turns the two values of a pair, as [G, N, 1, 1, 2, H / 2]."""
 
-    cos: jax.Array
-    sin: jax.Array
+    of_first: jax.Array
+    of_second: jax.Array
 
     def turn(self, x_GNKQH: jax.Array) -> jax.Array:
         """Turns queries or keys, pairing a head's halves as Hugging Face does."""
-        a, b = jnp.split(x_GNKQH, 2, axis=-1)
-        halves = [a * self.cos - b * self.sin, b * self.cos + a * self.sin]
-        return jnp.concatenate(halves, -1).astype(x_GNKQH.dtype)
+        halves = x_GNKQH.reshape(*x_GNKQH.shape[:-1], 2, -1)
+        first, second = jnp.split(halves, 2, axis=-2)
+        turned = first * self.of_first + second * self.of_second
+        return turned.reshape(x_GNKQH.shape).astype(x_GNKQH.dtype)
 
 
 def _speeds(config: DecoderConfig) -> jax.Array:
@@ -37,6 +38,8 @@ def _speeds(config: DecoderConfig) -> jax.Array:
 
 
 def rotation(positions_GN: jax.Array, config: DecoderConfig) -> Rotation:
+    """Stacked, it is computed once. XLA would compute a bare cosine again for each head."""
     angle = positions_GN[:, :, None, None, None] * _speeds(config)
-    # Without the barrier, XLA computes them again for each head of each layer.
-    return jax.lax.optimization_barrier(Rotation(jnp.cos(angle), jnp.sin(angle)))
+    cos = jnp.cos(angle)
+    sin = jnp.sin(angle)
+    return Rotation(jnp.stack([cos, sin], -2), jnp.stack([-sin, cos], -2))
