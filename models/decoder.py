@@ -19,6 +19,7 @@ from models.attention.rotary import rotation
 from models.attention.spans import Spans
 from models.config import DecoderConfig
 from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
+from models.products import with_rows
 
 
 class Decoder(nnx.Module):
@@ -81,12 +82,18 @@ class Decoder(nnx.Module):
         return self.compute.lay(matrix.astype(self.compute.dtype), None, "vocab")
 
     def logits(self, hidden: jax.Array) -> jax.Array:
+        if self.config.tie_word_embeddings and self.compute.one_cpu:
+            return with_rows(hidden, self.embed_tokens.embedding[...].astype(hidden.dtype))
         return self.compute.product(hidden, self.head(), jnp.float32)
 
     def embed(self, tokens: jax.Array) -> jax.Array:
         # Each device looks all tokens up in its own columns, which spares gathering the table.
         tokens_M = self.compute.lay(tokens.reshape(-1), "replica")
-        x_MD = self.compute.lay(self.embed_tokens.embedding[...][tokens_M], "replica", "embed")
+        table_VD = self.embed_tokens.embedding[...]
+        if self.compute.one_cpu and table_VD.dtype == jnp.bfloat16:
+            # Otherwise XLA widens the whole table, ahead of the loop over tokens.
+            table_VD, tokens_M = jax.lax.optimization_barrier((table_VD, tokens_M))
+        x_MD = self.compute.lay(table_VD[tokens_M], "replica", "embed")
         return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
 
     def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:

@@ -47,6 +47,11 @@ class Compute:
         """Whether it runs on one CPU, where loops whose lengths depend on the data are cheap."""
         return self.mesh is not None and self.mesh.size == 1 and self.platform == "cpu"
 
+    @property
+    def cache_dtype(self) -> str:
+        """To touch part of a bfloat16 array, XLA on CPU would widen all of it, in every step."""
+        return "float32" if self.platform == "cpu" else self.dtype
+
     def product(self, x: jax.Array, weights: jax.Array, dtype: Any = None) -> jax.Array:
         """`x @ weights`, computed in the type of `x`. The result has that type too, or `dtype`."""
         weights = weights.astype(x.dtype)

@@ -30,6 +30,13 @@ def widening(left: jax.Array, right: jax.Array) -> jax.Array:
     return jax.lax.optimization_barrier(wide)  # or XLA folds a later cast into the product
 
 
+def with_rows(x: jax.Array, rows_OI: jax.Array) -> jax.Array:
+    """`x @ rows.T` as float32. Written so, XLA would widen the operands to transpose them."""
+    x_MI = x.reshape(-1, x.shape[-1])
+    y_MO = jax.lax.dot_general(x_MI, rows_OI, _LAST_AXES, preferred_element_type=jnp.float32)
+    return jax.lax.optimization_barrier(y_MO).reshape(*x.shape[:-1], -1)
+
+
 def transposed(x: jax.Array) -> jax.Array:
     """A copy of `x.mT`. XLA would fold a mere view into the product, and take a slower kernel."""
     view = x.mT
@@ -43,8 +50,7 @@ def _forward(x_MI: jax.Array, weights_IO: jax.Array) -> tuple[jax.Array, tuple[j
 def _backward(kept: tuple[jax.Array, ...], d_y_MO: jax.Array) -> tuple[jax.Array, jax.Array]:
     x_MI, weights_IO = kept
     d_y_MO = d_y_MO.astype(jnp.bfloat16)
-    d_x_MI = jax.lax.dot_general(d_y_MO, weights_IO, _LAST_AXES, preferred_element_type=jnp.float32)
-    d_x_MI = jax.lax.optimization_barrier(d_x_MI)
+    d_x_MI = with_rows(d_y_MO, weights_IO)
     d_weights_IO = widening(transposed(x_MI), d_y_MO)
     return d_x_MI.astype(jnp.bfloat16), d_weights_IO.astype(jnp.bfloat16)
 

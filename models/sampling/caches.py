@@ -46,6 +46,7 @@ def cached_attention(
         return held_GRCH.at[where_T].set(new_TH, mode="drop")
 
     def update(held: jax.Array, new: jax.Array) -> jax.Array:
+        new = new.astype(held.dtype)
         if compute.one_cpu:  # the mapped form would have the whole cache transposed
             group, row, at = (x[0, :, None] for x in where_AT)
             return held.at[group, jnp.arange(held.shape[1]), row, at].set(new[0], mode="drop")
@@ -134,8 +135,9 @@ def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
     has_prompt_T = prompt_length_G[step.slot_T // rows] > 0
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
-        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, _PROMPT_PAGE)
-        of_own = attend_lanes(own_lanes, q_ATKQH[0], own, _PAGE)
+        q_TKQH = q_ATKQH[0].astype(own.k_GKRSH.dtype)
+        of_prompt = attend_lanes(prompt_lanes, q_TKQH, prompts, _PROMPT_PAGE)
+        of_own = attend_lanes(own_lanes, q_TKQH, own, _PAGE)
         return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 
     return read

@@ -41,7 +41,7 @@ class Until(NamedTuple):
 @functools.partial(jax.jit, donate_argnums=0)
 def set_prompt(prompts: Cache, group: int, prompt: Cache) -> Cache:
     def put(held: jax.Array, new: jax.Array) -> jax.Array:
-        return jax.lax.dynamic_update_slice(held, new, (group, 0, 0, 0, 0))
+        return jax.lax.dynamic_update_slice(held, new.astype(held.dtype), (group, 0, 0, 0, 0))
 
     return jax.tree.map(put, prompts, prompt)
 

@@ -159,7 +159,7 @@ class Engine:
         where = sharding(self._mesh, *CACHE_AXES)
         shape = (len(self._prompts), config.num_key_value_heads, rows, 1, config.head_dim)
         return [
-            KeyValues(*(jnp.zeros(shape, self._compute.dtype, device=where) for _ in "kv"))
+            KeyValues(*(jnp.zeros(shape, self._compute.cache_dtype, device=where) for _ in "kv"))
             for _ in range(config.num_hidden_layers)
         ]
 
