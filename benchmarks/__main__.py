@@ -31,6 +31,7 @@ JOBS = (*_ALPHAS, "rollouts", "grpo", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
     Flag("repeats", "of each contender's work", 3),
+    Flag("precision", "run only the contenders in this one, and ours in float32 to check them"),
     Flag("json", "a file to write the figures to"),
     Flag(
         "out", "the folder for logs and results, which resumes; a new one under runs/ if left out"
@@ -55,6 +56,8 @@ def _run(flags: FlagValues) -> None:
         raise unknown("job", mistyped[0], JOBS)
     if flags.repeats < 1:
         raise InputError("--repeats must be at least 1")
+    if flags.precision and flags.precision not in contest.PRECISIONS:
+        raise unknown("precision", flags.precision, contest.PRECISIONS)
     if flags.json and not Path(flags.json).parent.is_dir():
         raise InputError(f"--json={flags.json}: there is no such folder")
     os.environ["JAX_PLATFORMS"] = "cpu"
@@ -78,8 +81,10 @@ def _run(flags: FlagValues) -> None:
         else:
             contenders = contest.DECODERS
             episodes = workloads.rollouts(chat)
-        if contest.has_bfloat16_units():
+        if contest.has_bfloat16_units() or flags.precision == "bfloat16":
             contenders = contest.with_bfloat16(contenders)
+        if flags.precision:
+            contenders = contest.only(flags.precision, contenders)
         figures[job] = contest.hold(arena, contenders, Work(folder, episodes, flags.repeats))
         ratios[job] = contest.ratio(figures[job])
         print(report.contest(job, figures[job], ratios[job]), flush=True)

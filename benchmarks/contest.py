@@ -16,6 +16,7 @@ from openagent_jax.console import log
 from openagent_jax.errors import RunError
 
 ROOT = Path(__file__).parents[1]
+PRECISIONS = ("float32", "bfloat16")
 _LOSS_GAP = 1e-3  # rounding can flip a near tie, and the rest of that episode
 _SAME_TOKENS = 0.85
 # For 16 bits, in which an episode soon meets a near tie, and goes its own way from there.
@@ -61,6 +62,12 @@ def with_bfloat16(contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
     """Adds each in that precision, but for Tunix, which is far behind in any."""
     plain = [each for each in contenders if each.precision == "float32" and each.name != "Tunix"]
     return (*contenders, *(each._replace(precision="bfloat16") for each in plain))
+
+
+def only(precision: str, contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
+    """The first stays, since the others' work is compared with its own."""
+    first, *others = contenders
+    return (first, *(each for each in others if each.precision == precision))
 
 
 @dataclasses.dataclass(frozen=True)

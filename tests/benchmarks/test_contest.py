@@ -59,6 +59,8 @@ def test_each_side_counts_at_its_best_setting():
     figures = contest.hold(arena, contest.with_bfloat16(CONTENDERS[:2]), Work("", EPISODES, 1))
     assert list(figures) == ["a", "b", "a, bfloat16", "b, bfloat16"]
     assert contest.ratio(figures) == 3
+    chosen = contest.only("bfloat16", contest.with_bfloat16(CONTENDERS[:2]))
+    assert [each.label for each in chosen] == ["a", "a, bfloat16", "b, bfloat16"]
 
 
 @pytest.mark.parametrize(
