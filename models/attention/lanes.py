@@ -48,6 +48,17 @@ def make_lanes(
     )
 
 
+def _product(left: jax.Array, page_BKSH: jax.Array, summed: int) -> jax.Array:
+    """Sums over the last axis of `left` and this one of the page, in the page's precision."""
+    lanes, heads = left.shape[:2]
+    # With two batch axes, of which one may have the size 1, XLA would copy the page.
+    left = jax.lax.collapse(left, 0, 2).astype(page_BKSH.dtype)
+    right = jax.lax.collapse(page_BKSH, 0, 2)
+    axes = (((2,), (summed - 1,)), ((0,), (0,)))
+    found = jax.lax.dot_general(left, right, axes, preferred_element_type=jnp.float32)
+    return found.reshape(lanes, heads, *found.shape[1:])
+
+
 def attend_lanes(
     lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues, page: int
 ) -> tuple[jax.Array, jax.Array]:
@@ -69,17 +80,17 @@ def attend_lanes(
                     corner = (group, 0, row, number * page, 0)
                     return jax.lax.dynamic_slice(held, corner, (1, k, 1, page, h))[0, :, 0]
 
-                return jax.vmap(one)(group_B, row_B)
+                return jax.vmap(one)(group_B, row_B).astype(q_BKUH.dtype)
 
             top, total, out = so_far
             seen = number * page + jnp.arange(page) < seen_BU[:, None, :, None]
-            scores = jnp.matmul(q_BKUH, cut(cache.k_GKRSH).mT, preferred_element_type=jnp.float32)
+            scores = _product(q_BKUH, cut(cache.k_GKRSH), summed=3)
             scores += jnp.where(seen, 0.0, UNSEEN)  # unlike a choice, a sum joins the product
             higher = jnp.maximum(top, scores.max(-1, keepdims=True))
             weights = jnp.exp(scores - higher)
             fade = jnp.exp(top - higher)
             total = fade * total + weights.sum(-1, keepdims=True)
-            return higher, total, fade * out + weights @ cut(cache.v_GKRSH)
+            return higher, total, fade * out + _product(weights, cut(cache.v_GKRSH), summed=2)
 
         zeros = jnp.zeros((*q_BKUH.shape[:-1], 1))
         start = (zeros + UNSEEN, zeros, jnp.zeros(q_BKUH.shape))

@@ -18,8 +18,8 @@ from models.sampling.stepping import Step
 
 Cache = list[KeyValues]
 CACHE_AXES = ("batch", "heads")
-_PAGE = 64  # divides every capacity of a slot's cache
-_PROMPT_PAGE = 512  # and this every capacity of a prompt's, on a CPU
+LARGEST_PAGE = 128  # of a slot's cache, whose capacity it must divide
+_PROMPT_PAGE = 512  # divides every capacity of a prompt's cache, on a CPU
 _LANE = 4
 _LANES = 8
 _PROMPT_LANE = 128
@@ -67,7 +67,7 @@ def reading(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute)
     if compute.kernel == "triton":
         return _gpu_read(step, prompt_length_G, rows, compute)
     if compute.one_cpu:
-        return _cpu_read(step, prompt_length_G, rows)
+        return _cpu_read(step, prompt_length_G, rows, compute)
     return _whole_read(step, prompt_length_G, rows)
 
 
@@ -126,18 +126,19 @@ def _merged(
     return second + share * (first - second)
 
 
-def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
+def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
     """Each slot of a single shard reads only what it uses."""
     step = jax.tree.map(lambda x: x[0], step)
     prompt_size = _LaneSize(1, min(_PROMPT_LANE, len(step.slot_T), _LANE * rows))
-    own_size = _LaneSize(_LANES, _LANE)
+    spread = 2 if compute.dtype == "bfloat16" else 1  # where products cost less, fewer and larger
+    own_size = _LaneSize(_LANES // spread, _LANE * spread)
+    own_page = LARGEST_PAGE // 2 * spread
     prompt_lanes, own_lanes = _lanes(step, prompt_length_G, rows, prompt_size, own_size)
     has_prompt_T = prompt_length_G[step.slot_T // rows] > 0
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
-        q_TKQH = q_ATKQH[0].astype(own.k_GKRSH.dtype)
-        of_prompt = attend_lanes(prompt_lanes, q_TKQH, prompts, _PROMPT_PAGE)
-        of_own = attend_lanes(own_lanes, q_TKQH, own, _PAGE)
+        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, _PROMPT_PAGE)
+        of_own = attend_lanes(own_lanes, q_ATKQH[0], own, own_page)
         return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 
     return read

@@ -19,7 +19,7 @@ from models.buckets import bucket
 from models.decoder import Decoder
 from models.parallel.mesh import sharding, shards
 from models.sampling import decoding
-from models.sampling.caches import CACHE_AXES, Cache, reads_only_what_is_used
+from models.sampling.caches import CACHE_AXES, LARGEST_PAGE, Cache, reads_only_what_is_used
 from models.sampling.drafts import NO_TOKEN
 from models.sampling.prefill import Prefill
 from models.sampling.step_shapes import step_shape
@@ -111,7 +111,7 @@ class Engine:
 
     def reserve_episodes(self, tokens: int) -> None:
         """Makes room in each slot for so many tokens. Each size is compiled anew."""
-        capacity = bucket(tokens, per_octave=2)
+        capacity = bucket(tokens, per_octave=2, step=LARGEST_PAGE)
         _grow(self._cache, capacity)
         self._slots = self._slots._replace(
             text_SC=_widened(self._slots.text_SC, capacity),

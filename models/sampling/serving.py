@@ -93,7 +93,8 @@ def rollout_bytes(
     shape = rollout_shape(config, machine, settings.mesh, dtype)
     groups = _USUAL_GROUPS if sampler.groups == "auto" else sampler.groups
     weights = config.parameters // shape.fsdp * jnp.dtype(dtype).itemsize
-    return (weights + groups * _group_bytes(config, sampler, prompt, dtype)) // shape.tensor
+    cached = dtype if machine.accelerated else "float32"  # as in `Compute.cache_dtype`
+    return (weights + groups * _group_bytes(config, sampler, prompt, cached)) // shape.tensor
 
 
 def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:

@@ -127,6 +127,36 @@ def test_the_gpus_kernels_give_the_same_turns(model):
         check_against_plain(*model, script, replies)
 
 
+def test_bfloat16_on_a_cpu_stays_near_float32_and_copies_no_cache_or_embedding(
+    random_decoder, monkeypatch
+):
+    rows = 5000
+    wide = random_decoder(rows, tie_word_embeddings=True)
+    graph, weights = nnx.split(wide)
+    narrow = nnx.merge(graph, jax.tree.map(lambda weight: weight.astype("bfloat16"), weights))
+    narrow.compute = Compute(wide.compute.mesh, "bfloat16")
+    decode = decoding.decode
+    programs = []
+
+    def compiled_once(*given):
+        if not programs:
+            programs.append(decode.lower(*given).compile())
+        return programs[0](*given[3:])
+
+    monkeypatch.setattr(decoding, "decode", compiled_once)
+    engine = Engine(narrow, np.full((rows, 1), START, np.int16), groups=1, rows=7)
+    sequence = TokenSequence(tuple(range(600)), list(range(600, 800)))
+    engine.ask(sequence, 20)
+    ((_, turn),) = engine.advance()
+    tokens = np.array([*sequence.prompt, *sequence.tokens, *turn.ids])
+    log_probs = jax.nn.log_softmax(plain_log_probs(wide, tokens))[-21:-1]
+    np.testing.assert_allclose(turn.log_probs, log_probs[np.arange(20), turn.ids], atol=0.15)
+    written = re.findall(r"= (\w+\[\S*\])\S* fusion\(", programs[0].as_text())
+    assert "f32[1,2,7,512,8]" in written  # the cache, in place
+    assert "bf16[1,2,7,512,8]" not in written
+    assert f"f32[{rows},32]" not in written
+
+
 def test_other_slots_decode_while_the_caller_has_a_finished_turn(model):
     engine = Engine(model[0], np.full((600, 1), START, np.int16), groups=2, rows=3)
     short, long = TokenSequence((1,), [2]), TokenSequence((1,), [3])
