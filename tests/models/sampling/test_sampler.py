@@ -151,10 +151,9 @@ def test_bfloat16_on_a_cpu_stays_near_float32_and_copies_no_cache_or_embedding(
     tokens = np.array([*sequence.prompt, *sequence.tokens, *turn.ids])
     log_probs = jax.nn.log_softmax(plain_log_probs(wide, tokens))[-21:-1]
     np.testing.assert_allclose(turn.log_probs, log_probs[np.arange(20), turn.ids], atol=0.15)
-    written = re.findall(r"= (\w+\[\S*\])\S* fusion\(", programs[0].as_text())
-    assert "f32[1,2,7,512,8]" in written  # the cache, in place
-    assert "bf16[1,2,7,512,8]" not in written
-    assert f"f32[{rows},32]" not in written
+    carried = re.findall(r"= (\w+\[\S*\])\S* get-tuple-element\(", programs[0].as_text())
+    assert {"f32[1,2,7,512,8]", f"bf16[{rows},32]"} <= set(carried)
+    assert {"bf16[1,2,7,512,8]", f"f32[{rows},32]"}.isdisjoint(carried)
 
 
 def test_other_slots_decode_while_the_caller_has_a_finished_turn(model):
