@@ -3,6 +3,7 @@
 import collections
 import hashlib
 import json
+import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from eval.agents.program.proxy import refusal
 from eval.agents.program.steps import HandedTurn, Mark, last_question, marks_in
 from eval.agents.program.stored_responses import StoredResponses
 from eval.agents.program.tool_lists import name_of
+from eval.agents.program.unfollowed import Unfollowed
 from eval.agents.program.upstream import Answer, Request
 from eval.agents.rejections import limit_reached
 from eval.costs import Budget
@@ -26,6 +28,8 @@ from sandbox.formats.apis.events import read_events, write_events
 Begin = Callable[[Json, Sequence[Entry]], Dialogue | None]
 # Responses that can be given again, by a hash of their request.
 Recordings = dict[bytes, Answer]
+# These take a conversation with its tools, and ask for no turn.
+_ASKS_FOR_NO_TURN = re.compile(r"(count_tokens|countTokens|input_tokens|compact)$")
 
 
 class Model(Protocol):
@@ -55,6 +59,14 @@ def _best_fit(
     return max(reversed(found), key=lambda each: (each[0].shared_ids(ids), not each[1].is_claimed))
 
 
+def _json_object(body: bytes) -> Json | None:
+    try:
+        value = json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
 def _check_readable(request: Json, history: Sequence[Entry]) -> None:
     """Raises one of `MALFORMED` now, and not in the midst of writing a conversation down."""
     for entry in history:
@@ -68,21 +80,39 @@ def _check_readable(request: Json, history: Sequence[Entry]) -> None:
 
 class Relay:
     def __init__(
-        self, model: Model, budget: Budget, begin: Begin, recordings: Recordings | None = None
+        self,
+        model: Model,
+        budget: Budget,
+        begin: Begin,
+        recordings: Recordings | None = None,
+        check_model: Callable[[str], str | None] = lambda name: None,
+        on_turn: Callable[[Dialogue], None] = lambda dialogue: None,
     ) -> None:
-        """A conversation that is not shifted is answered from the `recordings`, if it can be."""
+        """A conversation that is not shifted is answered from the `recordings`, if it can be.
+
+        `check_model` gets the model that a request asks for, and may give a reason to stop.
+        `on_turn` is called when a turn of the model's is written down, before the program gets it.
+        """
         self.dialogues: list[Dialogue] = []
         self.recorded: Recordings = {}
-        self.problems = collections.Counter[str]()  # why requests could not be followed
+        self.models: set[str] = set()  # that the program has asked for
         self.rejections: list[tuple[int, str]] = []
         self.stopped: str | None = None  # why no further request is forwarded
         self._model = model
         self._budget = budget
         self._begin = begin
+        self._check_model = check_model
+        self._on_turn = on_turn
+        self._unfollowed = Unfollowed()
         self._recordings = dict(recordings or {})
         self._stored = StoredResponses()
         self._by_mark: dict[Mark, list[tuple[Dialogue, HandedTurn]]] = {}
         self._lock = threading.Lock()
+
+    @property
+    def problems(self) -> collections.Counter[str]:
+        """Why conversations with tools could not be followed, and how many."""
+        return self._unfollowed.causes()
 
     def answer(self, request: Request) -> Answer:
         exchange = self._exchange(request)
@@ -108,12 +138,20 @@ class Relay:
     def _exchange(self, request: Request) -> _Exchange | None:
         """None for a request that asks for no turn, such as for embeddings, or is unreadable."""
         api = next((api for api in APIS if request.path == api.path), None)
-        if api is None or request.method != "POST":
+        body = _json_object(request.body)
+        if request.method != "POST" or body is None or _ASKS_FOR_NO_TURN.search(request.path):
             return None
+        if api is None:
+            self._unfollowed.add(
+                body, f"it posts to {request.path}, which the proxy does not speak"
+            )
+            return None
+        if isinstance(model := body.get("model"), str):
+            self.models.add(model)
+            self.stopped = self.stopped or self._check_model(model)
         try:
-            body = json.loads(request.body)
             if problem := api.obstacle(body):
-                self.problems[problem] += 1
+                self._unfollowed.add(body, problem)
                 return None
             with self._lock:
                 if api is RESPONSES:
@@ -124,7 +162,7 @@ class Relay:
                 if dialogue is None and (dialogue := self._begin(body, history)):
                     self.dialogues.append(dialogue)
         except (*MALFORMED, RecursionError) as error:
-            self.problems[f"it does not have the shape of {api.path} ({error!r:.100})"] += 1
+            self._unfollowed.add(body, f"it does not have the shape of {api.path} ({error!r:.100})")
             return None
         return _Exchange(api, request, body, history, dialogue)
 
@@ -150,7 +188,7 @@ class Relay:
         """The very bytes go up and down, and a stream goes on as it comes."""
         request = exchange.request
         key = hashlib.sha256(request.path.encode() + request.body).digest()
-        if recorded := self._recordings.pop(key, None):
+        if not self.stopped and (recorded := self._recordings.pop(key, None)):
             self._observe(exchange, recorded, is_paid=False)
             return recorded
         answer = self._send(request)
@@ -232,9 +270,11 @@ class Relay:
             response = api.assemble(read_events(body)) if answer.is_stream else json.loads(body)
             marks_in(api.turn(response), "")  # raises if the turn is unreadable
         except (*MALFORMED, RecursionError) as error:
-            message = f"its response holds no turn: {error}"
-            self._fail(exchange.dialogue, 502, self._model.said(exchange.request, message))
+            message = self._model.said(exchange.request, f"its response holds no turn: {error}")
+            self._unfollowed.add(exchange.body, f"a response could not be read ({message})")
+            self._fail(exchange.dialogue, 502, message)
             return None
+        self._unfollowed.withdraw(exchange.body)
         if is_paid:
             self._budget.spend(*api.usage(response))
         if exchange.dialogue:
@@ -251,6 +291,7 @@ class Relay:
                     self._by_mark.setdefault(mark, []).append((dialogue, step.turn))
         if handed:
             self._remember(exchange, handed)
+        self._on_turn(dialogue)
         return handed
 
     def _remember(self, exchange: _Exchange, response: Json) -> None:
