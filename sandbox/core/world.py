@@ -28,6 +28,7 @@ class Setup:
     split: str = "test"
     seed: int = 0
     paper: bool = False
+    dry_run: bool = False  # if so, no episode is played, and opening it must change nothing
 
 
 @dataclass(frozen=True)

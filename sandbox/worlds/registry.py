@@ -73,9 +73,9 @@ def knowledge_of_logs() -> Knowledge:
 
 
 def open_world(
-    settings: WorldSettings, split: str, seed: int, paper: bool = False
+    settings: WorldSettings, split: str, seed: int, paper: bool = False, *, dry_run: bool = False
 ) -> contextlib.AbstractContextManager[World]:
-    setup = Setup(protocol_of(settings), split, seed, paper)
+    setup = Setup(protocol_of(settings), split, seed, paper, dry_run)
     path = Path(settings.world).expanduser()
     world: World
     if built_in := _built_in(settings.world):

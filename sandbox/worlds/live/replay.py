@@ -1,5 +1,6 @@
 """Plays a task's own calls, which checks the task and gives its demonstration."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from openagent_jax.errors import unknown
 from sandbox.core.conversation import Exchange, Said, Turn
 from sandbox.core.replies import styled
-from sandbox.core.router import EndOfEpisode, ToolRouter
+from sandbox.core.router import ToolRouter
 from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
 from sandbox.protocols.grading import mentions
-from sandbox.worlds.live.files import TaskRow
+from sandbox.worlds.live.files import TaskCall, TaskRow
 from sandbox.worlds.live.toolbox import FACT_STYLE, LiveTools, ToolSession
 
 _FROM_REPLY = "$reply"
@@ -46,6 +48,30 @@ def _parsed(reply: str) -> Any:
         return reply
 
 
+def _tool_of(call: TaskCall, scenario: Scenario) -> Tool:
+    if call.name not in (names := [tool.name for tool in scenario.tools]):
+        raise ValueError(str(unknown("tool", call.name, names)))
+    tool = scenario.tool(call.name)
+    if tool.hands_over:
+        raise ValueError("it hands over, which is a refusal and solves no task")
+    return tool
+
+
+def _check_arguments(tool: Tool, arguments: dict[str, Any]) -> None:
+    if not tool.accepts(arguments):
+        schema = json.dumps(tool.spec["parameters"])
+        raise ValueError(f"its arguments for {tool.name} do not fit {schema:.400}")
+
+
+def check_unplayed(task: TaskRow, scenario: Scenario) -> None:
+    """Raises `ValueError` for a mistake that shows without any call."""
+    for call in itertools.chain(*task.routes):
+        tool = _tool_of(call, scenario)
+        needs_a_reply = f'"{_FROM_REPLY}":' in json.dumps(call.arguments)
+        if not needs_a_reply:
+            _check_arguments(tool, call.arguments)
+
+
 def check_other_routes(task: TaskRow, scenario: Scenario, live: LiveTools) -> None:
     """Raises `ValueError` if one of the task's `other_routes` does not solve it."""
     for number, calls in enumerate(task.other_routes, 1):
@@ -65,17 +91,11 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
     for turn in task.turns:
         turns.append(Said("user", turn.question))
         for call in turn.calls:
-            if call.name not in (names := [tool.name for tool in scenario.tools]):
-                raise ValueError(str(unknown("tool", call.name, names)))
+            tool = _tool_of(call, scenario)
             arguments = _filled_in(call.arguments, [made.reply for made in router.calls])
-            try:
-                reply = router.call(call.name, arguments)
-            except EndOfEpisode:
-                raise ValueError("it hands over, which is a refusal and solves no task") from None
-            if (error := router.calls[-1].error) == "invalid_arguments":
-                schema = json.dumps(scenario.tool(call.name).spec["parameters"])
-                raise ValueError(f"its arguments for {call.name} do not fit {schema:.400}")
-            if error:
+            _check_arguments(tool, arguments)
+            reply = router.call(tool.name, arguments)
+            if error := router.calls[-1].error:
                 raise ValueError(f"its call to {call.name} fails: {error}")
             turns.append(Exchange(call.name, arguments, reply))
             facts.append(styled(reply, FACT_STYLE))
@@ -87,7 +107,8 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
         raise ValueError(f'no reply holds {unseen[0]!r}; if it is worked out, add "computed": true')
     if not session.accepts(answer):
         raise ValueError("after its own calls, its `check` fails, or its `answer` lacks `expected`")
-    if router.calls and not task.expected and ToolSession(live, task).accepts(""):
+    has_only_a_check = task.check and not task.expected
+    if router.calls and has_only_a_check and ToolSession(live, task).accepts(""):
         raise ValueError(
             "its `check` passes straight after `reset`, so doing nothing would be right"
         )

@@ -4,7 +4,7 @@ import contextlib
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -58,6 +58,13 @@ class LiveTools:
         """Loads a function. A bare name is one in the file `home`."""
         reference = name if ".py:" in name or not home else f"{home}:{name}"
         return plugins.load_function(reference, "function", self._folder, as_function)
+
+    def load_reset_and_checks(self, checks: Iterable[str]) -> None:
+        """Reports one that is missing, and calls none."""
+        if self.file.reset and not self.resets_by_tool:
+            self.function(self.file.reset, self.file.tools)
+        for check in filter(None, checks):
+            self.function(check, self.file.checks or self.file.tools)
 
     @property
     def resets_by_tool(self) -> bool:

@@ -4,12 +4,13 @@ import contextlib
 import functools
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from openagent_jax import passed, plugins
+from openagent_jax.console import log
 from openagent_jax.errors import InputError, LostError, missing_path
 from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
@@ -20,7 +21,7 @@ from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
 from sandbox.worlds.live.files import Definition, TaskRow
-from sandbox.worlds.live.replay import check_other_routes, replay
+from sandbox.worlds.live.replay import check_other_routes, check_unplayed, replay
 from sandbox.worlds.live.toolbox import LiveTools, ToolSession
 
 
@@ -86,9 +87,12 @@ class LiveWorld(World):
         self._live = LiveTools(file, definition.folder)
         with contextlib.ExitStack() as undo:
             undo.callback(self.close)
-            self.unrouted = {task.id for task in self.tasks if self._has_only_a_check(task)}
-            routed = (task for task in self.tasks if task.id not in self.unrouted)
-            self._demonstrations = list(map(self._replay, routed))
+            self._live.load_reset_and_checks(row.check for _, row in rows)
+            self.unrouted = {task.id for task in self.tasks if self._lacks_a_route(task)}
+            routed = [task for task in self.tasks if task.id not in self.unrouted]
+            if setup.dry_run:
+                self._check_without_writing(routed)
+            self._demonstrations = [] if setup.dry_run else list(map(self._replay, routed))
             undo.pop_all()
         self.serial = self._live.serial
         self._learned: Mapping[str, Sequence[str]] | None = None
@@ -111,24 +115,53 @@ class LiveWorld(World):
         self.tasks_fingerprint = _hash(tasks)
         self.fingerprint = _hash([settings, self._system, specs, tasks, code])
 
-    def _has_only_a_check(self, task: _LiveTask) -> bool:
-        """Whether the task gives no calls, although doing nothing fails its check."""
-        row = task.row
-        if any(row.routes) or not row.check:
-            return False
-        answer = row.turns[-1].answer or ", ".join(map(str, row.expected)) or "Done."
+    @contextlib.contextmanager
+    def _blaming(self, task: _LiveTask) -> Iterator[None]:
         try:
-            return not ToolSession(self._live, row).accepts(answer)
-        except LostError as error:
+            yield
+        except (ValueError, LostError) as error:
             raise InputError(f"{self._tasks_file}, task {task.id}: {error}") from error
+
+    def _lacks_a_route(self, task: _LiveTask) -> bool:
+        """Whether the task gives no calls, although it cannot be done without any."""
+        row = task.row
+        if any(row.routes):
+            return False
+        if row.expected and not row.computed:  # it has to come from a reply
+            return True
+        if not row.check or self.setup.dry_run:
+            return bool(row.check)
+        answer = row.turns[-1].answer or ", ".join(map(str, row.expected)) or "Done."
+        with self._blaming(task):
+            return not ToolSession(self._live, row).accepts(answer)
+
+    def _check_without_writing(self, routed: Sequence[_LiveTask]) -> None:
+        """Checks what a dry run may, and says what is left.
+
+        A check may call any tool. In a world with a `reset`, even a read needs that to run first.
+        """
+        has_state = bool(self._live.file.reset)
+        for task in routed:
+            with self._blaming(task):
+                check_unplayed(task.row, self.clean(task))
+            if not has_state:
+                self._replay(replace(task, row=task.row.model_copy(update={"check": ""})))
+        unchecked = []
+        if has_state:
+            unchecked.append("that `reset` and the tasks' calls work and give what is expected")
+        if self.checks:
+            unchecked.append("that each `check` passes")
+        if unchecked:
+            log(
+                "A dry run calls no writing tool, reset or check. Not checked, for the "
+                f"{self.setup.split} tasks: {', and '.join(unchecked)}."
+            )
 
     def _replay(self, task: _LiveTask) -> Conversation:
         scenario = self.clean(task)
-        try:
+        with self._blaming(task):
             turns = replay(task.row, scenario, self._live)
             check_other_routes(task.row, scenario, self._live)
-        except (ValueError, LostError) as error:
-            raise InputError(f"{self._tasks_file}, task {task.id}: {error}") from error
         reads = frozenset(tool.name for tool in scenario.tools if not tool.writes)
         specs = tuple(tool.spec for tool in scenario.tools)
         return Conversation(specs, turns, system=self._system, reads=reads)
