@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks.mock_endpoint import completion, serving
 from benchmarks.work import Result, Work, timed
-from eval.agents.subjects import endpoint_subject
 from eval.evaluation import evaluate
+from eval.runners.subjects import endpoint_subject
 from openagent_jax.folders import Folder
 from openagent_jax.settings import EndpointSettings, TiersSettings
 from sandbox import augment

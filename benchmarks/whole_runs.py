@@ -6,8 +6,8 @@ import time
 
 from benchmarks.ours import compilations
 from benchmarks.work import Result, Work
-from eval.agents.subjects import model_subject
 from eval.evaluation import evaluate
+from eval.runners.subjects import model_subject
 from launch import train
 from launch.presets import training_settings
 from models.io.source import locate

@@ -7,10 +7,10 @@ from importlib import metadata
 from typing import Any
 
 from eval import journal, playing
-from eval.agents.subjects import Subject
-from eval.agents.urls import shown
 from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
 from eval.reports import receipt, report
+from eval.runners.subjects import Subject
+from eval.runners.urls import shown
 from eval.scoring.comparison import Stored
 from eval.scoring.metrics import summarise
 from eval.scoring.outcomes import Outcome, copied

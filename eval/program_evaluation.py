@@ -4,18 +4,18 @@ import dataclasses
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from eval import costs, journal
-from eval.agents.program import reference_run
-from eval.agents.program.casting import Casting, unshifted
-from eval.agents.program.dialogue import Dialogue, Part
-from eval.agents.program.episodes import episode_of
-from eval.agents.program.openings import Openings, opening_of
-from eval.agents.program.relay import Recordings
-from eval.agents.program.run_log import RunLog
-from eval.agents.program.runner import Run, Runner, confirm
-from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation
 from eval.plan import EvaluationPlan, plan_evaluation
 from eval.playing import reviewer
+from eval.runners.program import reference_run
+from eval.runners.program.casting import Casting, unshifted
+from eval.runners.program.dialogue import Dialogue, Part
+from eval.runners.program.episodes import episode_of
+from eval.runners.program.openings import Openings, opening_of
+from eval.runners.program.relay import Recordings
+from eval.runners.program.run_log import RunLog
+from eval.runners.program.runner import Run, Runner, confirm
+from eval.runners.subjects import Subject
 from eval.scoring.outcomes import Outcome
 from eval.scoring.scores import ConditionResult, Scores
 from openagent_jax.console import log, progress

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from absl.flags import FlagValues
 
-from eval.agents.program import command
-from eval.agents.program.dialogue import Dialogue
-from eval.agents.program.proxy import Proxy
-from eval.agents.program.relay import Relay
-from eval.agents.program.runner import NEVER_CALLED, confirm
-from eval.agents.program.upstream import Upstream
 from eval.costs import Budget
+from eval.runners.program import command
+from eval.runners.program.dialogue import Dialogue
+from eval.runners.program.proxy import Proxy
+from eval.runners.program.relay import Relay
+from eval.runners.program.runner import NEVER_CALLED, confirm
+from eval.runners.program.upstream import Upstream
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from eval import evaluation
-from eval.agents.subjects import (
+from eval.plan import EvaluationPlan, plan_evaluation
+from eval.reports.receipt import questions_hash, tasks_hash
+from eval.results import Results, as_stored
+from eval.runners.subjects import (
     Subject,
     endpoint_subject,
     function_subject,
     join_hosts,
     model_subject,
 )
-from eval.plan import EvaluationPlan, plan_evaluation
-from eval.reports.receipt import questions_hash, tasks_hash
-from eval.results import Results, as_stored
 from eval.scoring import gate
 from eval.scoring.scores import TaskSet, read_scores
 from openagent_jax.configuration import Layer, resolve

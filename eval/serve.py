@@ -10,10 +10,10 @@ from typing import NoReturn
 from absl.flags import FlagValues
 
 from eval import journal
-from eval.agents.session import TaskSession
-from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation, refuse_finished
 from eval.plan import EvaluationPlan
+from eval.runners.session import TaskSession
+from eval.runners.subjects import Subject
 from eval.scoring.scores import RESULTS
 from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
@@ -61,7 +61,7 @@ def _client(flags: FlagValues) -> Subject:
 
 
 def _serve(session: TaskSession, what: str, flags: FlagValues) -> None:
-    from eval.agents import mcp_server
+    from eval.runners import mcp_server
 
     if flags.port < 0:
         log(f"Serving {what} on stdio")

@@ -12,18 +12,18 @@ from typing import NoReturn
 from absl.flags import FlagValues
 
 from eval import costs, request
-from eval.agents.program import command
-from eval.agents.program.casting import unshifted
-from eval.agents.program.runner import Runner, confirm
-from eval.agents.program.stand_in import StandIn
-from eval.agents.program.upstream import base_urls
-from eval.agents.subjects import Subject
-from eval.agents.urls import shown
 from eval.evaluation import RECORD, refuse_finished
 from eval.plan import check_judge
 from eval.program_evaluation import ProgramEvaluation
 from eval.reports.receipt import setting_flags
 from eval.results import Results
+from eval.runners.program import command
+from eval.runners.program.casting import unshifted
+from eval.runners.program.runner import Runner, confirm
+from eval.runners.program.stand_in import StandIn
+from eval.runners.program.upstream import base_urls
+from eval.runners.subjects import Subject
+from eval.runners.urls import shown
 from eval.scoring import gate
 from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command

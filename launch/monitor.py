@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from eval import evaluation
-from eval.agents.subjects import Subject
 from eval.plan import plan_evaluation
+from eval.runners.subjects import Subject
 from eval.scoring.scores import Scores, read_scores
 from openagent_jax.agent import Agent
 from openagent_jax.hosts import Hosts

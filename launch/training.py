@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from eval import evaluation
-from eval.agents.subjects import join_hosts, model_subject
 from eval.plan import plan_evaluation
 from eval.reports import table
 from eval.results import Results
+from eval.runners.subjects import join_hosts, model_subject
 from eval.scoring.scores import read_scores
 from launch import monitor, presets
 from models.io.source import Source, locate

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from eval import journal
-from eval.agents.subjects import Subject
 from eval.plan import EvaluationPlan
 from eval.reports import changes
+from eval.runners.subjects import Subject
 from eval.scoring.scores import Scores
 from openagent_jax.configuration import flatten
 from openagent_jax.folders import FORMAT, write_whole

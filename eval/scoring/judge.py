@@ -5,9 +5,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from eval.agents.server import Server
-from eval.agents.threads import Jobs
 from eval.costs import Budget
+from eval.runners.server import Server
+from eval.runners.threads import Jobs
 from openagent_jax.errors import LostError, RunError
 from openagent_jax.messages import text_of
 from openagent_jax.settings import JudgeSettings

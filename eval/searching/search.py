@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from eval import journal, playing
-from eval.agents.subjects import Subject
 from eval.evaluation import RECORD, Evaluation
 from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
 from eval.playing import Review
 from eval.reports.receipt import setting_flags
 from eval.reports.table import wrapped
 from eval.reports.words import counted, words_for
+from eval.runners.subjects import Subject
 from eval.scoring.outcomes import Outcome
 from eval.scoring.scores import RESULTS
 from eval.searching import confirmation

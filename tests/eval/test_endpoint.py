@@ -10,7 +10,7 @@ import time
 import pytest
 
 from benchmarks.mock_endpoint import completion, serving
-from eval.agents.server import Server
+from eval.runners.server import Server
 from openagent_jax.errors import LostError
 from openagent_jax.settings import EndpointSettings
 from sandbox.protocols import markup

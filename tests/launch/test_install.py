@@ -64,7 +64,7 @@ def test_evaluation_needs_neither_the_sandbox_nor_the_packages_for_models(python
         "for at, world in enumerate([desk, 'log.jsonl', 'bfcl:parallel,multi_turn_base']):\n"
         "    found = oa.evaluate(agent=agent, world=world, split='all', tasks=2, out=str(at))\n"
         "    print(len(found.conditions) > 15 and 'fatal_error' in str(found))\n"
-        "import eval.agents.endpoint\n"
+        "import eval.runners.endpoint\n"
         "print(train.main([f'--world={desk}', '--model=nano']))\n"
     )
     done = python("check.py", cwd=tmp_path)

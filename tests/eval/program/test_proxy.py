@@ -14,8 +14,8 @@ import pytest
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion
 from eval import record, test
-from eval.agents.program.command import shown_words
-from eval.agents.program.proxy import Proxy, refusal
+from eval.runners.program.command import shown_words
+from eval.runners.program.proxy import Proxy, refusal
 
 KEY = "sk-very-secret-key"
 RETRY = ("--shifts=transient_error", "--targets=get_order")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from eval.agents.program.dialogue import Dialogue, Part
-from eval.agents.program.openings import Openings, opening_of
+from eval.runners.program.dialogue import Dialogue, Part
+from eval.runners.program.openings import Openings, opening_of
 from sandbox.formats.apis.api import Entry, Json, is_function
 
 

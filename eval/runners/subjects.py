@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from eval.agents.function import FunctionAgent
+from eval.runners.function import FunctionAgent
 from openagent_jax import passed, plugins
 from openagent_jax.agent import Agent
 from openagent_jax.awaiting import Blocking
@@ -62,8 +62,8 @@ def function_subject(reference: str) -> Subject:
 
 def endpoint_subject(url: str, model: str | None, settings: EndpointSettings) -> Subject:
     """A model behind a server. Without its name, the server must have just one."""
-    from eval.agents.endpoint import EndpointAgent
-    from eval.agents.server import Server
+    from eval.runners.endpoint import EndpointAgent
+    from eval.runners.server import Server
 
     def server(name: str) -> Server:
         return Server(url, name, settings, "endpoint", "OPENAI_API_KEY")

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from eval.agents.server import LimitError, Server
-from eval.agents.threads import Jobs
 from eval.costs import Budget
+from eval.runners.server import LimitError, Server
+from eval.runners.threads import Jobs
 from openagent_jax.agent import Reply, Stop, Tools
 from openagent_jax.console import log
 from openagent_jax.errors import LostError, RunError

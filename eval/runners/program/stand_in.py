@@ -2,8 +2,8 @@
 
 import json
 
-from eval.agents.program.proxy import refusal
-from eval.agents.program.upstream import Answer, Request
+from eval.runners.program.proxy import refusal
+from eval.runners.program.upstream import Answer, Request
 from sandbox.formats.apis import APIS
 from sandbox.formats.apis.events import write_events
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from eval.agents.program.openings import Opening, opening_of, task_ids
-from eval.agents.program.transcript import Transcript
 from eval.costs import Usage, of_conversation, tokens_in
+from eval.runners.program.openings import Opening, opening_of, task_ids
+from eval.runners.program.transcript import Transcript
 from openagent_jax.folders import write_whole
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Conversation, Exchange

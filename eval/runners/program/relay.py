@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from eval.agents.program.dialogue import Dialogue
-from eval.agents.program.proxy import refusal
-from eval.agents.program.steps import HandedTurn, Mark, last_question, marks_in
-from eval.agents.program.stored_responses import StoredResponses
-from eval.agents.program.tool_lists import name_of
-from eval.agents.program.unfollowed import Unfollowed
-from eval.agents.program.upstream import Answer, Request
-from eval.agents.rejections import limit_reached
 from eval.costs import Budget
+from eval.runners.program.dialogue import Dialogue
+from eval.runners.program.proxy import refusal
+from eval.runners.program.steps import HandedTurn, Mark, last_question, marks_in
+from eval.runners.program.stored_responses import StoredResponses
+from eval.runners.program.tool_lists import name_of
+from eval.runners.program.unfollowed import Unfollowed
+from eval.runners.program.upstream import Answer, Request
+from eval.runners.rejections import limit_reached
 from openagent_jax.errors import LostError
 from openagent_jax.messages import calls_of
 from sandbox.formats.apis import APIS, RESPONSES

@@ -9,7 +9,7 @@ import uvicorn
 from mcp import types
 from mcp.server.lowlevel import Server
 
-from eval.agents.session import TaskSession
+from eval.runners.session import TaskSession
 from openagent_jax.errors import InputError, RunError
 from sandbox.core.tool import CallError
 

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eval.agents.program import command
-from eval.agents.program.proxy import Proxy
-from eval.agents.program.relay import Begin, Model, Recordings, Relay
-from eval.agents.program.upstream import Upstream
-from eval.agents.rejections import without_keys
 from eval.costs import Budget
+from eval.runners.program import command
+from eval.runners.program.proxy import Proxy
+from eval.runners.program.relay import Begin, Model, Recordings, Relay
+from eval.runners.program.upstream import Upstream
+from eval.runners.rejections import without_keys
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.settings import TiersSettings

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from eval.agents.program.reference_run import ReferenceConversation
-from eval.agents.program.transcript import Transcript
+from eval.runners.program.reference_run import ReferenceConversation
+from eval.runners.program.transcript import Transcript
 from eval.scoring.evidence import is_mended
 from openagent_jax.messages import Message
 from sandbox.core.arguments import as_words, read_arguments

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import httpx2
 
-from eval.agents.rejections import quoted
-from eval.agents.urls import shown
+from eval.runners.rejections import quoted
+from eval.runners.urls import shown
 from openagent_jax.errors import LostError
 
 MAX_BYTES = 100_000_000  # of a request or a response

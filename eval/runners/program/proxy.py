@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from eval.agents.program.upstream import MAX_BYTES, PROVIDERS, Answer, Request
+from eval.runners.program.upstream import MAX_BYTES, PROVIDERS, Answer, Request
 from openagent_jax.errors import LostError
 
 _LOOPBACK = "127.0.0.1"

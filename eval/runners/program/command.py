@@ -11,8 +11,8 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from eval.agents.program.proxy import Proxy
-from eval.agents.rejections import without_keys
+from eval.runners.program.proxy import Proxy
+from eval.runners.rejections import without_keys
 from openagent_jax.errors import InputError, RunError
 
 _KEPT_OUTPUT = 1_000_000  # bytes, from its end

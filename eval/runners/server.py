@@ -10,8 +10,8 @@ from typing import Any
 import httpx2
 import openai
 
-from eval.agents.rejections import limit_reached, quoted
-from eval.agents.urls import shown
+from eval.runners.rejections import limit_reached, quoted
+from eval.runners.urls import shown
 from openagent_jax.agent import Stop
 from openagent_jax.errors import InputError, LostError
 from openagent_jax.settings import EndpointSettings

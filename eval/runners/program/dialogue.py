@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from eval.agents.program.steps import HandedTurn, Mark, Step, last_question, marks_in, marks_of
-from eval.agents.program.tool_lists import name_of, with_shifted_tools, without_forced_call
-from eval.agents.program.transcript import Transcript
+from eval.runners.program.steps import HandedTurn, Mark, Step, last_question, marks_in, marks_of
+from eval.runners.program.tool_lists import name_of, with_shifted_tools, without_forced_call
+from eval.runners.program.transcript import Transcript
 from openagent_jax.messages import Message, ToolCall, calls_of
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Exchange

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from eval.agents.program.command import Ending
+from eval.runners.program.command import Ending
 from openagent_jax.folders import FORMAT, read_versioned, write_json, write_whole
 
 RUNS = "runs.json"
