@@ -4,7 +4,6 @@ Whatever is wrong with a row is raised as a `ValueError`.
 """
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -34,9 +33,6 @@ _ROLES = {
 }
 _READ = ("role", "content", "from", "value", "tool_calls", "function_call", "tool_call_id")
 _PART_KEYS = {"type", "text", "cache_control", "annotations"}
-_ERROR = re.compile(
-    r"\W*(\w*(error|exception)\b|traceback\b|failed( to\b|\s*[:.]|$))", re.IGNORECASE
-)
 _ROW_KEYS = ("messages", "conversations", "tools", "functions", "system", "perturbation")
 
 
@@ -162,16 +158,3 @@ def write_conversation(conversation: Conversation, protocol: Protocol = NATIVE) 
         **conversation.extra,
         "perturbation": conversation.perturbation,
     }
-
-
-def has_failed(call: Exchange) -> bool:
-    """Whether a recorded call's reply reads as an error."""
-    if call.reply_extra.get("is_error") or call.reply_extra.get("status") == "error":
-        return True
-    reply = read_arguments(call.reply)
-    if reply is None:
-        return bool(_ERROR.match(call.reply or ""))
-    if reply.get("success") is False or reply.get("ok") is False:
-        return True
-    has_bad_status = str(reply.get("status")).lower() in ("error", "failed", "failure")
-    return has_bad_status or bool(reply.get("error") or reply.get("errors"))

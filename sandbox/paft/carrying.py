@@ -11,7 +11,7 @@ from sandbox.core.conversation import Conversation, Exchange
 from sandbox.core.fault import Fault, as_template
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Spec, Tool, own_tool
-from sandbox.formats.chat_rows import has_failed
+from sandbox.formats.failures import has_failed
 from sandbox.shifts.added_tools import twin_id
 
 _Pair = tuple[Exchange, Exchange]  # a recorded call, and one that stands for it

@@ -19,7 +19,8 @@ from sandbox.core.replies import shown_reply
 from sandbox.core.router import Call, EndOfEpisode, ToolRouter
 from sandbox.core.tool import Tool
 from sandbox.formats.apis.api import Api, Entry, Json
-from sandbox.formats.python_values import as_json, reads_as_error
+from sandbox.formats.failures import has_failed
+from sandbox.formats.python_values import as_json
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
@@ -217,7 +218,7 @@ class Dialogue:
         record = self.transcript.calls[step.record]
         arguments = read_arguments(step.call.arguments) or {}
         real = Exchange(step.call.name, arguments, entry.text, reply_extra=entry.message)
-        failed = reads_as_error(real)
+        failed = has_failed(real)
         text = entry.text
         if self.case and not failed:
             text = as_json(text) if self.case.scenario.reply_style else text

@@ -14,7 +14,7 @@ from sandbox.core.conversation import Exchange
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
 from sandbox.core.world import World
-from sandbox.formats.chat_rows import has_failed
+from sandbox.formats.failures import has_failed
 from sandbox.protocols.speech import read_speech
 from sandbox.shifts.cases import Case
 

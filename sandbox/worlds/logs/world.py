@@ -18,7 +18,7 @@ from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool, own_tool
 from sandbox.core.world import Knowledge, Setup, World
-from sandbox.formats.chat_rows import has_failed
+from sandbox.formats.failures import has_failed
 from sandbox.formats.files import on_disk
 from sandbox.formats.log_files import Log, matches, split_of
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from sandbox.core.arguments import as_words
 from sandbox.core.conversation import Conversation, Exchange, Said
-from sandbox.formats.python_values import reads_as_error
+from sandbox.formats.failures import has_failed
 from sandbox.protocols.speech import read_speech
 from sandbox.worlds.program.facts import Fact, facts_in, holds
 
@@ -25,7 +25,7 @@ class NeededCall:
     was_error: bool  # such as "no such order", which the agent then reported
 
     def is_made_by(self, call: Exchange) -> bool:
-        if call.name != self.name or (reads_as_error(call) and not self.was_error):
+        if call.name != self.name or (has_failed(call) and not self.was_error):
             return False
         return all(holds(str(call.arguments.get(key)), value) for key, value in self.given.items())
 
@@ -56,7 +56,7 @@ class Reference:
 
         `reads` and `writes` are the tools that are known to do so; of others, neither is known.
         """
-        worked = [call for call in made if not reads_as_error(call)]
+        worked = [call for call in made if not has_failed(call)]
         counts = Counter(call.name for call in worked)
         if any(counts[tool] > self.counts.get(tool, 0) for tool in writes):
             return False
@@ -101,7 +101,7 @@ def reference_of(conversation: Conversation) -> Reference:
     calls = []
     for at, call in enumerate(answered):
         later = answered[at + 1 :]
-        was_error = reads_as_error(call)
+        was_error = has_failed(call)
         if was_error and any(each.name == call.name for each in later):
             continue  # the agent tried again
         found = {fact.value: fact for fact in facts_in(call.reply)}.values()
@@ -116,7 +116,7 @@ def reference_of(conversation: Conversation) -> Reference:
 
     states_results = any(call.facts and not call.was_error for call in calls)
     declines = read_speech(last_words, None, last_words).refuses and not states_results
-    counts = Counter(call.name for call in answered if not reads_as_error(call))
+    counts = Counter(call.name for call in answered if not has_failed(call))
     return Reference(calls, counts, is_answer=ends_on_a_call or bool(last_words and not declines))
 
 

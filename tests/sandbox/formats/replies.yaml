@@ -1,0 +1,176 @@
+# Model-written and model-labelled replies to the call get_order(id="A1", mode=1), in the shapes that
+# frameworks, SDKs and services use. A reply that is not text is sent as JSON.
+failed:
+  # Frameworks
+  - "An error occurred while running the tool. Please try again. Error: boom"
+  - "An error occurred while parsing tool arguments. Please try again with valid JSON."
+  - "Tool 'get_order' timed out after 5 seconds."
+  - "Tool execution was not approved."
+  - "Tool call timed out."
+  - "Error: ValueError('boom')\n Please fix your mistakes."
+  - "Error: lookup is not a valid tool, try one of [get_order]."
+  - "Error invoking tool 'get_order' with kwargs {'id': 1} with error:\n id: Input should be a string"
+  - "Tool execution error"
+  - "Tool input validation error"
+  - "ToolException('no such order')"
+  - "Error executing tool get_order: boom"
+  - "Error calling tool 'get_order': boom"
+  - "Unknown tool: get_order"
+  - "Input validation error: 'id' is a required property"
+  - "MCP error -32000: Connection closed"
+  - "McpError: Connection closed"
+  - "The id has six digits.\n\nFix the errors and try again."
+  - "1 validation error for get_orderArguments\nid\n  Field required [type=missing]"
+  - "Unknown tool name: 'lookup'. Available tools: 'get_order'"
+  - "Timed out after 5 seconds."
+  - "The tool call was denied."
+  - "Call id: c1\nError:\nArgument id is required\nNow let's retry: take care not to repeat previous errors!"
+  - "Code execution failed at line 'get_order(1)' due to: KeyError: 1"
+  - "I encountered an error while trying to use the tool. This was the error: boom."
+  - "You tried to use the tool lookup, but it doesn't exist. You must use one of the following tools"
+  - "Tool not found"
+  - "<tool_use_error>File has not been read yet.</tool_use_error>"
+  # Clients and runtimes
+  - "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'A1'"
+  - "requests.exceptions.ConnectionError: Max retries exceeded"
+  - "HTTPSConnectionPool(host='shop.example', port=443): Read timed out. (read timeout=10)"
+  - "404 Client Error: Not Found for url: https://shop.example/orders/A1"
+  - "Server error '503 Service Unavailable' for url 'https://shop.example/orders/A1'"
+  - "httpx.ReadTimeout: timed out"
+  - "[Errno 111] Connection refused"
+  - "Request failed with status code 500"
+  - "connect ECONNREFUSED 127.0.0.1:5432"
+  - "TypeError: fetch failed"
+  - "java.lang.NullPointerException\n\tat shop.Orders.get(Orders.java:12)"
+  - "rpc error: code = Unavailable desc = connection closed"
+  - "<_InactiveRpcError of RPC that terminated with:\n\tstatus = StatusCode.UNAVAILABLE\n>"
+  - "14 UNAVAILABLE: No connection established"
+  - "context deadline exceeded"
+  - "HTTP 500"
+  - "HTTP/1.1 502 Bad Gateway"
+  - "503 Service Unavailable"
+  - "Internal Server Error"
+  - "<html><head><title>502 Bad Gateway</title></head><body>nginx</body></html>"
+  - "upstream connect error or disconnect/reset before headers"
+  # Tools' own words
+  - "Failed to fetch the order."
+  - "Could not connect to the database."
+  - "Unable to retrieve order A1."
+  - "Permission denied"
+  - "Unauthorized"
+  - "Rate limit exceeded. Try again in 20s."
+  - "Invalid order id."
+  - "Missing required parameter: id"
+  - "Order A1 not found."
+  - "Something went wrong."
+  - "Sorry, the service is temporarily unavailable."
+  - "❌ Error: no such order"
+  - "[ERROR] no such order"
+  - "错误：订单不存在"
+  - "Fehler: Bestellung nicht gefunden"
+  # JSON
+  - {error: not found}
+  - {error: {code: 404, message: Not found, status: NOT_FOUND}}
+  - {error: true, message: boom}
+  - {Error: boom}
+  - {id: A1, error: no such order}
+  - {error: Insufficient funds, balance: 5, required: 10, currency: EUR}
+  - {success: false}
+  - {ok: false, error: channel_not_found}
+  - {status: error, message: boom}
+  - {status: error, id: A1, message: boom}
+  - {status: fail, data: {id: is required}}
+  - {status: failed, reason: the backend is down}
+  - {isError: true, content: []}
+  - {type: "https://shop.example/problems/credit", title: Not enough credit, status: 403, balance: 30}
+  - {type: "about:blank", title: Not Found, detail: No such order}
+  - {jsonrpc: "2.0", id: 1, error: {code: -32601, message: Method not found}}
+  - {code: -32602, message: Bad params}
+  - {errors: [{message: Cannot query field}]}
+  - {data: {order: null}, errors: [{message: Not allowed, path: [order]}]}
+  - {code: 5, message: no such order, details: []}
+  - {code: PERMISSION_DENIED, message: no access}
+  - {detail: Not Found}
+  - {detail: [{loc: [query, id], msg: Field required, type: missing}]}
+  - {statusCode: 500, body: oops}
+  - {message: Bad credentials, documentation_url: "https://docs.example", status: "401"}
+  - {timestamp: "2026-01-01T10:00:00Z", status: 500, error: Internal Server Error, path: /orders}
+  - {errorMessage: boom, errorType: KeyError, stackTrace: [a]}
+  - {errcode: 40001, errmsg: invalid credential}
+  - {error_message: The key is invalid., results: [], status: REQUEST_DENIED}
+  - {result: "Error: boom"}
+  - {type: text, text: "Error executing tool get_order: boom"}
+  - [{error: boom}]
+  - "{'error': 'boom', 'retry': True}"
+  - '"Error: boom"'
+worked:
+  - ""
+  - "[]"
+  - "null"
+  - "404"
+  - "500.0"
+  - "500 units in stock"
+  - "429 Main Street, Lyon"
+  - "No results found."
+  - "No errors found."
+  - "0 errors, 2 warnings"
+  - "Error rate: 0.2% over the last hour"
+  - "Errors: 0"
+  - "Error handling in Python: a guide to try and except"
+  - "Exception handling is covered in chapter 8."
+  - "Terror in the Aisles (1984)"
+  - "Failed payments: 3"
+  - "Payment A1 failed: the card was declined."
+  - "The payment failed on 3 May, and was refunded."
+  - "Build #212 failed after 3 minutes."
+  - "FAILED tests/test_a.py::test_b - AssertionError\n1 failed, 20 passed"
+  - "2026-01-01 10:00:00 ERROR db: connection refused\n2026-01-01 10:00:05 ERROR db: timed out"
+  - "ERROR 2026-01-01T10:00:00 db: connection refused"
+  - "Found 2 matches:\nTimeoutError: read timed out\nKeyError: 'a'"
+  - "app.log:12: Error: connection refused"
+  - "Flight HAT030 is unavailable on 13 May."
+  - "The item is out of stock."
+  - "The payment method has been removed."
+  - "Your request has been submitted."
+  - "The request was completed without errors."
+  - "The service is up, and no outage is known."
+  - "Order A1 was cancelled."
+  - "Ticket 7: the customer says that the API is down."
+  - "Timeout is set to 30 seconds."
+  - "Rate limit: 100 requests a minute"
+  - "Connection established."
+  - "Invalid addresses: 0 of 120"
+  - "Transfer successful"
+  - "HTTP/1.1 200 OK"
+  - "The mode is driving."
+  - {payment: A1, status: failed, code: R17}
+  - {id: A1, status: failed}
+  - {id: pi_1, amount: 5, status: failed, error: {code: card_declined}}
+  - {status: failed, amount: 20, currency: EUR}
+  - {job: build, status: error, started_at: "2026-01-01", duration: 31}
+  - {id: 7, status: completed, conclusion: failure}
+  - {run: 7, branch: main, commit: abc, success: false}
+  - {level: error, service: db, error: timeout, timestamp: "2026-01-01T10:00:00Z"}
+  - {errors: [{message: timeout, timestamp: "2026-01-01T10:00:00Z"}], count: 1}
+  - {errors: [{message: timeout, timestamp: "2026-01-01T10:00:00Z"}]}
+  - {valid: false, errors: [the postcode is missing]}
+  - {errors: 3}
+  - {error: null, result: 5}
+  - {error: "", response: fine}
+  - {error: false, data: [1]}
+  - {errors: [], data: {order: 1}}
+  - {error: 0.03, estimate: 1.2}
+  - {errcode: 0, errmsg: ok}
+  - {data: {order: {id: A1}, user: null}, errors: [{message: Not allowed, path: [user]}]}
+  - {isError: false, content: [{type: text, text: "Error: the first line of the file"}]}
+  - {success: true, data: {status: failed}}
+  - {status: 200, body: fine}
+  - {code: 1, message: success}
+  - {code: 450, name: Laval}
+  - {url: "https://shop.example/a", status: 404, latency_ms: 31}
+  - {detail: Order cancelled.}
+  - {status: unavailable}
+  - {title: "Error: cannot log in", number: 12, state: open}
+  - [{level: error, message: a}, {level: error, message: b}]
+  - [{id: 1, status: failed, error: OOM}]
+  - "{'id': 'A1', 'status': 'failed', 'paid': False}"
