@@ -1,7 +1,7 @@
 """A model behind an OpenAI-compatible server as an agent."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from eval.costs import Budget
@@ -49,7 +49,17 @@ def _calls_with_extras(message: Message) -> tuple[ToolCall, ...]:
 class EndpointAgent:
     """Implements `Agent`. A reasoning field is a thought, so it holds no call and no answer."""
 
-    def __init__(self, server: Server, settings: EndpointSettings) -> None:
+    def __init__(
+        self,
+        server: Server,
+        settings: EndpointSettings,
+        on_model: Callable[[str, str], str | None] = lambda asked, served: None,
+    ) -> None:
+        """`on_model` gets the model that was asked for, and that a response names, or "".
+
+        It may give a reason to stop, and then that response is not used.
+        """
+        self._on_model = on_model
         self.capacity = settings.concurrency
         self._server = server
         self._settings = settings
@@ -88,6 +98,8 @@ class EndpointAgent:
             return Reply(key, "", error.stop)
         except (LostError, ValueError) as error:
             return Reply(key, str(error), "error")
+        if reason := self._on_model(self._server.model, str(response.get("model") or "")):
+            raise RunError(reason)
         if not text and isinstance(message.get("refusal"), str):  # OpenAI's own mark
             text = markup.tagged("refuse", message["refusal"])
         usage = CHAT.usage(response)

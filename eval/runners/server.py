@@ -11,7 +11,8 @@ import httpx2
 import openai
 
 from eval.runners.rejections import limit_reached, quoted
-from eval.runners.urls import shown
+from eval.runners.urls import remember_keys, shown
+from openagent_jax import masking
 from openagent_jax.agent import Stop
 from openagent_jax.errors import InputError, LostError
 from openagent_jax.settings import EndpointSettings
@@ -37,13 +38,30 @@ class LimitError(LostError):
         self.stop = stop
 
 
+def _from_environment(text: str, setting: str) -> str:
+    """A value of the form `$NAME` is that of an environment variable."""
+    value = os.environ.get(text[1:]) if re.fullmatch(r"\$\w+", text) else text
+    if value is None:
+        raise InputError(f"{setting} is {text}, which is not set")
+    return value
+
+
+def _with_secrets(value: Any, setting: str) -> Any:
+    """A part of the body to send. A field that is named as a secret may be `$NAME`."""
+    if isinstance(value, dict):
+        return {key: _with_secrets(inner, f"{setting}.{key}") for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_secrets(inner, setting) for inner in value]
+    if isinstance(value, str) and masking.names_a_secret(setting.rpartition(".")[2]):
+        value = _from_environment(value, setting)
+        masking.remember(value)
+    return value
+
+
 def _header_values(settings: EndpointSettings, section: str) -> dict[str, str]:
-    """The headers to send. A value of the form `$NAME` is that of an environment variable."""
     headers = {}
     for name, text in settings.headers.items():
-        value = os.environ.get(text[1:]) if re.fullmatch(r"\$\w+", text) else text
-        if value is None:
-            raise InputError(f"{section}.headers.{name} is {text}, which is not set")
+        value = _from_environment(text, f"{section}.headers.{name}")
         if not (
             re.fullmatch(r"[\w-]+", name, re.ASCII) and value.isascii() and value.isprintable()
         ):
@@ -81,7 +99,7 @@ class Server:
     ) -> None:
         """`section` is that of the settings, and `key` the variable that holds the API key."""
         self.url = shown(url)
-        self._model = model
+        self.model = model
         self._settings = settings
         self._section = section
         self._variable = key
@@ -89,6 +107,9 @@ class Server:
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{key} holds characters that no key has; set it again")
         self._headers = _header_values(settings, section)
+        self._body = _with_secrets(settings.body, f"{section}.body")
+        masking.remember(self._key)
+        remember_keys(self._headers.items())
         self._client = openai.OpenAI(
             base_url=self.url,
             api_key=self._key or "none",
@@ -113,12 +134,12 @@ class Server:
     def complete(self, messages: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
         """The response. Raises `LostError` if it may work later, and `InputError` if it cannot."""
         settings = self._settings
-        body = {"model": self._model, "messages": messages, **more}
+        body = {"model": self.model, "messages": messages, **more}
         if settings.max_tokens_name != "none":
             body[settings.max_tokens_name] = settings.max_tokens
         if settings.temperature != "none":
             body["temperature"] = settings.temperature
-        body.update(settings.body)
+        body.update(self._body)
         try:
             # The typed method would spend more time on a long history than a fast server does.
             text = self._client.post("/chat/completions", body=body, cast_to=str)
@@ -139,7 +160,7 @@ class Server:
         raise LostError(f"the server's response is no chat completion: {self._redacted(text)}")
 
     def _redacted(self, text: str) -> str:
-        return quoted(text, [self._key, *self._headers.values()])
+        return quoted(masking.masked(text), [self._key, *self._headers.values()])
 
     def _explained(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
         status = error.status_code

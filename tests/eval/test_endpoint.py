@@ -10,8 +10,10 @@ import time
 import pytest
 
 from benchmarks.mock_endpoint import completion, serving
+from eval.runners.endpoint import EndpointAgent
 from eval.runners.server import Server
-from openagent_jax.errors import LostError
+from openagent_jax.errors import LostError, RunError
+from openagent_jax.masking import masked
 from openagent_jax.settings import EndpointSettings
 from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import demonstrator
@@ -298,3 +300,23 @@ def test_a_budget_in_money_stops_the_run_and_it_resumes(serve, tiers, capsys):
     _, some = tiers(*flags, "--set=endpoint.budget=5", "--set=endpoint.input_price=1000", status=1)
     assert (0 < len(some) < 4, "endpoint.budget" in capsys.readouterr().err) == (True, True)
     assert len(tiers(*flags)[1]) == 4
+
+
+def test_a_secret_in_the_body_comes_from_the_environment_and_is_masked(monkeypatch):
+    monkeypatch.setenv("SHOP", "from-the-environment-1")
+    seen = []
+    body = {"extra": {"api_key": "$SHOP"}, "suffix": "$SHOP"}
+    with serving(lambda request: seen.append(request) or completion("Hi.")) as url:
+        Server(url, "m", EndpointSettings(body=body), "endpoint", "NO_KEY").complete([])
+    assert (seen[0]["extra"], seen[0]["suffix"]) == ({"api_key": "from-the-environment-1"}, "$SHOP")
+    assert masked("it is from-the-environment-1") == "it is [key]"
+
+
+def test_a_caller_hears_which_model_answered_and_may_stop():
+    settings = EndpointSettings()
+    with serving(lambda request: (200, {**completion("Hi.")[1], "model": "m-2"})) as url:
+        server = Server(url, "m", settings, "endpoint", "NO_KEY")
+        agent = EndpointAgent(server, settings, lambda asked, served: f"{asked} is now {served}")
+        agent.submit(0, [])
+        with pytest.raises(RunError, match="m is now m-2"):
+            agent.poll()

@@ -8,6 +8,7 @@ from typing import Any
 from eval.runners.program.reference_run import ReferenceConversation
 from eval.runners.program.transcript import Transcript
 from eval.scoring.evidence import is_mended
+from openagent_jax.masking import masked_json
 from openagent_jax.messages import Message
 from sandbox.core.arguments import as_words, read_arguments
 from sandbox.core.conversation import Exchange
@@ -28,8 +29,9 @@ def episode_of(
     episode.prompt_tokens = transcript.prompt_tokens
     episode.completion_tokens = transcript.completion_tokens
     tools = {tool.name: tool for tool in case.scenario.tools}
-    calls = [replace(call, tool=tools.get(call.name or "")) for call in transcript.calls]
-    messages = transcript.finished()
+    # The reference has been through a file, so the two can only agree on masked text.
+    calls = [_masked(replace(call, tool=tools.get(call.name or ""))) for call in transcript.calls]
+    messages = masked_json(transcript.finished())
 
     def take_over(count: int) -> None:
         made = [call for call in calls if call.message < count]
@@ -64,6 +66,12 @@ def episode_of(
     if is_wrong and _declines(structured, reference.structured_answer):
         episode.refuse()
     return episode
+
+
+def _masked(call: Call) -> Call:
+    real = call.real and Exchange(**masked_json(vars(call.real)))
+    arguments, reply, error = masked_json([call.arguments, call.reply, call.error])
+    return replace(call, arguments=arguments, reply=reply, error=error, real=real)
 
 
 def _refusals(messages: list[Message], calls: list[Call], case: Case) -> Iterator[int]:

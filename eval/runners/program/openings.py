@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from openagent_jax.masking import masked
 from openagent_jax.messages import Message
 
 # What programs put into a question anew on each run: a time to the second, or a random id.
@@ -20,9 +21,10 @@ class Opening(NamedTuple):
 
 
 def opening_of(messages: Sequence[Message]) -> Opening:
+    """It is masked, so that it is the same whether it comes from a request or from a file."""
     said = (message["content"] for message in messages if message["role"] == "user")
     prompts = (m["content"] for m in messages if m["role"] in ("system", "developer"))
-    return Opening("\n".join(said), _stem("\n".join(prompts)))
+    return Opening(masked("\n".join(said)), _stem(masked("\n".join(prompts))))
 
 
 def _stem(words: str) -> str:

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import threading
+import urllib.parse
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -18,6 +19,7 @@ from eval.runners.program.tool_lists import name_of
 from eval.runners.program.unfollowed import Unfollowed
 from eval.runners.program.upstream import Answer, Request
 from eval.runners.rejections import limit_reached
+from eval.runners.urls import remember_keys
 from openagent_jax.errors import LostError
 from openagent_jax.messages import calls_of
 from sandbox.formats.apis import APIS, RESPONSES
@@ -87,10 +89,12 @@ class Relay:
         recordings: Recordings | None = None,
         check_model: Callable[[str], str | None] = lambda name: None,
         on_turn: Callable[[Dialogue], None] = lambda dialogue: None,
+        on_model: Callable[[str, str], str | None] = lambda asked, served: None,
     ) -> None:
         """A conversation that is not shifted is answered from the `recordings`, if it can be.
 
         `check_model` gets the model that a request asks for, and may give a reason to stop.
+        `on_model` also gets the model that the response names, or "", and may do the same.
         `on_turn` is called when a turn of the model's is written down, before the program gets it.
         """
         self.dialogues: list[Dialogue] = []
@@ -103,6 +107,7 @@ class Relay:
         self._begin = begin
         self._check_model = check_model
         self._on_turn = on_turn
+        self._on_model = on_model
         self._unfollowed = Unfollowed()
         self._recordings = dict(recordings or {})
         self._stored = StoredResponses()
@@ -115,6 +120,7 @@ class Relay:
         return self._unfollowed.causes()
 
     def answer(self, request: Request) -> Answer:
+        remember_keys([*request.headers.items(), *urllib.parse.parse_qsl(request.query)])
         exchange = self._exchange(request)
         dialogue = exchange.dialogue if exchange else None
         try:
@@ -277,6 +283,8 @@ class Relay:
         self._unfollowed.withdraw(exchange.body)
         if is_paid:
             self._budget.spend(*api.usage(response))
+            names = (str(each.get("model") or "") for each in (exchange.body, response))
+            self.stopped = self._on_model(*names) or self.stopped
         if exchange.dialogue:
             exchange.dialogue.transcript.count(api.usage(response))
         return response

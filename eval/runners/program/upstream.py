@@ -11,6 +11,7 @@ import httpx2
 from eval.runners.rejections import quoted
 from eval.runners.urls import shown
 from openagent_jax.errors import LostError
+from openagent_jax.masking import masked
 
 MAX_BYTES = 100_000_000  # of a request or a response
 # For each provider: the variables in which SDKs and frameworks look for its URL, and its default.
@@ -94,7 +95,7 @@ class Upstream:
 
     def said(self, request: Request, message: str) -> str:
         """What the server of this request has said, in a form that may be stored."""
-        return f"{shown(self._urls[request.provider])}: {quoted(message, list(self.keys))}"
+        return f"{shown(self._urls[request.provider])}: {quoted(masked(message), list(self.keys))}"
 
     def close(self) -> None:
         self._client.close()
