@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
+from openagent_jax.masking import masked
 from openagent_jax.messages import Message
 
 HISTORIES = "histories.jsonl"
@@ -58,7 +59,7 @@ class HistoryWriter:
                 self._file = self._path.open("a", encoding="utf-8", buffering=1)
                 self._file.write("\n" if self._file.tell() else "")  # a crash may have cut a line
             line = {"id": message_id, "before": before, "message": message}
-            self._file.write(json.dumps(line) + "\n")
+            self._file.write(masked(json.dumps(line)) + "\n")
             self._written.add(message_id)
         return message_id
 

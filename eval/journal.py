@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,14 @@ from eval.histories import HISTORIES, HistoryWriter
 from eval.scoring.evidence import evidence
 from eval.scoring.outcomes import Outcome, copied, outcome_of
 from eval.scoring.scores import ConditionResult
-from openagent_jax.folders import write_whole
+from openagent_jax.folders import appending_rows, write_whole
 from sandbox.core.episode import Episode
 from sandbox.shifts.cases import Case
 
 EPISODES = "episodes.jsonl"
 Key = tuple[str, str | None, str]  # shift, target and task
 _FIELDS = [field.name for field in dataclasses.fields(Outcome)]
+_OF_ANOTHER_HOST = re.compile(r"episodes-\d{1,3}\.jsonl")
 _BEFORE_MESSAGES = b', "messages": '  # cannot be inside a string, where quotes are escaped
 
 
@@ -26,10 +28,9 @@ def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Out
     """Gives a function that writes an episode. Call `join` first, which empties others' files."""
     path = folder / (f"episodes-{host}.jsonl" if host else EPISODES)
     histories = HistoryWriter(folder / (f"histories-{host}.jsonl" if host else HISTORIES))
-    with (
-        path.open("w" if host else "a", encoding="utf-8", buffering=1) as lines,
-        contextlib.closing(histories),
-    ):
+    if host:  # a bucket's local copy may be stale
+        path.unlink(missing_ok=True)
+    with appending_rows(path) as write, contextlib.closing(histories):
 
         def append(case: Case, episode: Episode) -> Outcome:
             outcome = outcome_of(case, episode)
@@ -42,7 +43,7 @@ def appending(folder: Path, host: int) -> Iterator[Callable[[Case, Episode], Out
                 row = histories.shortened(row, episode.opening)
             if tools:
                 row["tools"] = tools
-            lines.write(json.dumps(row) + "\n")
+            write(row)
             return outcome
 
         yield append
@@ -105,7 +106,7 @@ def _outcome(line: bytes) -> Outcome | None:
 
 
 def has_scores(folder: Path) -> bool:
-    for path in folder.glob("episodes*.jsonl"):
+    for path in folder.rglob("episodes*.jsonl"):
         with path.open("rb") as file:
             if any(outcome and outcome.ending != "error" for outcome in map(_outcome, file)):
                 return True
@@ -114,7 +115,7 @@ def has_scores(folder: Path) -> bool:
 
 def join(folder: Path, order: Iterable[Key]) -> dict[Key, Outcome]:
     """Leaves one file, in this order, with the latest attempt at each episode."""
-    others = sorted(folder.glob("episodes-*.jsonl"))
+    others = sorted(p for p in folder.glob("episodes-*") if _OF_ANOTHER_HOST.fullmatch(p.name))
     (folder / EPISODES).touch()
     with contextlib.ExitStack() as held:
         found = {}

@@ -22,7 +22,8 @@ from eval.runners.program.upstream import Upstream
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
-from openagent_jax.folders import refuse_existing, write_new
+from openagent_jax.folders import write_new
+from openagent_jax.masking import masked_command
 from openagent_jax.settings import EndpointSettings, ProgramSettings
 
 FLAGS = (
@@ -35,9 +36,9 @@ _STANDARD_ERROR = 2
 
 def _run(flags: FlagValues) -> None:
     command.check_command(flags.command, "record")
-    name = shlex.join(command.shown_words(flags.command))
-    if flags.out:
-        refuse_existing(Path(flags.out).expanduser())
+    name = shlex.join(masked_command(flags.command))
+    if flags.out and Path(flags.out).expanduser().exists():
+        raise InputError(f"{flags.out} exists; delete it, or give --out a new file")
     with contextlib.closing(Upstream(flags.endpoint, ProgramSettings().request_timeout)) as model:
         confirm(f"Your tools will really run: {name} runs once, with nothing changed.")
         budget = Budget(EndpointSettings(), "endpoint")

@@ -31,6 +31,7 @@ from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import Folder, claim, output_folder
+from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 from sandbox.core.shift import Shift
 from sandbox.shifts.conditions import named_shifts
@@ -82,7 +83,7 @@ def _subject(flags: FlagValues, name: str, settings: TiersSettings) -> Subject:
     def start() -> NoReturn:
         raise AssertionError("a program is run, and not asked for turns")
 
-    words = command.shown_words(flags.command)
+    words = masked_command(flags.command)
     sources = (Path(word) for word in flags.command if word.endswith(_SOURCE_FILES))
     identity = {
         "kind": "program",

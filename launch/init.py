@@ -1,5 +1,6 @@
 """Writes a small working world and agent to edit: launch.init [FOLDER]"""
 
+import os
 import shlex
 import shutil
 import sys
@@ -21,7 +22,7 @@ def _run(flags: FlagValues) -> None:
     if folder.is_file():
         raise InputError(f"{folder} is a file; name a folder")
     for name in _FILES:
-        if (folder / name).exists():
+        if os.path.lexists(folder / name):
             raise InputError(f"{folder / name} exists; name another folder")
     folder.mkdir(parents=True, exist_ok=True)
     for name in _FILES:

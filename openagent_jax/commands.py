@@ -16,7 +16,8 @@ from absl import flags
 
 from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, unknown
-from openagent_jax.signals import ABANDONED, handling
+from openagent_jax.masking import remember_dotenv
+from openagent_jax.signals import ABANDONED, handling_ends
 
 # An install for evaluation alone lacks these.
 _FOR_MODELS = ("flax", "grain", "huggingface_hub", "jax", "numpy", "orbax", "transformers")
@@ -130,7 +131,8 @@ def run_command(
         print(_help(summary or "", declared))
         return 0
     try:
-        with parsed_global_flags(), handling(signal.SIGTERM, signal.default_int_handler):
+        with parsed_global_flags(), handling_ends(signal.default_int_handler):
+            remember_dotenv()
             action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,6 +9,7 @@ import pydantic
 import yaml
 
 from openagent_jax.errors import InputError, unknown
+from openagent_jax.masking import masked_json
 from openagent_jax.settings import Section
 
 Layer = Mapping[str, Any]
@@ -89,8 +90,8 @@ def flatten(layer: Layer, prefix: str = "") -> dict[str, Any]:
 
 def refuse_changes(what: str, before: Layer, now: Layer) -> None:
     """Refuses to resume under other settings, but for those on how devices are used."""
-    before = flatten(before)
-    now = flatten(now)
+    before = flatten(masked_json(before))
+    now = flatten(masked_json(now))
     changes = [
         f"{key} was {before.get(key)}, is {now.get(key)}"
         for key in {**before, **now}
@@ -98,6 +99,15 @@ def refuse_changes(what: str, before: Layer, now: Layer) -> None:
     ]
     if changes:
         raise InputError(f"{what} ({'; '.join(changes)}); change --out")
+
+
+def refuse_unused(layers: Iterable[tuple[str, Layer]], unused: Mapping[str, str]) -> None:
+    """Refuses a setting that would have no effect. `unused` has reasons, by patterns of keys."""
+    for origin, layer in layers:
+        for key in flatten(layer):
+            for pattern, reason in unused.items():
+                if re.fullmatch(pattern, key):
+                    raise InputError(f"{origin}: {key} would be ignored, as {reason}; leave it out")
 
 
 def resolve(schema: type[S], layers: Iterable[tuple[str, Layer]]) -> S:

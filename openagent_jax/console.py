@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, Task, TextColumn
 
+from openagent_jax.masking import masked
+
 _SECONDS_BETWEEN_LINES = 30
 _SECONDS_TO_SETTLE = 240
 _muted = threading.Event()
@@ -28,7 +30,7 @@ def mute() -> None:
 
 def report(message: str) -> None:
     """Prints an error, which each host does."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(masked(message)), file=sys.stderr, flush=True)
 
 
 def log(message: str) -> None:

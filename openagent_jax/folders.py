@@ -1,15 +1,19 @@
-"""Output folders, on a disk or in a bucket: claiming one, and writing crash-safe files."""
+"""Output folders, on a disk or in a bucket: claiming one, and writing crash-safe files.
+
+All text goes out through the functions here, which mask the secrets in it.
+"""
 
 import contextlib
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
 import time
 import uuid
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -18,11 +22,20 @@ import filelock
 
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
+from openagent_jax.masking import masked, masker
 from openagent_jax.mirror import LOCK, Mirror
 
 RUNS = Path("runs")
 FORMAT = 1
 BUCKET = "gs://"
+_PARTIAL = ".partial"
+# How our files start, by their kind. Other tools write files with the same names.
+_SIGNATURES = {
+    ".json": re.compile(rb'\{\s*"format":\s*\d+\s*[,}]'),
+    ".html": re.compile(rb"<!doctype html>.*content=\"default-src 'none'; style-src", re.S),
+    ".xml": re.compile(rb'<\?xml.*<testsuite name="openagent: ', re.S),
+    ".md": re.compile(rb"### OpenAgent: "),
+}
 
 
 @dataclass(frozen=True)
@@ -75,8 +88,8 @@ def claim(folder: Folder, marker: str | None, hosts: Hosts = ALONE) -> Iterator[
         if hosts.leads:
             if folder.path.is_file():
                 raise InputError(f"{folder} is a file; give --out a folder")
-            entries = [name for name in folder.refresh() if name != f"{marker}.partial"]
-            if entries and marker not in entries:
+            entries = [name for name in folder.refresh() if not name.endswith(_PARTIAL)]
+            if entries and (marker not in entries or is_foreign(folder.path / str(marker))):
                 raise InputError(f"{folder} holds other files; give --out a new or empty folder")
             held.enter_context(folder.mirror.lease() if folder.mirror else _lock(folder.path))
         hosts.wait()
@@ -85,6 +98,14 @@ def claim(folder: Folder, marker: str | None, hosts: Hosts = ALONE) -> Iterator[
         elif not hosts.leads and LOCK not in _listing(folder.path):
             raise InputError(f"the hosts do not share {folder}; use shared or {BUCKET} storage")
         yield
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file is in the way that we did not write."""
+    if not path.is_file():
+        return os.path.lexists(path)
+    with path.open("rb") as file:
+        return not _SIGNATURES[path.suffix].match(file.read(400))
 
 
 def _listing(path: Path) -> list[str]:
@@ -104,41 +125,51 @@ def _lock(path: Path) -> contextlib.AbstractContextManager[Any]:
 
 def write_whole(path: Path, text: str | Iterable[str]) -> None:
     """Writes a file such that after a crash it is either as it was or complete."""
-    partial = path.with_name(f"{path.name}.partial")
+    partial = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}{_PARTIAL}")
     try:
-        with partial.open("w", encoding="utf-8") as file:
-            file.writelines([text] if isinstance(text, str) else text)
+        with partial.open("x", encoding="utf-8") as file:
+            file.writelines(map(masker(), [text] if isinstance(text, str) else text))
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def appending_rows(path: Path) -> Iterator[Callable[[Any], object]]:
+    """Gives a function that adds a line of JSON to a file, at once."""
+    with path.open("a", encoding="utf-8", buffering=1) as file:
+        yield lambda row: file.write(masked(json.dumps(row)) + "\n")
+
+
+def create_new(out: str) -> Path:
+    """Makes an empty file where there is none, so that no other command can take its place."""
+    path = Path(out).expanduser()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+    except OSError as error:
+        if os.path.lexists(path):
+            raise _taken(path) from None
+        raise InputError(f"cannot write to {path}: {error.strerror}") from error
+    return path
 
 
 def _taken(path: Path) -> InputError:
     return InputError(f"{path} exists; delete it, or give --out a new file")
 
 
-def refuse_existing(path: Path) -> None:
-    if path.exists():
-        raise _taken(path)
-
-
 def write_new(out: str | None, lines: Iterable[str]) -> None:
     """Writes to a file that does not exist yet, or else to standard output."""
     if out is None:
-        sys.stdout.buffer.writelines(line.encode() for line in lines)
+        sys.stdout.buffer.writelines(line.encode() for line in map(masker(), lines))
         sys.stdout.buffer.flush()
         return
-    path = Path(out).expanduser()
-    refuse_existing(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    own = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}")  # another command may write too
-    write_whole(own, lines)
+    path = create_new(out)
     try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        own.unlink()
-        raise _taken(path) from None
-    own.replace(path)
+        write_whole(path, lines)
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def write_json(path: Path, content: Any) -> None:

@@ -1,4 +1,4 @@
-"""Sudden ends: Ctrl-C, the SIGTERM that schedulers send before they kill, and `os._exit`."""
+"""Sudden ends: Ctrl-C, a terminal that closes, a scheduler's SIGTERM, and `os._exit`."""
 
 import contextlib
 import os
@@ -14,7 +14,9 @@ ABANDONED = threading.Event()  # set once a user's function has been left behind
 
 @contextlib.contextmanager
 def handling(number: signal.Signals, handler: Callable[[int, Any], Any]) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():  # signals go only to that one
+    is_main = threading.current_thread() is threading.main_thread()  # signals go only to that one
+    is_under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+    if is_under_nohup or not is_main:
         yield
         return
     before = signal.signal(number, handler)
@@ -25,8 +27,14 @@ def handling(number: signal.Signals, handler: Callable[[int, Any], Any]) -> Iter
 
 
 @contextlib.contextmanager
+def handling_ends(handler: Callable[[int, Any], Any]) -> Iterator[None]:
+    with handling(signal.SIGTERM, handler), handling(signal.SIGHUP, handler):
+        yield
+
+
+@contextlib.contextmanager
 def deferred_stop() -> Iterator[threading.Event]:
-    """Either signal only sets the event, so that work can be saved. A second Ctrl-C interrupts."""
+    """A signal only sets the event, so that work can be saved. A second Ctrl-C interrupts."""
     asked = threading.Event()
 
     def note(number: int, frame: Any) -> None:
@@ -34,7 +42,7 @@ def deferred_stop() -> Iterator[threading.Event]:
             raise KeyboardInterrupt
         asked.set()
 
-    with handling(signal.SIGINT, note), handling(signal.SIGTERM, note):
+    with handling(signal.SIGINT, note), handling_ends(note):
         yield asked
 
 

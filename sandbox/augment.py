@@ -2,7 +2,6 @@
 
 import collections
 import contextlib
-import copy
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +15,7 @@ from openagent_jax.configuration import Layer, parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import write_new
+from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.core.conversation import Conversation
@@ -86,8 +86,7 @@ def augment_rows(
     settings = resolve(_Settings, layers).paft
     source = GivenRows(rows, tools, resolve(LogSettings, [("reads", {"reads": reads})]))
     changed = perturbed(source, settings, seed, collections.Counter())
-    # Rows with the same tools share them, and the caller may change one row.
-    return [copy.deepcopy(write_conversation(row)) for row in changed]
+    return [masked_json(write_conversation(row)) for row in changed]
 
 
 def _run(flags: FlagValues) -> None:

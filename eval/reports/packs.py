@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from eval.scoring.scores import Scores
+from openagent_jax.masking import masked
 from openagent_jax.messages import Message
 from sandbox.worlds.registry import PROGRAM
 
@@ -83,7 +84,7 @@ class Pack:
 
     def packed(self) -> str:
         content = {"texts": list(self._texts), "episodes": self._episodes}
-        text = json.dumps(content, separators=(",", ":"))
+        text = masked(json.dumps(content, separators=(",", ":")))
         return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
     def _held(self, text: str) -> str | int:

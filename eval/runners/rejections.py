@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from openagent_jax.agent import Stop
+from openagent_jax.masking import MASK, masked, remember
 
 _MAY_PASS = (408, 409, 429)
 _INPUT_TOO_LONG = re.compile(
@@ -14,7 +15,6 @@ _INPUT_TOO_LONG = re.compile(
 )
 _OUTPUT_TOO_LONG = re.compile(r"could not finish the message|output limit was reached")
 _STARRED_KEY = re.compile(r"(?<![\w*-])[\w-]*+\*{3,}[\w-]*")
-_SHORTEST_KEY = 8  # a shorter one, such as `none`, stands in for no key
 
 
 def limit_reached(status: int, message: str) -> Stop | None:
@@ -27,13 +27,8 @@ def limit_reached(status: int, message: str) -> Stop | None:
     return "context_full" if _INPUT_TOO_LONG.search(text) else None
 
 
-def without_keys(text: str, keys: Iterable[str]) -> str:
-    for key in keys:
-        if len(key) >= _SHORTEST_KEY:
-            text = text.replace(key, "[key]")
-    return text
-
-
-def quoted(message: str, keys: Iterable[str]) -> str:
+def quoted(message: str, keys: Iterable[str] = ()) -> str:
     """The start of a server's message, which may hold a key whole or with its middle starred."""
-    return _STARRED_KEY.sub("[key]", without_keys(message, keys)[:400]).strip()
+    for key in keys:
+        remember(key)
+    return _STARRED_KEY.sub(MASK, masked(message)[:400]).strip()

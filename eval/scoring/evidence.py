@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from openagent_jax.masking import masked_start
 from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
@@ -79,7 +80,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "tool": call.name,
                 "passed_over": passed_over,
                 "outcome": outcome,
-                "reply": call.reply[:_SHOWN],
+                "reply": masked_start(call.reply, _SHOWN),
                 "unseen_value": unseen,
             }
         )

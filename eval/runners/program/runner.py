@@ -10,9 +10,9 @@ from eval.runners.program import command
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.upstream import Upstream
-from eval.runners.rejections import without_keys
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
+from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 
 _QUOTED_OUTPUT = 300  # characters
@@ -40,7 +40,7 @@ def confirm(notice: str) -> None:
 
 class Runner:
     def __init__(self, words: Sequence[str], endpoint: str | None, settings: TiersSettings) -> None:
-        self.name = shlex.join(command.shown_words(words))
+        self.name = shlex.join(masked_command(words))
         self.upstream = Upstream(endpoint, settings.program.request_timeout)
         self.budget = Budget(settings.endpoint, "endpoint")
         self._words = words
@@ -55,8 +55,7 @@ class Runner:
         relay = Relay(model or self.upstream, self.budget, begin, recordings)
         proxy = Proxy(relay.answer)
         ending = command.run_unattended(self._words, proxy, self._idle_timeout)
-        keys = [*self.upstream.keys, *command.secrets_in_environment()]
-        return Run(relay, ending._replace(output=without_keys(ending.output, keys)), proxy.requests)
+        return Run(relay, ending, proxy.requests)
 
     def check_clean(self, run: Run) -> None:
         """Raises, with the cure, if an unchanged run cannot serve as a reference."""

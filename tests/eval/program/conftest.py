@@ -21,6 +21,7 @@ def environment(monkeypatch, tmp_path, mock_url):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     monkeypatch.setenv("LANGSMITH_TRACING", "false")
+    monkeypatch.setenv("OPENAGENT_YES", "1")
     monkeypatch.setenv("TOOL_LOG", str(tmp_path / "tools.log"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 

@@ -14,8 +14,8 @@ import pytest
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion
 from eval import record, test
-from eval.runners.program.command import shown_words
 from eval.runners.program.proxy import Proxy, refusal
+from openagent_jax.masking import masked_command
 
 KEY = "sk-very-secret-key"
 RETRY = ("--shifts=transient_error", "--targets=get_order")
@@ -208,7 +208,7 @@ def test_a_baseline_catches_tasks_that_the_agent_now_declines(run_test, serve, t
 
 def test_a_key_inside_a_shells_line_is_not_shown():
     line = "cd x && GROQ_API_KEY=gsk_1 python a.py --token 'two words' --max_tokens=9"
-    assert shown_words([line]) == [
+    assert masked_command([line]) == [
         "cd x && GROQ_API_KEY=[key] python a.py --token [key] --max_tokens=9"
     ]
 
