@@ -32,6 +32,9 @@ _ROLES = {
     "tool": "tool",
 }
 _READ = ("role", "content", "from", "value", "tool_calls", "function_call", "tool_call_id")
+# Other formats keep a turn under these. Handed on as unknown keys, it would be lost.
+_OTHER_CALL_KEYS = ("toolCalls", "toolInvocations", "functionCall", "tool_call")
+_OTHER_CONTENT_KEYS = ("parts", "text", "message")
 _PART_KEYS = {"type", "text", "cache_control", "annotations"}
 _ROW_KEYS = ("messages", "conversations", "tools", "functions", "system", "perturbation")
 
@@ -63,6 +66,9 @@ def _message(entry: Any) -> Message:
         raise ValueError(f"a message has the role {given!r:.40}; we know {', '.join(_ROLES)}")
     role = _ROLES[given]
     content = entry.get("content", entry.get("value"))
+    for key in _OTHER_CALL_KEYS if content else (*_OTHER_CALL_KEYS, *_OTHER_CONTENT_KEYS):
+        if entry.get(key):
+            raise ValueError(f"a message has `{key}`, where we read `content` and `tool_calls`")
     extra = {key: value for key, value in entry.items() if key not in _READ}
     if given == "developer":
         extra["role"] = given

@@ -1,143 +1,157 @@
-"""Tells which format a log's row has, and turns it into rows in OpenAI's chat format."""
+"""A history, a response or a list of tools, from any API's form into OpenAI's chat format.
 
+Each is told by its own shape, since a gateway may log one API's request with another's response.
+"""
+
+import json
 from collections.abc import Iterator
 from typing import Any
 
-from openagent_jax.messages import calls_of
+from openagent_jax.messages import Message
+from sandbox.core.conversation import Exchange
 from sandbox.formats.apis import ANTHROPIC, CHAT, RESPONSES
-from sandbox.formats.apis.api import Api, Json, is_function
-from sandbox.formats.apis.responses import input_items
+from sandbox.formats.apis.api import Json, is_function
+from sandbox.formats.envelopes import decoded
+from sandbox.formats.failures import has_failed
 from sandbox.formats.langchain import from_langchain, is_langchain_message
-from sandbox.formats.rows import parse
-from sandbox.formats.spans import is_span_row, span_rows
 
-_ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "redacted_thinking")
-_CONVERTED = ("messages", "system", "input", "output", "instructions", "tools")
-
-
-class ChatRows:
-    """Converts the rows of one log, in order, since a row may go on from an earlier response."""
-
-    def __init__(self) -> None:
-        self.unanswered = 0  # requests whose row has no turn of the model's
-        # By a response's id: the id before it, and the items that it added to the history.
-        self._responses: dict[str, tuple[str | None, list[Json]]] = {}
-
-    def of(self, row: Any) -> list[Any]:
-        """The chat rows in a row. One that is in no other format is given back as it is."""
-        try:
-            return list(self._convert({"messages": row} if isinstance(row, list) else row))
-        except (LookupError, TypeError, AttributeError) as error:
-            lacking = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-            raise ValueError(f"it does not have the shape of its format: {lacking}") from None
-
-    def _convert(self, row: Any) -> Iterator[Any]:
-        if not isinstance(row, dict) or "conversations" in row:
-            yield row
-        elif is_span_row(row):
-            yield from span_rows(row)
-        elif "request" in row and "messages" not in row:
-            yield from self._pair(_body(row["request"]), _assembled(_body(row.get("response"))))
-        elif _is_responses(row):
-            response = row if isinstance(row.get("output"), list) else None
-            yield _others(row) | self._from_responses(_as_request(row), response)
-        elif any(map(is_langchain_message, _messages(row))):
-            yield {
-                **row,
-                "messages": [
-                    from_langchain(m) if is_langchain_message(m) else m for m in _messages(row)
-                ],
-            }
-        elif _is_anthropic(row):
-            yield _others(row) | _as_row(ANTHROPIC, {**row, "messages": _messages(row)}, None)
-        else:
-            yield row
-
-    def _pair(self, request: Json, response: Json) -> Iterator[Json]:
-        """A request that failed has no turn, and is logged again when it is repeated."""
-        if "output" in response:
-            yield self._from_responses(request, response)
-        elif "choices" in response:
-            messages = [*request["messages"], CHAT.turn(response).message]
-            yield {"messages": messages, "tools": request.get("tools") or request.get("functions")}
-        elif "content" in response:
-            yield _as_row(ANTHROPIC, request, response)
-        else:
-            self.unanswered += 1
-
-    def _from_responses(self, request: Json, response: Json | None) -> Json:
-        previous = request.get("previous_response_id")
-        items = input_items(request)
-        whole = {**request, "input": [*self._items_up_to(previous), *items]}
-        if response and (response_id := response.get("id")) and response_id not in self._responses:
-            self._responses[response_id] = (previous, [*items, *response["output"]])
-        return _as_row(RESPONSES, whole, response)
-
-    def _items_up_to(self, response_id: str | None) -> list[Json]:
-        stretches = []
-        while response_id:
-            if response_id not in self._responses:
-                raise ValueError(f"it goes on from {response_id!r:.60}, which no earlier row holds")
-            response_id, items = self._responses[response_id]
-            stretches.append(items)
-        return [item for items in reversed(stretches) for item in items]
-
-
-def _assembled(response: Any) -> Json:
-    """A response that was logged as the events of its stream, whole."""
-    if not isinstance(response, list):
-        return response
-    kind = str(response[0].get("type"))
-    api = ANTHROPIC if kind == "message_start" else RESPONSES if "response." in kind else CHAT
-    return api.assemble(response)
-
-
-def _body(logged: Any) -> Any:
-    """A request's or a response's JSON, which a log may hold as text, or under `body`."""
-    value = parse(logged) if isinstance(logged, str) else logged or {}
-    return _body(value["body"]) if "body" in value else value
-
-
-def _messages(row: Json) -> list[Any]:
-    listed = row.get("messages")
-    if isinstance(listed, str) and listed.lstrip().startswith("["):
-        listed = parse(listed)
-    return listed if isinstance(listed, list) else []
-
-
-def _is_responses(row: Json) -> bool:
-    if "messages" in row:
-        return any(_type_of(item) == "function_call_output" for item in _messages(row))
-    return isinstance(row.get("input"), list) or isinstance(row.get("output"), list)
-
-
-def _as_request(row: Json) -> Json:
-    return {**row, "input": _messages(row)} if "messages" in row else row
+HOSTED_CALLS = "rows are read without the steps that the provider ran, such as a search"
+_ANTHROPIC_CALLS = ("server_tool_use", "mcp_tool_use")  # that Anthropic's server answers
+_ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "redacted_thinking", *_ANTHROPIC_CALLS)
+_READ_ITEMS = (None, "message", "function_call", "function_call_output")
+_LOADING_TOOLS = ("tool_search_output", "additional_tools")
 
 
 def _type_of(value: Any) -> Any:
     return value.get("type") if isinstance(value, dict) else None
 
 
-def _is_anthropic(row: Json) -> bool:
-    for message in _messages(row):
-        content = message.get("content") if isinstance(message, dict) else None
-        if isinstance(content, list) and any(_type_of(b) in _ANTHROPIC_BLOCKS for b in content):
-            return True
+def _block_types(items: list[Any]) -> Iterator[Any]:
+    for item in items:
+        if isinstance(item, dict) and isinstance(item.get("content"), list):
+            yield from map(_type_of, item["content"])
+
+
+def is_responses(items: list[Any]) -> bool:
+    """Whether these are items of OpenAI's Responses. A chat message may have a `type` too."""
+    if any(item.get("tool_calls") or item.get("function_call") for item in items):
+        return False
+    typed = (item for item in items if "type" in item and not is_langchain_message(item))
+    return any(item["type"] == "message" or "content" not in item for item in typed)
+
+
+def chat_messages(items: list[Any]) -> list[Message]:
+    items = [item for item in items if not _is_definition(item)]
+    items = [from_langchain(item) if is_langchain_message(item) else item for item in items]
+    if any(kind in _ANTHROPIC_BLOCKS for kind in _block_types(items)):
+        return [entry.message for entry in ANTHROPIC.history({"messages": items})]
+    if is_responses(items):
+        read = list(filter(_is_read, items))
+        return [entry.message for entry in RESPONSES.history({"input": read})]
+    return items
+
+
+def _is_read(item: Json) -> bool:
+    """Thoughts, and what the provider runs itself, can be left out. Other items cannot."""
+    kind = item.get("type")
+    if kind in _READ_ITEMS:
+        return True
+    is_unseen = kind == "item_reference" and not item["id"].startswith("rs_")  # a thought's id
+    if is_unseen or (item.get("call_id") and not kind.startswith("tool_search")):
+        raise ValueError(f"it has a {kind!r:.40}; only text and calls to functions can be read")
     return False
 
 
-def _others(row: Json) -> Json:
-    return {key: value for key, value in row.items() if key not in _CONVERTED}
+def has_hosted_calls(items: list[Any]) -> bool:
+    """Whether it has steps that the provider ran itself, which a chat message cannot hold."""
+    if is_responses(items):
+        return any(item.get("type") not in (*_READ_ITEMS, "reasoning") for item in items)
+    return any(kind in _ANTHROPIC_CALLS for kind in _block_types(items))
 
 
-def _as_row(api: Api, request: Json, response: Json | None) -> Json:
-    messages = [entry.message for entry in api.history(request)]
-    if response:
-        turn = api.turn(response).message
-        if turn["content"] or calls_of(turn):
-            messages.append(turn)
-    tools = request.get("tools")
-    if isinstance(tools, list):
-        tools = list(filter(is_function, tools))
-    return {"messages": messages, "tools": tools}
+def response_items(logged: Any) -> list[Any] | None:
+    """What a response adds to the history: nothing for an error, and None for an unknown shape."""
+    response = decoded(logged)
+    if not response:
+        return []
+    if isinstance(response, str):
+        return [{"role": "assistant", "content": response}]
+    if isinstance(response, list):
+        return _listed_items(response)
+    if not isinstance(response, dict):
+        return None
+    if response.get("choices"):
+        return [CHAT.turn(response).message]
+    for key in ("output", "messages"):
+        if isinstance(response.get(key), list):
+            return response_items(response[key])
+    if _type_of(response) == "message" or response.keys() == {"content"}:
+        return [{"role": "assistant", "content": response["content"]}]
+    if "role" in response or "call_id" in response or is_langchain_message(response):
+        return [{key: value for key, value in response.items() if value is not None}]
+    if has_failed(Exchange("", {}, json.dumps(response))):
+        return []
+    # Text that only happens to be JSON is the model's own answer.
+    return [{"role": "assistant", "content": logged}] if isinstance(logged, str) else None
+
+
+def chained_id(logged: Any) -> str | None:
+    """The id by which a later request may go on from a response of OpenAI's Responses."""
+    response = decoded(logged)
+    if isinstance(response, list):
+        response = response[-1].get("response")  # the last event of its stream
+    return response.get("id") if isinstance(response, dict) and "output" in response else None
+
+
+def _listed_items(response: list[Any]) -> list[Any] | None:
+    """A list holds a stream's events, choices, one message's blocks, or the items themselves."""
+    first = response[0]
+    kind = str(_type_of(first))
+    if not isinstance(first, dict):
+        return None
+    if kind == "message_start":
+        return response_items(ANTHROPIC.assemble(response))
+    if kind.startswith("response."):
+        return response_items(RESPONSES.assemble(response))
+    if "choices" in first:
+        return response_items(CHAT.assemble(response))
+    if "message" in first:
+        return response_items({"choices": response})
+    if kind in ("text", "thinking", *_ANTHROPIC_BLOCKS):
+        return [{"role": "assistant", "content": response}]
+    return response if first.keys() & {"role", "type", "from"} else None
+
+
+def functions_of(tools: Any, items: list[Any]) -> Any:
+    """A request's functions, and those that its history defines or that a tool search found."""
+    tools = decoded(tools)
+    loaded = [item["content"] for item in items if _is_definition(item)]
+    loaded += [tool for item in items if _type_of(item) in _LOADING_TOOLS for tool in item["tools"]]
+    if not loaded and not isinstance(tools, list):
+        return tools
+    listed = list(_functions(tools or []))
+    names = set(map(_name_of, listed))
+    found = {_name_of(tool): tool for tool in _functions(loaded)}
+    return listed + [tool for name, tool in found.items() if name not in names]
+
+
+def _functions(tools: list[Any]) -> Iterator[Any]:
+    for tool in tools:
+        if _type_of(tool) == "namespace":
+            yield from _functions(tool["tools"])
+        elif not isinstance(tool, dict):
+            raise ValueError("a tool has no name")
+        elif is_function(tool):
+            yield {key: value for key, value in tool.items() if key != "defer_loading"}
+
+
+def _name_of(tool: Json) -> Any:
+    return tool.get("function", tool).get("name")
+
+
+def _is_definition(item: Json) -> bool:
+    """Langfuse's handler for LangChain logs each listed tool as a message."""
+    content = item.get("content")
+    if item.get("role") != "tool" or "tool_call_id" in item or not isinstance(content, dict):
+        return False
+    return _type_of(content) == "function" or "input_schema" in content

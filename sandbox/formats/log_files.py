@@ -16,23 +16,15 @@ from sandbox.core.conversation import Conversation, Exchange
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import Spec
 from sandbox.formats.chat_rows import lists_tools, read_conversation, read_specs
-from sandbox.formats.dialects import ChatRows
 from sandbox.formats.files import is_parquet
+from sandbox.formats.inference import Inference
+from sandbox.formats.log_rows import ChatRows
 from sandbox.formats.openapi import is_openapi, read_operations
-from sandbox.formats.prefixes import Beginnings
+from sandbox.formats.prefixes import Prefixes
 from sandbox.formats.rows import parse, read_rows
+from sandbox.formats.spans import UNLOGGED
 
-_JSON_TYPES: dict[type, str] = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
-}
 _SPLITS = ("test",) * 4 + ("dev",) + ("train",) * 15
-_MOST_INFERRED = 256
 T = TypeVar("T")
 
 
@@ -54,32 +46,6 @@ def read_tools(path: Path) -> tuple[Spec, ...]:
     return tuple(specs.values())
 
 
-def _infer(calls: Iterable[Exchange]) -> tuple[Spec, ...]:
-    """The simplest schemas that these calls fit."""
-    types: dict[str, dict[str, set[str]]] = {}  # by tool and parameter
-    always_given: dict[str, set[str]] = {}
-    for call in calls:
-        always_given.setdefault(call.name, set(call.arguments)).intersection_update(call.arguments)
-        seen = types.setdefault(call.name, {})
-        for key, value in call.arguments.items():
-            seen.setdefault(key, set()).add(_JSON_TYPES[type(value)])
-        if len(types) > _MOST_INFERRED:
-            raise InputError(f"rows without `tools` call over {_MOST_INFERRED} tools; list them")
-    specs = []
-    for name in sorted(types):
-        properties = {key: _schema_of(seen) for key, seen in types[name].items()}
-        required = [key for key in properties if key in always_given[name]]
-        schema = {"type": "object", "properties": properties, "required": required}
-        specs.append({"name": name, "description": "", "parameters": schema})
-    return tuple(specs)
-
-
-def _schema_of(types: set[str]) -> dict[str, str]:
-    if "number" in types:
-        types = types - {"integer"}
-    return {"type": min(types)} if len(types) == 1 else {}
-
-
 class Log:
     """A file of conversations. It can be gone through again and again, one row at a time."""
 
@@ -88,73 +54,96 @@ class Log:
         self._settings = settings
         self._skip_flag = skip_flag
         self._given = read_tools(Path(settings.tools).expanduser()) if settings.tools else ()
+        self._chat_rows = ChatRows()
         self.skipped: list[str] = []
-        self._unanswered = 0
-
-    def _rows(self, skipped: list[str] | None) -> Iterator[tuple[Conversation, bool]]:
-        """Each conversation, and whether it is bare: without the list of tools that it needs."""
-        chat_rows = ChatRows()
-
-        def read(row: Any) -> tuple[Conversation, bool]:
-            found = read_conversation(row)
-            return found, not found.tools and (bool(found.calls()) or not lists_tools(row))
-
-        for found in self._read_rows(lambda row: list(map(read, chat_rows.of(row))), skipped):
-            yield from found
-        self._unanswered = chat_rows.unanswered
-
-    @functools.cached_property
-    def _beginnings(self) -> Beginnings:
-        if not self._settings.join_requests:
-            return Beginnings(())
-        skipped: list[str] | None = [] if self._settings.skip_bad_rows else None
-        return Beginnings(conversation for conversation, _ in self._rows(skipped))
 
     def _read_rows(self, read: Callable[[Any], T], skipped: list[str] | None) -> Iterator[T]:
         return read_rows(self.path, read, skipped, f"; mend it, or give {self._skip_flag}")
 
+    def _rows(self, skipped: list[str]) -> Iterator[tuple[Conversation, bool]]:
+        """Each conversation, and whether it is bare: without the list of tools that it needs."""
+
+        def read(row: Any) -> Iterator[tuple[Conversation, bool]]:
+            for chat_row in self._chat_rows.of(row):
+                found = read_conversation(chat_row)
+                yield found, not found.tools and (bool(found.calls()) or not lists_tools(chat_row))
+
+        self._chat_rows.rewind()
+        kept = skipped if self._settings.skip_bad_rows else None
+        for found in self._read_rows(lambda row: list(read(row)), kept):
+            yield from found
+
     @functools.cached_property
-    def _missing_tools(self) -> tuple[Spec, ...]:
-        if self._given:
-            return self._given
-        specs = _infer(call for c, bare in self._rows([]) if bare for _, call in c.calls())
-        if specs:
-            log(f"{self.path} lists no tools, so {len(specs)} are inferred from its calls.")
-        return specs
+    def _survey(self) -> tuple[Prefixes, tuple[Spec, ...]]:
+        """From a first reading: the rows that begin others, and the tools that rows lack."""
+        inference = Inference()
+
+        def conversations() -> Iterator[Conversation]:
+            for found, is_bare in self._rows([]):
+                unlogged = {spec["name"] for spec in found.tools if spec["parameters"] == UNLOGGED}
+                unlogged -= {spec["name"] for spec in self._given}
+                for _, call in found.calls():
+                    if (is_bare and not self._given) or call.name in unlogged:
+                        inference.add(call)
+                if self._settings.join_requests:
+                    yield found
+
+        prefixes = Prefixes(conversations())
+        inferred = inference.specs()
+        if inferred:
+            log(f"{self.path} lacks the schemas of {len(inferred)} tools; they are inferred.")
+        return prefixes, inferred
 
     def __iter__(self) -> Iterator[Conversation]:
+        prefixes, inferred = self._survey
         self.skipped = []
-        count = 0
-        begun = 0
+        omissions = self._chat_rows.omissions
+        is_empty = True
         last: tuple[Spec, ...] = ()
-        for found, bare in self._rows(self.skipped if self._settings.skip_bad_rows else None):
-            if found in self._beginnings:
-                begun += 1
+        for found, is_bare in self._rows(self.skipped):
+            if found in prefixes:
+                omissions["rows only begin a longer row, and are counted with it"] += 1
                 continue
-            listed = {spec["name"] for spec in found.tools}
-            called = {call.name for _, call in found.calls()} - listed
-            lacking = tuple(spec for spec in self._given if spec["name"] in called)
-            tools = self._missing_tools if bare else found.tools + lacking
+            if _awaits_model(found):
+                omissions["conversations end without the model's turn"] += 1
+            tools = (self._given or inferred) if is_bare else self._completed(found, inferred)
             last = last if tools == last else tools  # one copy for the rows that share it
             reads = frozenset(spec["name"] for spec in last if self._only_reads(spec))
-            count += 1
+            is_empty = False
             yield replace(found, tools=last, reads=reads)
         if self.skipped:
-            log(
-                f"Skipped {len(self.skipped)} bad rows of {self.path}; the first: {self.skipped[0]}"
-            )
-        if self._unanswered:
-            log(f"{self._unanswered} requests in {self.path} have no response, and are left out.")
-        if begun:
-            log(f"{begun} rows of {self.path} only begin a longer row, and are counted with it.")
-        if not count:
+            omissions[f"bad rows are skipped; the first: {self.skipped[0]}"] = len(self.skipped)
+        for what, count in omissions.items():
+            log(f"In {self.path}, {count} {what}.")
+        if is_empty:
             raise InputError(
                 f"{self.path} holds no conversation. If it holds spans, they need the attribute "
                 "gen_ai.input.messages; turn on your tracer's capture of content"
             )
 
+    def _completed(self, found: Conversation, inferred: Sequence[Spec]) -> tuple[Spec, ...]:
+        """A row's tools, with the schemas that were not logged and the given ones that it calls."""
+        given = {spec["name"]: spec for spec in self._given}
+        schemas = {spec["name"]: spec["parameters"] for spec in inferred}
+        tools = {spec["name"]: spec for spec in found.tools}
+        for name, spec in tools.items():
+            if spec["parameters"] == UNLOGGED:
+                schema = schemas.get(name, {"type": "object", "properties": {}})
+                tools[name] = given.get(name, {**spec, "parameters": schema})
+        for _, call in found.calls():
+            if call.name in given:
+                tools.setdefault(call.name, given[call.name])
+        return tuple(tools.values())
+
     def _only_reads(self, spec: Spec) -> bool:
         return hinted_as_reading(spec) or matches(spec["name"], self._settings.reads)
+
+
+def _awaits_model(conversation: Conversation) -> bool:
+    last = conversation.turns[-1] if conversation.turns else None
+    if isinstance(last, Exchange):
+        return last.reply is not None
+    return last is None or last.role != "assistant"
 
 
 class GivenRows(Log):

@@ -41,7 +41,7 @@ def _is_finished(conversation: Conversation) -> bool:
     return isinstance(last, Said) and last.role == "assistant"
 
 
-class Beginnings:
+class Prefixes:
     """The rows that are earlier stages of a longer row. It holds a short hash for each message.
 
     Two users may well have had the same first exchange. So a row that ends on an answer counts as

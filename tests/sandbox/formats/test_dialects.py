@@ -18,8 +18,9 @@ from sandbox.core.conversation import Exchange, Said
 from sandbox.formats.apis import ANTHROPIC, APIS, CHAT, RESPONSES
 from sandbox.formats.apis.events import read_events, write_events
 from sandbox.formats.chat_rows import read_conversation
-from sandbox.formats.dialects import ChatRows
+from sandbox.formats.failures import has_failed
 from sandbox.formats.log_files import Log
+from sandbox.formats.log_rows import ChatRows
 
 SCHEMA = {"type": "object", "properties": {"id": {"type": "string"}}}
 SPEC = {"name": "get_order", "description": "Gets it.", "parameters": SCHEMA}
@@ -98,30 +99,94 @@ def chained_pairs():
     yield {"request": second, "response": {"id": "r2", "output": ITEMS[4:]}}
 
 
-def traced():
+def chat_stages():
+    """Each request's messages, with the response."""
+    for end in (2, 4):
+        yield MESSAGES[:end], {"id": "r", "choices": [{"message": MESSAGES[end]}]}
+
+
+def litellm_payloads():
+    head = {"call_type": "acompletion", "model_parameters": {"tools": CHAT_ROW["tools"]}}
+    yield {"call_type": "aembedding", "messages": "Hi", "response": {"data": []}}
+    for messages, response in chat_stages():
+        yield {**head, "messages": messages, "response": {}, "status": "failure"}
+        yield {**head, "messages": messages, "response": response, "status": "success"}
+
+
+def litellm_spend_logs():
+    """It logs a request to Anthropic's API with a response in the form of Chat Completions."""
+    request = json.dumps({**ANTHROPIC_ROW, "messages": ANTHROPIC_ROW["messages"][:3]})
+    response = json.dumps({"choices": [{"message": MESSAGES[4]}]})
+    return [{"messages": "{}", "proxy_server_request": request, "response": response}]
+
+
+def langfuse_rows(written):
+    yield {"type": "TOOL", "input": written({"id": "A1"}), "output": "shipped"}
+    for end, output in ((2, written(MESSAGES[2])), (4, "已发货.")):  # a stream's text stands alone
+        generation = {
+            "type": "GENERATION",
+            "input": written({**CHAT_ROW, "messages": MESSAGES[:end]}),
+        }
+        yield {**generation, "level": "ERROR", "output": "RateLimitError: busy"}
+        yield {**generation, "level": "DEFAULT", "output": output}
+
+
+def langfuse_responses():
+    for end, output in ((1, ITEMS[1:3]), (4, ITEMS[4])):  # a single item stands alone
+        request = {"input": [MESSAGES[0], *ITEMS[:end]], "tools": RESPONSES_HEAD["tools"]}
+        yield {"type": "GENERATION", "input": request, "output": output}
+
+
+def langfuse_langchain():
+    calls = [{"name": "get_order", "args": {"id": "A1"}, "id": "c1", "type": "tool_call"}]
+    turn = {"role": "assistant", "content": "", "tool_calls": calls, "additional_kwargs": {}}
+    definition = {"role": "tool", "content": CHAT_ROW["tools"][0]}
+    history = [*MESSAGES[:2], turn, MESSAGES[3], definition]
+    return [{"type": "GENERATION", "input": history, "output": MESSAGES[4]}]
+
+
+def tool_search(execution, call_id):
+    search = {"execution": execution, "call_id": call_id}
+    found = {"type": "function", "defer_loading": True, **SPEC}
+    items = [
+        ITEMS[0],
+        {"type": "tool_search_call", "arguments": {"query": "order"}, **search},
+        {"type": "tool_search_output", "tools": [found], **search},
+        *ITEMS[1:],
+    ]
+    return [{"instructions": "Shop.", "tools": [{"type": "tool_search"}], "input": items}]
+
+
+def traced(definitions=RESPONSES_HEAD["tools"], status="UNSET"):
     """The spans of one conversation, as the OpenTelemetry SDK records them."""
     from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.trace import StatusCode
 
     tracer = TracerProvider().get_tracer("test")
-    with tracer.start_span("execute_tool", attributes={"gen_ai.tool.name": "get_order"}) as span:
-        yield span
     for end in (1, 3):
         contents = {
             "gen_ai.system_instructions": [{"type": "text", "content": "Shop."}],
             "gen_ai.input.messages": PARTS[:end],
             "gen_ai.output.messages": PARTS[end : end + 1],
-            "gen_ai.tool.definitions": RESPONSES_HEAD["tools"],
+            "gen_ai.tool.definitions": definitions,
         }
         attributes = {key: json.dumps(value) for key, value in contents.items()}
         with tracer.start_span("chat", attributes=attributes) as span:
             yield span
+    with tracer.start_span("execute_tool", attributes={"gen_ai.tool.call.id": "c1"}) as span:
+        span.set_status(StatusCode[status])
+        yield span
 
 
-def otlp_export():
+def console_export(**settings):
+    return [json.loads(span.to_json()) for span in traced(**settings)]
+
+
+def otlp_export(**settings):
     from google.protobuf.json_format import MessageToDict
     from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
 
-    return [MessageToDict(encode_spans(list(traced())))]
+    return [MessageToDict(encode_spans(list(traced(**settings))))]
 
 
 def langchain_rows(how):
@@ -144,8 +209,21 @@ FORMS = {
     "chat pairs": chat_pairs,
     "anthropic pairs": anthropic_pairs,
     "chained pairs": chained_pairs,
-    "spans": lambda: [json.loads(span.to_json()) for span in traced()],
+    "spans": console_export,
     "otlp": otlp_export,
+    "litellm payloads": litellm_payloads,
+    "litellm spend logs": litellm_spend_logs,
+    "langfuse export": lambda: langfuse_rows(json.dumps),
+    "langfuse api": lambda: [{"data": list(langfuse_rows(lambda value: value)), "meta": {}}],
+    "langfuse responses": langfuse_responses,
+    "langfuse langchain": langfuse_langchain,
+    "a graph's whole state": lambda: [
+        {"input": {**CHAT_ROW, "messages": MESSAGES[:2]}, "output": {"messages": MESSAGES}}
+    ],
+    "a response beside all messages": lambda: [{**CHAT_ROW, "response": MESSAGES[4]}],
+    "a label beside all messages": lambda: [{**CHAT_ROW, "response": "good"}],
+    "the client's tool search": lambda: tool_search("client", "s1"),
+    "the server's tool search": lambda: tool_search("server", None),
     **{
         f"langchain {how}": lambda how=how: langchain_rows(how)
         for how in ("dumpd", "to_dict", "model_dump")
@@ -166,6 +244,89 @@ def test_every_format_gives_the_one_conversation(tmp_path, form):
     (tmp_path / "log").write_bytes(lines(FORMS[form]()))
     (found,) = read(tmp_path / "log")
     assert (list(found.turns), found.system, found.tools) == (TURNS, "Shop.", (SPEC,))
+
+
+@given(st.data(), st.sampled_from([(2, 1, 1), (4, 3, 4)]))
+def test_no_mix_of_envelope_request_and_response_loses_a_turn(data, ends):
+    chat, anthropic, responses = ends
+    histories = [
+        MESSAGES[1:chat],
+        ANTHROPIC_ROW["messages"][:anthropic],
+        ITEMS[:responses],
+    ]
+    turn = ANTHROPIC_ROW["messages"][anthropic]
+    items = ITEMS[1:3] if responses == 1 else ITEMS[4:]
+    whole = {"choices": [{"message": MESSAGES[chat], "finish_reason": "stop"}]}
+    stream = write_events(CHAT.events(whole)).decode()
+    shapes = [whole, whole["choices"], MESSAGES[chat], turn, turn["content"], {"output": items}]
+    shapes += [items, items[-1], {"type": "message", "id": "m", **turn}]
+    written = data.draw(st.sampled_from([json.dumps, lambda value: value]))
+    history = data.draw(st.sampled_from(histories))
+    response = data.draw(st.sampled_from([stream, *map(written, shapes)]))
+    rows = [
+        {"request": written({"messages": history}), "response": response},
+        {"input": written({"messages": history}), "output": response},
+        {"input": written(history), "output": response},
+        {"messages": written(history), "response": response, "call_type": "completion"},
+        *({"messages": history, key: response} for key in ("response", "output", "completion")),
+    ]
+    (row,) = ChatRows().of(data.draw(st.sampled_from(rows)))
+    expected = TURNS if chat == 4 else [TURNS[0], replace(TURNS[1], reply=None)]
+    assert list(read_conversation(row).turns) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"messages": MESSAGES[:4], "response": {"generations": [["Hi"]]}}, "no shape"),
+        ({"messages": MESSAGES[:4], "response": '{"id": "r", "choi'}, "not JSON"),
+        ({"messages": [{"role": "user", "parts": [{"text": "Hi"}]}]}, "`parts`"),
+        ({"messages": [{**MESSAGES[4], "toolCalls": [CALL]}]}, "`toolCalls`"),
+        ({"input": [ITEMS[0], {"type": "custom_tool_call", "call_id": "c"}]}, "custom_tool_call"),
+        ({"input": [{"type": "item_reference", "id": "msg_1"}, ITEMS[0]]}, "item_reference"),
+        ({"call_type": "completion", "messages": [], "response": "redacted-by-litellm"}, "redact"),
+        ({"instruction": "Translate.", "input": "Hi", "output": "Hej"}, "no `messages`"),
+    ],
+)
+def test_a_row_that_would_lose_a_turn_is_refused(tmp_path, row, cause):
+    (tmp_path / "log").write_bytes(lines([row]))
+    with pytest.raises(InputError, match=f"line 1: .*{cause}"):
+        read(tmp_path / "log")
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        ({"request": CHAT_ROW}, "1 requests have no response"),
+        ({"request": CHAT_ROW, "response": {"status_code": 502, "body": "Down"}}, "1 requests"),
+        ({"messages": MESSAGES[1:2], "said_next": "Hi"}, "1 conversations end without"),
+        ({"input": [ITEMS[0], {"type": "web_search_call"}, ITEMS[4]]}, "the provider ran"),
+        ({"type": "AGENT", "input": CHAT_ROW}, "1 rows are no calls to a model"),
+        ({"attributes": {"gen_ai.prompt.0.role": "user"}}, "1 spans hold no messages"),
+    ],
+)
+def test_what_is_left_out_is_counted_aloud(tmp_path, capsys, row, said):
+    (tmp_path / "log").write_bytes(lines([CHAT_ROW, row]))
+    read(tmp_path / "log")
+    assert said in " ".join(capsys.readouterr().err.split())
+
+
+@pytest.mark.parametrize("export", [console_export, otlp_export])
+@pytest.mark.parametrize("status", ["ERROR", "OK"])
+def test_a_call_has_failed_if_its_span_says_so(tmp_path, export, status):
+    (tmp_path / "log").write_bytes(lines(export(status=status)))
+    (found,) = read(tmp_path / "log")
+    assert has_failed(found.turns[1]) == (status == "ERROR")
+
+
+def test_definitions_without_a_schema_get_the_given_one_or_that_of_their_calls(tmp_path):
+    definitions = [{"type": "function", "name": name} for name in ("get_order", "unused")]
+    (tmp_path / "log").write_bytes(lines(console_export(definitions=definitions)))
+    (tmp_path / "tools").write_bytes(lines([SPEC]))
+    used, unused = read(tmp_path / "log")[0].tools
+    assert used["parameters"] == {**SCHEMA, "required": ["id"]}
+    assert unused["parameters"] == {"type": "object", "properties": {}}
+    assert read(tmp_path / "log", tools=f"{tmp_path}/tools")[0].tools == (SPEC, unused)
 
 
 def test_rows_that_only_begin_alike_or_teach_other_turns_all_count(tmp_path):
@@ -238,6 +399,7 @@ def test_what_cannot_be_read_is_named(tmp_path, content, named):
 
 KEYS = ["request", "response", "input", "output", "messages", "content", "type", "role", "choices"]
 KEYS += ["attributes", "gen_ai.input.messages", "parts", "kwargs", "lc", "id", "tools", "name"]
+KEYS += ["call_type", "call_id", "body", "status", "data", "meta", "tool_calls"]
 WORDS = ["user", "assistant", "ai", "tool_use", "tool_result", "function_call", "text", "[1]"]
 ANY_JSON = st.recursive(
     st.none() | st.integers() | st.sampled_from(WORDS),
@@ -308,13 +470,3 @@ def test_a_turn_of_two_calls_that_is_logged_once_a_request_counts_once(tmp_path)
     whole = [MESSAGES[1], turn, MESSAGES[3], {**MESSAGES[3], "tool_call_id": "c2"}, MESSAGES[4]]
     (tmp_path / "log").write_bytes(lines({**CHAT_ROW, "messages": whole[:n]} for n in (2, 5)))
     assert len(read(tmp_path / "log")) == 1
-
-
-def test_a_logged_stream_is_assembled_and_a_request_without_a_response_is_counted(tmp_path, capsys):
-    request = {**CHAT_ROW, "messages": MESSAGES[:4]}
-    events = list(CHAT.events(CHAT.saying({}, MESSAGES[4]["content"])))[:-1]
-    (tmp_path / "log").write_bytes(
-        lines([{"request": request}, {"request": request, "response": events}])
-    )
-    assert [list(each.turns) for each in read(tmp_path / "log")] == [TURNS]
-    assert "1 requests" in capsys.readouterr().err
