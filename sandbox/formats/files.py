@@ -1,8 +1,10 @@
 """Opens a user's file of rows, which may be compressed, or a pipe."""
 
 import contextlib
-import gzip
 import io
+import json
+import lzma
+import re
 import shutil
 import tempfile
 import zlib
@@ -10,23 +12,25 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+import fsspec
+
 from openagent_jax import plugins
 from openagent_jax.errors import InputError, missing_path
 
-_GZIP = b"\x1f\x8b"
+MAX_CHARACTERS = 20_000_000  # of a file that is read whole
 _PARQUET = b"PAR1"
-# How the files start that people take for a log, and that we cannot read.
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "xz"}
+# How the files start that people take for rows, and that we cannot read.
 _OTHERS = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd",
-    b"BZh": "compressed with bzip2",
-    b"\xfd7zXZ": "compressed with xz",
-    b"SQLite format": "an SQLite database",
-    b"ARROW1": "an Arrow file",
-    b"\xff\xff\xff\xff": "an Arrow stream",
-    b"\x80\x04": "a pickle",
-    b"\x80\x05": "a pickle",
+    b"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save it as CSV",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it",
+    b"SQLite format": "an SQLite database; export it as JSON",
+    b"ARROW1": "an Arrow file; export it as JSON or Parquet",
+    b"\xff\xff\xff\xff": "an Arrow stream; export it as JSON or Parquet",
+    b"\x80\x04": "a pickle; export it as JSON",
+    b"\x80\x05": "a pickle; export it as JSON",
 }
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _PIPES: dict[tuple[int, int], IO[bytes]] = {}  # their content, by device and inode
 
 
@@ -62,16 +66,31 @@ def is_parquet(path: Path) -> bool:
 
 @contextlib.contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
+    """A byte that is no UTF-8 becomes a lone surrogate, so that a reader can name its line."""
     start = _start(path)
     for mark, what in _OTHERS.items():
         if start.startswith(mark):
-            raise InputError(f"{path} is {what}; we read JSON, gzipped JSON and Parquet")
-    binary = gzip.open(on_disk(path)) if start.startswith(_GZIP) else on_disk(path).open("rb")
+            raise InputError(f"{path} is {what}")
+    compression = next((n for mark, n in _COMPRESSIONS.items() if start.startswith(mark)), None)
     try:
-        with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as file:
-            yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is a damaged gzip file: {error}") from error
+        with on_disk(path).open("rb") as stored:
+            binary = fsspec.compression.compr[compression](stored, mode="rb")
+            encoding = json.detect_encoding(binary.peek(4))
+            with io.TextIOWrapper(binary, encoding, errors="surrogateescape") as file:
+                yield file
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is a damaged {compression or 'text'} file: {error}") from error
+
+
+def read_text(path: Path) -> str:
+    with open_text(path) as file:
+        text = file.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{path} has more than {MAX_CHARACTERS:,} characters")
+    if undecoded := _UNDECODED.search(text):
+        line = text.count("\n", 0, undecoded.start()) + 1
+        raise InputError(f"{path}, line {line}: it is not UTF-8; save the file as UTF-8")
+    return text
 
 
 def parquet_rows(path: Path) -> Iterator[Any]:

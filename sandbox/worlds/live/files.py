@@ -1,20 +1,19 @@
-"""The world file and its file of tasks. `docs/your-tools.md` explains their keys."""
+"""The world file. `docs/your-tools.md` explains its keys."""
 
-import functools
+import os
 import string
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import pydantic
 from pydantic import BeforeValidator, Field, model_validator
 
-from openagent_jax import passed
+from openagent_jax import masking, passed
 from openagent_jax.configuration import invalid, read_layer
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Patterns, Section
 from openagent_jax.worlds import World
-from sandbox.core.arguments import read_arguments
-from sandbox.formats.rows import read_rows
+from sandbox.formats.tasks import TaskRow, read_tasks, tasks_of
 from sandbox.worlds.live.decorated import as_function
 
 # The wordings that a user may replace, and the slots that each may have.
@@ -30,23 +29,32 @@ _SLOTS = {
 }
 
 
-def _as_list(value: Any) -> Any:
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
-
-
-_Reworded = Annotated[str, Field(pattern="^(instruction_blurring|missing_condition)$")]
 _Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
-_Value = Annotated[str, Field(pattern=r"\S")] | pydantic.StrictInt | pydantic.StrictFloat
-_Values = Annotated[list[_Value], BeforeValidator(_as_list)]
 
 
-class McpServer(Section):
-    command: _Texts = []
-    env: Patterns = ()
+def variable(name: str) -> str:
+    if name not in os.environ:
+        raise InputError(f"the world needs the environment variable {name}; set it")
+    return os.environ[name]
+
+
+class _Server(Section):
     url: str = ""
     token_variable: str = ""
+
+    def token(self) -> str:
+        """The bearer token, if it needs one. From now on that is masked, as is a URL's password."""
+        masking.masked_command([self.url])
+        if not self.token_variable:
+            return ""
+        token = variable(self.token_variable).strip()
+        masking.remember(token)
+        return token
+
+
+class McpServer(_Server):
+    command: _Texts = []
+    env: Patterns = ()
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -55,10 +63,9 @@ class McpServer(Section):
         return self
 
 
-class OpenApiService(Section):
+class OpenApiService(_Server):
     file: str
     url: str = Field(pattern="^https?://")
-    token_variable: str = ""
 
 
 class WorldFile(Section):
@@ -108,77 +115,6 @@ class WorldFile(Section):
         return self
 
 
-def _without_nulls(row: Any) -> Any:
-    """A data frame writes null for a key that a row lacks."""
-    if not isinstance(row, dict):
-        return row
-    return {key: value for key, value in row.items() if value is not None}
-
-
-class _Row(Section):
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, row: Any) -> Any:
-        return _without_nulls(row)
-
-
-class TaskCall(_Row):
-    name: str
-    arguments: Annotated[dict[str, Any], BeforeValidator(lambda v: read_arguments(v) or v)] = {}
-    optional: bool = False
-
-
-class UserTurn(_Row):
-    question: str = Field(pattern=r"\S")
-    calls: list[TaskCall] = []
-    answer: str = ""  # what a demonstration says at the end of the turn
-
-
-class TaskRow(Section):
-    id: str | int = ""
-    split: Literal["train", "dev", "test"] = "test"
-    turns: list[UserTurn] = Field(min_length=1)
-    expected: _Values = []
-    other_routes: list[list[TaskCall]] = []
-    computed: bool = False
-    check: str = ""
-    wordings: dict[_Reworded, str] = {}
-    data: Any = None  # for the user's own `reset` and `check`
-
-    @model_validator(mode="before")
-    @classmethod
-    def _one_turn(cls, row: Any) -> Any:
-        if not isinstance(row, dict):
-            return row
-        row = _without_nulls(row)
-        if "turns" in row:
-            return row
-        if "question" not in row:
-            raise ValueError("a task needs a `question`, or `turns`")
-        turn = {key: value for key, value in row.items() if key in UserTurn.model_fields}
-        return {**{key: value for key, value in row.items() if key not in turn}, "turns": [turn]}
-
-    @model_validator(mode="after")
-    def _gradable(self) -> Self:
-        if not (self.expected or self.check):
-            raise ValueError("a task needs an `expected` answer, or a `check`")
-        return self
-
-    @property
-    def routes(self) -> list[list[TaskCall]]:
-        """Each known list of calls that solves it, the demonstrated one first."""
-        return [[call for turn in self.turns for call in turn.calls], *self.other_routes]
-
-    def as_fingerprinted(self) -> dict[str, Any]:
-        """Its content without the later keys that it does not use, so a stored hash still fits."""
-        content = self.model_dump(exclude=set() if self.other_routes else {"other_routes"})
-        for turn in content["turns"]:
-            for call in turn["calls"]:
-                if not call["optional"]:
-                    del call["optional"]
-        return content
-
-
 class Definition(NamedTuple):
     """A world as its user wrote it."""
 
@@ -190,10 +126,7 @@ class Definition(NamedTuple):
 
 def read_world(path: Path) -> Definition:
     file = _world_file(read_layer(path), str(path))
-    tasks: dict[str, TaskRow] = {}
-    if not list(read_rows(path.parent / file.tasks, functools.partial(_add_task, tasks))):
-        raise InputError(f"{path.parent / file.tasks} holds no task")
-    return Definition(str(path), file, path.parent, tasks)
+    return Definition(str(path), file, path.parent, read_tasks(path.parent / file.tasks))
 
 
 def from_python(world: World) -> Definition:
@@ -207,15 +140,11 @@ def from_python(world: World) -> Definition:
     content["reset"] = named(world.reset) or ""
     for kind in ("reads", "writes", "handover"):
         content[kind] = list(map(named, content[kind]))
-    tasks: dict[str, TaskRow] = {}
-    for number, task in enumerate(world.tasks, 1):
-        row = dict(task)
+    rows = list(map(dict, world.tasks))
+    for number, row in enumerate(rows, 1):
         if callable(check := row.get("check")):  # lambdas all have one name
             row["check"] = passed.add_function(check, role=f"task{number}")
-        try:
-            _add_task(tasks, row)
-        except ValueError as error:
-            raise InputError(f"the world's task {number}: {error}") from error
+    tasks = tasks_of(rows, "the world")
     return Definition(passed.WORLD, _world_file(content, "the world"), Path(), tasks)
 
 
@@ -227,12 +156,3 @@ def _world_file(content: Any, name: str) -> WorldFile:
         stray = (str(e["loc"][-1]) for e in error.errors() if e["type"] == "extra_forbidden")
         why = next((unknown("key", key, keys) for key in stray), None) or invalid(error)
         raise InputError(f"{name}: {why}") from error
-
-
-def _add_task(tasks: dict[str, TaskRow], row: Any) -> None:
-    try:
-        task = TaskRow.model_validate(row)
-    except pydantic.ValidationError as error:
-        raise ValueError(invalid(error).removeprefix("turns.0.")) from None
-    if tasks.setdefault(str(len(tasks) + 1 if task.id == "" else task.id), task) is not task:
-        raise ValueError(f"another task has the id {task.id!r}")

@@ -99,7 +99,7 @@ class Functions:
         except pydantic.ValidationError as error:
             raise CallError(invalid(error)) from error
         except RaisedError as error:
-            raise CallError(error.args[0][:2000]) from error
+            raise CallError(error.args[0]) from error
 
     def _typed(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the types that the function's hints name."""

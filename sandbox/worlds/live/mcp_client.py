@@ -1,9 +1,10 @@
 """An MCP server's tools, over stdio or HTTP. A server that has died is started again."""
 
+import base64
 import contextlib
 import functools
 import json
-import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -13,19 +14,51 @@ import mcp
 from anyio.from_thread import start_blocking_portal
 from mcp.client.oauth import BearerAuth
 
+from openagent_jax import masking
 from openagent_jax.errors import InputError, LostError, RunError
+from openagent_jax.tether import tethered
 from sandbox.core import schemas
 from sandbox.core.tool import CallError, Spec
-from sandbox.worlds.live.files import McpServer
+from sandbox.worlds.live.files import McpServer, variable
 from sandbox.worlds.live.worker import HungError
 
 _STARTING_SECONDS = 60
+_MOST_PAGES = 1_000
+_MOST_TOOLS = 10_000
+_LOST = mcp.RequestTimeoutError | mcp.ConnectionClosedError | mcp.SessionNotFoundError
+_TEXT_TYPE = re.compile(r"^text/|[/+](json|xml|yaml)\b")
 
 
 def _cause(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return f"{type(error).__name__}: {error}"
+
+
+def _text_of(part: Any) -> str:
+    """What a model that reads only text can get from a part of a result."""
+    if part.type == "text":
+        return part.text
+    if part.type == "resource_link":
+        link = part.model_dump(include={"uri", "name", "description"}, exclude_none=True)
+        return json.dumps(link, ensure_ascii=False)
+    if part.type != "resource":
+        return f"[{part.type}]"
+    resource = part.resource
+    if hasattr(resource, "text"):
+        return resource.text
+    if _TEXT_TYPE.search(resource.mime_type or ""):
+        with contextlib.suppress(ValueError):
+            return base64.b64decode(resource.blob).decode()
+    return f"[resource {resource.uri}]"
+
+
+def _reply_of(result: Any) -> str:
+    texts = list(filter(None, map(_text_of, result.content)))
+    has_text = any(part.type == "text" and part.text.strip() for part in result.content)
+    if result.structured_content is not None and not has_text:  # else the text stands for it
+        texts.append(json.dumps(result.structured_content, ensure_ascii=False))
+    return "\n".join(texts)
 
 
 class McpTools:
@@ -37,39 +70,57 @@ class McpTools:
         self._timeout = timeout
         self._held = contextlib.ExitStack()
         self._client: Any = None
-        self.specs: list[Spec] = []
-        if absent := [n for n in (*server.env, server.token_variable) if n and n not in os.environ]:
-            raise InputError(f"the MCP server needs the environment variable {absent[0]}; set it")
+        self._token = server.token()
+        self._environment = {name: variable(name) for name in server.env}
         try:
-            client = self._connect()
-            cursor = None
-            while cursor or not self.specs:
-                page = self._portal.call(functools.partial(client.list_tools, cursor=cursor))
-                keys = {"name", "description", "input_schema", "annotations"}
-                listed = (t.model_dump(by_alias=True, include=keys) for t in page.tools)
-                self.specs = [*self.specs, *map(schemas.read_spec, listed)]
-                cursor = page.next_cursor
-                if not page.tools:
-                    break
+            self._connect()
+            self.specs = self._list_tools()
         except Exception as error:
             self.close()
-            raise InputError(f"the MCP server could not be reached: {_cause(error)}") from error
+            raise InputError(f"the MCP server gave no list of tools: {_cause(error)}") from error
+
+    def _list_tools(self) -> list[Spec]:
+        """Follows the pages until one has no cursor. A page or a cursor may be empty."""
+        tools: dict[str, Any] = {}
+        followed: set[str | None] = set()
+        cursor = None
+        for _ in range(_MOST_PAGES):
+            followed.add(cursor)
+            try:
+                page = self._portal.call(functools.partial(self._client.list_tools, cursor=cursor))
+            except mcp.MCPError as error:
+                if cursor != "" or isinstance(error, _LOST):
+                    raise
+                break  # this server writes an empty cursor for none
+            known = len(tools)
+            tools.update({tool.name: tool for tool in page.tools})
+            cursor = page.next_cursor
+            goes_round = cursor in followed and len(tools) == known
+            if cursor is None or goes_round:
+                break
+            if len(tools) > _MOST_TOOLS:
+                raise ValueError(f"it lists over {_MOST_TOOLS:,}")
+        else:
+            raise ValueError(f"its list goes on after {_MOST_PAGES:,} pages")
+        keys = {"name", "description", "input_schema", "annotations"}
+        return [
+            schemas.read_spec(t.model_dump(by_alias=True, include=keys)) for t in tools.values()
+        ]
 
     def _connect(self) -> Any:
         server = self._server
         target: dict[str, Any] = {}
         if server.url:
             target = {"server": server.url, "keep_open_on_network_error": True}
-            if server.token_variable:
-                target["auth"] = BearerAuth(os.environ[server.token_variable])
+            if self._token:
+                target["auth"] = BearerAuth(self._token)
         else:
             words = server.command
-            command, *rest = shlex.split(words[0]) if len(words) == 1 else words
+            program, *rest = shlex.split(words[0]) if len(words) == 1 else words
+            masking.masked_command(rest)  # so that a token in them is known
+            command, *args = tethered([sys.executable if program == "python" else program, *rest])
             started = mcp.StdioServerParameters(
-                command=sys.executable if command == "python" else command,
-                args=rest,
-                env={name: os.environ[name] for name in server.env},
-                cwd=self._folder,
+                command=command, args=args, env=self._environment, cwd=self._folder
             )
             target["server"] = mcp.stdio_client(started, errlog=sys.__stderr__ or sys.stderr)
         patience = max(_STARTING_SECONDS, self._timeout)
@@ -88,19 +139,15 @@ class McpTools:
         try:
             result = self._portal.call(client.call_tool, name, arguments, self._timeout)
         except Exception as error:
-            lost = mcp.RequestTimeoutError | mcp.ConnectionClosedError | mcp.SessionNotFoundError
-            if isinstance(error, mcp.MCPError) and not isinstance(error, lost):
+            if isinstance(error, mcp.MCPError) and not isinstance(error, _LOST):
                 raise CallError(str(error)) from error
             self.close()  # which ends a process, and whatever it was doing
             lingers = self._server.url and isinstance(error, mcp.RequestTimeoutError)
             kind = HungError if lingers else LostError
             raise kind(f"the MCP server gave no reply to {name}: {_cause(error)}") from error
-        parts = [part.text if part.type == "text" else f"[{part.type}]" for part in result.content]
-        if not parts and result.structured_content is not None:
-            parts = [json.dumps(result.structured_content, ensure_ascii=False)]
         if result.is_error:
-            raise CallError("\n".join(parts)[:2000] or "error")
-        return "\n".join(parts)
+            raise CallError(_reply_of(result) or "error")
+        return _reply_of(result)
 
     def close(self) -> None:
         self._client = None

@@ -11,8 +11,8 @@ from sandbox.core.replies import styled
 from sandbox.core.router import ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
+from sandbox.formats.tasks import TaskCall, TaskRow
 from sandbox.protocols.grading import mentions
-from sandbox.worlds.live.files import TaskCall, TaskRow
 from sandbox.worlds.live.toolbox import FACT_STYLE, LiveTools, ToolSession
 
 _FROM_REPLY = "$reply"

@@ -8,18 +8,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from openagent_jax import plugins
+from openagent_jax import masking, plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
 from sandbox.core.replies import styled
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import CallError, Spec, Tool, own_tool
+from sandbox.formats.tasks import TaskRow
+from sandbox.formats.tool_names import accepted_names
 from sandbox.protocols.grading import mentions
 from sandbox.worlds.live.decorated import as_function
-from sandbox.worlds.live.files import TaskRow, WorldFile
+from sandbox.worlds.live.files import WorldFile
 from sandbox.worlds.live.functions import Functions
 from sandbox.worlds.live.worker import HungError, RaisedError, Worker
 
 MAX_REPLY = 1_000_000  # characters
+_MAX_ERROR = 2_000  # characters
 FACT_STYLE = "{field}: {value}"  # a reply without JSON's escapes
 
 
@@ -53,6 +56,18 @@ class LiveTools:
                 self.worker,
                 bool(file.reset),
             )
+        self._shown_names = accepted_names([spec["name"] for spec in self.box.specs])
+        self._own_names = {shown: own for own, shown in self._shown_names.items()}
+
+    def shown(self, name: str) -> str:
+        """The name under which agents get a tool. A user may write that, or the tool's own."""
+        return self._shown_names.get(name, name)
+
+    def call(self, name: str, arguments: dict[str, Any], state: Any = None) -> str:
+        try:
+            return self.box.call(self._own_names.get(name, name), arguments, state)
+        except CallError as error:
+            raise CallError(masking.masked_start(str(error), _MAX_ERROR)) from error
 
     def _function(self, name: str, home: str) -> Callable[..., Any]:
         """Loads a function. A bare name is one in the file `home`."""
@@ -74,19 +89,22 @@ class LiveTools:
     def tools(self) -> tuple[Tool, ...]:
         """The tools that agents get. Where the file marks none as reading, a server's hints do."""
         file = self.file
-        specs = {spec["name"]: spec for spec in self.box.specs}
+        specs = {self.shown(spec["name"]): spec for spec in self.box.specs}
         if not specs:
             raise InputError("the server lists no tool")
-        named = (*file.names, file.reset) if self.resets_by_tool else file.names
-        for name in named:
+        listed = list(map(self.shown, file.names))
+        handover = list(map(self.shown, file.handover))
+        reset = self.shown(file.reset)
+        for name in (*listed, reset) if self.resets_by_tool else listed:
             if name not in specs:
                 raise unknown("tool", name, specs)
         marked = file.reads or file.writes
-        reads = file.reads if marked else [n for n in specs if hinted_as_reading(specs[n])]
+        hinted = [name for name, spec in specs.items() if hinted_as_reading(spec)]
+        reads = list(map(self.shown, file.reads)) if marked else hinted
         tools = tuple(
-            own_tool(spec, name not in (*reads, *file.handover), name in file.handover)
+            own_tool({**spec, "name": name}, name not in (*reads, *handover), name in handover)
             for name, spec in specs.items()
-            if name != file.reset and (name in file.names or not marked)
+            if name != reset and (name in listed or not marked)
         )
         if not file.reset and (writing := [tool.name for tool in tools if tool.writes]):
             raise InputError(
@@ -118,7 +136,7 @@ class ToolSession:
         if not self._live.resets_by_tool:
             return self._run(reset, self._live.file.tools) if reset else None
         try:
-            return self._live.box.call(reset, {}, None)
+            return self._live.call(reset, {})
         except CallError as error:
             raise LostError(f"{reset} failed: {error}") from error
 
@@ -147,7 +165,7 @@ class ToolSession:
 
     def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
         with self._guarded():
-            reply = self._live.box.call(tool.job.id, arguments, self._state)
+            reply = self._live.call(tool.job.id, arguments, self._state)
         if len(reply) > MAX_REPLY:
             raise LostError(f"{tool.job.id} replied with more than {MAX_REPLY:,} characters")
         self._replies.append((tool, reply))
@@ -172,6 +190,6 @@ class ToolSession:
         with self._guarded():
             offered = {"answer": answer, "state": self._state}
             if not self._live.file.tools:
-                offered["call"] = lambda name, /, **given: self._live.box.call(name, given, None)
+                offered["call"] = lambda name, /, **given: self._live.call(name, given)
             home = self._live.file.checks or self._live.file.tools
             return bool(self._run(self._task.check, home, **offered))

@@ -6,12 +6,11 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from openagent_jax import passed, plugins
 from openagent_jax.console import log
-from openagent_jax.errors import InputError, LostError, missing_path
+from openagent_jax.errors import InputError, LostError
 from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
@@ -20,7 +19,9 @@ from sandbox.core.shift import Draw
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
-from sandbox.worlds.live.files import Definition, TaskRow
+from sandbox.formats.files import read_text
+from sandbox.formats.tasks import TaskRow
+from sandbox.worlds.live.files import Definition
 from sandbox.worlds.live.replay import check_other_routes, check_unplayed, replay
 from sandbox.worlds.live.toolbox import LiveTools, ToolSession
 
@@ -28,15 +29,6 @@ from sandbox.worlds.live.toolbox import LiveTools, ToolSession
 @dataclass(frozen=True)
 class _LiveTask(Task):
     row: TaskRow = field(compare=False)
-
-
-def _read_text(path: Path) -> str:
-    if not path.is_file():
-        raise missing_path("the system prompt", path)
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
 
 
 def _hash(content: object) -> str:
@@ -65,16 +57,17 @@ class LiveWorld(World):
         self._tasks_file = definition.folder / file.tasks
         self._system = file.system_prompt.strip()
         if file.system_prompt_file:
-            self._system = _read_text(definition.folder / file.system_prompt_file).strip()
+            self._system = read_text(definition.folder / file.system_prompt_file).strip()
 
         rows = [item for item in definition.tasks.items() if setup.split in ("all", item[1].split)]
         if not rows:
             raise InputError(
                 f'{self._tasks_file} has no task with "split": "{setup.split}"; add some'
             )
+        self._live = LiveTools(file, definition.folder)
         shuffled = stream("tasks", setup.seed).sample(rows, len(rows))
         self.tasks = [
-            _LiveTask(task_id, index, row.turns[0].question, row)
+            _LiveTask(task_id, index, row.turns[0].question, row.renamed(self._live.shown))
             for index, (task_id, row) in enumerate(shuffled)
         ]
         self.checks = {task_id: row.check.rpartition(":")[2] for task_id, row in rows if row.check}
@@ -84,7 +77,6 @@ class LiveWorld(World):
             for shift_id in task.row.wordings
         }
 
-        self._live = LiveTools(file, definition.folder)
         with contextlib.ExitStack() as undo:
             undo.callback(self.close)
             self._live.load_reset_and_checks(row.check for _, row in rows)

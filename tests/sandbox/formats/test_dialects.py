@@ -382,7 +382,7 @@ def test_in_parquet_no_row_gains_the_keys_of_another(tmp_path):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (bz2.compress(b"{}"), "bzip2"),
+        (bz2.compress(b"{}")[:-9], "damaged bz2"),
         (b"PK\x03\x04\0\0", "zip"),
         (b"PAR1 and no more", "damaged Parquet"),
         (gzip.compress(lines([CHAT_ROW]))[:-20], "damaged gzip"),

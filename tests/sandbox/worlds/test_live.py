@@ -177,7 +177,7 @@ def desk(helpdesk, tiers):
         ("tasks.jsonl", '"Moss"', '"Mass"', "no reply holds 'Mass'"),
         ("tasks.jsonl", '"ticket_id": "T101"', '"ticket_id": "T9"', "KeyError"),
         ("tasks.jsonl", '"data": "T101"', '"data": "T102"', "`check` fails"),
-        ("tasks.jsonl", '"expected"', '"expect"', "line 1: expect: no such key"),
+        ("tasks.jsonl", '"expected"', '"expect"', "line 1: unknown key 'expect'"),
         ("helpdesk.py", "== [data]", "in ([], [data])", "doing nothing"),
         ("world.yaml", "reset: reset\nisolated: true", "isolated: false", "needs a `reset`"),
         ("world.yaml", "reads:", "read:", "did you mean 'reads'"),

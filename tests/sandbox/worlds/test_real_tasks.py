@@ -7,8 +7,6 @@ import uuid
 import pytest
 
 import openagent_jax as oa
-from benchmarks.mock_endpoint import serving
-from sandbox.formats.log_files import read_tools
 from sandbox.protocols.grading import mentions
 
 
@@ -213,54 +211,6 @@ def test_a_frameworks_decorated_function_is_a_tool(tmp_path, framework):
     assert oa.evaluate(agent=agent, world=tmp_path / "w.yaml", shifts="clean").episodes[0].correct
     assert offered[0]["description"] == "Gives a status."
     assert list(offered[0]["parameters"]["properties"]) == ["id"]
-
-
-OPENAPI = """
-openapi: 3.1.0
-servers: [{url: "https://not-this.invalid"}]
-paths:
-  /orders/{id}:
-    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-    get: {operationId: get_order, summary: Gives a status., parameters: [{name: full, in: query}]}
-    post:
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Note"}}}}
-  /reset: {post: {operationId: reset}}
-components:
-  schemas:
-    Note: {properties: {text: {type: string}, answers: {$ref: "#/components/schemas/Note"}}}
-"""
-
-
-def test_an_openapi_file_gives_tools_that_call_the_service(tmp_path):
-    (tmp_path / "api.yaml").write_text(OPENAPI)
-    get, post, _ = read_tools(tmp_path / "api.yaml")
-    assert (get["annotations"], post["name"]) == ({"readOnlyHint": True}, "post_orders_id")
-    assert list(post["parameters"]["properties"]) == ["id", "text", "answers"]
-
-    seen = []
-    calls = [{"name": "post_orders_id", "arguments": {"id": "a/../b", "text": "Hi"}}, GET]
-    (tmp_path / "t.json").write_text(
-        json.dumps({"question": "?", "calls": calls, "expected": "shipped"})
-    )
-    with serving(lambda request: seen.append(request) or (200, "shipped")) as url:
-        world = f"openapi: {{file: api.yaml, url: '{url}'}}\nreset: reset\ntasks: t.json"
-        (tmp_path / "w.yaml").write_text(world)
-        results = oa.evaluate(agent=by_heart, world=tmp_path / "w.yaml", shifts="clean")
-    assert results.episodes[0].correct
-    assert [each["path"] for each in seen[:3]] == [
-        "/v1/reset",
-        "/v1/orders/a%2F..%2Fb",
-        "/v1/orders/A1",
-    ]
-    assert seen[1]["text"] == "Hi"
-
-
-def test_an_openapi_file_that_would_fill_the_memory_is_refused(tmp_path):
-    levels = "".join(f"l{n}: &l{n} [*l{n - 1}, *l{n - 1}, *l{n - 1}]\n" for n in range(1, 30))
-    paths = "paths: {/a: {get: {parameters: *l29}}}"
-    (tmp_path / "api.yaml").write_text(f"openapi: 3.0.0\nl0: &l0 [1]\n{levels}{paths}")
-    with pytest.raises(oa.InputError, match="100,000 values"):
-        read_tools(tmp_path / "api.yaml")
 
 
 def test_two_tools_of_the_same_tasks_that_are_both_renamed_still_pair(helpdesk, tiers, tmp_path):
