@@ -2,15 +2,21 @@
 
 import dataclasses
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from models.families import FAMILIES, Family, require
 from openagent_jax.errors import InputError
 
-_CLASSES = {"qwen2": "Qwen2", "qwen3": "Qwen3", "llama": "Llama", "mistral": "Mistral"}
-_MISTRALS_WINDOW = 4096  # where `config.json` names none
+# Only a family's own `read` gives these, since transformers ignores them in the other families.
+_BY_FAMILY = {
+    "attention_bias",
+    "embedding_multiplier",
+    "attention_multiplier",
+    "residual_multiplier",
+    "logits_scaling",
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,8 +45,16 @@ class DecoderConfig:
     rms_norm_eps: float = 1e-6
     tie_word_embeddings: bool = False
     model_type: str = "qwen2"
-    attention_bias: bool = False  # on all four projections; Qwen2 has its own three regardless
     rope_scaling: Llama3Scaling | None = None
+    attention_bias: bool = False  # on all four projections
+    embedding_multiplier: float = 1.0
+    attention_multiplier: float | None = None  # of the scores, in place of 1 / sqrt(head_dim)
+    residual_multiplier: float = 1.0  # of what attention and the MLP add
+    logits_scaling: float = 1.0  # divides them
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.model_type]
 
     @property
     def layer_parameters(self) -> int:
@@ -64,23 +78,17 @@ class DecoderConfig:
         """Reads it, and refuses whatever would make our logits differ from the model's own."""
         rope = raw.get("rope_scaling") or raw.get("rope_parameters") or {}
         rope_type = rope.get("rope_type", rope.get("type", "default"))
-        for what, found, supported in (
-            ("architecture", raw.get("model_type"), list(_CLASSES)),
-            ("RoPE scaling", rope_type, ["default", "llama3"]),
-            ("activation", raw.get("hidden_act", "silu"), ["silu"]),
-            ("use_sliding_window", raw.get("use_sliding_window", False), [False]),
-            ("sliding_window", _window(raw), [None]),
-            ("mlp_bias", raw.get("mlp_bias", False), [False]),
-            ("quantization", (raw.get("quantization_config") or {}).get("quant_method"), [None]),
-        ):
-            if found not in supported:
-                only = ", ".join(map(repr, supported))
-                raise InputError(f"{what} {found!r} is not supported, only {only}")
-        names = {field.name for field in dataclasses.fields(cls)}
+        quantization = raw.get("quantization_config") or {}
+        require("architecture", raw.get("model_type"), list(FAMILIES))
+        require("RoPE scaling", rope_type, ["default", "llama3"])
+        require("activation", raw.get("hidden_act", "silu"), ["silu"])
+        require("use_sliding_window", raw.get("use_sliding_window", False), [False])
+        require("mlp_bias", raw.get("mlp_bias", False), [False])
+        require("quantization", quantization.get("quant_method"), [None])
+        names = {field.name for field in dataclasses.fields(cls)} - _BY_FAMILY
         given = {k: v for k, v in {**raw, **rope}.items() if k in names and v is not None}
-        if raw["model_type"] in ("qwen2", "mistral"):
-            given.pop("attention_bias", None)  # transformers ignores it there
         try:
+            given.update(FAMILIES[raw["model_type"]].read(raw))
             given["rope_scaling"] = _llama3_scaling(rope) if rope_type == "llama3" else None
             given.setdefault("num_key_value_heads", given["num_attention_heads"])
             given.setdefault("head_dim", given["hidden_size"] // given["num_attention_heads"])
@@ -89,29 +97,22 @@ class DecoderConfig:
             raise InputError(f"a size is missing: {error}") from error
 
     def to_json(self) -> dict[str, Any]:
+        fields = dataclasses.asdict(self)
         raw = {
-            "architectures": [f"{_CLASSES[self.model_type]}ForCausalLM"],
+            "architectures": [self.family.architecture],
             "hidden_act": "silu",
             "dtype": "float32",
-            **dataclasses.asdict(self),
+            **fields,
+            **self.family.write(fields),
         }
         if scaling := raw.pop("rope_scaling"):
             raw["rope_scaling"] = {"rope_type": "llama3", **scaling}
-        if self.model_type == "mistral":
-            raw["sliding_window"] = None
-        return raw
+        stated = self.family.read(raw)
+        return {key: raw[key] for key in raw if key in stated or key not in _BY_FAMILY}
 
 
 def _llama3_scaling(rope: Mapping[str, Any]) -> Llama3Scaling:
     return Llama3Scaling(*(rope[field.name] for field in dataclasses.fields(Llama3Scaling)))
-
-
-def _window(raw: Mapping[str, Any]) -> int | None:
-    """How far back Mistral attends, if that is less than its whole context."""
-    if raw.get("model_type") != "mistral":
-        return None
-    window = raw.get("sliding_window", _MISTRALS_WINDOW)
-    return window if window and window < raw.get("max_position_embeddings", math.inf) else None
 
 
 def read_config(folder: Path) -> DecoderConfig:

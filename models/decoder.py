@@ -1,4 +1,4 @@
-"""The decoder of Qwen2, Qwen3, Llama and Mistral.
+"""The one decoder of all the families in `models.families`.
 
 Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P prompt tokens, N all the
 new tokens of a group, M = G x N, D the model's width, V the vocabulary.
@@ -18,7 +18,7 @@ from models.attention.packed import packed_attention
 from models.attention.rotary import rotation
 from models.attention.spans import Spans
 from models.config import DecoderConfig
-from models.layers import INIT, Compute, Layer, Linear, Mix, Norm
+from models.layers import INIT, Compute, Layer, Linear, Mix, Norm, scaled
 from models.products import with_rows
 
 
@@ -67,13 +67,13 @@ class Decoder(nnx.Module):
         for layer, cache in zip(self.layers, caches, strict=True):
             x_MD, new = run(nnx.to_pure_dict(nnx.state(layer)), cache, x_MD)
             kept.append(new)
-        return self.norm(x_MD).reshape(*tokens.shape, -1), kept
+        return self._hidden(x_MD).reshape(*tokens.shape, -1), kept
 
     def packed(self, tokens_GN: jax.Array, spans_GN: Spans) -> jax.Array:
         """The hidden states of rows in which a prompt is computed once for all its episodes."""
         mix = packed_attention(spans_GN, self.compute)
         x_MD = self._looped(self.embed(tokens_GN), spans_GN.positions(), mix)
-        return self.norm(x_MD).reshape(*tokens_GN.shape, -1)
+        return self._hidden(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:
         """The matrix from hidden states to logits, as [D, V]."""
@@ -94,7 +94,12 @@ class Decoder(nnx.Module):
             # Otherwise XLA widens the whole table, ahead of the loop over tokens.
             table_VD, tokens_M = jax.lax.optimization_barrier((table_VD, tokens_M))
         x_MD = self.compute.lay(table_VD[tokens_M], "replica", "embed")
+        x_MD = scaled(x_MD, self.config.embedding_multiplier)
         return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
+
+    def _hidden(self, x_MD: jax.Array) -> jax.Array:
+        """What the head multiplies. Scaling this scales the logits, of which there are far more."""
+        return scaled(self.norm(x_MD), 1 / self.config.logits_scaling)
 
     def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
         """Runs the layers as a loop, which compiles once and gathers one layer at a time."""

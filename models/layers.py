@@ -1,4 +1,4 @@
-"""One layer of the decoder. Modules are named as their weights are in a Hugging Face folder.
+"""One layer of the decoder. Modules are named as Llama's weights are in a Hugging Face folder.
 
 Weights are cast to the activations' type where they are used, so they may be held in a wider one.
 Shapes: G groups, N tokens of a group, M = G x N, D the model's width; K, Q and H as in `attention`.
@@ -67,6 +67,11 @@ class Compute:
         return jax.lax.with_sharding_constraint(array, sharding(self.mesh, *axes))
 
 
+def scaled(x: jax.Array, factor: float) -> jax.Array:
+    """`x * factor`, without rounding the factor to the type of `x`."""
+    return x if factor == 1 else (x.astype(jnp.float32) * factor).astype(x.dtype)
+
+
 class Linear(nnx.Module):
     lora_a: nnx.LoRAParam  # `models.lora` adds and removes these
     lora_b: nnx.LoRAParam
@@ -100,12 +105,12 @@ class Attention(nnx.Module):
         self.config = config
         queries = config.num_attention_heads * config.head_dim
         keys = config.num_key_value_heads * config.head_dim
-        bias = config.attention_bias or config.model_type == "qwen2"
+        bias = config.attention_bias or config.family.qkv_bias
         self.q_proj = Linear(config.hidden_size, queries, rngs, bias)
         self.k_proj = Linear(config.hidden_size, keys, rngs, bias)
         self.v_proj = Linear(config.hidden_size, keys, rngs, bias)
         self.o_proj = Linear(queries, config.hidden_size, rngs, config.attention_bias)
-        if config.model_type == "qwen3":
+        if config.family.qk_norm:
             self.q_norm = Norm(config.head_dim, config)
             self.k_norm = Norm(config.head_dim, config)
 
@@ -119,9 +124,11 @@ class Attention(nnx.Module):
             for projection in (self.q_proj, self.k_proj, self.v_proj)
         )
         q, k, v = checkpoint_name((q, k, v), PRODUCTS)
-        if config.model_type == "qwen3":
+        if config.family.qk_norm:
             q = self.q_norm(q)
             k = self.k_norm(k)
+        if config.attention_multiplier is not None:  # every kernel divides by sqrt(head_dim)
+            q = scaled(q, config.attention_multiplier * config.head_dim**0.5)
         q = rotation.turn(q)
         k = rotation.turn(k)
         out, kept = mix(q, k.squeeze(3), v.squeeze(3))
@@ -131,13 +138,22 @@ class Attention(nnx.Module):
 
 class Mlp(nnx.Module):
     def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
-        self.gate_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
-        self.up_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
+        self.fused = config.family.fused_mlp
+        if self.fused:  # it stays one matrix, so that its adapter is the one that PEFT has
+            self.gate_up_proj = Linear(config.hidden_size, 2 * config.intermediate_size, rngs)
+        else:
+            self.gate_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
+            self.up_proj = Linear(config.hidden_size, config.intermediate_size, rngs)
         self.down_proj = Linear(config.intermediate_size, config.hidden_size, rngs)
 
     def __call__(self, x_MD: jax.Array, compute: Compute) -> jax.Array:
-        gate = compute.lay(self.gate_proj(x_MD, compute), "batch", "mlp")
-        up = compute.lay(self.up_proj(x_MD, compute), "batch", "mlp")
+        if self.fused:
+            gate, up = jnp.split(self.gate_up_proj(x_MD, compute), 2, axis=-1)
+        else:
+            gate = self.gate_proj(x_MD, compute)
+            up = self.up_proj(x_MD, compute)
+        gate = compute.lay(gate, "batch", "mlp")
+        up = compute.lay(up, "batch", "mlp")
         gate, up = checkpoint_name((gate, up), PRODUCTS)
         return self.down_proj(jax.nn.silu(gate) * up, compute)
 
@@ -148,11 +164,14 @@ class Layer(nnx.Module):
         self.self_attn = Attention(config, rngs)
         self.post_attention_layernorm = Norm(config.hidden_size, config)
         self.mlp = Mlp(config, rngs)
+        self.residual_multiplier = config.residual_multiplier
 
     def __call__(
         self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
     ) -> tuple[jax.Array, Any]:
         attended, kept = self.self_attn(self.input_layernorm(x_MD), rotation, mix, compute)
-        x_MD = checkpoint_name(compute.lay(x_MD + attended, "batch", None), PRODUCTS)
-        x_MD += self.mlp(self.post_attention_layernorm(x_MD), compute)
+        x_MD += scaled(attended, self.residual_multiplier)
+        x_MD = checkpoint_name(compute.lay(x_MD, "batch", None), PRODUCTS)
+        transformed = self.mlp(self.post_attention_layernorm(x_MD), compute)
+        x_MD += scaled(transformed, self.residual_multiplier)
         return compute.lay(x_MD, "batch", None), kept

@@ -37,13 +37,15 @@ def export_adapter(source: Source, settings: TrainSettings, out: Path) -> None:
     base: object = {"nano": NANO}.get(settings.model, settings.model)
     if source.run and settings.method == "grpo" and settings.grpo.warm_start:
         base = source.run.warm_start()
+    modules = {path[-1] for path, _ in adapted(decoder)}
+    names = decoder.config.family.weight_names
     config = {
         "peft_type": "LORA",
         "task_type": "CAUSAL_LM",
         "base_model_name_or_path": str(base),
         "r": settings.lora.rank,
         "lora_alpha": settings.lora.alpha,
-        "target_modules": sorted({path[-1] for path, _ in adapted(decoder)}),
+        "target_modules": sorted(names.get(module, module) for module in modules),
         "bias": "none",
     }
     write_json(out / "adapter_config.json", config)

@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 
 from models.config import read_config
 from models.decoder import Decoder, abstract_decoder
+from models.families import Family
 from models.layers import Compute
 from models.parallel.mesh import weight_sharding
 from openagent_jax.errors import InputError
@@ -23,10 +24,11 @@ _LEAVES = {"bias": "bias", "lora_a": "lora_A.weight", "lora_b": "lora_B.weight"}
 _Weights = Iterable[tuple[tuple[object, ...], Any]]
 
 
-def _stored_as(path: tuple[object, ...]) -> tuple[str, bool]:
+def _stored_as(path: tuple[object, ...], family: Family) -> tuple[str, bool]:
     """A weight's name in the folder, and whether it is transposed there."""
     *modules, leaf = map(str, path)
     root = [] if modules == ["lm_head"] else ["model"]
+    modules = [family.weight_names.get(module, module) for module in modules]
     name = ".".join([*root, *modules, _LEAVES.get(leaf, "weight")])
     return name, leaf in ("kernel", "lora_a", "lora_b")
 
@@ -55,7 +57,7 @@ def load_decoder(folder: Path, compute: Compute, dtype: str = "float32") -> Deco
     decoder = abstract_decoder(read_config(folder), compute)
     files = _open_files(folder)
     for path, weight in nnx.to_flat_state(nnx.state(decoder)):
-        name, transposed = _stored_as(path)
+        name, transposed = _stored_as(path, decoder.config.family)
         if name not in files:
             raise InputError(f"{folder}: no model*.safetensors file holds {name}")
         stored = files[name].get_slice(name)
@@ -67,10 +69,10 @@ def load_decoder(folder: Path, compute: Compute, dtype: str = "float32") -> Deco
     return decoder
 
 
-def _write_file(weights: _Weights, file: Path, prefix: str = "") -> list[str]:
+def _write_file(weights: _Weights, family: Family, file: Path, prefix: str = "") -> list[str]:
     tensors = {}
     for path, weight in weights:
-        name, transposed = _stored_as(path)
+        name, transposed = _stored_as(path, family)
         value = weight[...].T if transposed else weight[...]
         tensors[prefix + name] = np.ascontiguousarray(value)
     try:
@@ -83,6 +85,7 @@ def _write_file(weights: _Weights, file: Path, prefix: str = "") -> list[str]:
 
 def save_weights(decoder: Decoder, folder: Path) -> None:
     """Writes one file at a time, so that only one file's tensors are ever copied."""
+    family = decoder.config.family
     parts: list[list[Any]] = [[]]
     total = size = 0
     for path, weight in nnx.to_flat_state(nnx.state(decoder)):
@@ -90,22 +93,23 @@ def save_weights(decoder: Decoder, folder: Path) -> None:
             parts.append([])
             size = 0
         parts[-1].append((path, weight))
-        total = total + weight.nbytes
-        size = size + weight.nbytes
+        total += weight.nbytes
+        size += weight.nbytes
     if len(parts) == 1:
-        _write_file(parts[0], folder / "model.safetensors")
+        _write_file(parts[0], family, folder / "model.safetensors")
         return
     files = {}
     for number, part in enumerate(parts, 1):
         name = f"model-{number:05}-of-{len(parts):05}.safetensors"
-        files.update(dict.fromkeys(_write_file(part, folder / name), name))
+        files.update(dict.fromkeys(_write_file(part, family, folder / name), name))
     index = {"metadata": {"total_size": total}, "weight_map": files}
     write_json(folder / "model.safetensors.index.json", index)
 
 
 def save_adapters(decoder: Decoder, folder: Path) -> None:
     adapters = nnx.to_flat_state(nnx.state(decoder, nnx.LoRAParam))
-    _write_file(adapters, folder / "adapter_model.safetensors", "base_model.model.")
+    file = folder / "adapter_model.safetensors"
+    _write_file(adapters, decoder.config.family, file, "base_model.model.")
 
 
 def save_decoder(decoder: Decoder, folder: Path) -> None:

@@ -24,7 +24,7 @@ _MATRIX_AXES = {
     "embed_tokens": ("vocab", "embed"),
     **dict.fromkeys(("q_proj", "k_proj", "v_proj"), ("embed", "heads")),
     "o_proj": ("heads", "embed"),
-    **dict.fromkeys(("gate_proj", "up_proj"), ("embed", "mlp")),
+    **dict.fromkeys(("gate_proj", "up_proj", "gate_up_proj"), ("embed", "mlp")),
     "down_proj": ("mlp", "embed"),
     "lm_head": ("embed", "vocab"),
 }
