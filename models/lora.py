@@ -20,17 +20,21 @@ def adapted(decoder: Decoder) -> list[tuple[tuple[Any, ...], Linear]]:
     return [(path, m) for path, m in modules if isinstance(m, Linear) and path[0] == "layers"]
 
 
+def adapter_shapes(linear: Linear, rank: int) -> dict[str, tuple[int, int]]:
+    inputs, outputs = linear.kernel.shape
+    return {"lora_a": (inputs, rank), "lora_b": (rank, outputs)}
+
+
 def add_adapters(decoder: Decoder, settings: LoraSettings, seed: int = 0) -> None:
     """Adds adapters as PEFT does, at no effect. A decoder that is only shapes gets only shapes."""
     mesh = decoder.compute.mesh
     for path, linear in adapted(decoder) if settings.rank else ():
-        inputs, outputs = linear.kernel.shape
         rng = np.random.default_rng(stream("lora", seed, *path).getrandbits(64))
-        sides = (("lora_a", (inputs, settings.rank), 1), ("lora_b", (settings.rank, outputs), 0))
-        for name, shape, size in sides:
+        for name, shape in adapter_shapes(linear, settings.rank).items():
             value: Any = jax.ShapeDtypeStruct(shape, jnp.float32)
             if mesh and isinstance(linear.kernel.get_value(), jax.Array):
-                drawn = (rng.uniform(-size, size, shape) / inputs**0.5).astype(np.float32)
+                bound = shape[0] ** -0.5 if name == "lora_a" else 0
+                drawn = rng.uniform(-bound, bound, shape).astype(np.float32)
                 value = place(drawn, weight_sharding((*path, name), shape, mesh))
             setattr(linear, name, nnx.LoRAParam(value))
         linear.lora_scale = settings.alpha / settings.rank

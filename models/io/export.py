@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jax
 
+from models.io.adapter_config import write_adapter_config
 from models.io.loading import load, load_chat, load_unmerged
 from models.io.source import NANO, Source
 from models.io.weights import save_adapters, save_weights
@@ -39,13 +40,7 @@ def export_adapter(source: Source, settings: TrainSettings, out: Path) -> None:
         base = source.run.warm_start()
     modules = {path[-1] for path, _ in adapted(decoder)}
     names = decoder.config.family.weight_names
-    config = {
-        "peft_type": "LORA",
-        "task_type": "CAUSAL_LM",
-        "base_model_name_or_path": str(base),
-        "r": settings.lora.rank,
-        "lora_alpha": settings.lora.alpha,
-        "target_modules": sorted(names.get(module, module) for module in modules),
-        "bias": "none",
-    }
-    write_json(out / "adapter_config.json", config)
+    if settings.chat_template:  # the base's own would not give the prompts that it was trained on
+        source.copy_description(out)
+        (out / "config.json").unlink()  # by which transformers would take it for a whole model
+    write_adapter_config(out, str(base), settings.lora, (names.get(m, m) for m in modules))

@@ -1,4 +1,4 @@
-"""A model in memory, from a Hugging Face folder or from a run's checkpoint."""
+"""A model in memory, from a Hugging Face folder, an adapter's, or from a run's checkpoint."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from models.decoder import Decoder, abstract_decoder
 from models.io import templates
 from models.io.chat import Chat
 from models.io.source import Source
-from models.io.weights import load_decoder
+from models.io.weights import load_adapters, load_decoder
 from models.layers import Compute
 from models.lora import add_adapters, merge_adapters, split_trained
 from models.parallel.mesh import sharded_shapes
@@ -39,7 +39,11 @@ def load_chat(source: Source, template: str = "", needs_tools: bool = False) -> 
 
 
 def load_unmerged(source: Source, compute: Compute, dtype: str) -> Decoder:
-    """Loads the weights as `dtype`, and a run's adapters, if it has any, in float32."""
+    """Loads the weights as `dtype`, and any adapters in float32."""
+    if source.base:
+        decoder = load(source.base, compute, dtype)
+        load_adapters(decoder, source.weights_folder())
+        return decoder
     if source.run is None:
         return load_decoder(source.weights_folder(), compute, dtype)
     assert compute.mesh is not None

@@ -1,6 +1,5 @@
 """A decoder's weights, in and out of safetensors files under their Hugging Face names."""
 
-import functools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,17 +13,22 @@ from safetensors.numpy import save_file
 from models.config import read_config
 from models.decoder import Decoder, abstract_decoder
 from models.families import Family
+from models.io.adapter_config import read_adapter_config
+from models.io.source import ADAPTER_FILES, MODEL_FILES
 from models.layers import Compute
+from models.lora import adapted, adapter_shapes
 from models.parallel.mesh import weight_sharding
 from openagent_jax.errors import InputError
 from openagent_jax.folders import write_json
 
 MAX_FILE_BYTES = 4 * 10**9
 _LEAVES = {"bias": "bias", "lora_a": "lora_A.weight", "lora_b": "lora_B.weight"}
-_Weights = Iterable[tuple[tuple[object, ...], Any]]
+_PEFT_PREFIX = "base_model.model."
+_Path = tuple[object, ...]
+_Weights = Iterable[tuple[_Path, Any]]
 
 
-def _stored_as(path: tuple[object, ...], family: Family) -> tuple[str, bool]:
+def _stored_as(path: _Path, family: Family) -> tuple[str, bool]:
     """A weight's name in the folder, and whether it is transposed there."""
     *modules, leaf = map(str, path)
     root = [] if modules == ["lm_head"] else ["model"]
@@ -33,40 +37,69 @@ def _stored_as(path: tuple[object, ...], family: Family) -> tuple[str, bool]:
     return name, leaf in ("kernel", "lora_a", "lora_b")
 
 
-def _open_files(folder: Path) -> dict[str, Any]:
-    """The file that holds each tensor."""
-    files = {}
-    for file in sorted(folder.glob("model*.safetensors")):
-        try:
-            opened = safe_open(file, "numpy")
-        except SafetensorError as error:
-            raise InputError(f"{file} is damaged or cut off; fetch it again ({error})") from error
-        files.update(dict.fromkeys(opened.keys(), opened))
-    return files
+class _Reader:
+    """Reads each device's part of each tensor straight from a folder's files."""
 
+    def __init__(self, folder: Path, pattern: str, decoder: Decoder, prefix: str = "") -> None:
+        self._folder = folder
+        self._pattern = pattern
+        self._decoder = decoder
+        self._prefix = prefix
+        self.unread: dict[str, Any] = {}  # the file that holds each tensor
+        for file in sorted(folder.glob(pattern)):
+            try:
+                opened = safe_open(file, "numpy")
+            except SafetensorError as error:
+                cause = f"{file} is damaged or cut off; fetch it again ({error})"
+                raise InputError(cause) from error
+            self.unread.update(dict.fromkeys(opened.keys(), opened))
 
-def _read_part(stored: Any, transposed: bool, dtype: str, index: Any) -> np.ndarray:
-    """A transposed part stays a view, since JAX copies that to a device faster than NumPy would."""
-    part = stored[index[::-1]].T if transposed else stored[index]
-    return part.astype(jax.numpy.dtype(dtype), copy=False)
+    def has(self, path: _Path) -> bool:
+        return self._prefix + _stored_as(path, self._decoder.config.family)[0] in self.unread
+
+    def read(self, path: _Path, shape: tuple[int, ...], dtype: str) -> jax.Array:
+        name, transposed = _stored_as(path, self._decoder.config.family)
+        name = self._prefix + name
+        if name not in self.unread:
+            raise InputError(f"{self._folder}: no {self._pattern} file holds {name}")
+        stored = self.unread.pop(name).get_slice(name)
+        if tuple(stored.get_shape()[:: -1 if transposed else 1]) != shape:
+            raise InputError(f"{self._folder}: the shape of {name} disagrees with config.json")
+
+        def part(index: Any) -> np.ndarray:
+            # It stays a view, since JAX copies that to a device faster than NumPy would.
+            view = stored[index[::-1]].T if transposed else stored[index]
+            return view.astype(jax.numpy.dtype(dtype), copy=False)
+
+        mesh = self._decoder.compute.mesh
+        assert mesh is not None
+        return jax.make_array_from_callback(shape, weight_sharding(path, shape, mesh), part)
 
 
 def load_decoder(folder: Path, compute: Compute, dtype: str = "float32") -> Decoder:
-    """Reads each device's part of each tensor straight from the files, as `dtype`."""
-    assert compute.mesh is not None
     decoder = abstract_decoder(read_config(folder), compute)
-    files = _open_files(folder)
+    reader = _Reader(folder, MODEL_FILES, decoder)
     for path, weight in nnx.to_flat_state(nnx.state(decoder)):
-        name, transposed = _stored_as(path, decoder.config.family)
-        if name not in files:
-            raise InputError(f"{folder}: no model*.safetensors file holds {name}")
-        stored = files[name].get_slice(name)
-        if tuple(stored.get_shape()[:: -1 if transposed else 1]) != weight.shape:
-            raise InputError(f"{folder}: the shape of {name} disagrees with config.json")
-        where = weight_sharding(path, weight.shape, compute.mesh)
-        read = functools.partial(_read_part, stored, transposed, dtype)
-        weight.set_value(jax.make_array_from_callback(weight.shape, where, read))
+        weight.set_value(reader.read(path, weight.shape, dtype))
     return decoder
+
+
+def load_adapters(decoder: Decoder, folder: Path) -> None:
+    """Adds those of a PEFT folder, which may leave out some layers and matrices."""
+    config = read_adapter_config(folder)
+    reader = _Reader(folder, ADAPTER_FILES, decoder, _PEFT_PREFIX)
+    if not reader.unread:
+        raise InputError(f"{folder} has no weights in {ADAPTER_FILES}; save it as safetensors")
+    for path, linear in adapted(decoder):
+        if reader.has((*path, "lora_a")):
+            for name, shape in adapter_shapes(linear, config.rank).items():
+                setattr(linear, name, nnx.LoRAParam(reader.read((*path, name), shape, "float32")))
+            linear.lora_scale = config.scale
+    if reader.unread:
+        raise InputError(
+            f"{folder} holds {min(reader.unread)}, which is no adapter of a matrix in its base's "
+            "layers; check the base that it names, or merge it with PEFT first"
+        )
 
 
 def _write_file(weights: _Weights, family: Family, file: Path, prefix: str = "") -> list[str]:
@@ -108,8 +141,7 @@ def save_weights(decoder: Decoder, folder: Path) -> None:
 
 def save_adapters(decoder: Decoder, folder: Path) -> None:
     adapters = nnx.to_flat_state(nnx.state(decoder, nnx.LoRAParam))
-    file = folder / "adapter_model.safetensors"
-    _write_file(adapters, decoder.config.family, file, "base_model.model.")
+    _write_file(adapters, decoder.config.family, folder / ADAPTER_FILES, _PEFT_PREFIX)
 
 
 def save_decoder(decoder: Decoder, folder: Path) -> None:

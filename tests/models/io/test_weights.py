@@ -6,6 +6,7 @@ import shutil
 
 import jax
 import numpy as np
+import peft
 import pytest
 import torch
 import transformers
@@ -14,8 +15,13 @@ from flax import nnx
 from models.config import QWEN, read_config
 from models.decoder import abstract_decoder
 from models.io import weights
+from models.io.adapter_config import write_adapter_config
+from models.io.loading import load
+from models.io.source import locate
 from models.io.weights import load_decoder, save_decoder
+from models.lora import add_adapters
 from openagent_jax.errors import InputError
+from openagent_jax.settings import LoraSettings
 
 SIZES = {
     "vocab_size": 200,
@@ -33,6 +39,19 @@ LLAMA3 = {
     "low_freq_factor": 1.0,
     "high_freq_factor": 4.0,
     "original_max_position_embeddings": 512,
+}
+
+GRANITE = {
+    "layer_types": ["attention"] * 2,
+    "num_local_experts": 0,
+    "position_embedding_type": "rope",
+    "shared_intermediate_size": 48,
+    "mamba_n_heads": 2,
+    "tie_word_embeddings": True,
+    "embedding_multiplier": 12,
+    "attention_multiplier": 1 / 8,
+    "residual_multiplier": 0.263,
+    "logits_scaling": 4,
 }
 
 
@@ -68,6 +87,7 @@ def our_logits(decoder):
         ("llama", {"attention_bias": True, "tie_word_embeddings": True}),
         ("llama", {"rope_scaling": LLAMA3, "head_dim": 16}),
         ("mistral", {"sliding_window": None, "head_dim": 16}),
+        ("granitemoehybrid", GRANITE),
     ],
 )
 def test_logits_match_transformers_at_1000_tokens_in_and_out(
@@ -121,6 +141,8 @@ def test_rope_theta_is_read_from_either_place(tmp_path):
         ({"rope_scaling": {"type": "yarn", "factor": 4}}, "yarn"),
         ({"rope_parameters": {"rope_type": "llama3"}}, "factor"),
         ({"model_type": "mistral", "max_position_embeddings": 32768}, "sliding_window 4096"),
+        ({"model_type": "granitemoehybrid", **GRANITE, "layer_types": ["mamba"]}, "mamba"),
+        ({"model_type": "granitemoehybrid", **GRANITE, "num_local_experts": 8}, "experts"),
         ({"use_sliding_window": True}, "use_sliding_window"),
         ({"quantization_config": {"quant_method": "awq"}}, "awq"),
         ({"hidden_size": None}, "hidden_size"),
@@ -140,3 +162,49 @@ def test_cut_off_and_missing_weights_are_named(tmp_path, tiny_folder, compute):
     file.unlink()
     with pytest.raises(InputError, match="embed_tokens"):
         load_decoder(tmp_path, compute)
+
+
+def test_an_adapter_that_peft_saved_for_some_matrices_gives_its_logits(tmp_path, compute):
+    reference("granitemoehybrid", **GRANITE).save_pretrained(tmp_path / "base")
+    base = transformers.AutoModelForCausalLM.from_pretrained(tmp_path / "base")
+    before = their_logits(base)
+    config = peft.LoraConfig(
+        r=4,
+        lora_alpha=6,
+        use_rslora=True,
+        target_modules=["v_proj", "input_linear", "output_linear"],
+        layers_to_transform=[1],
+        init_lora_weights=False,
+    )
+    model = peft.get_peft_model(base, config)
+    model.save_pretrained(tmp_path / "adapter")
+    source = locate(str(tmp_path / "adapter"))
+    np.testing.assert_allclose(our_logits(load(source, compute)), their_logits(model), atol=2e-4)
+    assert np.abs(their_logits(model) - before).max() > 0.02
+    assert source.fingerprint() != source.base.fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"peft_type": "IA3"}, "IA3"),
+        ({"use_dora": True}, "use_dora"),
+        ({"init_lora_weights": "pissa"}, "pissa"),
+        ({"r": 3}, "the shape of .*lora_A"),
+        ({"base_model_name_or_path": "/no/base"}, "adapter_config.json: .*/no/base"),
+        ({"base_model_name_or_path": "."}, "its own base"),
+        ({}, "holds .*layers.1"),  # which its base lacks
+    ],
+)
+def test_an_adapter_that_we_cannot_apply_is_refused_by_name(
+    tmp_path, tiny_folder, random_decoder, compute, monkeypatch, changes, named
+):
+    decoder, lora = random_decoder(layers=2), LoraSettings(rank=2)
+    add_adapters(decoder, lora)
+    weights.save_adapters(decoder, tmp_path)
+    write_adapter_config(tmp_path, str(tiny_folder), lora, [])
+    file = tmp_path / "adapter_config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=named):
+        load(locate(str(tmp_path)), compute)
