@@ -21,6 +21,7 @@ from sandbox.protocols import NATIVE, protocol_for
 _ROLES = {
     "human": "user",
     "gpt": "assistant",
+    "model": "assistant",
     "developer": "system",
     "function_call": "call",
     "observation": "tool",
@@ -62,9 +63,8 @@ def read_specs(value: Any) -> tuple[Spec, ...]:
 def _message(entry: Any) -> Message:
     """In OpenAI's form, with its role made regular, and what else it has under `extra`."""
     given = entry.get("role", entry.get("from")) if isinstance(entry, dict) else None
-    if not isinstance(given, str) or given not in _ROLES:
+    if (role := _ROLES.get(str(given).strip().lower())) is None:
         raise ValueError(f"a message has the role {given!r:.40}; we know {', '.join(_ROLES)}")
-    role = _ROLES[given]
     content = entry.get("content", entry.get("value"))
     for key in _OTHER_CALL_KEYS if content else (*_OTHER_CALL_KEYS, *_OTHER_CONTENT_KEYS):
         if entry.get(key):

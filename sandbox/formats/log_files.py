@@ -116,10 +116,8 @@ class Log:
         for what, count in omissions.items():
             log(f"In {self.path}, {count} {what}.")
         if is_empty:
-            raise InputError(
-                f"{self.path} holds no conversation. If it holds spans, they need the attribute "
-                "gen_ai.input.messages; turn on your tracer's capture of content"
-            )
+            cure = "; turn on your tracer's capture of content" if omissions else ""
+            raise InputError(f"{self.path} holds no conversation{cure}")
 
     def _completed(self, found: Conversation, inferred: Sequence[Spec]) -> tuple[Spec, ...]:
         """A row's tools, with the schemas that were not logged and the given ones that it calls."""

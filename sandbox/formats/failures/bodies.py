@@ -23,8 +23,10 @@ _ASIDES = re.compile(
 )
 _ENVELOPE = {*_ERRORS, *_FLAGS, *_CODES, *_MESSAGES}
 _FAILED = ("error", "fail", "failed", "failure", "timeout")
+_FALSE = (False, "false")
 _NO_ERROR = ("", "0", "ok", "none", "null", "success", "no error")
 _ERROR_CODE = re.compile(rf"[45]\d\d|-32\d\d\d|{GRPC_CODES}")  # HTTP's, JSON-RPC's and gRPC's
+_ASKS_STATE = re.compile("status|state", re.IGNORECASE)  # in the name of a tool
 _RECORD_SIZE = 3  # so many fields of its own make a record of what does not open as an error
 
 
@@ -57,7 +59,7 @@ def _is_error_body(reply: dict[str, Any], call: Exchange) -> bool:
     opens_as_record = next(iter(body)) in fields
     if opens_as_record and len(own) >= _RECORD_SIZE:
         return False
-    if any(body.get(key) is False for key in _FLAGS):
+    if any(body.get(key) in _FALSE for key in _FLAGS):
         return True
 
     status = str(body.get("status")).lower()
@@ -74,7 +76,8 @@ def _is_error_body(reply: dict[str, Any], call: Exchange) -> bool:
 
 def _is_bare_error(body: dict[str, Any], call: Exchange) -> bool:
     """The weaker signs, which count in a body that has no field of its own."""
-    if any(str(body.get(key)).lower() in _FAILED for key in ("status", "type", "result")):
+    states = ("type",) if _ASKS_STATE.search(call.name) else ("status", "type", "result")
+    if any(str(body.get(key)).lower() in _FAILED for key in states):
         return True
     if any(_ERROR_CODE.fullmatch(str(body.get(key))) for key in _CODES):
         return True

@@ -22,19 +22,22 @@ def _any_of(*patterns: str) -> str:
 
 _STOP = r"\s*(?:[:\uff1a.!,;(\[\]>-]|\n|$)"
 _PHRASES = _any_of(*(re.escape(status.phrase) for status in HTTPStatus if status >= 400))
+_ALSO_STATES = "locked|gone|conflict|payment required"  # of a record, where no code stands before
 _OPENING = _any_of(
     # An exception, or a label such as "Error:", "MCP error -32000" and "404 Client Error:".
-    r"[\w.]*(?-i:[A-Za-z]Error|[A-Za-z]Exception|[a-z]Timeout)" + rf"(?: of RPC|{_STOP})",
-    r"(?:(?:mcp|rpc|http|api|tool|use|client|server|fatal|internal|unexpected|unknown|network|database"
-    r"|connection|execution|input|validation|system|runtime|syntax|authentication|\d{3})[ _]){0,3}"
+    r"[\w.]*(?-i:[A-Za-z]Error|[A-Za-z]Exception|[a-z.]Timeout)" + rf"(?: of RPC|{_STOP})",
+    r"(?:(?:mcp|rpc|http|api|tool|use|client|server|fatal|internal|unexpected|unknown|network|input"
+    r"|database|connection|execution|validation|system|runtime|syntax|authentication|\d{3})[ _])*"
     rf"(?:error|exception)(?:{_STOP}| code\b| -?\d| '| (?:in|while|during|when|from|occurred)\b)",
     r"error (?!(?:handling|logging|tracking|reporting|monitoring)\b)\w+ing\b",
     rf"(?:failed|failure|fatal|panic|timeout(?!:\s*\d)|fehler|erreur|erro|ошибка|エラー){_STOP}",
     r"(?:错误|异常|\w{0,4}(?:请求|调用|查询|执行|连接)(?:失败|超时|出错))" + _STOP,
+    r"fehler bei|erreur lors|erro ao|error al\b",
     r"traceback \(|errno -?\d|[1-9]\d* validation errors?\b|https?connectionpool\(",
     rf"(?:\w+ )?(?-i:E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|NOENT|ACCES)\b|(?:{GRPC_CODES}):)",
     # An HTTP status.
-    rf"(?:http\S*|status(?: code)?:?) [45]\d\d\b|[45]\d\d(?:: |\W+{_PHRASES})|{_PHRASES}{_STOP}",
+    rf"(?:http\S*|status(?: code)?:?) [45]\d\d\b|[45]\d\d(?:: |\W+{_PHRASES})",
+    rf"(?!{_ALSO_STATES}){_PHRASES}{_STOP}",
     r"http 30[18] [\w ]+: ",  # a redirect that was not followed
     # A sentence.
     r"(?:an? (?:\w+ )?(?:error|exception) (?:has )?occurred|something went wrong)",
@@ -42,8 +45,8 @@ _OPENING = _any_of(
     r"there was an? (?:error|problem)|you tried to use the tool|timed out|no such\b",
     r"(?:unknown|unsupported|unrecognized) (?:tool|function|method|parameter|argument)",
     r"invalid (?!\w+s:)|missing required|(?:access|permission) denied|not authenticated",
-    r"(?:authentication|authorization|validation|schema check|(?:code )?execution) failed",
-    r"(?:[\w'\"#-]+ ){1,3}(?:was )?not found\b",
+    r"(?:authentication|authorization|validation|schema check|command|(?:code )?execution) failed",
+    r"(?:[\w'\"#-]+ ){1,3}(?:(?:was )?not found|does not exist)\b",
 )
 _OPENS_AS_ERROR = re.compile(rf"\W*(?:(?:sorry|oops|apologies)\W+)?{_OPENING}", re.IGNORECASE)
 _ERROR_PAGE = re.compile(r"\s*<(?:!doctype|html).*<title>\s*[45]\d\d ", re.IGNORECASE | re.DOTALL)

@@ -46,6 +46,9 @@ failed:
   - "<_InactiveRpcError of RPC that terminated with:\n\tstatus = StatusCode.UNAVAILABLE\n>"
   - "14 UNAVAILABLE: No connection established"
   - "context deadline exceeded"
+  - "requests.exceptions.Timeout: no reply"
+  - "Command failed with exit code 127"
+  - "Order A1 does not exist"
   - "HTTP 500"
   - "HTTP/1.1 502 Bad Gateway"
   - "503 Service Unavailable"
@@ -76,6 +79,7 @@ failed:
   - {id: A1, error: no such order}
   - {error: Insufficient funds, balance: 5, required: 10, currency: EUR}
   - {success: false}
+  - {success: "false"}
   - {ok: false, error: channel_not_found}
   - {status: error, message: boom}
   - {status: error, id: A1, message: boom}
@@ -141,6 +145,7 @@ worked:
   - "Connection established."
   - "Invalid addresses: 0 of 120"
   - "Transfer successful"
+  - "Locked"
   - "HTTP/1.1 200 OK"
   - "The mode is driving."
   - {payment: A1, status: failed, code: R17}

@@ -202,6 +202,9 @@ def langchain_rows(how):
 
 
 FORMS = {
+    "roles in capitals": lambda: [
+        {**CHAT_ROW, "messages": [{**each, "role": each["role"].upper()} for each in MESSAGES]}
+    ],
     "anthropic": lambda: [ANTHROPIC_ROW],
     "responses": lambda: [{**RESPONSES_HEAD, "input": ITEMS}],
     "responses with output": lambda: [{**RESPONSES_HEAD, "input": ITEMS[:4], "output": ITEMS[4:]}],

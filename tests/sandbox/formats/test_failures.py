@@ -32,6 +32,8 @@ def test_a_result_that_only_tells_of_a_failure_is_no_failed_call():
 def test_a_tool_may_report_what_it_was_called_to_do():
     assert not fails("The feature is disabled.", name="disable_feature")
     assert fails("The feature is disabled.")
+    assert not fails({"status": "failed", "reason": "declined"}, name="get_payment_status")
+    assert fails({"status": "failed", "reason": "declined"})
 
 
 @pytest.mark.parametrize("mark", [{"is_error": True}, {"isError": True}, {"status": "error"}])
