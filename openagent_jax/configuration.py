@@ -52,16 +52,20 @@ class _Loader(yaml.BaseLoader):
         return mapping
 
 
+def yaml_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    odd = _ODD_SPACE.search(text)
+    cure = f"; the file has {odd[0]!r}, and YAML takes only plain spaces" if odd else ""
+    return InputError(f"{path}, line {line}: {error.problem}{cure}")
+
+
 def read_layer(path: Path) -> Layer:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too large for a settings file")
     try:
         content = yaml.load(path.read_bytes(), _Loader) or {}
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        odd = _ODD_SPACE.search(path.read_text("utf-8", "replace"))
-        cure = f"; the file has {odd[0]!r}, and YAML takes only plain spaces" if odd else ""
-        raise InputError(f"{path}, line {line}: {error.problem}{cure}") from error
+        raise yaml_error(path, path.read_text("utf-8", "replace"), error) from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {error}; save it as UTF-8") from error
     if not isinstance(content, dict):

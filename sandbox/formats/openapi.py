@@ -27,6 +27,7 @@ MULTIPART = "multipart/form-data"
 _MOST_VALUES = 100_000  # in one operation, with its references written out
 _METHODS = ("get", "head", "post", "put", "patch", "delete")
 _VERSION = re.compile(r"""(?:^|[{,])\s*["']?(openapi|swagger)["']?\s*:\s*["']?\d""", re.MULTILINE)
+_PLACES = ("path", "query", "header", "cookie")
 _IGNORED_HEADERS = ("accept", "content-type", "authorization")  # as the standard says
 
 
@@ -135,6 +136,8 @@ def _parameters(entry: dict[str, Any]) -> dict[str, Any]:
     declared = {(str(each["name"]), each["in"]): each for each in (*slots, *entry["parameters"])}
     parameters: dict[str, Any] = {}
     for (name, place), parameter in declared.items():
+        if place not in _PLACES:
+            raise ValueError(f"the parameter {name} is in {place!r}, which is none of {_PLACES}")
         if place != "header" or name.lower() not in _IGNORED_HEADERS:
             argument = f"{name}_{place}" if name in parameters else name
             parameters[argument] = {**parameter, "name": name}

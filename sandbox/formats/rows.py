@@ -126,7 +126,7 @@ def _places(path: Path) -> Iterator[tuple[str, Callable[[], list[Any]]]]:
         if head and head[0][1][257:262] == "ustar":
             raise InputError(f"{path} is a tar archive; unpack it, and name a file in it")
         if head and "\0" in head[0][1]:
-            raise InputError(f"{path} is binary or UTF-16; we read JSON that is saved as UTF-8")
+            raise InputError(f"{path} is binary; we read JSON and Parquet")
         if _spans_lines([line for _, line in head]):
             for number, row in enumerate(_whole(file, path), 1):
                 yield f"row {number}", functools.partial(_one_row, row)

@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,11 @@ from sandbox.formats.files import read_text
 _DELIMITERS = "\t;,|"
 _MOST_TITLE_ROWS = 20
 _MOST_DIGITS = 15  # that a float holds; a longer number is an id
+_DAMAGED = re.compile(r"#(N/A|NAME\?|[A-Z/0]{3,5}!)|-?\d([.,]\d+)?E[-+]\d+")
+_GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3})")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_CURRENCY = re.compile(r" ?[$€£¥₹] ?")
+_ACCOUNTANTS_MINUS = re.compile(r"^\(([\d.,]+[.,]\d\d)\)$|^([\d.,]+[.,]\d\d)-$")
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,16 @@ class Table:
 
     def number(self, cell: str) -> float | None:
         """The number that a cell shows, if any. Raises `ValueError` if it has two readings."""
-        readings = {_number(cell, thousands=",", point=".")}
+        if _DAMAGED.fullmatch(cell):
+            raise ValueError(
+                f"the spreadsheet wrote {cell}, not the value; format the cell as text"
+            )
+        plain = unicodedata.normalize("NFKC", _GROUPING_SPACE.sub("", cell))
+        plain = plain.replace("\N{MINUS SIGN}", "-")
+        plain = _ACCOUNTANTS_MINUS.sub(r"-\1\2", _CURRENCY.sub("", plain))
+        readings = {_number(plain, thousands=",", point=".")}
         if self.has_decimal_commas:
-            readings.add(_number(cell, thousands=".", point=","))
+            readings.add(_number(plain, thousands=".", point=","))
         readings.discard(None)
         if len(readings) > 1:
             raise ValueError(f"{cell} may be thousands or decimals; drop the mark, or add a 0")
@@ -36,12 +49,11 @@ class Table:
 
 
 def _number(cell: str, thousands: str, point: str) -> float | None:
-    group = rf"[{thousands}\u00a0\u202f]"
-    whole = rf"0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
+    whole = rf"0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}})+"
     found = re.fullmatch(rf"(-?(?:{whole}))(?:[{point}]([0-9]+))?", cell)
     if not found:
         return None
-    digits = re.sub(group, "", found[1])
+    digits = found[1].replace(thousands, "")
     if len(digits) > _MOST_DIGITS:
         return None
     return float(f"{digits}.{found[2]}") if found[2] else int(digits)
@@ -62,7 +74,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table | No
     _, header_line, delimiter, headings = max(candidates)
     rows = []
     for line, cells in _rows(path, text, delimiter):
-        if line <= header_line or cells == headings:  # `cat` repeats the header
+        is_total = _TOTAL.fullmatch(next(filter(None, cells)))
+        if line <= header_line or cells == headings or is_total:  # `cat` repeats the header
             continue
         if any(cells[len(headings) :]):
             raise InputError(

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import yaml
 
+from openagent_jax.configuration import yaml_error
 from openagent_jax.errors import InputError
 from sandbox.formats.files import read_text
 from sandbox.formats.rows import MAX_NESTING
@@ -67,11 +68,11 @@ def _error(problem: str, place: Any) -> yaml.MarkedYAMLError:
 
 def read_documents(path: Path) -> list[Any]:
     """The documents of a file, without the empty ones."""
+    text = read_text(path)
     try:
-        documents = yaml.load_all(read_text(path), _Loader)
+        documents = yaml.load_all(text, _Loader)
         return [document for document in documents if document is not None]
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: {error.problem}") from error
+        raise yaml_error(path, text, error) from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: {error}") from error

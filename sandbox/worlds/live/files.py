@@ -32,40 +32,39 @@ _SLOTS = {
 _Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
+class McpServer(Section):
+    command: _Texts = []
+    env: Patterns = ()
+    url: str = ""
+    token_variable: str = ""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if any(self.command) == bool(self.url):
+            raise ValueError("give either `command` or `url`")
+        return self
+
+
+class OpenApiService(Section):
+    file: str
+    url: str = Field(pattern="^https?://")
+    token_variable: str = ""
+
+
 def variable(name: str) -> str:
     if name not in os.environ:
         raise InputError(f"the world needs the environment variable {name}; set it")
     return os.environ[name]
 
 
-class _Server(Section):
-    url: str = ""
-    token_variable: str = ""
-
-    def token(self) -> str:
-        """The bearer token, if it needs one. From now on that is masked, as is a URL's password."""
-        masking.masked_command([self.url])
-        if not self.token_variable:
-            return ""
-        token = variable(self.token_variable).strip()
-        masking.remember(token)
-        return token
-
-
-class McpServer(_Server):
-    command: _Texts = []
-    env: Patterns = ()
-
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        if bool(self.command) == bool(self.url):
-            raise ValueError("give either `command` or `url`")
-        return self
-
-
-class OpenApiService(_Server):
-    file: str
-    url: str = Field(pattern="^https?://")
+def token_of(server: McpServer | OpenApiService) -> str:
+    """Its bearer token, if it needs one. From now on that is masked, as is its URL's password."""
+    masking.masked_command([server.url])
+    if not server.token_variable:
+        return ""
+    token = variable(server.token_variable).strip()
+    masking.remember(token)
+    return token
 
 
 class WorldFile(Section):

@@ -9,7 +9,7 @@ import httpx2
 from openagent_jax.errors import LostError
 from sandbox.core.tool import CallError
 from sandbox.formats.openapi import read_operations
-from sandbox.worlds.live.files import OpenApiService
+from sandbox.worlds.live.files import OpenApiService, token_of
 from sandbox.worlds.live.http_requests import request_of
 
 _MAX_BYTES = 4_000_000
@@ -24,7 +24,7 @@ class HttpTools:
         self.specs = [{**operation.spec, "name": operation.id} for operation in operations]
         self._operations = {operation.id: operation for operation in operations}
         self._timeout = timeout
-        token = service.token()
+        token = token_of(service)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._client = httpx2.Client(base_url=service.url, headers=headers, timeout=timeout)
 

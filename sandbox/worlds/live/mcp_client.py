@@ -19,7 +19,7 @@ from openagent_jax.errors import InputError, LostError, RunError
 from openagent_jax.tether import tethered
 from sandbox.core import schemas
 from sandbox.core.tool import CallError, Spec
-from sandbox.worlds.live.files import McpServer, variable
+from sandbox.worlds.live.files import McpServer, token_of, variable
 from sandbox.worlds.live.worker import HungError
 
 _STARTING_SECONDS = 60
@@ -70,7 +70,7 @@ class McpTools:
         self._timeout = timeout
         self._held = contextlib.ExitStack()
         self._client: Any = None
-        self._token = server.token()
+        self._token = token_of(server)
         self._environment = {name: variable(name) for name in server.env}
         try:
             self._connect()
@@ -116,7 +116,9 @@ class McpTools:
                 target["auth"] = BearerAuth(self._token)
         else:
             words = server.command
-            program, *rest = shlex.split(words[0]) if len(words) == 1 else words
+            if len(words) == 1:
+                words = shlex.split(words[0].replace("\N{NO-BREAK SPACE}", " "))
+            program, *rest = words
             masking.masked_command(rest)  # so that a token in them is known
             command, *args = tethered([sys.executable if program == "python" else program, *rest])
             started = mcp.StdioServerParameters(

@@ -10,9 +10,11 @@ from typing import Any, Protocol
 
 from openagent_jax import masking, plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
+from sandbox.core.conversation import Exchange
 from sandbox.core.replies import styled
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import CallError, Spec, Tool, own_tool
+from sandbox.formats.failures import has_failed
 from sandbox.formats.tasks import TaskRow
 from sandbox.formats.tool_names import accepted_names
 from sandbox.protocols.grading import mentions
@@ -168,7 +170,8 @@ class ToolSession:
             reply = self._live.call(tool.job.id, arguments, self._state)
         if len(reply) > MAX_REPLY:
             raise LostError(f"{tool.job.id} replied with more than {MAX_REPLY:,} characters")
-        self._replies.append((tool, reply))
+        if not has_failed(Exchange(tool.job.id, arguments, reply)):  # it may return its error
+            self._replies.append((tool, reply))
         return reply.encode(errors="replace").decode()
 
     def found_another_way(self, known: Collection[str]) -> bool:

@@ -26,7 +26,7 @@ CSV = (
 EXCEL = (
     "Our tests;;;;;;\r\n\r\nPrompt ;Calls;Expected Answer;SPLIT;Computed;Checked;\r\n"
     f'Où est 007?;"{CELL}";18:00;;;yes;\r\n;;;;;;\r\n'
-    "How much?;;1.234,50;Dev;TRUE\r\n;;;;;ask Kim"
+    "How much?;;1.234,50;Dev;TRUE\r\n;;;;;ask Kim\r\nTotal;;1.234,50"
 )
 TSV = (
     f"\tinput\tcalls\tanswer\tsplit\tcomputed\n0\tOù est 007?\t{CALLS}\t18:00\n"
@@ -79,6 +79,9 @@ def test_the_columns_that_are_not_read_are_named(read, capsys):
     ("cell", "expected"),
     [
         ("12.50", [12.5]),
+        ("($1,012.50)", [-1012.5]),
+        ("\N{MINUS SIGN}1\N{NO-BREAK SPACE}200", [-1200]),
+        ("555 123", ["555 123"]),
         ("00123", ["00123"]),
         ("12E3", ["12E3"]),
         ("94001118992231974284", ["94001118992231974284"]),
@@ -106,6 +109,8 @@ BOMB = "".join(f"l{n}: &l{n} [*l{n - 1}, *l{n - 1}, *l{n - 1}]\n" for n in range
         ("t.csv", "question,expected,chek\n?,1,f", "did you mean 'check'"),
         ("t.csv", "question,expected,calls\n?,1,get_order", "line 2: calls: it is not JSON"),
         ("t.csv", "question;expected\n?;1.234", "1.234 may be thousands or decimals"),
+        ("t.csv", "question,expected\n?,9.40011E+19", "format the cell as text"),
+        ("t.csv", "question,expected\n?,#REF!", "the spreadsheet wrote #REF!"),
         ("t.csv", "Hi,R17", "no column headed `question`"),
         ("t.csv", "question,expected", "holds no task"),
         ("t.csv", CSV.encode("cp1252"), "line 2: it is not UTF-8"),
