@@ -22,7 +22,7 @@ from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
 from openagent_jax.hosts import ALONE, Hosts
-from openagent_jax.settings import EARLIER_EVALUATION, EARLIER_LOGS, TiersSettings
+from openagent_jax.settings import TiersSettings
 from sandbox.core.world import World
 from sandbox.shifts.conditions import Condition
 
@@ -39,7 +39,7 @@ def inherited(out: Folder) -> dict[str, Any]:
     if not stored.is_file():
         return {}
     written = flatten(read_versioned(stored))
-    earlier = EARLIER_LOGS | EARLIER_EVALUATION
+    earlier = {"logs.join_requests": False, "unaffected": "play"}
     return {key: value for key, value in earlier.items() if key not in written}
 
 

@@ -19,10 +19,10 @@ def _monitor_settings(settings: TrainSettings) -> TiersSettings:
     return settings.evaluation().model_copy(update={**played, "affected_only": True})
 
 
-def check(settings: TrainSettings) -> None:
+def check(settings: TrainSettings, dry_run: bool) -> None:
     """Reports a mistake in these settings before any step is taken."""
     asked = _monitor_settings(settings)
-    with open_world(asked, asked.split, asked.seed, settings.paper) as world:
+    with open_world(asked, asked.split, asked.seed, settings.paper, dry_run=dry_run) as world:
         plan_evaluation(world, asked)
 
 

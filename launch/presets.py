@@ -12,8 +12,6 @@ from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.runs import Run, read_settings
 from openagent_jax.settings import (
-    EARLIER_EVALUATION,
-    EARLIER_LOGS,
     OUR_OPERATORS,
     PAPER_OPERATORS,
     PaftSettings,
@@ -46,9 +44,8 @@ OUR_RECIPE: Layer = {
     "deciding_weight": 10,
 }
 PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0, misleading=0).model_dump(
-    exclude={"version", "vocabulary"}
+    exclude={"vocabulary"}
 )
-_FIRST_RELEASE: Layer = PaftSettings(version=1).model_dump(exclude={"alpha"})
 PRESETS: dict[str, Layer] = {
     "sft": {"paft.alpha": 0},
     "paft": {},
@@ -63,7 +60,8 @@ def config_layer(config: str) -> Layer:
     if config in PRESETS:
         return PRESETS[config]
     if path.is_file():
-        return _as_written(read_layer(path))
+        layer = read_layer(path)
+        return read_settings(path).model_dump() if is_stored(layer) else layer
     if path.is_dir():
         raise InputError(f"{config} is a folder; for a run's settings, give {path / 'config.yaml'}")
     if path.suffix or len(path.parts) > 1:
@@ -71,36 +69,43 @@ def config_layer(config: str) -> Layer:
     raise unknown("preset", config, PRESETS)
 
 
-def _as_written(layer: Layer) -> Layer:
-    """Completes a run's `config.yaml`, which means none of the settings that came after it."""
-    is_stored = flatten(layer).keys() >= {
-        "format",
-        "paft.alpha",
-        "paft.operators",
-        "optimizer.clip",
-    }
-    return _lacking(layer) | flatten(layer) if is_stored else layer
-
-
-def _lacking(stored: Layer) -> dict[str, object]:
-    """What the settings were in effect that a run of an earlier release did not store."""
-    written = flatten(stored)
-    earlier = flatten({**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
-    if "paft.version" not in written:
-        earlier |= flatten({"paft": _FIRST_RELEASE})
-    return {key: value for key, value in earlier.items() if key not in written}
-
-
-def inherited(stored: Path) -> Layers:
-    """The defaults that a run with this settings file began with, where today's differ."""
-    recipe = {"paft": _FIRST_RELEASE} if read_settings(stored).paft.version == 1 else {}
-    return [("", _lacking(read_layer(stored))), ("", recipe)]
+def is_stored(layer: Layer) -> bool:
+    """Whether a run wrote these settings. They are then whole, and no suggestion adds to them."""
+    return flatten(layer).keys() >= {"format", "paft.alpha", "optimizer.clip"}
 
 
 def asked_for(chosen: Layers) -> TrainSettings:
-    """The settings as far as a model is chosen by them. Sizes are checked later."""
+    """Resolves only the settings that choose the model. Sizes are checked later."""
     sizes = {"batch_size": 2, "group_size": 1, "grpo.rollouts": 2}
     return resolve(TrainSettings, [*chosen, ("", sizes)])
+
+
+def unused_settings(settings: TrainSettings) -> dict[str, str]:
+    """The patterns of the keys that would have no effect on this run, each with the reason."""
+    paft = settings.paft
+    unused = {}
+    if not method_of(settings).samples:
+        unused[r"grpo\..+"] = f"the method is {settings.method}"
+    else:
+        unused["group_size"] = "GRPO's groups have grpo.rollouts episodes"
+        if not settings.grpo.warm_start:
+            unused[r"paft\.(faults|explain|deciding_weight)"] = "GRPO has no demonstrations"
+    if not paft.alpha:
+        unused[r"paft\.(?!alpha).+"] = "paft.alpha is 0"
+    for operator in {*PAPER_OPERATORS, *OUR_OPERATORS} - {*paft.operators}:
+        unused[rf"paft\.shares\.{operator}"] = f"{operator} is not in paft.operators"
+    if "efp" not in paft.operators:
+        unused[r"paft\.(anomalies\..+|faults)"] = "efp is not in paft.operators"
+    if not settings.lora.rank:
+        unused[r"lora\.alpha"] = "lora.rank is 0"
+    if not settings.monitor.every:
+        unused[r"monitor\.(split|shifts|tasks)"] = "monitor.every is 0"
+    if not settings.eval.judge.model:
+        unused[r"eval\.judge\.(?!model).+"] = "there is no eval.judge.model"
+    is_log = names_a_file(settings.world) and not settings.world.lower().endswith((".yaml", ".yml"))
+    if not (settings.data or settings.mix or is_log):
+        unused[r"logs\.(?!skip_bad_rows).+"] = "no log is read without --data"
+    return unused
 
 
 def load_functions(asked: TrainSettings) -> None:
@@ -155,7 +160,8 @@ def _fitted_sizes(defaults: Layers, chosen: Layers, samples: bool) -> Layer:
     batch, group = map(int, sizes)
     if group_key in given:
         return {} if "batch_size" in given else {"batch_size": math.ceil(batch / group) * group}
-    divisors = [size for size in range(1 + samples, group + 1) if batch % size == 0]
+    smallest = 2 if samples else 1  # a rollout is judged against others
+    divisors = [size for size in range(smallest, group + 1) if batch % size == 0]
     return {group_key: max(divisors, default=max(2, batch))}
 
 
@@ -171,7 +177,7 @@ def _default_recipe(asked: TrainSettings, chosen: Layers) -> Layer:
     if method_of(asked).samples:
         is_paft_preset = any(origin == "paft" for origin, _ in chosen)
         return {"paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
-    return {} if asked.paper or asked.paft.version == 1 else {"paft": OUR_RECIPE}
+    return {} if asked.paper else {"paft": OUR_RECIPE}
 
 
 def _absolute_paths(asked: TrainSettings) -> Layer:

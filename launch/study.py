@@ -1,9 +1,9 @@
 """Trains and evaluates every row of the paper's table. The same command resumes."""
 
 import os
-import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,13 +18,14 @@ from launch import presets
 from launch.study_rows import BASE, StudyRow, make_rows
 from models.io.source import Source, locate
 from openagent_jax.commands import Flag, run_command
-from openagent_jax.configuration import parse_assignments, refuse_changes, resolve
+from openagent_jax.configuration import parse_assignments, read_layer, refuse_changes, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import (
     FORMAT,
     Folder,
     claim,
+    is_foreign,
     output_folder,
     read_versioned,
     write_json,
@@ -40,7 +41,7 @@ FLAGS = (
     Flag(
         "rows",
         "all, or some of base, sft, paft, alpha0.2, alpha0.4, efp, sbp, srp, grpo, grpo-paft, "
-        "paft-tgp and settings files of your own, with commas",
+        "paft-ours and settings files of your own, with commas",
         "all",
     ),
     Flag("shifts", "those to evaluate on", ",".join(study_table.SHIFTS)),
@@ -50,7 +51,8 @@ FLAGS = (
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
 )
 _RECORD = "study.json"
-_COMPILED = "compiled"
+_TABLE = "table.json"
+_PAGE = "study.html"
 _EPISODE_BYTES = 7000
 
 
@@ -92,10 +94,10 @@ def _costs(rows: Sequence[StudyRow], seeds: int, source: Source, episodes: int) 
     yield f"On {machine}, at {episodes:,} episodes an evaluation. The hours are a rough estimate."
 
 
-def _command(out: Path, module: str, *flags: str) -> None:
+def _command(cache: str, module: str, *flags: str) -> None:
     """Runs a command in a process of its own, which gives all its memory back."""
     command = [sys.executable, "-P", "-m", module, *flags]
-    environment = {"JAX_COMPILATION_CACHE_DIR": str(out / _COMPILED), **os.environ}
+    environment = {"JAX_COMPILATION_CACHE_DIR": cache, **os.environ}
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
         try:
             status = child.wait()
@@ -109,7 +111,7 @@ def _command(out: Path, module: str, *flags: str) -> None:
 
 
 def _lines(
-    row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path
+    row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path, cache: str
 ) -> Iterator[study_table.Line]:
     found: dict[int, list[Scores]] = {step: [] for step in row.steps}
     for seed in seeds[:1] if row.name == BASE else seeds:
@@ -121,7 +123,7 @@ def _lines(
                 log(f"Row {row.name}, seed {seed}, step {step}")
                 if step and Run(run).latest_step() != row.settings.steps:
                     _command(
-                        out,
+                        cache,
                         "launch.train",
                         f"--config={settings}",
                         f"--seed={seed}",
@@ -130,10 +132,11 @@ def _lines(
                     )
                 model = f"{run}/checkpoints/{step}" if step else row.settings.model
                 used = {**asked.model_dump(mode="json"), "paper": row.settings.paper}
+                used["judge"] |= {"endpoint": asked.judge.endpoint, "body": asked.judge.body}
                 used["protocol"] = row.settings.evaluation().protocol
                 used["chat_template"] = "" if step else row.settings.chat_template
                 _command(
-                    out,
+                    cache,
                     "eval.tiers",
                     f"--model={model}",
                     *receipt.setting_flags(used),
@@ -141,6 +144,17 @@ def _lines(
                 )
             found[step].append(read_scores(folder.path))
     return (study_table.Line(row.name, step, results) for step, results in found.items())
+
+
+def _refuse_users_files(rows: Sequence[StudyRow], words: Sequence[str], out: Path) -> None:
+    """A user may well keep a row's own file in the study's folder, under the name that we write."""
+    given = {Path(word).expanduser().resolve() for word in words}
+    theirs = [file for file in (out / _TABLE, out / _PAGE) if is_foreign(file)]
+    for file in (out / f"{row.name}.yaml" for row in rows):
+        if file.exists() and (file.resolve() in given or not presets.is_stored(read_layer(file))):
+            theirs.append(file)
+    if theirs:
+        raise InputError(f"the study would overwrite {theirs[0]}; move it out of {out}")
 
 
 def _record(rows: Sequence[StudyRow], asked: TiersSettings, out: Path) -> None:
@@ -170,7 +184,7 @@ def _run(flags: FlagValues) -> None:
     begun = Path(flags.out).expanduser() if flags.out else None
     rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
-    with open_world(asked, asked.split, asked.seed, flags.paper) as world:
+    with open_world(asked, asked.split, asked.seed, flags.paper, dry_run=flags.dry_run) as world:
         episodes = len(plan_evaluation(world, asked).jobs)
     if flags.dry_run:
         print("\n".join(_costs(rows, len(seeds), source, episodes)))
@@ -178,13 +192,14 @@ def _run(flags: FlagValues) -> None:
     if "://" in (flags.out or ""):
         raise InputError("a study needs a folder on a disk")
     with claim(out := Folder.at(output_folder(flags.out, "study")), _RECORD):
+        _refuse_users_files(rows, words, out.path)
         _record(rows, asked, out.path)
-        lines = [line for row in rows for line in _lines(row, seeds, asked, out.path)]
-        shutil.rmtree(out.path / _COMPILED, ignore_errors=True)
-        write_json(out.path / "table.json", {"format": FORMAT, "lines": study_table.as_json(lines)})
-        write_whole(out.path / "study.html", study_table.as_page(flags.model, lines))
+        with tempfile.TemporaryDirectory(prefix="openagent-compiled-") as cache:
+            lines = [line for row in rows for line in _lines(row, seeds, asked, out.path, cache)]
+        write_json(out.path / _TABLE, {"format": FORMAT, "lines": study_table.as_json(lines)})
+        write_whole(out.path / _PAGE, study_table.as_page(flags.model, lines))
     print(study_table.render(lines), flush=True)
-    log(f"The curves are in {out}/study.html")
+    log(f"The curves are in {out}/{_PAGE}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

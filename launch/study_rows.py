@@ -7,8 +7,9 @@ from pathlib import Path
 
 from launch import presets
 from models.io.source import Source
-from openagent_jax.configuration import Layer, flatten, parse_assignments
+from openagent_jax.configuration import Layer, flatten, parse_assignments, read_layer
 from openagent_jax.errors import InputError, unknown
+from openagent_jax.runs import is_outdated, read_settings
 from openagent_jax.settings import TrainSettings
 from train.methods import method_of
 
@@ -20,11 +21,8 @@ ROWS: dict[str, Layer] = {
     **{name: {"paft.operators": name} for name in ("efp", "sbp", "srp")},
     **{name: presets.PRESETS[name] for name in ("grpo", "grpo-paft")},
 }
-_OPTIONAL: dict[str, Layer] = {
-    "paft-tgp": {"paft.operators": "efp,sbp,srp,tgp"},
-    "paft-ours": {"paft": presets.OUR_RECIPE},
-}
-_OF_THE_PAPER = {*ROWS, "paft-tgp"} - {"grpo", "grpo-paft"}  # rows that follow its recipe
+_OPTIONAL: dict[str, Layer] = {"paft-ours": {"paft": presets.OUR_RECIPE}}
+_OF_THE_PAPER = {*ROWS} - {"grpo", "grpo-paft"}  # rows that follow its recipe
 _CURVES = ("sft", "paft")
 _CHECKPOINTS = 4
 # Rough figures for the estimate of hours.
@@ -72,20 +70,18 @@ def make_rows(
 ) -> list[StudyRow]:
     """The rows that the words name. `--set` holds for all, but not over what makes a row itself.
 
-    A row that the study in `out` has begun keeps the defaults that it began with.
+    A row that an earlier release began in `out` keeps the settings that it began with.
     """
     rows: dict[str, StudyRow] = {}
     expanded = ([BASE, *ROWS] if word == "all" else [word] for word in words)
     for word in itertools.chain.from_iterable(expanded):
         name, layer = _layer(word)
-        stored = out and out / f"{name}.yaml"
-        chosen = [
-            *(presets.inherited(stored) if stored and stored.exists() else ()),
-            ("--set", parse_assignments(assignments)),
-            (word, flatten(layer)),
-        ]
+        chosen = [("--set", parse_assignments(assignments)), (word, flatten(layer))]
         asked = presets.asked_for(chosen)
-        if name in _OF_THE_PAPER and asked.paft.version > 1:
+        stored = out / f"{name}.yaml" if out else None
+        if stored and stored.is_file() and is_outdated(read_layer(stored)):
+            chosen.insert(0, (str(stored), read_settings(stored).model_dump()))
+        elif name in _OF_THE_PAPER:
             chosen.insert(0, ("", {"paft": presets.PAPER_RECIPE}))
         if asked.model not in ("auto", source.name) or (asked.paper and not paper):
             raise InputError(f"all rows share the model and `paper`; give them as flags ({word})")

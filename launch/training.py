@@ -19,6 +19,7 @@ from eval.runners.subjects import join_hosts, model_subject
 from eval.scoring.scores import read_scores
 from launch import monitor, presets
 from models.io.source import Source, locate
+from openagent_jax.configuration import refuse_unused
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder, claim, output_folder
@@ -69,6 +70,9 @@ class TrainedRun:
 
 def run(request: Request) -> TrainedRun:
     chosen = [(request.config, presets.config_layer(request.config)), *request.layers]
+    begun = Run.at(request.out) if request.out else None
+    if begun and begun.exists() and begun.is_of_earlier_release():  # whose defaults were others
+        chosen.insert(0, (str(begun.config), begun.settings().model_dump()))
     # A stored settings file names `poi` also where nobody asked for it, so only these layers count.
     if any("world" in layer for _, layer in request.layers):
         chosen.append(("", {"evaluate_on": "world"}))
@@ -77,12 +81,13 @@ def run(request: Request) -> TrainedRun:
         raise InputError("--machine is only for --dry_run")
     presets.load_functions(asked)
     if request.evaluates:
-        with _test_world(asked) as world:
+        with _test_world(asked, request.dry_run) as world:
             plan_evaluation(world, asked.eval)
     if asked.monitor.every:
-        monitor.check(asked)
+        monitor.check(asked, request.dry_run)
+    trained_on = asked.training_world()
     with (
-        open_world(asked.training_world(), "train", asked.seed, asked.paper) as world,
+        open_world(trained_on, "train", asked.seed, asked.paper, dry_run=request.dry_run) as world,
         join_hosts(request.cluster) as hosts,
     ):
         if world.recorded and method_of(asked).samples:
@@ -90,17 +95,13 @@ def run(request: Request) -> TrainedRun:
             raise InputError(f"{name} needs live tools; give --world a world file, and no --data")
         world.check_hosts(hosts.count)
         stored = Run.at(output_folder(request.out, Path(request.config).stem, hosts))
-        if stored.exists():
-            stored.read_record()  # a later format is reported as such, not as an unknown setting
-            chosen = [*presets.inherited(stored.config), *chosen]
         _train(request, chosen, presets.starting_model(asked.model, stored), world, stored, hosts)
     return TrainedRun(stored)
 
 
-def _test_world(settings: TrainSettings) -> AbstractContextManager[World]:
-    return open_world(
-        settings.evaluation(), settings.eval.split, settings.eval.seed, settings.paper
-    )
+def _test_world(settings: TrainSettings, dry_run: bool = False) -> AbstractContextManager[World]:
+    asked = settings.evaluation()
+    return open_world(asked, asked.split, asked.seed, settings.paper, dry_run=dry_run)
 
 
 def _train(
@@ -132,6 +133,9 @@ def _train(
     if settings.precision == "auto":
         precision = run.settings().precision if run.exists() else machine.precision("auto")
         settings = settings.model_copy(update={"precision": precision})
+    typed = [(origin, layer) for origin, layer in chosen if origin not in presets.PRESETS]
+    typed = [(origin, layer) for origin, layer in typed if not presets.is_stored(layer)]
+    refuse_unused(typed, presets.unused_settings(settings))
     hosts.check_same(settings.model_dump_json())
     planned = plan.make_plan(source.config, settings, machine)
     if request.dry_run:
@@ -156,6 +160,11 @@ def _train(
         if job.steps_done() == settings.steps:
             log(f"{run} is already trained.")
         else:
+            if job.steps_done() and run.is_of_earlier_release():
+                log(
+                    f"An earlier release began {run}. It goes on with the settings in its "
+                    "config.yaml, on the data that they give today."
+                )
             if _warms_up(settings):
                 job = warm_start.warm_up(job, presets.warm_start_settings(settings, source))
             method_of(settings).load().train(job)

@@ -5,19 +5,41 @@ from typing import Any
 
 from etils import epath
 
-from openagent_jax.configuration import read_layer, resolve
+from openagent_jax.configuration import Layer, flatten, read_layer, resolve
 from openagent_jax.folders import RUNS, Folder, read_versioned
-from openagent_jax.settings import EARLIER_EVALUATION, EARLIER_LOGS, TrainSettings
+from openagent_jax.settings import SETTINGS_FORMAT, TrainSettings
 
 FROZEN = "base"  # among the checkpoints: LoRA's frozen weights, or those that a KL term needs
 _COMMITTED = "commit_success.txt"  # Orbax's mark in a bucket, where it cannot rename a folder
 
+# What was in effect for a run from before these settings existed.
+_BEFORE_THEY_EXISTED = {"logs.join_requests": False, "eval.unaffected": "play"}
+_FIRST_RECIPE = {"paft.vocabulary": "garbled", "paft.decoys": 0, "paft.srp_on_top": 0}
+
+
+def is_outdated(layer: Layer) -> bool:
+    return layer.get("format") == "1"
+
+
+def _migrated(layer: Layer) -> Layer:
+    """Brings a settings file of format 1 up to date."""
+    if not is_outdated(layer):
+        return layer
+    settings = {**_BEFORE_THEY_EXISTED, **flatten(layer), "format": SETTINGS_FORMAT}
+    if settings.pop("paft.version", "1") == "1":
+        settings |= _FIRST_RECIPE
+    settings.pop("paft.shares.tgp", None)
+    operators = settings.get("paft.operators")
+    if operators == ["tgp"]:
+        settings |= {"paft.alpha": 0, "paft.operators": "efp"}
+    elif isinstance(operators, list):
+        settings["paft.operators"] = [name for name in operators if name != "tgp"]
+    return settings
+
 
 def read_settings(path: Path) -> TrainSettings:
     """The settings that training has stored in a file."""
-    unversioned = ("", {"paft.version": 1})  # the first release wrote no version
-    earlier = ("", {**EARLIER_LOGS, "eval": EARLIER_EVALUATION})
-    return resolve(TrainSettings, [unversioned, earlier, (str(path), read_layer(path))])
+    return resolve(TrainSettings, [(str(path), _migrated(read_layer(path)))])
 
 
 class Run(Folder):
@@ -66,6 +88,10 @@ class Run(Folder):
     def settings(self) -> TrainSettings:
         self.read_record()  # a later format is reported as such, not as an unknown setting
         return read_settings(self.config)
+
+    def is_of_earlier_release(self) -> bool:
+        self.read_record()
+        return is_outdated(read_layer(self.config))
 
     def steps(self) -> list[int]:
         """The steps with a complete checkpoint. On a disk, only that has a bare number as name."""

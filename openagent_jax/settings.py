@@ -2,6 +2,7 @@
 
 import json
 import re
+import urllib.parse
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -18,12 +19,12 @@ from pydantic import (
 )
 
 from openagent_jax.errors import nearest
+from openagent_jax.masking import names_a_secret
 
 PAPER_OPERATORS = ("efp", "sbp", "srp")
 OUR_OPERATORS = ("twins", "reply_formats", "changed_schemas", "split_tools", "distractors")
-# How work went that began before these settings were stored.
-EARLIER_LOGS = {"logs.join_requests": False}
-EARLIER_EVALUATION = {"unaffected": "play"}
+SETTINGS_FORMAT = 2
+_HIDDEN = "[hidden]"
 _ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hold spaces
 
 
@@ -32,7 +33,7 @@ def _as_list(value: Any) -> Any:
 
 
 def _operator(name: str) -> str:
-    known = (*PAPER_OPERATORS, *OUR_OPERATORS, "tgp")
+    known = (*PAPER_OPERATORS, *OUR_OPERATORS)
     if name not in known and ".py:" not in name:
         raise ValueError(f"did you mean {nearest(name, known)!r}, or path/to/file.py:function?")
     return name
@@ -74,15 +75,36 @@ def _as_object(value: Any) -> Any:
     return _typed(value) if isinstance(value, str) else value
 
 
-def _without_secrets(headers: dict[str, str]) -> dict[str, str]:
-    """A header may be a key, so its value is stored only if it names a variable that holds it."""
-    return {
-        name: text if re.fullmatch(r"\$\w+", text) else "[hidden]" for name, text in headers.items()
-    }
+def _hidden(secret: str) -> str:
+    """A secret is stored only as the name of a variable that holds it."""
+    return secret if re.fullmatch(r"\$\w+", secret) else _HIDDEN
 
 
-Body = Annotated[dict[str, Any], BeforeValidator(_typed)]
-Headers = Annotated[dict[str, str], BeforeValidator(_as_object), PlainSerializer(_without_secrets)]
+def _stored_headers(headers: dict[str, str]) -> dict[str, str]:
+    """Any header may be a key."""
+    return {name: _hidden(text) for name, text in headers.items()}
+
+
+def _stored_body(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _stored_body(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_stored_body(inner, key) for inner in value]
+    return _hidden(value) if isinstance(value, str) and names_a_secret(key) else value
+
+
+def _stored_url(url: str) -> str:
+    """The URL without its user and password, or a key in its query."""
+    address, mark, query = re.sub(r"(?<=://)[^/]*@", "", url, count=1).partition("?")
+    fields = [field for field in urllib.parse.parse_qsl(query) if not names_a_secret(field[0])]
+    return address + mark + urllib.parse.urlencode(fields) if fields else address
+
+
+Body = Annotated[
+    dict[str, Any], BeforeValidator(_typed), PlainSerializer(lambda body: _stored_body(body))
+]
+Headers = Annotated[dict[str, str], BeforeValidator(_as_object), PlainSerializer(_stored_headers)]
+Url = Annotated[str, PlainSerializer(_stored_url)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Auto = Literal["auto"]
@@ -121,7 +143,6 @@ class OperatorShares(Section):
     changed_schemas: PositiveFloat = 0.15
     split_tools: PositiveFloat = 0.15
     distractors: PositiveFloat = 0.15
-    tgp: PositiveFloat = 1
     own: PositiveFloat = 1  # for each of a user's operators
 
 
@@ -142,7 +163,6 @@ class AnomalyShares(Section):
 
 
 class PaftSettings(Section):
-    version: int = Field(default=2, ge=1, le=2)  # of the data that a seed gives
     alpha: Share = 0.3
     operators: Annotated[tuple[Operator, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
         PAPER_OPERATORS
@@ -242,7 +262,7 @@ class ProgramSettings(Section):
 
 class JudgeSettings(EndpointSettings):
     model: str = ""
-    endpoint: str = ""
+    endpoint: Url = ""
     key_variable: str = "OPENAI_API_KEY"
 
 
@@ -280,7 +300,7 @@ class WandbSettings(Section):
 
 
 class TrainSettings(WorldSettings):
-    format: int = Field(default=1, ge=1, le=1)
+    format: int = Field(default=SETTINGS_FORMAT, ge=1, le=SETTINGS_FORMAT)
     model: str = Field(default="auto", min_length=1)
     method: str = "sft"
     data: str = ""
@@ -314,8 +334,6 @@ class TrainSettings(WorldSettings):
             raise ValueError(
                 f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
             )
-        if self.method == "grpo" and "tgp" in self.paft.operators:
-            raise ValueError("tgp writes demonstrations, so it is for SFT and not for GRPO")
         if self.method == "grpo" and self.mix:
             raise ValueError("mix adds demonstrations, so it is for SFT and not for GRPO")
         return self

@@ -33,7 +33,7 @@ def start(job: TrainingJob) -> None:
     settings = job.plan.settings
     source = job.source
     own = {*map(label, settings.paft.operators)} if settings.paft.alpha else set()
-    if own & _WITH_DECOYS and settings.paft.decoys and settings.paft.version > 1:
+    if own & _WITH_DECOYS and settings.paft.decoys:
         own.add("decoys")
     for world in job.worlds:
         if world.recorded:

@@ -2,11 +2,13 @@
 
 import functools
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from openagent_jax.agent import Tools
 from sandbox.core.conversation import Exchange, Turn
 from sandbox.core.fault import Fault
+from sandbox.core.names import ToolMentions
 from sandbox.core.protocol import Protocol
 from sandbox.core.task import Goal
 from sandbox.core.tool import Tool
@@ -62,6 +64,20 @@ class Scenario:
     def with_tool(self, changed: Tool) -> "Scenario":
         """Replaces the tool that has the same id."""
         tools = (changed if tool.id == changed.id else tool for tool in self.tools)
+        return replace(self, tools=tuple(tools))
+
+    def mentions_of(self, names: Mapping[str, str]) -> ToolMentions:
+        """What renames listed tools in a text. `names` has the new ones by the old."""
+        parameters = (each.id for tool in self.tools for each in tool.parameters)
+        return ToolMentions(names, kept={*self.names, *parameters})
+
+    def with_tool_names(self, names: Mapping[str, str]) -> "Scenario":
+        """Renames tools, also where any tool speaks of them."""
+        mentions = self.mentions_of(names)
+        tools = (
+            replace(tool.with_mentions(mentions), name=names.get(tool.name, tool.name))
+            for tool in self.tools
+        )
         return replace(self, tools=tuple(tools))
 
     def with_added(self, tool: Tool, rng: random.Random) -> "Scenario":

@@ -1,8 +1,8 @@
-"""Tools' JSON schemas: made regular as users give them, renamed, and checked against."""
+"""Tools' JSON schemas: made regular as users give them, and checked against."""
 
 import functools
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import referencing
@@ -21,7 +21,13 @@ _TYPES = {
     "tuple": "array",
 }
 _INNER = ("items", "additionalProperties", "anyOf", "oneOf", "allOf", "prefixItems")
-_NAMING = {"anyOf", "oneOf", "allOf", "if", "$ref", "dependentRequired", "patternProperties"}
+_OPEN = {"$ref", "patternProperties", "propertyNames"}  # they speak of names that are not listed
+_DEPENDENT = {"dependentSchemas", "dependencies"}
+# Keywords whose schemas apply to the very object that their parent does.
+SAME_OBJECT = {"anyOf", "oneOf", "allOf", "not", "if", "then", "else", *_DEPENDENT}
+DEFINITIONS = {"$defs", "definitions"}
+# Keywords whose schemas stand under names.
+BY_NAME = {"properties", "patternProperties", *_DEPENDENT, *DEFINITIONS}
 
 
 def _regular(schema: Any) -> Any:
@@ -68,21 +74,36 @@ def hinted_as_reading(spec: Mapping[str, Any]) -> bool:
     return isinstance(hints, dict) and hints.get("readOnlyHint") is True
 
 
+def _branches(schema: Schema) -> Iterator[Schema]:
+    """The schemas inside this one that speak of the same object, as those of `anyOf` do."""
+    for key, value in schema.items():
+        for inner in _subschemas(key, value) if key in SAME_OBJECT else ():
+            yield inner
+            yield from _branches(inner)
+
+
+def _subschemas(key: str, value: Any) -> list[Schema]:
+    """The schemas that stand right under a keyword."""
+    if key in BY_NAME and isinstance(value, dict):
+        value = list(value.values())
+    return [each for each in (value if isinstance(value, list) else [value]) if type(each) is dict]
+
+
 def is_flat(schema: Schema) -> bool:
-    """Whether `properties` and `required` are all that name its parameters."""
-    return _NAMING.isdisjoint(schema)
+    """Whether its own `properties` list all of its parameters."""
+    listed = list(schema.get("properties", ()))
+    for branch in _branches(schema):
+        named = (branch.get("properties"), branch.get("required"))
+        names = (name for each in named if isinstance(each, dict | list) for name in each)
+        if _OPEN & branch.keys() or any(name not in listed for name in names):
+            return False
+    return _OPEN.isdisjoint(schema)
 
 
 def renamable(schema: Schema) -> list[str]:
-    return list(schema["properties"]) if is_flat(schema) else []
-
-
-def rekey(schema: Schema, keys: Mapping[str, str]) -> Schema:
-    if not keys:
-        return schema
-    properties = {keys.get(key, key): value for key, value in schema["properties"].items()}
-    required = [keys.get(key, key) for key in schema.get("required") or ()]
-    return {**schema, "properties": properties, **({"required": required} if required else {})}
+    """The parameters that may be renamed. A recursive schema has them inside its values too."""
+    is_recursive = '"$ref": "#"' in json.dumps(schema)
+    return list(schema["properties"]) if is_flat(schema) and not is_recursive else []
 
 
 @functools.lru_cache(maxsize=1024)

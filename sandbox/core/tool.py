@@ -2,11 +2,12 @@
 
 import functools
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sandbox.core import schemas
+from sandbox.core import renaming, schemas
+from sandbox.core.names import ToolMentions
 
 Spec = dict[str, Any]  # a tool's entry in a prompt: name, description and parameters
 
@@ -68,9 +69,42 @@ class Tool:
         if not self.schema:
             types = {parameter.name: parameter.type for parameter in self.parameters}
             return tool_spec(self.name, self.description, types)
-        names = {parameter.id: parameter.name for parameter in self.parameters}
-        schema = schemas.rekey(json.loads(self.schema), names)
-        return {"name": self.name, "description": self.description, "parameters": schema}
+        schema = json.loads(self.schema)
+        spec = {"name": self.name, "description": self.description, "parameters": schema}
+        return renaming.with_parameters_renamed(spec, self.new_parameter_names)
+
+    def spec_like(self, original: Spec) -> Spec:
+        """Its entry, with the other keys of the one that it was made from, such as `strict`."""
+        others = {key: value for key, value in original.items() if key not in self.spec}
+        if others:
+            others = renaming.with_parameters_renamed(others, self.new_parameter_names)
+        if others and original["name"] != self.name:
+            others = renaming.with_tools_renamed(
+                others, ToolMentions({original["name"]: self.name})
+            )
+        return {**original, **others, **self.spec}
+
+    @property
+    def new_parameter_names(self) -> dict[str, str]:
+        """The names of the parameters that have been renamed, by their ids."""
+        return {each.id: each.name for each in self.parameters if each.name != each.id}
+
+    def with_parameter_names(self, names: Mapping[str, str]) -> "Tool":
+        """`names` has the new ones by the parameters' ids."""
+        renamed = (replace(each, name=names.get(each.id, each.name)) for each in self.parameters)
+        return replace(self, parameters=tuple(renamed))
+
+    def with_mentions(self, mentions: ToolMentions) -> "Tool":
+        """Renames the tools that its description and its schema speak of."""
+        schema = self.schema and json.dumps(
+            renaming.with_tools_renamed(json.loads(self.schema), mentions)
+        )
+        return replace(self, description=mentions.in_prose(self.description), schema=schema)
+
+    def named(self, name: str, others: Collection[str] = ()) -> "Tool":
+        """The tool under another name, also where it speaks of itself. `others` are listed too."""
+        kept = [*others, *(each.id for each in self.parameters)]
+        return replace(self.with_mentions(ToolMentions({self.name: name}, kept)), name=name)
 
     @functools.cached_property
     def accepts(self) -> Callable[[dict[str, Any]], bool]:

@@ -7,7 +7,7 @@ from sandbox.core.conversation import Conversation
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Spec, Tool, own_tool
 from sandbox.core.world import Knowledge
-from sandbox.paft import lessons, renaming, teacher
+from sandbox.paft import lessons, teacher
 from sandbox.paft.recipe import Recipe
 from sandbox.protocols import protocol_for
 
@@ -65,7 +65,8 @@ class GroupPerturbation:
             return conversation.system
         new_names = {tool.id: tool.name for tool in self._scenario.tools}
         renamed = {old: new_names[tool_id] for old, tool_id in self._tool_ids.items()}
-        return renaming.with_names(conversation.system, renamed)
+        renamed = {old: new for old, new in renamed.items() if old != new}
+        return self._scenario.mentions_of(renamed).in_prose(conversation.system)
 
     def _played(
         self, recorded: Conversation, scenario: Scenario | None, operator: str
@@ -77,8 +78,7 @@ class GroupPerturbation:
         turns = teacher.demonstrate(recorded, self._tool_ids, scenario, self._recipe, self._rng)
         if turns is None:
             return None
-        # A user's entry may have more keys, such as `strict`, which its twin has too.
-        specs = ({**self._recorded_specs.get(t.job.id, {}), **t.spec} for t in scenario.tools)
+        specs = (t.spec_like(self._recorded_specs.get(t.job.id, {})) for t in scenario.tools)
         return replace(
             recorded,
             tools=tuple(specs),

@@ -5,7 +5,6 @@ from openagent_jax.settings import PaftSettings
 from sandbox.core.world import World
 from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft import groups
-from sandbox.paft.first_release.conversations import as_first_read
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
 
@@ -18,10 +17,7 @@ class Epochs:
         self._group_size = group_size
         self._operators = load_operators(Recipe(settings, world.knowledge(), protocol))
         spoken = [row for row in world.demonstrations() if row.has_assistant_turn]
-        if settings.version == 1:
-            self.conversations = [as_first_read(row, protocol) for row in spoken]
-        else:
-            self.conversations = list(map(parse_tags, spoken))
+        self.conversations = list(map(parse_tags, spoken))
 
     def make(self, number: int) -> list[groups.Group]:
         """The groups of an epoch, which shuffles and perturbs them afresh."""

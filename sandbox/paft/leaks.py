@@ -1,7 +1,4 @@
-"""Keeps what the test and development shifts bring in out of training data.
-
-The two lists beside this file are fixed, since another word in them would change a seed's data.
-"""
+"""Keeps what the test and development shifts bring in out of training data."""
 
 import re
 from collections.abc import Iterator

@@ -3,13 +3,12 @@
 import functools
 
 from openagent_jax.errors import InputError
-from sandbox.paft import graphs, lessons, own_operators
+from sandbox.paft import lessons, own_operators
 from sandbox.paft.demonstrations import GroupPerturbation
-from sandbox.paft.first_release import conversations as first_release
 from sandbox.paft.groups import ChosenOperator, Operator
 from sandbox.paft.recipe import Recipe
 
-_RESERVED = ("efp", "sbp", "srp", "tgp")
+_RESERVED = ("efp", "sbp", "srp")
 
 
 def label(name: str) -> str:
@@ -32,10 +31,6 @@ def load_operators(recipe: Recipe) -> dict[str, ChosenOperator]:
 
 
 def _operator(name: str, recipe: Recipe) -> Operator:
-    if recipe.settings.version == 1 and name in first_release.OPERATORS:
-        return first_release.OPERATORS[name]
     if name in lessons.OPERATORS:
         return functools.partial(GroupPerturbation, name, recipe)
-    if name == "tgp":
-        return functools.partial(graphs.tgp, recipe.words)
-    return own_operators.on_conversations(name, recipe)
+    return own_operators.on_conversations(name)

@@ -15,22 +15,14 @@ from sandbox.core.world import World
 from sandbox.formats.chat_rows import read_conversation, write_conversation
 from sandbox.paft.carrying import carried_over
 from sandbox.paft.groups import Operator, Perturbation
-from sandbox.paft.recipe import Recipe
 from sandbox.shifts import own_shifts
 
 
-def on_conversations(reference: str, recipe: Recipe) -> Operator:
+def on_conversations(reference: str) -> Operator:
     function = plugins.load_callback(reference, "operator", "row", "rng")
 
     def operator(first: Conversation, rng: random.Random) -> Perturbation:
-        def apply(old: Conversation) -> Conversation | None:
-            new = _apply(reference, function, old, rng)
-            had_papers_prompt = old.system is None and not old.tagged
-            if new and had_papers_prompt and recipe.settings.version == 1:
-                return replace(new, system=None)  # that version dropped a change to our prompt
-            return new
-
-        return apply
+        return lambda conversation: _apply(reference, function, conversation, rng)
 
     return operator
 

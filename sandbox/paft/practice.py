@@ -11,7 +11,6 @@ from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 from sandbox.core.world import World
 from sandbox.paft import lessons, own_operators, teacher
-from sandbox.paft.first_release import scenarios as first_release
 from sandbox.paft.recipe import Recipe
 from sandbox.shifts.cases import Case
 from sandbox.shifts.catalogue import SHIFTS
@@ -73,8 +72,6 @@ def _perturbed(
 def _apply(
     name: str, scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
 ) -> Scenario | None:
-    if recipe.settings.version == 1 and name in first_release.OPERATORS:
-        return first_release.OPERATORS[name](scenario, rng.choice(plan), rng)
     needed = [tool.id for tool in plan]
     listed = lessons.OPERATORS[name].change_tools(scenario, needed, recipe, rng)
     return listed and lessons.teach(name, listed, needed, recipe, rng)

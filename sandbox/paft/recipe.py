@@ -1,6 +1,7 @@
 """All that PAFT's operators go by: the settings, the words, and what is known of the tools."""
 
 import functools
+import importlib
 from dataclasses import dataclass, field
 
 from openagent_jax.settings import PaftSettings
@@ -19,8 +20,8 @@ class Recipe:
 
     @functools.cached_property
     def words(self) -> Vocabulary:
-        if self.settings.vocabulary == "garbled" or self.settings.version == 1:
-            return vocabulary.GARBLED
+        if self.settings.vocabulary == "garbled":
+            return importlib.import_module("train.nano.garbled").GARBLED
         return vocabulary.natural(self.knowledge.synonyms)
 
     def share(self, operator: str) -> float:

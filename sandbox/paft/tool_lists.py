@@ -7,12 +7,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Job, Parameter, Tool
-from sandbox.paft import renaming
 from sandbox.paft.natural import english, interfaces
 from sandbox.paft.recipe import Recipe
-from sandbox.shifts import naming
 from sandbox.shifts.added_tools import twin_id
 
 _TWINS_AMONG_DECOYS = 0.6  # the others are lookalikes
@@ -50,18 +49,29 @@ def rewritten(
     scenario: Scenario, needed: Sequence[str], recipe: Recipe, rng: random.Random
 ) -> Scenario:
     """Gives tools other names, parameters and descriptions, and often another order."""
-    specs = [tool.spec for tool in scenario.tools]
-    while (found := renaming.rewrite_tools(specs, recipe.words, rng)).tools == specs:
+    while (changed := _rewritten_once(scenario, recipe, rng)).tools == scenario.tools:
         pass
-    by_new_name = {found.names[tool.name]: tool for tool in scenario.tools}
+    return changed
+
+
+def _rewritten_once(scenario: Scenario, recipe: Recipe, rng: random.Random) -> Scenario:
+    words = recipe.words
+    share = rng.uniform(0.2, 1)
+    names: dict[str, str] = {}
     tools = []
-    for spec in found.tools:
-        old = by_new_name[spec["name"]]
-        description = renaming.with_names(spec["description"], found.names)
-        renamed = replace(old, name=spec["name"], description=description)
-        tools.append(_with_parameter_names(renamed, found.keys[old.name]))
-    system = scenario.system and renaming.with_names(scenario.system, found.names)
-    return replace(scenario, tools=tuple(tools), system=system)
+    for tool in scenario.tools:
+        spec = tool.spec
+        if rng.random() < share:
+            names[tool.name] = words.rename_tool(spec, [*scenario.names, *names.values()], rng)
+        if rng.random() < share / 2:
+            tool = _with_parameters_renamed(tool, recipe, rng)
+        if rng.random() < share:
+            tool = replace(tool, description=words.reword(spec, rng))
+        tools.append(tool)
+    if rng.random() < 0.7:
+        rng.shuffle(tools)
+    system = scenario.system and scenario.mentions_of(names).in_prose(scenario.system)
+    return replace(scenario, tools=tuple(tools), system=system).with_tool_names(names)
 
 
 def with_changed_schema(
@@ -72,9 +82,7 @@ def with_changed_schema(
         return replace(scenario, call_key=rng.choice(interfaces.CALL_KEYS))
     tools = [tool for tool in scenario.tools if tool.id in needed and tool.parameters]
     for tool in tools:
-        old = [parameter.name for parameter in tool.parameters]
-        names = renaming.rename_parameters(old, recipe.words, rng)
-        scenario = scenario.with_tool(_with_parameter_names(tool, names))
+        scenario = scenario.with_tool(_with_parameters_renamed(tool, recipe, rng))
     return scenario if tools else None
 
 
@@ -135,12 +143,11 @@ def _add_decoys(
 
 
 def _add_twin(scenario: Scenario, tool: Tool, recipe: Recipe, rng: random.Random) -> Scenario:
+    name = recipe.words.rename_tool(tool.spec, scenario.names, rng)
     twin = replace(
-        tool,
-        id=twin_id(tool.id),
-        name=recipe.words.rename_tool(tool.spec, scenario.names, rng),
-        description=recipe.words.describe_twin(tool.spec, rng),
+        tool, id=twin_id(tool.id), description=recipe.words.describe_twin(tool.spec, rng)
     )
+    twin = twin.named(name, scenario.names)
     return scenario.with_added(twin, rng)
 
 
@@ -154,10 +161,13 @@ def _add_lookalike(scenario: Scenario, tool: Tool, rng: random.Random) -> Scenar
 def _side_tool(scenario: Scenario, tool: Tool, form: interfaces.SideTool) -> tuple[str, str]:
     """The name and the description of a tool that belongs to this one."""
     subject = english.subject_of(tool.spec)
-    name = naming.unused(form.name.format(subject="_".join(subject)), scenario.names)
+    name = unused_tool_name(form.name.format(subject="_".join(subject)), scenario.names)
     return name, form.description.format(subject=" ".join(subject))
 
 
-def _with_parameter_names(tool: Tool, names: dict[str, str]) -> Tool:
-    parameters = (replace(p, name=names.get(p.name, p.name)) for p in tool.parameters)
-    return replace(tool, parameters=tuple(parameters))
+def _with_parameters_renamed(tool: Tool, recipe: Recipe, rng: random.Random) -> Tool:
+    names = {parameter.id: parameter.name for parameter in tool.parameters}
+    for parameter in tool.parameters:
+        others = [name for key, name in names.items() if key != parameter.id]
+        names[parameter.id] = recipe.words.rename_parameter(parameter.name, others, rng)
+    return tool.with_parameter_names(names)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Draw
 from sandbox.core.tool import Job, Parameter, Tool
-from sandbox.shifts.naming import unused
 
 UNFAMILIAR = 3  # tools in a condition with decoys, whether or not one of them fits
 
@@ -17,13 +17,9 @@ def twin_id(tool_id: str) -> str:
 
 def with_twin(scenario: Scenario, tool: Tool, draw: Draw, is_decoy: bool = False) -> Scenario:
     """Adds a tool that does the same job under another name and description."""
-    twin = replace(
-        tool,
-        id=twin_id(tool.id),
-        name=draw.aliases.tool_name(tool, "twins", scenario.names),
-        description=draw.aliases.twin_description(tool, scenario, draw.layout),
-        is_decoy=is_decoy,
-    )
+    twin = tool.named(draw.aliases.tool_name(tool, "twins", scenario.names), scenario.names)
+    description = draw.aliases.twin_description(twin, scenario, draw.layout)
+    twin = replace(twin, id=twin_id(tool.id), description=description, is_decoy=is_decoy)
     return scenario.with_added(twin, draw.layout)
 
 
@@ -40,10 +36,11 @@ def with_decoys(scenario: Scenario, draw: Draw, count: int) -> Scenario:
     for tool in twinned:
         scenario = with_twin(scenario, tool, draw, is_decoy=True)
     for form, description in draw.layout.sample(draw.words.decoys, count - len(twinned)):
-        name = unused(form.format(tool=twin_name), scenario.names)
+        name = unused_tool_name(form.format(tool=twin_name), scenario.names)
         job = Job(f"{target.id}:{name}", constant="Noted.")
+        schema = target.named(name, scenario.names).schema
         lookalike = Tool(
-            job.id, name, description, target.parameters, "note", job, target.schema, is_decoy=True
+            job.id, name, description, target.parameters, "note", job, schema, is_decoy=True
         )
         scenario = scenario.with_added(lookalike, draw.layout)
     return scenario
@@ -56,4 +53,5 @@ def named_after(
     name, description, key = (form.format(tool=tool.name) for form in forms)
     job = Job(f"{tool.id}:{key}", constant=constant)
     parameter = Parameter(key, key, "string")
-    return Tool(job.id, unused(name, scenario.names), description, (parameter,), "note", job)
+    name = unused_tool_name(name, scenario.names)
+    return Tool(job.id, name, description, (parameter,), "note", job)

@@ -60,7 +60,7 @@ _ALL = (
     _Recoverable("decoy_redirection", 2, interaction.decoy_redirection, ours=True),
     _Targeted("calculation_shift", 3, needs="what a tool computes"),
     _Targeted("trace_simplification", 3, needs=_GRAPH),
-    Shift("logic_inversion", 3, needs=_GRAPH, taught_by=("tgp",)),
+    Shift("logic_inversion", 3, needs=_GRAPH, taught_by=("tgp",)),  # in stored runs only
     _Targeted("tool_split", 3, reasoning.tool_split, taught_by=("split_tools",), ours=True),
     Shift("missing_condition", 4, needs=_MEANING),
     _DeadEnd("fatal_error", 4, internalization.fatal_error),

@@ -98,8 +98,14 @@ def _named_targets(world: World, words: Sequence[str]) -> set[str]:
     names = [world.target_name(target) for shift in targeted for target in world.targets(shift)]
     choices = [*world.labels, *names, "all"]
     for word in words:
-        if word not in choices:
-            raise unknown("target", word, choices)
+        if word in choices:
+            continue
+        if any(word in world.clean(task).names for task in world.tasks):
+            raise InputError(
+                f"{word} is listed, but no task uses it, so a change to it would show nothing; "
+                f"choose from {', '.join(dict.fromkeys(names))}"
+            )
+        raise unknown("target", word, choices)
     if "all" in words:
         return set(names)
     return {world.labels.get(word, word) for word in words}

@@ -1,24 +1,15 @@
 """Makes up other names and descriptions for tools whose world has none of its own."""
 
 import random
-import re
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from sandbox.core.names import WORD, cased_like, unused, unused_tool_name, with_word
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import NameStyle
 from sandbox.core.tool import Tool
 from sandbox.core.wordings import Texts, Wordings
-
-LONGEST = 64  # OpenAI's limit on a tool's name
-_LOWER_CASE_WORD = re.compile(r"(?<![A-Za-z])[a-z]+")
-
-
-def unused(name: str, taken: Collection[str]) -> str:
-    """The name, cut to length, and numbered if it is taken."""
-    numbered = (f"{name[: LONGEST - 4]}_{number}" for number in range(2, len(taken) + 3))
-    return next(new for new in (name[:LONGEST], *numbered) if new not in taken)
 
 
 @dataclass(frozen=True)
@@ -36,24 +27,29 @@ class MadeUpAliases:
         if style == "erased":
             name = f"{words.erased_prefix}{checksum % 16**4:04x}"
         elif style == "noisy":
-            first, _, rest = tool.name.partition("_")
-            filler = words.fillers[checksum % len(words.fillers)]
-            name = "_".join(part for part in (first, filler, rest) if part)
+            name = with_word(tool.name, words.fillers[checksum % len(words.fillers)], after=0)
         else:
-            name = _LOWER_CASE_WORD.sub(lambda word: words.verbs.get(word[0], word[0]), tool.name)
+            name = self._with_other_verb(tool.name)
             if name in taken:
-                name = f"{name}_{words.twin_suffix}"
-        return unused(name, taken)
+                name = with_word(name, words.twin_suffix, after=-1)
+        return unused_tool_name(name, taken)
+
+    def _with_other_verb(self, name: str) -> str:
+        for word in WORD.finditer(name):
+            if verb := self.words.verbs.get(word[0].lower()):
+                return name[: word.start()] + cased_like(word[0], verb) + name[word.end() :]
+        return name
 
     def parameter_names(self, tool: Tool) -> Mapping[str, Texts]:
-        forms = self.words.parameter_forms
-        return {
-            parameter.id: tuple(form.format(key=parameter.name) for form in forms)
-            for parameter in tool.parameters
-        }
+        taken = {parameter.name for parameter in tool.parameters}
+        names = {}
+        for parameter in tool.parameters:
+            forms = (form.format(key=parameter.name) for form in self.words.parameter_forms)
+            names[parameter.id] = tuple(unused(name, taken) for name in forms)
+            taken.update(names[parameter.id])
+        return names
 
     def twin_description(self, tool: Tool, scenario: Scenario, rng: random.Random) -> str:
-        rng.randrange(2)  # without this draw, a seed would lay out stored evaluations differently
         return self.words.twin_description.format(text=tool.description)
 
     def trap_value(self, tool: Tool) -> str:

@@ -68,14 +68,11 @@ def _changed_tools(scenario: Scenario, entries: list[_Tool]) -> dict[str, Tool]:
         tool = known[entry.id]
         latest = latest_ids.get(entry.id)
         latest_ids[entry.id] = twin_id(latest) if latest else entry.id
-        names = entry.parameters
-        parameters = (replace(each, name=names.get(each.id, each.name)) for each in tool.parameters)
         tools[entry.name] = replace(
-            tool,
+            tool.with_parameter_names(entry.parameters),
             id=latest_ids[entry.id],
             name=entry.name,
             description=entry.description,
-            parameters=tuple(parameters),
         )
     return tools
 

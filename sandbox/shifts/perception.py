@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Draw, NameStyle
 from sandbox.shifts.added_tools import named_after, with_twin
@@ -27,8 +28,8 @@ def parameter_drift(scenario: Scenario, draw: Draw) -> Scenario:
     names = draw.aliases.parameter_names(tool)
     styles = min(map(len, names.values()), default=1)
     style = draw.layout.randrange(styles)
-    parameters = tuple(replace(each, name=names[each.id][style]) for each in tool.parameters)
-    return scenario.with_tool(replace(tool, parameters=parameters))
+    chosen = {key: forms[style] for key, forms in names.items()}
+    return scenario.with_tool(tool.with_parameter_names(chosen))
 
 
 def noise_injection(scenario: Scenario, draw: Draw) -> Scenario:
@@ -67,4 +68,8 @@ def distractor_tools(scenario: Scenario, draw: Draw) -> Scenario:
 def _renamed(scenario: Scenario, draw: Draw, style: NameStyle) -> Scenario:
     tool = scenario.tool(draw.target)
     name = draw.aliases.tool_name(tool, style, scenario.names)
-    return scenario.with_tool(replace(tool, name=name))
+    names = {tool.name: name}
+    if tool.then:  # the second half of a split tool is named after the first
+        second = scenario.tool(tool.then).name
+        names[second] = unused_tool_name(second.replace(tool.name, name), [*scenario.names, name])
+    return scenario.with_tool_names(names)

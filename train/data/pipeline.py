@@ -15,6 +15,7 @@ import grain
 from models.io.chat import Chat, Emphasis, Example
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
+from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
 from sandbox.core.conversation import Conversation
@@ -77,14 +78,16 @@ class Encoder:
         paft = self.settings.paft
         is_written_out = tags.INTRODUCTION in (conversation.system or "")
         is_plain_chat = not conversation.tools and not self.setup.protocol.plain_speech
-        if is_written_out or (is_plain_chat and paft.version > 1):
-            return self.chat.example(NATIVE.messages(conversation))  # which adds nothing to it
+        # A model would learn a secret by heart, so none is tokenized.
+        if is_written_out or is_plain_chat:  # the native protocol adds nothing to these
+            return self.chat.example(masked_json(NATIVE.messages(conversation)))
         protocol = protocol_for(conversation, self.setup.protocol)
         emphasis = None
         if paft.deciding_weight != 1:
             emphasis = Emphasis(paft.deciding_weight, protocol.deciding_parts(conversation))
         messages = protocol.messages(conversation, refusal_rule=not self.setup.paper)
-        return self.chat.example(messages, protocol.offered(conversation.tools), emphasis)
+        tools = protocol.offered(conversation.tools)
+        return self.chat.example(masked_json(messages), masked_json(tools), emphasis)
 
 
 class _Groups:

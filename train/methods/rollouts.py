@@ -10,8 +10,10 @@ from models.decoder import Decoder
 from models.io.chat import Chat
 from models.sampling.sampler import Sampler, SamplingKeys
 from models.sampling.serving import groups_for
-from openagent_jax.agent import Reply
+from openagent_jax.agent import Reply, Tools
 from openagent_jax.console import report
+from openagent_jax.masking import masked_json
+from openagent_jax.messages import Message
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
 from sandbox.core.driver import drive
@@ -59,6 +61,14 @@ def guided(group: Sequence[_Played], text: str, chat: Chat) -> tuple[int, _Playe
     return None
 
 
+class _MaskingSampler(Sampler):
+    """Keeps the secrets that a user's tools quote out of the tokens that are trained on."""
+
+    def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
+        shown = [each if each["role"] == "assistant" else masked_json(each) for each in messages]
+        super().submit(key, shown, masked_json(tools))
+
+
 class Player:
     """Plays groups of rollouts. Each depends only on the settings, its number and the weights."""
 
@@ -76,8 +86,8 @@ class Player:
         grpo = self._settings.grpo
         size = self._settings.grpo.rollouts
         cases = [practice_case(world, number, self._settings.paft) for number in numbers]
-        scenarios = [case.scenario for case, _ in cases]
-        prompts = [self._chat.history(opening(each), each.offered).prompt for each in scenarios]
+        openings = (masked_json([opening(c.scenario), c.scenario.offered]) for c, _ in cases)
+        prompts = [self._chat.history(messages, tools).prompt for messages, tools in openings]
         sampler = self._sampler(decoder, numbers, max(map(len, prompts)))
         episodes = (
             world.begin(c.task, c.scenario, grpo.max_turns) for c, _ in cases for _ in range(size)
@@ -105,7 +115,8 @@ class Player:
         if slots.groups == "auto":
             needed = len(numbers) * -(-grpo.rollouts // slots.group_size)
             slots = slots.model_copy(update={"groups": groups_for(decoder, slots, needed)})
-        sampler = Sampler(decoder, self._chat, self._world.setup.protocol.turn_end, slots, keys)
+        kind = Sampler if self._world.generated else _MaskingSampler
+        sampler = kind(decoder, self._chat, self._world.setup.protocol.turn_end, slots, keys)
         sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler
 

@@ -12,11 +12,11 @@ from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.paft import leaks
-from sandbox.paft.garbled import grammar, rewriting
 from sandbox.protocols import markup
 from sandbox.worlds.poi.places import Atlas
 from sandbox.worlds.poi.tasks import draw_goals, word_question
 from sandbox.worlds.poi.tools import domain_tools
+from train.nano.garbled import grammar, rewriting
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool

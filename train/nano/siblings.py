@@ -13,12 +13,12 @@ from dataclasses import replace
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.solver import route
 from sandbox.core.tool import Tool
-from sandbox.paft.garbled import grammar
 from sandbox.worlds.poi.demonstrator import write_answer
 from sandbox.worlds.poi.places import KEYS, Atlas
 from sandbox.worlds.poi.questions import POI, Domain
 from sandbox.worlds.poi.tasks import Goal, draw_goals, word_question
 from sandbox.worlds.poi.tools import domain_tools, endpoints, job_of, perform
+from train.nano.garbled import grammar
 from train.nano.worlds import word_pool
 
 _KEY_NOUNS = {

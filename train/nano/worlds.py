@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import Spec, tool_spec
 from sandbox.paft.anomalies import CHANGED_VALUES
-from sandbox.paft.garbled import grammar, rewriting
 from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import write_answer
 from sandbox.worlds.poi.places import DISTRICTS, KEYS, draw_key
 from sandbox.worlds.poi.questions import POI
 from sandbox.worlds.poi.tools import domain_tools, endpoints
+from train.nano.garbled import grammar, rewriting
 
 RATES = (0.5, 0.2)
 _QUESTIONS = (

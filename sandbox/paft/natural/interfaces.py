@@ -37,24 +37,6 @@ FIRST_STAGES = (
 TICKET_KEYS = ("task_id", "request_id", "operation_id", "handle", "poll_token")
 TICKET_PREFIXES = ("task", "req", "op", "REQ", "run")
 
-KEYS = (
-    "barcode",
-    "licence",
-    "handle",
-    "slug",
-    "permit",
-    "account",
-    "postcode",
-    "parcel",
-    "registration",
-    "alias",
-    "badge",
-    "serial",
-    "voucher",
-    "lease",
-    "meter",
-    "username",
-)
 CALL_KEYS = ("parameters", "params", "kwargs", "payload", "fields", "options", "with")
 REPLY_STYLES = (
     "<{field}>{value}</{field}>",

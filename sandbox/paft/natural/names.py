@@ -8,12 +8,12 @@ import random
 import re
 from collections.abc import Collection, Sequence
 
+from sandbox.core.names import LONGEST
 from sandbox.core.tool import Spec
 from sandbox.paft import leaks
 from sandbox.paft.natural import english
 from sandbox.paft.natural.english import Thesaurus
 from sandbox.paft.patterns import capitalised, draw_text
-from sandbox.shifts import naming
 
 _NAMESPACES = ("api", "core", "public", "internal", "partner", "platform", "cloud", "service")
 _SUFFIXES = ("v2", "v3", "v4", "new", "beta", "latest", "direct", "ext", "sync", "stable")
@@ -46,7 +46,7 @@ _TURNED = (
 def rename_tool(own: Thesaurus, spec: Spec, taken: Collection[str], rng: random.Random) -> str:
     """A name that is not taken. `own` has the synonyms of the tool's world."""
     while True:
-        name = _new_name(own, spec, rng)[: naming.LONGEST]
+        name = _new_name(own, spec, rng)[:LONGEST]
         if name != spec["name"] and name not in taken and not leaks.has_name(name):
             return name
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sandbox.paft import lookups
-
 
 @dataclass(frozen=True, eq=False)
 class Domain:
@@ -64,7 +62,7 @@ SYNONYMS = (
 )
 
 DESCRIPTIONS = {
-    "attribute": lookups.DESCRIPTION,
+    "attribute": "Get a {place}'s {gives} by its {takes}.",
     "distance": "Get the {gives} in metres between two points, each a {takes} given as "
     "longitude,latitude. Requires mode {mode}.",
     "price": "Get a {place}'s discounted {gives} price by its {takes}: {factor} times the list "
@@ -78,7 +76,20 @@ REFERENCES = {
 }
 
 QUESTIONS = {
-    "attribute": lookups.QUESTIONS,
+    "attribute": (
+        "What is the {what} of {a}?",
+        "Tell me the {what} of {a}.",
+        "Find the {what} of {a}.",
+        "I need the {what} of {a}.",
+        "Please look up the {what} of {a}.",
+        "Which {what} does {a} have?",
+        "For {a}, what is the {what}?",
+        "Can you give me the {what} of {a}?",
+        "Look up {a} and report its {what}.",
+        "I would like to know the {what} of {a}.",
+        "Which {what} is on record for {a}?",
+        "Take {a}. What is its {what}?",
+    ),
     "distance": (
         "What is the {what} between {a} and {b}?",
         "What is the {what} from {a} to {b}?",

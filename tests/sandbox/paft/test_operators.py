@@ -236,17 +236,6 @@ def test_augment_perturbs_what_data_wrote_and_keeps_its_labels_true(tmp_path, pr
     assert refused and not re.search("adname|category", str(refused))
 
 
-def test_tgp_follows_a_graph_of_four_or_more_invented_keys():
-    for row in (row for group in grouped(CLEAN[:200], {"operators": "tgp"}) for row in group):
-        keys = {spec["name"]: spec["parameters"]["required"][0] for spec in row.tools}
-        assert len({*keys.values()} - {"name", "location", "tel"}) == len({*keys.values()}) >= 4
-        known = row.turns[0].text
-        for _, call in row.calls():
-            assert call.arguments[keys[call.name]] in known
-            known = call.reply
-        assert row.turns[-1].text == f"<answer>{json.loads(known).popitem()[1]}</answer>"
-
-
 def test_a_users_operator_keeps_the_system_prompt_that_it_sets(tmp_path):
     (tmp_path / "mine.py").write_text(
         "def terse(row, rng):\n    row['messages'][0]['content'] = 'Be terse.'\n    return row\n"

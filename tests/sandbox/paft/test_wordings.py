@@ -17,6 +17,7 @@ from sandbox.protocols import free_text
 from sandbox.shifts.held_out import DEV, TEST
 from sandbox.worlds.poi.questions import SYNONYMS
 from sandbox.worlds.poi.world import KNOWLEDGE
+from train.nano.garbled import GARBLED
 
 WORDS = vocabulary.natural(SYNONYMS)
 JSON_SCHEMA = "properties required string integer array"
@@ -65,7 +66,7 @@ def sentences(texts):
     return {tuple(words) for part in parts if len(words := words_in(part)) > 1}
 
 
-@pytest.mark.parametrize("words", [WORDS, vocabulary.GARBLED], ids=["natural", "garbled"])
+@pytest.mark.parametrize("words", [WORDS, GARBLED], ids=["natural", "garbled"])
 def test_held_out_errors_differ_from_trainings_by_more_than_a_word(words):
     kinds = ("unavailable", "redirections", "new_mode", "fatal", "transient")
     templates = (text for split in (TEST, DEV) for kind in kinds for text in getattr(split, kind))

@@ -102,7 +102,7 @@ def practice(count):
 @pytest.fixture(scope="module")
 def training_text():
     """Epochs of our recipe, of the default one and of nano's; nano's worlds, and GRPO's."""
-    nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp,tgp"}
+    nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp"}
     rows = []
     for seed, layer in enumerate([OUR_RECIPE, {}, nanos]):
         epochs = Epochs(

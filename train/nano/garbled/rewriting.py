@@ -5,8 +5,8 @@ import re
 import string
 from collections.abc import Collection
 
-from sandbox.paft.garbled import grammar
-from sandbox.shifts import naming
+from sandbox.core.names import LONGEST
+from train.nano.garbled import grammar
 
 _SYNONYMS = {word: row.split() for row in reversed(grammar.SYNONYMS) for word in row.split()}
 _WORD = re.compile(r"[A-Za-z]+")
@@ -49,7 +49,7 @@ def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
             new = name if style < 0.3 else _swap_words(name, 0.8, rng)
             new = _add_noise(new, rng) if style < 0.6 else new
             new = _garble_name(new, rng) if style > 0.75 else new
-        if (new := new[: naming.LONGEST]) != name and new not in taken:
+        if (new := new[:LONGEST]) != name and new not in taken:
             return new
 
 
