@@ -19,8 +19,8 @@ from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.core.conversation import Conversation
-from sandbox.formats.chat_rows import write_conversation
-from sandbox.formats.log_files import GivenRows, Log
+from sandbox.formats.chat_rows import read_specs, write_conversation
+from sandbox.formats.log_files import Log
 from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
@@ -84,7 +84,11 @@ def augment_rows(
 ) -> list[dict[str, Any]]:
     """Does for rows in memory what the command does for a file."""
     settings = resolve(_Settings, layers).paft
-    source = GivenRows(rows, tools, resolve(LogSettings, [("reads", {"reads": reads})]))
+    try:
+        specs = read_specs(list(tools))
+    except ValueError as error:
+        raise InputError(f"`tools`: {error}") from error
+    source = Log(list(rows), resolve(LogSettings, [("reads", {"reads": reads})]), tools=specs)
     changed = perturbed(source, settings, seed, collections.Counter())
     return [masked_json(write_conversation(row)) for row in changed]
 

@@ -1,10 +1,9 @@
 """Rows in a user's file: JSON Lines or Parquet, read a row at a time, or JSON over many lines."""
 
-import functools
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -16,18 +15,17 @@ MAX_ROW = 10_000_000  # characters
 MAX_ARRAY = 200_000_000  # characters
 MAX_NESTING = 64
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")  # `cat` leaves each file's byte order mark in place
+_VALUE_START = re.compile(r"[^\s\ufeff]")  # `cat` leaves each file's byte order mark in place
 T = TypeVar("T")
 
 
 def _values(text: str) -> Iterator[Any]:
     """The JSON values that follow each other in a text."""
+    end = 0
     try:
-        at = _after_space(text, 0)
-        while at < len(text):
-            value, end = _DECODER.raw_decode(text, at)
+        while start := _VALUE_START.search(text, end):
+            value, end = _DECODER.raw_decode(text, start.start())
             yield value
-            at = _after_space(text, end)
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_NESTING} levels deep") from None
     except json.JSONDecodeError as error:
@@ -35,12 +33,6 @@ def _values(text: str) -> Iterator[Any]:
         if error.lineno > 1:
             where = f"line {error.lineno}, {where}"
         raise ValueError(f"it is not JSON: {error.msg} ({where})") from None
-
-
-def _after_space(text: str, start: int) -> int:
-    space = _BETWEEN_VALUES.match(text, start)
-    assert space is not None
-    return space.end()
 
 
 def _checked(value: Any) -> Any:
@@ -74,15 +66,19 @@ def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
             line = file.readline(MAX_ROW + 1)
 
 
-def _line_rows(line: str) -> list[Any]:
+def _line_rows(line: str) -> Iterator[Any]:
     """The rows on a line. It has several where `cat` joined files that end without a line end."""
     if len(line) > MAX_ROW:
         raise ValueError(f"it has more than {MAX_ROW:,} characters")
-    return list(map(_checked, _values(line)))
+    yield from _values(line)
 
 
-def _one_row(row: Any) -> list[Any]:
-    return [_checked(row)]
+def _copied(row: Any) -> Iterator[Any]:
+    """A program's row as a file would hold it."""
+    try:
+        yield json.loads(json.dumps(row))
+    except (TypeError, RecursionError) as error:
+        raise ValueError(str(error)) from error
 
 
 def _whole(file: TextIO, path: Path) -> Iterator[Any]:
@@ -114,40 +110,46 @@ def _spans_lines(head: Sequence[str]) -> bool:
     return first == "{"
 
 
-def _places(path: Path) -> Iterator[tuple[str, Callable[[], list[Any]]]]:
-    """Each line or row of a file: its name in a message, and a function that gives its rows."""
-    if is_parquet(path):
-        for number, row in enumerate(parquet_rows(path), 1):
-            yield f"row {number}", functools.partial(_one_row, row)
-        return
-    with open_text(path) as file:
-        lines = _lines(file)
-        head = list(itertools.islice(lines, 2))
-        if head and head[0][1][257:262] == "ustar":
-            raise InputError(f"{path} is a tar archive; unpack it, and name a file in it")
-        if head and "\0" in head[0][1]:
-            raise InputError(f"{path} is binary; we read JSON and Parquet")
-        if _spans_lines([line for _, line in head]):
-            for number, row in enumerate(_whole(file, path), 1):
-                yield f"row {number}", functools.partial(_one_row, row)
-        else:
-            for number, line in itertools.chain(head, lines):
-                yield f"line {number}", functools.partial(_line_rows, line)
+def _places(source: Path | list[Any]) -> Iterator[tuple[str, Iterable[Any]]]:
+    """Each line or row: its name in a message, and its rows, which are parsed only when read."""
+    if isinstance(source, list):
+        yield from ((f"conversations[{at}]", _copied(row)) for at, row in enumerate(source))
+    elif is_parquet(source):
+        yield from _numbered(source, parquet_rows(source))
+    else:
+        with open_text(source) as file:
+            lines = _lines(file)
+            head = list(itertools.islice(lines, 2))
+            if head and "\0" in head[0][1]:
+                what = "a tar archive" if head[0][1][257:262] == "ustar" else "binary"
+                raise InputError(f"{source} is {what}; name a file of JSON")
+            if _spans_lines([line for _, line in head]):
+                yield from _numbered(source, _whole(file, source))
+            else:
+                for number, line in itertools.chain(head, lines):
+                    yield f"{source}, line {number}", _line_rows(line)
+
+
+def _numbered(path: Path, rows: Iterable[Any]) -> Iterator[tuple[str, list[Any]]]:
+    return ((f"{path}, row {number}", [row]) for number, row in enumerate(rows, 1))
 
 
 def read_rows(
-    path: Path, read: Callable[[Any], T], skipped: list[str] | None = None, cure: str = ""
+    source: Path | list[Any],
+    read: Callable[[Any], T],
+    skipped: list[str] | None = None,
+    cure: str = "",
 ) -> Iterator[T]:
     """Applies `read` to each row, and reports its `ValueError` with the row's place.
 
     Given `skipped`, the cause goes there instead, and the row is left out.
     """
-    for place, load in _places(path):
+    for place, rows in _places(source):
         try:
-            found = list(map(read, load()))
+            found = [read(_checked(row)) for row in rows]
         except ValueError as error:
             if skipped is None:
-                raise InputError(f"{path}, {place}: {error}{cure}") from error
+                raise InputError(f"{place}: {error}{cure}") from error
             skipped.append(f"{place}: {error}")
         else:
             yield from found

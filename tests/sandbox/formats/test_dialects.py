@@ -20,7 +20,7 @@ from sandbox.formats.apis.events import read_events, write_events
 from sandbox.formats.chat_rows import read_conversation
 from sandbox.formats.failures import has_failed
 from sandbox.formats.log_files import Log
-from sandbox.formats.log_rows import ChatRows
+from sandbox.formats.logs.conversion import ChatRows
 
 SCHEMA = {"type": "object", "properties": {"id": {"type": "string"}}}
 SPEC = {"name": "get_order", "description": "Gets it.", "parameters": SCHEMA}

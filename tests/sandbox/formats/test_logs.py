@@ -14,7 +14,8 @@ from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, LogSettings, 
 from sandbox import augment
 from sandbox.formats import rows
 from sandbox.formats.chat_rows import read_conversation, write_conversation
-from sandbox.formats.log_files import Log, read_tools, split_of
+from sandbox.formats.log_files import Log, split_of
+from sandbox.formats.logs.tools import read_tools
 from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe

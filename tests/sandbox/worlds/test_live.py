@@ -10,7 +10,7 @@ from eval.scoring import intervals
 from openagent_jax.messages import ToolCall
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox import data
-from sandbox.formats.log_files import read_tools
+from sandbox.formats.logs.tools import read_tools
 from sandbox.protocols import markup
 from sandbox.protocols.grading import mentions
 from sandbox.shifts.cases import pose

@@ -11,9 +11,9 @@ from openagent_jax.messages import Message
 from sandbox.core.conversation import Exchange
 from sandbox.formats.apis import ANTHROPIC, CHAT, RESPONSES
 from sandbox.formats.apis.api import Json, is_function
-from sandbox.formats.envelopes import decoded
 from sandbox.formats.failures import has_failed
-from sandbox.formats.langchain import from_langchain, is_langchain_message
+from sandbox.formats.logs.envelopes import decoded
+from sandbox.formats.logs.langchain import from_langchain, is_langchain_message
 
 HOSTED_CALLS = "rows are read without the steps that the provider ran, such as a search"
 _ANTHROPIC_CALLS = ("server_tool_use", "mcp_tool_use")  # that Anthropic's server answers

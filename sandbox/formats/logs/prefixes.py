@@ -1,8 +1,9 @@
 """Finds the rows of a log that only begin a longer one, as where each request was logged."""
 
+import functools
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from sandbox.core.conversation import Conversation, Exchange, Said
 
@@ -10,8 +11,7 @@ from sandbox.core.conversation import Conversation, Exchange, Said
 def _stages(conversation: Conversation) -> Iterator[bytes]:
     """A hash of the conversation as it stood after each message."""
     so_far = hashlib.blake2b(digest_size=12)
-    so_far.update(json.dumps([conversation.system, conversation.perturbation]).encode())
-    for part in _messages(conversation):
+    for part in ([conversation.system, conversation.perturbation], *_messages(conversation)):
         so_far.update(json.dumps(part, sort_keys=True).encode())
         yield so_far.digest()
 
@@ -32,15 +32,6 @@ def _messages(conversation: Conversation) -> Iterator[object]:
     yield from replies
 
 
-def _whole(conversation: Conversation) -> bytes:
-    return [b"", *_stages(conversation)][-1]
-
-
-def _is_finished(conversation: Conversation) -> bool:
-    last = conversation.turns[-1] if conversation.turns else None
-    return isinstance(last, Said) and last.role == "assistant"
-
-
 class Prefixes:
     """The rows that are earlier stages of a longer row. It holds a short hash for each message.
 
@@ -48,18 +39,24 @@ class Prefixes:
     a stage only where the longer conversation has other stages in the log too.
     """
 
-    def __init__(self, conversations: Iterable[Conversation]) -> None:
-        is_finished: dict[bytes, bool] = {}  # by the hash of each whole row
-        histories = []
-        for conversation in conversations:
-            *earlier, whole = [b"", *_stages(conversation)]
-            is_finished[whole] = _is_finished(conversation)
-            histories.append(earlier)
-        self._hashes: set[bytes] = set()
-        for earlier in histories:
-            logged = [stage for stage in earlier if stage in is_finished]
-            if len(logged) > 1 or not all(map(is_finished.get, logged)):
-                self._hashes.update(logged)
+    def __init__(self) -> None:
+        self._is_finished: dict[bytes, bool] = {}  # by the hash of each whole row
+        self._histories: list[list[bytes]] = []
+
+    def observe(self, conversation: Conversation) -> None:
+        *earlier, whole = _stages(conversation)
+        last = conversation.turns[-1] if conversation.turns else None
+        self._is_finished[whole] = isinstance(last, Said) and last.role == "assistant"
+        self._histories.append(earlier)
+
+    @functools.cached_property
+    def _hashes(self) -> set[bytes]:
+        hashes: set[bytes] = set()
+        while self._histories:
+            logged = [stage for stage in self._histories.pop() if stage in self._is_finished]
+            if len(logged) > 1 or not all(map(self._is_finished.get, logged)):
+                hashes.update(logged)
+        return hashes
 
     def __contains__(self, conversation: Conversation) -> bool:
-        return bool(self._hashes) and _whole(conversation) in self._hashes
+        return bool(self._hashes) and list(_stages(conversation))[-1] in self._hashes

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from openagent_jax.messages import Message, calls_of
-from sandbox.formats import dialects
 from sandbox.formats.apis.api import Json
-from sandbox.formats.envelopes import decoded, envelope_of, is_other_step, response_key
-from sandbox.formats.spans import SpanReader, is_span_row
+from sandbox.formats.logs import dialects
+from sandbox.formats.logs.envelopes import decoded, envelope_of, is_other_step, response_key
+from sandbox.formats.logs.spans import SpanReader, is_span_row
 
 _CONVERTED = ("messages", "system", "input", "tools", "functions")
 

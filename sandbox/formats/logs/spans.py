@@ -9,7 +9,7 @@ from typing import Any
 
 from openagent_jax.messages import Message
 from sandbox.formats.apis.api import Json
-from sandbox.formats.dialects import HOSTED_CALLS, functions_of
+from sandbox.formats.logs.dialects import HOSTED_CALLS, functions_of
 from sandbox.formats.rows import parse
 
 # The schema of a tool whose definition has none, as by default it has only a type and a name.
