@@ -1,5 +1,6 @@
 """What the agent is shown of a scenario: a tool's reply in its style, and the opening messages."""
 
+import ast
 import json
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +10,18 @@ from openagent_jax.messages import Message, is_shallow
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
+
+_LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than JSON's
+
+
+def parsed(reply: str) -> Any:
+    """A reply's JSON, also as Python's `str` writes it (openai-agents). Other text stays text."""
+    is_literal = reply.startswith(("{'", "[{'", "['")) and len(reply) <= _LONGEST_LITERAL
+    try:
+        value = json.loads(json.dumps(ast.literal_eval(reply)) if is_literal else reply)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return reply
+    return value if is_shallow(value) else reply
 
 
 def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
@@ -24,11 +37,7 @@ def _fields(value: Any, path: str) -> Iterator[tuple[str, str]]:
 
 def fields_of(reply: str) -> Iterator[tuple[str, str]]:
     """Each plain value in a reply, with its path. A reply that is no JSON is one value."""
-    try:
-        parsed = json.loads(reply)
-    except (ValueError, RecursionError):
-        parsed = reply
-    return _fields(parsed if is_shallow(parsed) else reply, "")
+    return _fields(parsed(reply), "")
 
 
 def styled(reply: str, style: str | None) -> str:

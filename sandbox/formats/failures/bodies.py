@@ -1,13 +1,11 @@
 """Tells an error's JSON body from a record that has a status or an error among its fields."""
 
-import json
 import re
 from typing import Any
 
-from openagent_jax.messages import is_shallow
 from sandbox.core.conversation import Exchange
+from sandbox.core.replies import parsed
 from sandbox.formats.failures.texts import GRPC_CODES, is_error_text
-from sandbox.formats.python_values import as_json
 
 # Keys are compared in lower case, and without underscores.
 _ERRORS = ("error", "err", "exception", "errormessage", "errormsg", "errorcode", "errcode", "errno")
@@ -33,11 +31,8 @@ _RECORD_SIZE = 3  # so many fields of its own make a record of what does not ope
 def is_error_reply(reply: Any, call: Exchange) -> bool:
     """Whether a reply, or the one thing that a reply wraps, is an error."""
     if isinstance(reply, str):
-        try:
-            value = json.loads(as_json(reply))
-        except (ValueError, RecursionError):
-            return is_error_text(reply, call)
-        return is_shallow(value) and is_error_reply(value, call)
+        value = parsed(reply)
+        return is_error_text(reply, call) if value == reply else is_error_reply(value, call)
     if isinstance(reply, list):
         return len(reply) == 1 and is_error_reply(reply[0], call)
     return isinstance(reply, dict) and _is_error_body(reply, call)

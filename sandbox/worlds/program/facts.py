@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sandbox.core.replies import fields_of
-from sandbox.formats.python_values import as_json
 from sandbox.protocols.grading import NUMBER, mentions
 
 _LONGEST = 60  # characters; a longer value is put in other words, or in part
@@ -26,7 +25,7 @@ class Fact(NamedTuple):
 
 
 def facts_in(reply: str | None) -> Iterator[Fact]:
-    for place, value in itertools.islice(fields_of(as_json(reply or "")), _MOST_VALUES):
+    for place, value in itertools.islice(fields_of(reply or ""), _MOST_VALUES):
         value = value.strip()
         if value.lower() in _SAYS_NOTHING:
             continue

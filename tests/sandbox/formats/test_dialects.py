@@ -354,8 +354,14 @@ BOM = "\ufeff".encode()
         (BOM + lines([CHAT_ROW])) * 2,
         lines([CHAT_ROW]).strip() * 2,
         json.dumps([CHAT_ROW], indent=1).encode() * 2,
+        lines([CHAT_ROW] * 2).replace(b"\n", b"\r\n\r\n"),
+        b"\n" + lines([CHAT_ROW] * 2).replace(b"\n", b"\r"),
+        b"[" + lines([CHAT_ROW]).strip() + b",\n" + lines([CHAT_ROW]).strip() + b"]",
     ],
-    ids=["gzip", "joined gzips", "jq", "cat with marks", "cat without line ends", "two arrays"],
+    ids=[
+        *("gzip", "joined gzips", "jq", "cat with marks", "cat without line ends", "two arrays"),
+        *("CRLF and blank lines", "CR", "an array with a row a line"),
+    ],
 )
 def test_compressed_joined_and_indented_logs_are_the_same(tmp_path, content):
     (tmp_path / "log").write_bytes(content)

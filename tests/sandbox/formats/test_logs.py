@@ -89,20 +89,6 @@ LINE = json.dumps(openai_row(), ensure_ascii=False)
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        f"\ufeff{LINE}\r\n\r\n{LINE}\r\n",
-        f"\n{LINE}\r{LINE}",
-        f"[{LINE},\n{LINE}]",
-        json.dumps([openai_row()] * 2, indent=2),
-    ],
-)
-def test_line_ends_a_byte_order_mark_and_blank_lines_change_nothing(tmp_path, text):
-    (tmp_path / "log").write_bytes(text.encode())
-    assert read(tmp_path / "log") == [read_conversation(openai_row())] * 2
-
-
-@pytest.mark.parametrize(
     ("bad", "cause"),
     [
         (LINE[:-9].encode(), "not JSON"),
@@ -307,9 +293,9 @@ def test_of_two_writers_of_one_file_the_later_is_refused(tmp_path):
     out = tmp_path / "out"
 
     def overtaken():
-        yield "slow\n"
-        write_new(str(out), ["quick\n"])
+        yield "first\n"
+        with pytest.raises(InputError, match="exists"):
+            write_new(str(out), ["second\n"])
 
-    with pytest.raises(InputError, match="exists"):
-        write_new(str(out), overtaken())
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["quick\n"]
+    write_new(str(out), overtaken())
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["first\n"]
