@@ -73,20 +73,31 @@ class Budget:
         self.spent = Usage()
         self._settings = settings
         self._section = section
+        self._uncounted = ""  # why some tokens are not in what is spent, if some are not
         self._lock = threading.Lock()
+
+    @property
+    def has_limit(self) -> bool:
+        return bool(self._settings.token_budget or self._settings.budget)
 
     def spend(self, read: int, written: int) -> None:
         with self._lock:
             self.spent += Usage(1, read, written)
+        if not read + written:
+            self.miss("the server counts no tokens")
+
+    def miss(self, cause: str) -> None:
+        """Notes that tokens may have been spent which nobody has counted."""
+        self._uncounted = cause
 
     def why_stop(self) -> str | None:
         """Why no further request may be made, if none may."""
         settings = self._settings
         tokens = self.spent.read + self.spent.written
         cost = self.spent.cost(settings)
-        if (settings.token_budget or settings.budget) and self.spent.requests and not tokens:
+        if self.has_limit and self._uncounted:
             name = "token_budget" if settings.token_budget else "budget"
-            return f"the server counts no tokens, so {self._section}.{name} cannot be kept"
+            return f"{self._uncounted}, so {self._section}.{name} cannot be kept"
         if 0 < settings.token_budget <= tokens:
             return f"{tokens:,} tokens are spent, which uses up {self._section}.token_budget"
         if 0 < settings.budget <= cost:

@@ -74,10 +74,7 @@ class EndpointAgent:
         self._jobs.start(lambda: self._reply(key, sent, tools))
 
     def poll(self) -> list[Reply]:
-        reply = self._jobs.next()
-        if reply.stop == "end" or any(reply.usage):
-            self._budget.spend(*reply.usage)
-        return [reply]
+        return [self._jobs.next()]
 
     def release(self, key: int) -> None:
         """Nothing is kept between turns."""
@@ -91,6 +88,8 @@ class EndpointAgent:
             more["stop"] = TAGS.turn_end.stops
         try:
             response = self._server.complete(messages, **more)
+            usage = CHAT.usage(response)
+            self._budget.spend(*usage)
             message = response["choices"][0]["message"]
             text = text_of(message.get("content"))
             calls = _calls_with_extras(message)
@@ -98,11 +97,10 @@ class EndpointAgent:
             return Reply(key, "", error.stop)
         except (LostError, ValueError) as error:
             return Reply(key, str(error), "error")
-        if reason := self._on_model(self._server.model, str(response.get("model") or "")):
+        if reason := self._on_model(self._server.model, CHAT.served_model(response)):
             raise RunError(reason)
         if not text and isinstance(message.get("refusal"), str):  # OpenAI's own mark
             text = markup.tagged("refuse", message["refusal"])
-        usage = CHAT.usage(response)
         extra = _unknown_fields(message, _OF_MESSAGE)
         stop: Stop = "token_limit" if CHAT.is_cut_off(response) else "end"
         if tools is not None:

@@ -10,7 +10,7 @@ from openagent_jax.errors import InputError
 def remember_keys(fields: Iterable[tuple[str, str]]) -> None:
     """Has the keys among a request's headers, or in its query, masked wherever they turn up."""
     for name, value in fields:
-        if masking.names_a_secret(name):
+        if masking.names_a_secret(name) and "idempotency" not in name.lower():
             masking.remember(value.strip().rpartition(" ")[2])  # without a scheme such as Bearer
 
 

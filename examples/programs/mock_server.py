@@ -1,10 +1,11 @@
-"""Serves the scripted models on loopback, through all three APIs: python mock_server.py [PORT]
+"""Serves the scripted models on loopback, through all four APIs: python mock_server.py [PORT]
 
 As hosted models do, it signs each call, and rejects a history that lacks a signature or a reply.
 """
 
 import itertools
 import json
+import re
 import sys
 import uuid
 from collections.abc import Iterator
@@ -30,16 +31,25 @@ def _next_turn(request: Json, question: Any, calls: list[Call]) -> Call | str:
     tools = []
     for entry in request.get("tools", ()):
         spec = entry.get("function", entry)
-        schema = spec.get("parameters") or spec["input_schema"]
+        schema = next(spec[key] for key in spec if key.startswith(("parameters", "input_schema")))
         tools.append(Tool(spec["name"], spec["description"], next(iter(schema["properties"]))))
-    return getattr(scripted_models, request["model"])(_text(question), tools, calls)
+    turn = getattr(scripted_models, request["model"])(_text(question), tools, calls)
+    final = next((tool for tool in tools if "a final answer" in tool.description), None)
+    return Call(final.name, {final.parameter: turn}) if final and isinstance(turn, str) else turn
 
 
 def chat(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
     messages = request["messages"]
     replies = {m["tool_call_id"]: _text(m["content"]) for m in messages if m["role"] == "tool"}
-    made = [call for message in messages for call in message.get("tool_calls") or ()]
-    calls = [Call(call["function"]["name"], {}, replies.pop(call["id"])) for call in made]
+    calls = []
+    for said, after in itertools.zip_longest(messages, messages[1:]):
+        for call in said.get("tool_calls") or ():
+            calls.append(Call(call["function"]["name"], {}, replies.pop(call["id"])))
+        # smolagents writes calls and replies as text.
+        for name in re.findall(
+            r"(?s)Calling tools:.*?'name': '(\w+)'", _text(said.get("content") or "")
+        ):
+            calls.append(Call(name, {}, _text(after["content"])))
     turn = _next_turn(request, next(m["content"] for m in messages if m["role"] == "user"), calls)
     message: Json = {"role": "assistant", "content": turn}
     deltas = [{"role": "assistant"}]
@@ -143,15 +153,47 @@ def messages(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
     return {**head, **stop, "content": blocks, "usage": usage}, events()
 
 
+def gemini(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
+    history = request["contents"]
+    calls = []
+    for said, answered in zip(history[1::2], history[2::2], strict=True):
+        (use,) = said["parts"]
+        (result,) = (part["functionResponse"] for part in answered["parts"])
+        if not use["thoughtSignature"] or result["name"] != use["functionCall"]["name"]:
+            raise KeyError("the call's signature or reply")
+        calls.append(Call(result["name"], {}, " ".join(map(str, result["response"].values()))))
+    tools = [tool for group in request["tools"] for tool in group["functionDeclarations"]]
+    turn = _next_turn({**request, "tools": tools}, history[0]["parts"], calls)
+    if isinstance(turn, Call):
+        call = {"name": turn.name, "args": turn.arguments}
+        parts: list[Json] = [{"functionCall": call, "thoughtSignature": turn_id}]
+    else:
+        parts = [{"text": text} for text in _pieces(turn)]
+    usage = {"promptTokenCount": 200, "candidatesTokenCount": 20, "totalTokenCount": 220}
+
+    def chunk(some: list[Json], **end: str) -> Json:
+        candidate = {"content": {"role": "model", "parts": some}, **end}
+        return {"candidates": [candidate], "usageMetadata": usage, "modelVersion": request["model"]}
+
+    events = [*(chunk([part]) for part in parts[:-1]), chunk(parts[-1:], finishReason="STOP")]
+    return chunk(parts, finishReason="STOP"), iter(events)
+
+
+APIS = {"completions": chat, "responses": responses, "messages": messages, "Content": gemini}
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        apis = {"/v1/chat/completions": chat, "/v1/responses": responses, "/v1/messages": messages}
+        path = self.path.partition("?")[0]
+        if named := re.search(r"/models/(\w+):(stream)?", path):  # as Gemini's paths do
+            request.update(model=named[1], stream=named[2])
         try:
-            response, events = apis[self.path.partition("?")[0]](request, uuid.uuid4().hex)
+            (api,) = (api for end, api in APIS.items() if path.endswith(end))
+            response, events = api(request, uuid.uuid4().hex)
         except (LookupError, ValueError, TypeError, AttributeError) as error:
             self._send(400, "application/json", json.dumps({"error": {"message": repr(error)}}))
             return

@@ -4,16 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from eval.runners.program.dialogue import Dialogue, Part
 from eval.runners.program.openings import Openings, opening_of
-from sandbox.formats.apis.api import Entry, Json, is_function
+from sandbox.formats.apis.api import Entry
 
 
-def offers_tools(request: Json) -> bool:
-    return any(map(is_function, request.get("tools") or ()))
-
-
-def unshifted(request: Json, history: Sequence[Entry]) -> Dialogue | None:
+def unshifted(has_functions: bool, history: Sequence[Entry]) -> Dialogue | None:
     """Follows each conversation that has tools, and changes none."""
-    return Dialogue(history) if offers_tools(request) else None
+    return Dialogue(history) if has_functions else None
 
 
 class Casting:
@@ -23,9 +19,9 @@ class Casting:
         self._openings = openings
         self._parts = parts
 
-    def begin(self, request: Json, history: Sequence[Entry]) -> Dialogue | None:
+    def begin(self, has_functions: bool, history: Sequence[Entry]) -> Dialogue | None:
         """If a program starts a task again, as after an error, its last attempt counts."""
-        if not offers_tools(request):
+        if not has_functions:
             return None
         said = [{"role": entry.role, "content": entry.text} for entry in history]
         tasks = self._openings.tasks_for(opening_of(said))

@@ -10,7 +10,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eval.runners.program.steps import HandedTurn, Mark, Step, last_question, marks_in, marks_of
-from eval.runners.program.tool_lists import name_of, with_shifted_tools, without_forced_call
+from eval.runners.program.tool_lists import (
+    own_functions,
+    with_shifted_listing,
+    with_shifted_tools,
+    without_forced_call,
+)
 from eval.runners.program.transcript import Transcript
 from openagent_jax.messages import Message, ToolCall, calls_of
 from sandbox.core.arguments import read_arguments
@@ -24,6 +29,7 @@ from sandbox.formats.python_values import as_json
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
+_PROMPT_ROLES = ("system", "developer")
 
 
 class Part(NamedTuple):
@@ -65,13 +71,15 @@ class Dialogue:
         self._router = case and ToolRouter(case.scenario, _hand_down, _is_checked)
         self._steps_by_mark: dict[Mark, list[int]] = {}
         self._hidden: list[Entry] = []  # since the last turn that the program was handed
+        self._setting = ""  # the system prompt of its latest request
         self._turns_left = part.max_turns if part else 0
         self._answers_by_call = bool(part and part.answers_by_call)
 
     def read(self, api: Api, request: Json, history: Sequence[Entry]) -> list[Entry]:
         """Writes down what is new in a request. Gives its history as the model is to see it."""
         transcript = self.transcript
-        transcript.add_tools(request.get("tools") or ())
+        transcript.add_tools(api, own_functions(api, request))
+        self._setting = "".join(e.text for e in history if e.role in _PROMPT_ROLES)
         parts: list[Sequence[Entry | None]] = []
         replies_of: dict[HandedTurn, list[Entry | None]] = {}
         awaited: list[tuple[str, Step]] = []  # each with the id that the program knows it by
@@ -82,15 +90,15 @@ class Dialogue:
                 latest = steps[0][1].turn
                 since_latest = []
                 awaited += [(call_id, step) for call_id, step in steps if step.call]
-                if not latest.is_changed:
+                if not (latest.is_changed or (entry.is_retold and self._changes_replies)):
                     parts.append([entry])
                 elif latest not in replies_of:  # a program may split one turn into several
                     replies_of[latest] = list(latest.replies)
-                    parts += [latest.entries, replies_of[latest]]
+                    parts += [self._restored(api, latest, entry), replies_of[latest]]
             elif entry.role == "tool" and (step := _take_answered(awaited, entry)):
                 shown = self._shown_reply(api, step, entry)
                 if step.turn in replies_of:
-                    replies_of[step.turn][step.position] = _under_models_id(api, step, shown)
+                    replies_of[step.turn][step.position] = _as_reply_to(api, step, shown)
                 else:
                     parts.append([shown])
             else:
@@ -98,6 +106,27 @@ class Dialogue:
                 parts.append(since_latest[-1:])
         self._write_down(latest, since_latest)
         return [entry for part in parts for entry in part if entry]
+
+    @property
+    def _changes_replies(self) -> bool:
+        if self.case is None:
+            return False
+        scenario = self.case.scenario
+        return bool(scenario.reply_style or any(tool.change_reply for tool in scenario.tools))
+
+    def _restored(self, api: Api, turn: HandedTurn, sent_back: Entry) -> Sequence[Entry]:
+        """A turn as the model made it, with its thinking only if the program sends that back.
+
+        A server may bind thinking to the prompt, which a program that leaves it out may change.
+        """
+
+        def has_thoughts(entry: Entry) -> bool:
+            return list(api.without_thoughts(entry).items) != list(entry.items)
+
+        was_handed_thoughts = has_thoughts(turn.entries[-1])
+        if has_thoughts(sent_back) or (not was_handed_thoughts and turn.setting == self._setting):
+            return turn.entries
+        return [api.without_thoughts(e) if e.role == "assistant" else e for e in turn.entries]
 
     def shared_ids(self, ids: Collection[str]) -> int:
         """How many of its calls have one of these ids."""
@@ -125,7 +154,7 @@ class Dialogue:
         """The request to send under the shift, with the turns that are hidden so far."""
         assert self.case is not None
         if self._hidden:  # a model that must make a call could never say that it has failed
-            request = without_forced_call(request, keeps_any=self._answers_by_call)
+            request = without_forced_call(api, request, keeps_any=self._answers_by_call)
         request = with_shifted_tools(api, request, self.case)
         return api.with_history(request, [*shown, *self._hidden])
 
@@ -141,9 +170,11 @@ class Dialogue:
             transcript.ran_out_of_turns = True
             return api.saying(response, _OUT_OF_TURNS)
 
-        turn = HandedTurn([*self._hidden, entry], [None] * len(calls), bool(self._hidden))
+        turn = HandedTurn(
+            [*self._hidden, entry], [None] * len(calls), bool(self._hidden), self._setting
+        )
         at = len(transcript.messages) - 1
-        offered = set(map(name_of, request.get("tools") or ()))
+        offered = api.callable_names(request)
         steps = []
         handed: list[ToolCall | None] = []
         for position, written in enumerate(calls):
@@ -151,11 +182,13 @@ class Dialogue:
             reply = Message(role="tool", tool_call_id=written.id, content=None)
             if call is None:
                 reply["content"] = record.reply
-                is_error = record.reply.startswith('{"error": ')
-                turn.replies[position] = api.reply(written.id, record.reply, is_error)
+                is_error = has_failed(Exchange(written.name, {}, record.reply))
+                turn.replies[position] = api.reply(written, record.reply, is_error)
             else:
                 marks = marks_of(asked, "", call)
-                steps.append(Step(turn, marks, call, position, len(transcript.calls), reply))
+                steps.append(
+                    Step(turn, marks, call, written, position, len(transcript.calls), reply)
+                )
             transcript.calls.append(record)
             transcript.messages.append(reply)
             handed.append(call)
@@ -229,11 +262,17 @@ class Dialogue:
                 step.reply["is_error"] = True
             error = text if failed else None
             self.transcript.calls[step.record] = replace(record, reply=text, error=error, real=real)
-        return entry if text == entry.text else api.with_text(entry, text)
+        if text == entry.text:
+            return entry
+        if entry.is_retold:
+            return entry._replace(message={**entry.message, "content": text})
+        return api.with_text(entry, text)
 
     def _shown_words(self, api: Api, entry: Entry) -> Entry:
-        """An entry that is none of ours. Only the task's question may be changed."""
+        """An entry that is none of ours. Only the question, or a list of the tools, may change."""
         case = self.case
+        if case and entry.role in _PROMPT_ROLES:
+            return with_shifted_listing(api, entry, case)
         if not case or entry.role != "user" or entry.text != self._question:
             return entry
         if case.scenario.question == case.task.question:
@@ -242,21 +281,23 @@ class Dialogue:
 
 
 def _take_answered(awaited: list[tuple[str, Step]], reply: Entry) -> Step | None:
-    """Removes the step that a reply is to, and gives it. Where ids don't tell, the order does."""
-    for wanted in (reply.message.get("tool_call_id"), ""):
-        for at, (call_id, step) in enumerate(awaited):
-            if call_id == wanted:
-                del awaited[at]
-                return step
-    return None
+    """Removes the step that a reply is to, and gives it. Without ids, names and the order tell."""
+    with_id = [each for each in awaited if each[0] == reply.message.get("tool_call_id")]
+    fitting = with_id or [each for each in awaited if not each[0]]
+    named = [each for each in fitting if each[1].name == reply.message.get("name")]
+    if not fitting:
+        return None
+    found = (named or fitting)[0]
+    awaited.remove(found)
+    return found[1]
 
 
-def _under_models_id(api: Api, step: Step, reply: Entry) -> Entry:
-    """The reply to the call as the model made it, to which a program may have given another id."""
-    assert step.call is not None
-    if reply.message.get("tool_call_id") == step.call.id:
-        return reply
-    return api.reply(step.call.id, reply.text, bool(reply.message.get("is_error")))
+def _as_reply_to(api: Api, step: Step, reply: Entry) -> Entry:
+    """The reply to the call as the model made it, which the program knew by another name or id."""
+    assert step.written is not None
+    if reply.is_retold:
+        return api.reply(step.written, reply.text, is_error=False)
+    return api.answering(reply, step.written)
 
 
 def _with_object(call: ToolCall | None) -> ToolCall | None:

@@ -12,14 +12,14 @@ from collections.abc import Callable, Iterator
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from eval.runners.program.upstream import MAX_BYTES, PROVIDERS, Answer, Request
+from eval.runners.program.upstream import MAX_BYTES, Answer, Request, providers_in_use
 from openagent_jax.errors import LostError
 
 _LOOPBACK = "127.0.0.1"
 
 
 def refusal(status: int, message: str) -> Answer:
-    """An error of the proxy's own, in a form that the SDKs of both providers read."""
+    """An error of the proxy's own, in a form that every provider's SDK reads."""
     error = {"type": "api_error", "message": f"openagent: {message}"}
     body = json.dumps({"type": "error", "error": error}).encode()
     return Answer(status, {"content-type": "application/json"}, body)
@@ -35,6 +35,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         super().__init__((_LOOPBACK, 0), _Handler)
         self.answer = answer
         self.secret = secrets.token_urlsafe(24)
+        self.providers = {provider.name: provider for provider in providers_in_use()}
         self.requests = 0
         self._open_requests = 0
         self._last_active = time.monotonic()
@@ -44,9 +45,11 @@ class Proxy(socketserver.ThreadingTCPServer):
         """The variables that send a program's requests here."""
         base = f"http://{_LOOPBACK}:{self.server_address[1]}/{self.secret}"
         found = {}
-        for provider, (variables, _) in PROVIDERS.items():
-            version = "/v1" if provider == "openai" else ""
-            found.update(dict.fromkeys(variables, f"{base}/{provider}{version}"))
+        providers = self.providers.values()
+        unwanted = {name for each in providers for name in each.clashes_with} - set(os.environ)
+        for provider in providers:
+            for name in set(provider.variables) - unwanted:
+                found[name] = f"{base}/{provider.name}{provider.version}"
         direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
         if direct != "*":  # or a company's web proxy would be asked for our port
             found["no_proxy"] = found["NO_PROXY"] = ",".join(filter(None, (direct, _LOOPBACK)))
@@ -106,17 +109,16 @@ class _Handler(BaseHTTPRequestHandler):
         provider, _, path = rest.partition("/")
         is_ours = secrets.compare_digest(secret.encode(), self.server.secret.encode())
         leaves_base = ".." in urllib.parse.unquote(path).replace("\\", "/").split("/")
-        if not is_ours or provider not in PROVIDERS or leaves_base:
+        if not is_ours or provider not in self.server.providers or leaves_base:
             return refusal(404, "there is nothing at this path")
         length = self.headers.get("Content-Length", "0")
         if "Transfer-Encoding" in self.headers or not length.isdecimal():
             return refusal(411, "a request needs a Content-Length")
         if int(length) > MAX_BYTES:
             return refusal(413, f"a request may have {MAX_BYTES:,} bytes")
-        if provider == "openai":  # its base URL ends with the version
-            path = path.removeprefix("v1/")
+        path = f"/{path}".removeprefix(self.server.providers[provider].version)
         body = self.rfile.read(int(length))
-        return Request(self.command, provider, f"/{path}", query, dict(self.headers), body)
+        return Request(self.command, provider, path, query, dict(self.headers), body)
 
     def _write(self, answer: Answer) -> None:
         self.send_response(answer.status)

@@ -1,6 +1,7 @@
 """Answers the requests of one run of a program: finds each one's conversation, and forwards it."""
 
 import collections
+import contextlib
 import hashlib
 import json
 import re
@@ -13,21 +14,21 @@ from typing import Protocol
 from eval.costs import Budget
 from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.proxy import refusal
+from eval.runners.program.retelling import Retellings
 from eval.runners.program.steps import HandedTurn, Mark, last_question, marks_in
 from eval.runners.program.stored_responses import StoredResponses
-from eval.runners.program.tool_lists import name_of
-from eval.runners.program.unfollowed import Unfollowed
+from eval.runners.program.unfollowed import Unfollowed, why_no_functions
 from eval.runners.program.upstream import Answer, Request
 from eval.runners.rejections import limit_reached
 from eval.runners.urls import remember_keys
 from openagent_jax.errors import LostError
 from openagent_jax.messages import calls_of
-from sandbox.formats.apis import APIS, RESPONSES
-from sandbox.formats.apis.api import MALFORMED, Api, Entry, Json, is_function
+from sandbox.formats.apis import RESPONSES, api_at
+from sandbox.formats.apis.api import MALFORMED, Api, Entry, Json
 from sandbox.formats.apis.events import read_events, write_events
 
-# Starts a conversation with this request and history, or gives None if it is not to be followed.
-Begin = Callable[[Json, Sequence[Entry]], Dialogue | None]
+# Starts a conversation, from whether it has functions and its history. None leaves it unfollowed.
+Begin = Callable[[bool, Sequence[Entry]], Dialogue | None]
 # Responses that can be given again, by a hash of their request.
 Recordings = dict[bytes, Answer]
 # These take a conversation with its tools, and ask for no turn.
@@ -35,6 +36,8 @@ _ASKS_FOR_NO_TURN = re.compile(r"(count_tokens|countTokens|input_tokens|compact)
 
 
 class Model(Protocol):
+    is_real: bool  # if not, its turns cost nothing and name no model
+
     def send(self, request: Request) -> Answer: ...
 
     def said(self, request: Request, message: str) -> str: ...
@@ -69,15 +72,28 @@ def _json_object(body: bytes) -> Json | None:
     return value if isinstance(value, dict) else None
 
 
-def _check_readable(request: Json, history: Sequence[Entry]) -> None:
+def _check_readable(history: Sequence[Entry]) -> None:
     """Raises one of `MALFORMED` now, and not in the midst of writing a conversation down."""
     for entry in history:
         if not isinstance(entry.text, str) or not isinstance(entry.role, str):
             raise ValueError("a message is no text")
         calls_of(entry.message)
-    for tool in request.get("tools") or ():
-        if not isinstance(name_of(tool), str) and is_function(tool):
-            raise ValueError("a tool has no name")
+
+
+def _assembled(api: Api, body: bytes) -> Json:
+    """The response in a body. Like the SDKs, this does not go by its media type."""
+    if body.lstrip().startswith(b"{"):
+        return json.loads(body)
+    return api.assemble(json.loads(body) if body.startswith(b"[") else read_events(body), True)
+
+
+def _with_response(api: Api, answer: Answer, response: Json) -> Answer:
+    """An answer in the same form, which holds another response."""
+    body = answer.whole()
+    if body.lstrip().startswith((b"{", b"[")):
+        written = json.dumps([response] if body.startswith(b"[") else response).encode()
+        return replace(answer, body=written)
+    return replace(answer, body=write_events(api.events(response)))
 
 
 class Relay:
@@ -100,6 +116,8 @@ class Relay:
         self.dialogues: list[Dialogue] = []
         self.recorded: Recordings = {}
         self.models: set[str] = set()  # that the program has asked for
+        self.paths: dict[str, None] = {}  # of all its requests
+        self.without_functions = collections.Counter[str]()  # what it did in such requests
         self.rejections: list[tuple[int, str]] = []
         self.stopped: str | None = None  # why no further request is forwarded
         self._model = model
@@ -109,6 +127,7 @@ class Relay:
         self._on_turn = on_turn
         self._on_model = on_model
         self._unfollowed = Unfollowed()
+        self._retellings = Retellings()
         self._recordings = dict(recordings or {})
         self._stored = StoredResponses()
         self._by_mark: dict[Mark, list[tuple[Dialogue, HandedTurn]]] = {}
@@ -121,6 +140,7 @@ class Relay:
 
     def answer(self, request: Request) -> Answer:
         remember_keys([*request.headers.items(), *urllib.parse.parse_qsl(request.query)])
+        self.paths[request.path] = None
         exchange = self._exchange(request)
         dialogue = exchange.dialogue if exchange else None
         try:
@@ -143,33 +163,42 @@ class Relay:
 
     def _exchange(self, request: Request) -> _Exchange | None:
         """None for a request that asks for no turn, such as for embeddings, or is unreadable."""
-        api = next((api for api in APIS if request.path == api.path), None)
+        api = api_at(request.path)
         body = _json_object(request.body)
         if request.method != "POST" or body is None or _ASKS_FOR_NO_TURN.search(request.path):
             return None
         if api is None:
-            self._unfollowed.add(
-                body, f"it posts to {request.path}, which the proxy does not speak"
-            )
+            if body.get("tools"):
+                cause = f"it posts to {request.path}, which the proxy does not speak"
+                self._unfollowed.add(body, cause)
+                self._budget.miss(cause)
             return None
-        if isinstance(model := body.get("model"), str):
+        if model := api.model(request.path, body):
             self.models.add(model)
             self.stopped = self.stopped or self._check_model(model)
         try:
-            if problem := api.obstacle(body):
-                self._unfollowed.add(body, problem)
-                return None
-            with self._lock:
-                if api is RESPONSES:
-                    body = self._stored.written_out(body)
-                history = api.history(body)
-                _check_readable(body, history)
-                dialogue = self._continued(history)
-                if dialogue is None and (dialogue := self._begin(body, history)):
-                    self.dialogues.append(dialogue)
+            if not (problem := api.obstacle(body)):
+                with self._lock:
+                    return self._followed(api, request, body)
         except (*MALFORMED, RecursionError) as error:
-            self._unfollowed.add(body, f"it does not have the shape of {api.path} ({error!r:.100})")
-            return None
+            problem = f"it does not have the shape of {request.path} ({error!r:.100})"
+        self._unfollowed.add(body, problem)
+        self.without_functions[f"cannot be followed: {problem}"] += 1
+        return _Exchange(api, request, body, (), None)
+
+    def _followed(self, api: Api, request: Request, body: Json) -> _Exchange:
+        if api is RESPONSES:
+            body = self._stored.written_out(body)
+        history = api.history(body)
+        _check_readable(history)
+        history = self._retellings.read(api, history)
+        has_functions = bool(api.callable_names(body))
+        api.choice(body)  # raises now, if it is unreadable
+        dialogue = self._continued(history)
+        if dialogue is None and (dialogue := self._begin(has_functions, history)):
+            self.dialogues.append(dialogue)
+        elif dialogue is None:
+            self.without_functions[why_no_functions(body, history)] += 1
         return _Exchange(api, request, body, history, dialogue)
 
     def _continued(self, history: Sequence[Entry]) -> Dialogue | None:
@@ -185,7 +214,8 @@ class Relay:
         return None
 
     def _send(self, request: Request) -> Answer:
-        self.stopped = self.stopped or self._budget.why_stop()
+        if self._model.is_real:
+            self.stopped = self.stopped or self._budget.why_stop()
         if self.stopped:
             raise LostError(self.stopped)
         return self._model.send(request)
@@ -195,13 +225,18 @@ class Relay:
         request = exchange.request
         key = hashlib.sha256(request.path.encode() + request.body).digest()
         if not self.stopped and (recorded := self._recordings.pop(key, None)):
-            self._observe(exchange, recorded, is_paid=False)
+            self._observe(exchange, self._response(exchange, recorded, is_new=False))
             return recorded
+        if self._budget.has_limit and exchange.api.asking_for_usage(exchange.body):
+            answer, response = self._ask(exchange, exchange.body)
+            if self._observe(exchange, response):
+                self.recorded[key] = answer
+            return answer
         answer = self._send(request)
 
         def observe(body: bytes) -> None:
             whole = replace(answer, body=body)
-            if self._observe(exchange, whole, is_paid=True):
+            if self._observe(exchange, self._response(exchange, whole)):
                 self.recorded[key] = whole
 
         if answer.is_stream and not isinstance(answer.body, bytes):
@@ -227,16 +262,21 @@ class Relay:
                 has_ended = has_ended or bool(exchange.api.end_of_turn.search(seen, start))
                 if not has_ended:
                     sent = len(seen)
-                    yield chunk
+                    try:
+                        yield chunk
+                    except GeneratorExit:  # the program has hung up, but the turn is still paid for
+                        with contextlib.suppress(LostError):
+                            seen += b"".join(chunks)
+                        observe(bytes(seen))
+                        raise
         except LostError as error:
             self._fail(exchange.dialogue, 502, str(error))
             raise
         observe(bytes(seen))
         yield bytes(seen[sent:])
 
-    def _observe(self, exchange: _Exchange, answer: Answer, is_paid: bool) -> bool:
+    def _observe(self, exchange: _Exchange, response: Json | None) -> bool:
         """Writes down a response that goes to the program as it is. Tells whether it is a turn."""
-        response = self._response(exchange, answer, is_paid)
         if response and exchange.dialogue:
             with exchange.dialogue.lock:
                 self._take(exchange, exchange.dialogue, response)
@@ -248,44 +288,52 @@ class Relay:
         """Asks the model until it has a turn for the program."""
         api = exchange.api
         while True:
-            body = json.dumps(dialogue.for_model(api, exchange.body, shown)).encode()
-            answer = self._send(replace(exchange.request, body=body))
-            answer = replace(answer, body=answer.whole())
-            response = self._response(exchange, answer, is_paid=True)
+            answer, response = self._ask(exchange, dialogue.for_model(api, exchange.body, shown))
             if response is None:
                 return answer
-            handed = self._take(exchange, dialogue, response)
-            if handed is response:
-                return answer
-            if handed and answer.is_stream:
-                return replace(answer, body=write_events(api.events(handed)))
-            if handed:
-                return replace(answer, body=json.dumps(handed).encode())
+            if handed := self._take(exchange, dialogue, response):
+                return answer if handed is response else _with_response(api, answer, handed)
 
-    def _response(self, exchange: _Exchange, answer: Answer, is_paid: bool) -> Json | None:
+    def _ask(self, exchange: _Exchange, body: Json) -> tuple[Answer, Json | None]:
+        """Sends a request of our own, and waits for all of its answer."""
+
+        def post(sent: Json) -> Answer:
+            answer = self._send(replace(exchange.request, body=json.dumps(sent).encode()))
+            return replace(answer, body=answer.whole())
+
+        counting = exchange.api.asking_for_usage(body) if self._budget.has_limit else None
+        answer = post(counting or body)
+        if counting and answer.status in (400, 422):  # not every server knows how that is asked
+            answer = post(body)
+        response = self._response(exchange, answer)
+        if counting and response:  # the program does not expect an event with nothing but usage
+            answer = _with_response(exchange.api, answer, response)
+        return answer, response
+
+    def _response(self, exchange: _Exchange, answer: Answer, is_new: bool = True) -> Json | None:
         """The response in an answer, with its tokens counted. A failure is written down instead."""
         api = exchange.api
+        request = exchange.request
         body = answer.whole()
         if answer.status != 200:
             message = f"HTTP {answer.status} {body[:4000].decode(errors='replace')}"
-            self._fail(
-                exchange.dialogue, answer.status, self._model.said(exchange.request, message)
-            )
+            self._fail(exchange.dialogue, answer.status, self._model.said(request, message))
             return None
         try:
-            response = api.assemble(read_events(body)) if answer.is_stream else json.loads(body)
+            response = _assembled(api, body)
             marks_in(api.turn(response), "")  # raises if the turn is unreadable
         except (*MALFORMED, RecursionError) as error:
-            message = self._model.said(exchange.request, f"its response holds no turn: {error}")
+            message = self._model.said(request, f"its response holds no turn: {error}")
             self._unfollowed.add(exchange.body, f"a response could not be read ({message})")
+            self._budget.miss("a response could not be read")
             self._fail(exchange.dialogue, 502, message)
             return None
-        self._unfollowed.withdraw(exchange.body)
-        if is_paid:
+        if is_new and self._model.is_real:
             self._budget.spend(*api.usage(response))
-            names = (str(each.get("model") or "") for each in (exchange.body, response))
-            self.stopped = self._on_model(*names) or self.stopped
+            asked = api.model(request.path, exchange.body)
+            self.stopped = self._on_model(asked, api.served_model(response)) or self.stopped
         if exchange.dialogue:
+            self._unfollowed.withdraw(exchange.body)
             exchange.dialogue.transcript.count(api.usage(response))
         return response
 
@@ -303,8 +351,10 @@ class Relay:
         return handed
 
     def _remember(self, exchange: _Exchange, response: Json) -> None:
-        if exchange.api is RESPONSES and "id" in response:
-            with self._lock:
+        with self._lock:
+            if exchange.dialogue:
+                self._retellings.remember(exchange.history, exchange.api.turn(response))
+            if exchange.api is RESPONSES and "id" in response:
                 self._stored.remember(exchange.body, response)
 
     def _fail(self, dialogue: Dialogue | None, status: int, message: str) -> None:

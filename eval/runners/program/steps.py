@@ -19,6 +19,7 @@ class HandedTurn:
     entries: Sequence[Entry]  # as the model knows them: hidden turns and replies, then this turn
     replies: list[Entry | None]  # for each of its calls: our reply, or None if the program gives it
     is_changed: bool
+    setting: str  # the system prompt under which the model made it
     is_claimed: bool = False  # whether a later request has been taken to follow it
     is_continued: bool = False  # whether a later request has been read
 
@@ -30,9 +31,14 @@ class Step:
     turn: HandedTurn
     marks: Sequence[Mark]
     call: ToolCall | None = None  # as the program got it
+    written: ToolCall | None = None  # as the model made it
     position: int = 0  # of the call within the model's turn
     record: int = 0  # and among the calls of the whole conversation
     reply: Message = field(default_factory=dict)  # its place in the transcript
+
+    @property
+    def name(self) -> str:
+        return self.call.name if self.call else ""
 
 
 def marks_of(asked: str, text: str, call: ToolCall | None) -> list[Mark]:

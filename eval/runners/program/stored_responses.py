@@ -23,7 +23,7 @@ class StoredResponses:
 
     def remember(self, request: Json, response: Json) -> None:
         """`request` is written out, and `response` is as the program got it."""
-        self._histories[response["id"]] = [*request["input"], *response["output"]]
+        self._histories[response["id"]] = [*input_items(request), *response["output"]]
         self._items.update({item["id"]: item for item in response["output"] if item.get("id")})
 
     def _resolved(self, item: Json) -> Json:

@@ -1,17 +1,16 @@
 """One conversation of a program's, as its model saw it."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from openagent_jax.agent import Stop
 from openagent_jax.messages import Message, ToolCall, calls_of
-from sandbox.core import schemas
 from sandbox.core.arguments import read_arguments
 from sandbox.core.router import Call
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import Entry, Json, is_function
+from sandbox.formats.apis.api import Api, Entry, Json
 
 
 @dataclass
@@ -46,11 +45,11 @@ class Transcript:
             message["tool_calls"] = list(map(_for_history, calls))
         self.messages.append(message)
 
-    def add_tools(self, entries: Sequence[Json]) -> None:
-        for entry in filter(is_function, entries):
-            if entry.get("function", entry).get("name") not in self.tools:
+    def add_tools(self, api: Api, entries: Mapping[str, Json]) -> None:
+        for name, entry in entries.items():
+            if name not in self.tools:
                 with contextlib.suppress(ValueError):  # such a tool is passed on as it is
-                    spec = schemas.read_spec(entry)
+                    spec = api.spec(entry)
                     spec.pop("cache_control", None)
                     self.tools[spec["name"]] = spec
 

@@ -1,14 +1,17 @@
-"""Counts the conversations with tools that went through the proxy without being followed."""
+"""The conversations that went through the proxy without being followed, and why."""
 
 import collections
 import hashlib
 import itertools
 import json
+import re
+from collections.abc import Sequence
 from typing import Any
 
-from sandbox.formats.apis.api import Json
+from sandbox.formats.apis.api import Entry, Json
 
 _HISTORY_KEYS = ("messages", "input", "contents")
+_DESCRIBES_TOOLS = re.compile(r"(?i)\b(tools|functions)\b|\baction input\b|<tool")
 
 
 class Unfollowed:
@@ -30,6 +33,18 @@ class Unfollowed:
         """How many conversations each cause has kept from being followed."""
         cause_by_opening = dict(reversed(list(self._requests.values())))
         return collections.Counter(cause_by_opening.values())
+
+
+def why_no_functions(request: Json, history: Sequence[Entry]) -> str:
+    """What a program did, whose request for a turn lists no function."""
+    if request.get("tools") or request.get("mcp_servers"):
+        return "offered its model only the server's own or free-form tools, which cannot be shifted"
+    if any(_DESCRIBES_TOOLS.search(entry.text) for entry in history[:2]):
+        return (
+            "sent no `tools`, and seems to describe them only in its prompt, where they cannot be "
+            "shifted; use your framework's native tool calling"
+        )
+    return "offered its model no `tools`, so none can be shifted"
 
 
 def _hash(value: Any) -> bytes:

@@ -1,6 +1,7 @@
 """The model's real server, to which the proxy forwards. It is the only place that it reaches."""
 
 import os
+import re
 import time
 import urllib.parse
 from collections.abc import Iterator, Mapping
@@ -12,17 +13,10 @@ from eval.runners.rejections import quoted
 from eval.runners.urls import shown
 from openagent_jax.errors import LostError
 from openagent_jax.masking import masked
+from sandbox.formats.apis import PROVIDERS
+from sandbox.formats.apis.api import Provider
 
 MAX_BYTES = 100_000_000  # of a request or a response
-# For each provider: the variables in which SDKs and frameworks look for its URL, and its default.
-PROVIDERS = {
-    "openai": (("OPENAI_BASE_URL", "OPENAI_API_BASE"), "https://api.openai.com/v1"),
-    "anthropic": (
-        ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"),
-        "https://api.anthropic.com",
-    ),
-}
-_KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 # These describe one connection or one encoding of a body, so each side has its own.
 _NOT_FORWARDED = {"host", "connection", "keep-alive", "upgrade", "expect", "te", "date", "server"}
 _NOT_FORWARDED |= {"content-length", "transfer-encoding", "accept-encoding"}
@@ -54,20 +48,29 @@ class Answer:
         return self.body if isinstance(self.body, bytes) else b"".join(self.body)
 
 
+def providers_in_use() -> list[Provider]:
+    """Some programs take a variable that is set as the sign to use that provider."""
+    return [each for each in PROVIDERS.values() if _usual_url(each)]
+
+
+def _usual_url(provider: Provider) -> str:
+    return next(filter(None, map(os.environ.get, provider.variables)), provider.default)
+
+
 def base_urls(endpoint: str | None) -> dict[str, str]:
     """Where each provider's requests go: to `endpoint`, or where the program would send them."""
-    urls = {}
-    for provider, (variables, default) in PROVIDERS.items():
-        urls[provider] = endpoint or next(filter(None, map(os.environ.get, variables)), default)
-        shown(urls[provider])  # refuses what is no URL
+    urls = {provider.name: endpoint or _usual_url(provider) for provider in providers_in_use()}
+    for url in urls.values():
+        shown(url)  # refuses what is no URL
     return urls
 
 
 class Upstream:
     """It may be used from many threads. It follows no redirect, and retries nothing."""
 
+    is_real = True
+
     def __init__(self, endpoint: str | None, timeout: float) -> None:
-        self.keys: set[str] = set()  # that have passed through, to be kept out of what is stored
         self._urls = base_urls(endpoint)
         self._timeout = timeout
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
@@ -76,9 +79,6 @@ class Upstream:
     def send(self, request: Request) -> Answer:
         """Raises `LostError`, now or while the body is read, if the server does not answer."""
         headers = {k: v for k, v in request.headers.items() if k.lower() not in _NOT_FORWARDED}
-        for name, value in headers.items():
-            if name.lower() in _KEY_HEADERS:
-                self.keys.add(value.rpartition(" ")[2])
         outgoing = self._client.build_request(
             request.method, self._url(request), headers=headers, content=request.body
         )
@@ -95,7 +95,7 @@ class Upstream:
 
     def said(self, request: Request, message: str) -> str:
         """What the server of this request has said, in a form that may be stored."""
-        return f"{shown(self._urls[request.provider])}: {quoted(masked(message), list(self.keys))}"
+        return f"{shown(self._urls[request.provider])}: {quoted(masked(message), ())}"
 
     def close(self) -> None:
         self._client.close()
@@ -103,8 +103,7 @@ class Upstream:
     def _url(self, request: Request) -> str:
         base = urllib.parse.urlsplit(self._urls[request.provider])
         path = base.path.rstrip("/").removesuffix("/chat/completions")
-        if request.provider == "anthropic":  # its paths start with the version
-            path = path.removesuffix("/v1")
+        path = re.sub(rf"({PROVIDERS[request.provider].repeated})$", "", path)
         query = "&".join(filter(None, (base.query, request.query)))
         return base._replace(path=path + request.path, query=query).geturl()
 

@@ -7,8 +7,21 @@ from typing import Any
 
 from openagent_jax.messages import ToolCall
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import Api, Entry, Json, content_with_text, count, plain_content
+from sandbox.formats.apis.api import (
+    BROKE_OFF,
+    THOUGHT_TYPES,
+    Api,
+    Choice,
+    Entry,
+    Json,
+    Provider,
+    content_with_text,
+    counted,
+    plain_content,
+    without,
+)
 
+_VARIABLES = ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE")
 # The field of a block that is streamed in pieces, with the type of the delta that brings them.
 _DELTAS = {"text": "text_delta", "thinking": "thinking_delta", "signature": "signature_delta"}
 _READ_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
@@ -16,8 +29,9 @@ _STOP_KEYS = ("stop_reason", "stop_sequence", "stop_details")
 
 
 class AnthropicMessages(Api):
-    path = "/v1/messages"
-    end_of_turn = re.compile(rb'"type":\s*"message_delta"')
+    providers = (Provider("anthropic", _VARIABLES, "https://api.anthropic.com", repeated="/v1"),)
+    route = re.compile(r"(^|/v1)/messages$")
+    end_of_turn = re.compile(rb'("type":\s*"|event: ?)message_(delta|stop)')
 
     def history(self, request: Json) -> list[Entry]:
         entries = []
@@ -34,7 +48,7 @@ class AnthropicMessages(Api):
             for item in entry.items:
                 # All replies to a turn's calls must stand in the one message that follows it.
                 if follows_reply and item["role"] == "user":
-                    blocks = [*messages[-1]["content"], *_blocks(item["content"])]
+                    blocks = [*_blocks(messages[-1]["content"]), *_blocks(item["content"])]
                     messages[-1] = {**messages[-1], "content": blocks}
                 else:
                     messages.append(item)
@@ -44,11 +58,23 @@ class AnthropicMessages(Api):
     def turn(self, response: Json) -> Entry:
         return _turn({"role": "assistant", "content": response["content"]})
 
-    def reply(self, call_id: str, text: str, is_error: bool) -> Entry:
-        block: Json = {"type": "tool_result", "tool_use_id": call_id, "content": text}
+    def reply(self, call: ToolCall, text: str, is_error: bool) -> Entry:
+        block: Json = {"type": "tool_result", "tool_use_id": call.id, "content": text}
         if is_error:
             block["is_error"] = True
         return _reply(block)
+
+    def answering(self, reply: Entry, call: ToolCall) -> Entry:
+        (block,) = reply.items[0]["content"]
+        return _reply({**block, "tool_use_id": call.id})
+
+    def without_thoughts(self, turn: Entry) -> Entry:
+        items = []
+        for item in turn.items:
+            blocks = _blocks(item["content"])
+            kept = [block for block in blocks if block.get("type") not in THOUGHT_TYPES]
+            items.append(item if kept == blocks else {**item, "content": kept})
+        return turn._replace(items=items)
 
     def with_text(self, entry: Entry, text: str) -> Entry:
         (item,) = entry.items
@@ -72,23 +98,34 @@ class AnthropicMessages(Api):
 
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         # A request may have only four cache marks, and examples must fit the schema.
-        kept = {key: like[key] for key in like if key not in ("cache_control", "input_examples")}
+        kept = without(like, "cache_control", "input_examples")
         named = {"name": spec["name"], "description": spec["description"]}
         return {**kept, **named, "input_schema": spec["parameters"]}
 
+    def as_added(self, entry: Json) -> Json:
+        # Strict tools share limits on their number, their parameters and their grammar's size.
+        return without(entry, "strict")
+
+    def choice(self, request: Json) -> Choice:
+        given = request.get("tool_choice") or {}
+        return Choice(given.get("type") in ("any", "tool"), forced=given.get("name"))
+
+    def with_choice(self, request: Json, choice: Choice) -> Json:
+        rule = {"type": "tool", "name": choice.forced} if choice.forced else {"type": "auto"}
+        return {**request, "tool_choice": without(request["tool_choice"], "name") | rule}
+
     def usage(self, response: Json) -> tuple[int, int]:
-        usage = response.get("usage")
-        return count(usage, *_READ_TOKENS), count(usage, "output_tokens")
+        return counted(response.get("usage"), _READ_TOKENS, ["output_tokens"])
 
     def is_cut_off(self, response: Json) -> bool:
         return response.get("stop_reason") == "max_tokens"
 
-    def assemble(self, events: Sequence[Json]) -> Json:
+    def assemble(self, events: Sequence[Json], is_closed: bool = False) -> Json:
         response: Json = {}
         blocks: dict[int, Json] = {}
         inputs: dict[int, list[str]] = {}
         for event in events:
-            kind = event["type"]
+            kind = event.get("type")
             if kind == "error":
                 raise ValueError(json.dumps(event["error"]))
             if kind == "message_start":
@@ -99,11 +136,14 @@ class AnthropicMessages(Api):
                 index = event["index"]
                 _add_delta(blocks[index], event["delta"], inputs.setdefault(index, []))
             elif kind == "message_delta":
-                counted = {k: n for k, n in (event.get("usage") or {}).items() if n is not None}
+                counts = {k: n for k, n in (event.get("usage") or {}).items() if n is not None}
                 response.update(event["delta"])
-                response["usage"] = {**response.get("usage", {}), **counted}
+                response["usage"] = {**(response.get("usage") or {}), **counts}
         if not response.get("stop_reason"):
-            raise ValueError("the stream ended before the turn did")
+            if not (is_closed and blocks):
+                raise ValueError(BROKE_OFF)
+            has_calls = any(block["type"] == "tool_use" for block in blocks.values())
+            response["stop_reason"] = "tool_use" if has_calls else "end_turn"
         for index, pieces in inputs.items():
             if any(pieces) and not self.is_cut_off(response):
                 blocks[index]["input"] = json.loads("".join(pieces))
@@ -149,8 +189,8 @@ def _said(item: Json) -> Entry:
 def _reply(block: Json) -> Entry:
     content = plain_content(block.get("content"))
     message = {"role": "tool", "tool_call_id": block.get("tool_use_id"), "content": content}
-    if block.get("is_error"):
-        message["is_error"] = True
+    if isinstance(block.get("is_error"), bool):
+        message["is_error"] = block["is_error"]
     return Entry(message, [{"role": "user", "content": [block]}])
 
 
@@ -188,3 +228,6 @@ def _in_pieces(block: Json) -> tuple[Json, list[Json]]:
             empty[key] = ""
             deltas.append({"type": kind, key: block[key]})
     return empty, deltas
+
+
+ANTHROPIC = AnthropicMessages()

@@ -6,16 +6,37 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from openagent_jax.messages import ToolCall
+from sandbox.core.arguments import read_arguments
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import Api, Entry, Json, content_with_text, count, plain_content
+from sandbox.formats.apis import openai
+from sandbox.formats.apis.api import (
+    BROKE_OFF,
+    Api,
+    Choice,
+    Entry,
+    Json,
+    content_with_text,
+    counted,
+    plain_content,
+    without,
+)
 from sandbox.formats.apis.events import END
 
-_SENT_WHOLE = ("role", "id", "type", "name")  # in a stream; other texts come in pieces
+_SENT_WHOLE = ("role", "id", "type")  # in a stream; other texts come in pieces
+_THOUGHT_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
 
 
 class ChatCompletions(Api):
-    path = "/chat/completions"
-    end_of_turn = re.compile(rb'"finish_reason":\s*"\w')
+    providers = openai.PROVIDERS
+    route = re.compile(r"/chat/completions$")
+    end_of_turn = re.compile(rb'"finish_reason":\s*"\w|data: ?\[DONE\]')
+    most_tools = openai.MOST_TOOLS
+
+    def asking_for_usage(self, request: Json) -> Json | None:
+        options = request.get("stream_options") or {}
+        if not request.get("stream") or options.get("include_usage"):
+            return None
+        return {**request, "stream_options": {**options, "include_usage": True}}
 
     def history(self, request: Json) -> list[Entry]:
         return list(map(_entry, request["messages"]))
@@ -29,8 +50,16 @@ class ChatCompletions(Api):
         filled = {key: value for key, value in message.items() if value not in (None, [])}
         return _entry({"role": "assistant", "content": None, **filled})
 
-    def reply(self, call_id: str, text: str, is_error: bool) -> Entry:
-        return _entry({"role": "tool", "tool_call_id": call_id, "content": text})
+    def reply(self, call: ToolCall, text: str, is_error: bool) -> Entry:
+        return _entry({"role": "tool", "tool_call_id": call.id, "content": text})
+
+    def answering(self, reply: Entry, call: ToolCall) -> Entry:
+        (item,) = reply.items
+        named = {"name": call.name} if "name" in item else {}
+        return _entry({**item, **named, "tool_call_id": call.id})
+
+    def without_thoughts(self, turn: Entry) -> Entry:
+        return turn._replace(items=[without(item, *_THOUGHT_KEYS) for item in turn.items])
 
     def with_text(self, entry: Entry, text: str) -> Entry:
         (item,) = entry.items
@@ -56,14 +85,21 @@ class ChatCompletions(Api):
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         return {"type": "function", "function": {**like.get("function", {}), **spec}}
 
+    def choice(self, request: Json) -> Choice:
+        return openai.read_choice(request)
+
+    def with_choice(self, request: Json, choice: Choice) -> Json:
+        return openai.write_choice(
+            request, choice, lambda name: {"type": "function", "function": {"name": name}}
+        )
+
     def usage(self, response: Json) -> tuple[int, int]:
-        usage = response.get("usage")
-        return count(usage, "prompt_tokens"), count(usage, "completion_tokens")
+        return counted(response.get("usage"), ["prompt_tokens"], ["completion_tokens"])
 
     def is_cut_off(self, response: Json) -> bool:
         return response["choices"][0].get("finish_reason") == "length"
 
-    def assemble(self, events: Sequence[Json]) -> Json:
+    def assemble(self, events: Sequence[Json], is_closed: bool = False) -> Json:
         response: Json = {}
         message: Json = {"role": "assistant", "content": None}
         calls: list[Json] = []
@@ -71,7 +107,7 @@ class ChatCompletions(Api):
         for event in events:
             if event.get("error"):
                 raise ValueError(json.dumps(event["error"]))
-            response.update({key: value for key, value in event.items() if value is not None})
+            response.update({key: value for key, value in event.items() if value})
             for choice in event.get("choices") or ():
                 delta = dict(choice.get("delta") or {})
                 for piece in delta.pop("tool_calls", None) or ():
@@ -79,7 +115,10 @@ class ChatCompletions(Api):
                 _add_piece(message, delta)
                 finish = choice.get("finish_reason") or finish
         if finish is None:
-            raise ValueError("the stream ended before the turn did")
+            is_whole = all(map(_is_whole, calls)) if calls else message["content"]
+            if not (is_closed and is_whole):
+                raise ValueError(BROKE_OFF)
+            finish = "tool_calls" if calls else "stop"
         for call in calls:
             call.pop("index", None)
         if calls:
@@ -94,7 +133,7 @@ class ChatCompletions(Api):
             delta["tool_calls"] = [{**call, "index": at} for at, call in enumerate(calls)]
         chunk = {**response, "object": "chat.completion.chunk"}
         opening = {"index": 0, "delta": delta, "finish_reason": None}
-        closing = {"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}
+        closing = {"index": 0, "delta": {}, "finish_reason": choice.get("finish_reason")}
         yield {**chunk, "choices": [opening], "usage": None}
         yield {**chunk, "choices": [closing]}
         yield END
@@ -117,16 +156,27 @@ def _entry(item: Json) -> Entry:
 
 
 def _call_for(piece: Json, calls: list[Json]) -> Json:
-    """The call that a streamed piece belongs to. Gemini's pieces have no `index`, and are whole."""
-    same_index = [call for call in calls if call.get("index") == piece.get("index")]
-    if same_index:
-        latest = same_index[-1]
-        has_other_id = piece.get("id") and piece["id"] != latest.get("id")
-        is_whole = "index" not in piece and piece.get("function", {}).get("name")
-        if not (has_other_id or is_whole):
-            return latest
+    """The call that a streamed piece belongs to."""
+    index = piece.get("index")
+    fitting = [call for call in calls if index is None or call.get("index") == index]
+    if fitting and not _starts_another(piece, fitting[-1]):
+        return fitting[-1]
     calls.append({})
     return calls[-1]
+
+
+def _starts_another(piece: Json, call: Json) -> bool:
+    """Some servers give all calls one index, or none; others give each piece an id of its own."""
+    name = (piece.get("function") or {}).get("name")
+    known = call.get("function", {})
+    has_same_id = piece.get("id") in (None, "", call.get("id"))
+    if not (name and known.get("name")) or (has_same_id and piece.get("index") is not None):
+        return False
+    return name != known["name"] or read_arguments(known.get("arguments")) is not None
+
+
+def _is_whole(call: Json) -> bool:
+    return read_arguments(call.get("function", {}).get("arguments") or {}) is not None
 
 
 def _add_piece(whole: Json, piece: Json) -> None:
@@ -135,7 +185,12 @@ def _add_piece(whole: Json, piece: Json) -> None:
         if isinstance(value, dict):
             whole[key] = known or {}
             _add_piece(whole[key], value)
+        elif key == "name" and value == known:  # some servers repeat it in every piece
+            continue
         elif isinstance(value, str | list) and known and key not in _SENT_WHOLE:
             whole[key] = known + value
         elif value is not None and not known:
             whole[key] = value
+
+
+CHAT = ChatCompletions()

@@ -1,4 +1,4 @@
-"""Server-sent events, in which all three APIs stream."""
+"""Server-sent events, in which all the APIs stream."""
 
 import json
 import re
@@ -10,13 +10,16 @@ END = "[DONE]"  # the last event of Chat Completions, which is no JSON
 
 
 def read_events(stream: bytes) -> list[Json]:
-    """The JSON of each event. Their names are left out, since the JSON repeats them."""
+    """The JSON of each event, with the event's name as its `type` unless it has one."""
     events = []
-    for block in re.split(rb"\r?\n\r?\n", stream):
-        lines = (line for line in block.splitlines() if line.startswith(b"data:"))
-        data = b"\n".join(line.removeprefix(b"data:") for line in lines).strip()
-        if data and data != END.encode():
-            events.append(json.loads(data))
+    for block in re.split(rb"\r?\n\r?\n|\r\r", stream):
+        fields = [line.partition(b":")[::2] for line in block.splitlines()]
+        data = b"\n".join(value for name, value in fields if name == b"data").strip()
+        if data.startswith(END.encode()):
+            break
+        if data:
+            name = dict(fields).get(b"event", b"").strip().decode()
+            events.append(({"type": name} if name else {}) | json.loads(data))
     return events
 
 

@@ -7,14 +7,28 @@ from collections.abc import Iterator, Sequence
 
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import Api, Entry, Json, content_with_text, count, plain_content
+from sandbox.formats.apis import openai
+from sandbox.formats.apis.api import (
+    BROKE_OFF,
+    Api,
+    Choice,
+    Entry,
+    Json,
+    content_with_text,
+    counted,
+    name_of,
+    plain_content,
+    without,
+)
 
-_ENDS = ("response.completed", "response.incomplete")
+_ENDS = ("response.completed", "response.incomplete", "response.failed")
 
 
 class Responses(Api):
-    path = "/responses"
+    providers = openai.PROVIDERS
+    route = re.compile(r"/responses$")
     end_of_turn = re.compile(rb'"type":\s*"response\.(completed|incomplete)"')
+    most_tools = openai.MOST_TOOLS
 
     def history(self, request: Json) -> list[Entry]:
         entries = []
@@ -35,8 +49,20 @@ class Responses(Api):
             raise ValueError(json.dumps(response["error"]))
         return _turn(response["output"])
 
-    def reply(self, call_id: str, text: str, is_error: bool) -> Entry:
-        return _entry({"type": "function_call_output", "call_id": call_id, "output": text})
+    def reply(self, call: ToolCall, text: str, is_error: bool) -> Entry:
+        return _entry({"type": "function_call_output", "call_id": call.id, "output": text})
+
+    def answering(self, reply: Entry, call: ToolCall) -> Entry:
+        (item,) = reply.items
+        named = {"name": call.name} if item.get("name") else {}
+        return _entry({**item, **named, "call_id": call.id})
+
+    def without_thoughts(self, turn: Entry) -> Entry:
+        kept = [item for item in turn.items if item.get("type") != "reasoning"]
+        if len(kept) == len(turn.items):
+            return turn
+        # The server refuses an item that it knows by its id without the reasoning before it.
+        return turn._replace(items=[without(item, "id") for item in kept])
 
     def with_text(self, entry: Entry, text: str) -> Entry:
         (item,) = entry.items
@@ -63,23 +89,48 @@ class Responses(Api):
         }
         return {**response, "output": [message]}
 
+    def group_key(self, entry: Json) -> str | None:
+        return "tools" if entry.get("type") == "namespace" else None
+
+    def callable_names(self, request: Json) -> set[str]:
+        """A search for tools puts those that it finds into the history."""
+        holders = (request, *input_items(request))
+        return {name_of(tool) for each in holders for tool in self.functions(each.get("tools"))}
+
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         return {"type": "function", **(like or {"strict": False}), **spec}
 
+    def choice(self, request: Json) -> Choice:
+        return openai.read_choice(request)
+
+    def with_choice(self, request: Json, choice: Choice) -> Json:
+        return openai.write_choice(request, choice, lambda name: {"type": "function", "name": name})
+
     def usage(self, response: Json) -> tuple[int, int]:
-        usage = response.get("usage")
-        return count(usage, "input_tokens"), count(usage, "output_tokens")
+        return counted(response.get("usage"), ["input_tokens"], ["output_tokens"])
 
     def is_cut_off(self, response: Json) -> bool:
         return response.get("status") == "incomplete"
 
-    def assemble(self, events: Sequence[Json]) -> Json:
-        for event in reversed(events):
-            if event.get("type") in (*_ENDS, "response.failed"):
-                return event["response"]
-            if event.get("type") == "error":
+    def assemble(self, events: Sequence[Json], is_closed: bool = False) -> Json:
+        response: Json = {}
+        items: dict[object, Json] = {}
+        has_ended = is_item_done = False
+        for event in events:
+            kind = event.get("type") or ""
+            if kind == "error":
                 raise ValueError(json.dumps(event))
-        raise ValueError("the stream ended before the turn did")
+            response.update(event.get("response") or {})
+            has_ended = has_ended or kind in _ENDS
+            is_item_done = kind == "response.output_item.done"
+            _add_event(items, kind, event)
+        if not has_ended:
+            if not (is_closed and is_item_done):
+                raise ValueError(BROKE_OFF)
+            response["status"] = "completed"
+        # Some servers leave the items out of the last event, which should repeat them.
+        response["output"] = max(response.get("output") or [], list(items.values()), key=len)
+        return response
 
     def events(self, response: Json) -> Iterator[Json | str]:
         opening: Json = {**response, "status": "in_progress", "output": [], "usage": None}
@@ -107,12 +158,14 @@ def input_items(request: Json) -> list[Json]:
 def _is_assistants(item: Json) -> bool:
     if "role" in item:
         return item["role"] == "assistant"
+    if item.get("execution") == "server":
+        return True
     return not item["type"].endswith(("_output", "_response"))
 
 
 def _entry(item: Json) -> Entry:
     if "role" in item:
-        return Entry({"role": item["role"], "content": plain_content(item["content"])}, [item])
+        return Entry({"role": item["role"], "content": plain_content(item.get("content"))}, [item])
     content = plain_content(item.get("output"))
     return Entry({"role": "tool", "tool_call_id": item.get("call_id"), "content": content}, [item])
 
@@ -127,12 +180,27 @@ def _turn(items: Sequence[Json]) -> Entry:
         elif item["type"] == "function_call":
             function = {"name": item["name"], "arguments": item["arguments"]}
             calls.append({"id": item.get("call_id"), "type": "function", "function": function})
-        elif "call_id" in item:
+        elif item.get("call_id") and item.get("execution") != "server":
             has_other_calls = True
     message = Message(role="assistant", content="\n".join(texts))
     if calls:
         message["tool_calls"] = calls
     return Entry(message, items, has_other_calls)
+
+
+def _add_event(items: dict[object, Json], kind: str, event: Json) -> None:
+    place = event.get("output_index", 0)
+    if kind in ("response.output_item.added", "response.output_item.done"):
+        item = dict(event["item"])
+        items[event.get("output_index", item.get("id", len(items)))] = item
+    elif kind == "response.function_call_arguments.delta" and place in items:
+        items[place]["arguments"] = (items[place].get("arguments") or "") + event["delta"]
+    elif kind == "response.function_call_arguments.done" and place in items:
+        items[place]["arguments"] = event["arguments"]
+    elif kind == "response.output_text.delta":
+        message = items.setdefault(place, {"type": "message", "role": "assistant"})
+        text = plain_content(message.get("content") or "") + event["delta"]
+        message["content"] = [{"type": "output_text", "text": text, "annotations": []}]
 
 
 def _item_events(item: Json) -> Iterator[Json]:
@@ -161,3 +229,6 @@ def _part_events(part: Json) -> Iterator[Json]:
     yield {"type": f"response.{kind}.delta", "delta": part[key], "logprobs": []}
     yield {"type": f"response.{kind}.done", key: part[key], "logprobs": []}
     yield {"type": "response.content_part.done", "part": part}
+
+
+RESPONSES = Responses()

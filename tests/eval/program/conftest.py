@@ -18,6 +18,11 @@ def environment(monkeypatch, tmp_path, mock_url):
     """Whatever a test leaves out, no request goes anywhere but to the mock."""
     monkeypatch.setenv("OPENAI_BASE_URL", mock_url)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", mock_url.removesuffix("/v1"))
+    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", mock_url.removesuffix("/v1"))
+    for name in ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE", "GOOGLE_GENAI_USE_VERTEXAI"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     monkeypatch.setenv("LANGSMITH_TRACING", "false")

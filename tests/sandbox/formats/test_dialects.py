@@ -15,7 +15,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.messages import ToolCall, calls_of
 from openagent_jax.settings import LogSettings
 from sandbox.core.conversation import Exchange, Said
-from sandbox.formats.apis import ANTHROPIC, APIS, CHAT, RESPONSES
+from sandbox.formats.apis import ANTHROPIC, APIS, CHAT, GEMINI, RESPONSES
 from sandbox.formats.apis.events import read_events, write_events
 from sandbox.formats.chat_rows import read_conversation
 from sandbox.formats.failures import has_failed
@@ -440,6 +440,9 @@ def response_with(api, text, arguments):
     if api is ANTHROPIC:
         uses = [{**USE, "id": call.id, "name": "f", "input": call.arguments} for call in calls]
         response["content"] = [THINKING, *response["content"], *uses]
+    if api is GEMINI:
+        parts = ({"functionCall": {"name": "f", "args": call.arguments}} for call in calls)
+        response["candidates"][0]["content"]["parts"] += parts
     return response
 
 
