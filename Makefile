@@ -33,7 +33,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e '.$(EXTRAS:%=[%])'
+	$(BIN)/python -m pip install --quiet -e '.[train$(EXTRAS:%=,%)]'
 	touch $@
 
 # The tests need only parts of these: Qwen's chat templates and vocabulary, and BFCL's data and checker.

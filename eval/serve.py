@@ -15,7 +15,6 @@ from eval.plan import EvaluationPlan
 from eval.runners.session import TaskSession
 from eval.runners.subjects import Subject
 from eval.scoring.scores import RESULTS
-from openagent_jax import plugins
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import resolve
 from openagent_jax.console import log
@@ -98,8 +97,7 @@ def _run(flags: FlagValues) -> None:
     settings = resolve(TiersSettings, layers)
     if flags["port"].present and not 0 <= flags.port < 2**16:
         raise InputError("--port must be from 0 to 65535")
-    with plugins.extra("mcp"):
-        importlib.import_module("mcp")
+    importlib.import_module("mcp")
     with open_world(settings, settings.split, settings.seed) as world:
         plan = _plan(world, flags.shift, flags.target)
         out = Folder.at(flags.out) if flags.out else Folder.temporary()

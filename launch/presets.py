@@ -115,8 +115,7 @@ def load_functions(asked: TrainSettings) -> None:
         plugins.load_callback(asked.grpo.reward, "reward", "rollout")
     load_operators(Recipe(asked.paft))
     if asked.wandb.project:
-        with plugins.extra("wandb"):
-            importlib.import_module("wandb")
+        importlib.import_module("wandb")
 
 
 def starting_model(name: str, run: Run) -> Source | None:

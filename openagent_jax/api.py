@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from openagent_jax import passed
+from openagent_jax.errors import explaining_extras
 from openagent_jax.worlds import World
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ Function = Callable[..., Any]
 Named = str | Function | Sequence[str | Function]  # by name, as `file.py:function`, or as it is
 
 
+@explaining_extras()
 def evaluate(
     *,
     agent: str | Function | None = None,
@@ -77,6 +79,7 @@ def evaluate(
     return results
 
 
+@explaining_extras()
 def load(folder: Path) -> Results:
     """The results in an evaluation's folder, or in that of a run which has been evaluated."""
     from eval.results import Results
@@ -84,6 +87,7 @@ def load(folder: Path) -> Results:
     return Results.at(os.fspath(folder))
 
 
+@explaining_extras()
 def compare(
     before: Path | Results, after: Path | Results, *more: Path | Results, pooled: bool = False
 ) -> Comparison:
@@ -93,6 +97,7 @@ def compare(
     return Comparison([_as_results(each) for each in (before, after, *more)], pooled)
 
 
+@explaining_extras()
 def augment(
     conversations: Iterable[Mapping[str, Any]],
     alpha: float = 0.3,
@@ -114,6 +119,7 @@ def augment(
         return augment_rows(conversations, layers, tools, reads, seed)
 
 
+@explaining_extras()
 def train(
     config: Path = "paft",
     *,

@@ -15,12 +15,11 @@ from typing import Any
 from absl import flags
 
 from openagent_jax.console import report
-from openagent_jax.errors import GateError, InputError, RunError, unknown
+from openagent_jax.errors import GateError, InputError, RunError, explaining_extras, unknown
 from openagent_jax.masking import remember_dotenv
 from openagent_jax.signals import ABANDONED, handling_ends
 
 # An install for evaluation alone lacks these.
-_FOR_MODELS = ("flax", "grain", "huggingface_hub", "jax", "numpy", "orbax", "transformers")
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def run_command(
         print(_help(summary or "", declared))
         return 0
     try:
-        with parsed_global_flags(), handling_ends(signal.default_int_handler):
+        with parsed_global_flags(), handling_ends(signal.default_int_handler), explaining_extras():
             remember_dotenv()
             action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
@@ -140,11 +139,6 @@ def run_command(
     except (InputError, RunError, OSError) as error:
         report(f"error: {error}")
         return 2 if isinstance(error, InputError) else 1
-    except ModuleNotFoundError as error:
-        if error.name not in _FOR_MODELS:
-            raise
-        report(f"error: to run a model you need {error.name}; in the clone, run: pip install .")
-        return 2
     except GateError as error:
         report(f"gate: {error}")
         return 3

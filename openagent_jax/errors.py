@@ -1,8 +1,20 @@
 """The ways in which work stops early, and the wording of a near miss."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+# The modules of each optional dependency in pyproject.toml.
+_EXTRAS = {
+    "train": (
+        *("flax", "gcsfs", "grain", "huggingface_hub", "jax", "numpy", "optax", "orbax"),
+        *("safetensors", "tensorboardX", "tokenizers", "transformers"),
+    ),
+    "mcp": ("mcp",),
+    "parquet": ("pyarrow",),
+    "wandb": ("wandb",),
+}
 
 
 class InputError(Exception):
@@ -19,6 +31,21 @@ class GateError(AssertionError):
 
 class LostError(Exception):
     """One episode fell to the infrastructure. It is not the agent's fault, and others go on."""
+
+
+@contextlib.contextmanager
+def explaining_extras() -> Iterator[None]:
+    """Turns a failed import of an optional dependency into what to install."""
+    try:
+        yield
+    except ImportError as error:
+        # fsspec raises an error of its own, from the one that names the module.
+        module = (error.name or getattr(error.__cause__, "name", None) or "").partition(".")[0]
+        for extra, modules in _EXTRAS.items():
+            if module in modules:
+                cure = f"in the clone, run: pip install '.[{extra}]'"
+                raise InputError(f"this needs {module}; {cure}") from error
+        raise
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

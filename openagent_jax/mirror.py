@@ -88,6 +88,8 @@ class Mirror:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except ImportError:  # of gcsfs, which the caller explains
+            raise
         except Exception as error:  # gcsfs, aiohttp and google-auth each raise their own
             raise OSError(f"{self.remote} cannot be reached: {error}") from error
 

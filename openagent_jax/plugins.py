@@ -7,7 +7,7 @@ import importlib.util
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -26,15 +26,6 @@ def cause(error: BaseException) -> str:
     theirs = frames and not isinstance(error, SyntaxError)
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if theirs else ""
     return f"{type(error).__name__}: {error}{place}"
-
-
-@contextlib.contextmanager
-def extra(name: str) -> Iterator[None]:
-    """Explains a failed import of an optional dependency."""
-    try:
-        yield
-    except ImportError as error:
-        raise InputError(f"{error}; in the clone, run: pip install '.[{name}]'") from error
 
 
 def _parts(reference: str, what: str, folder: Path) -> tuple[Path, str]:

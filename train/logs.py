@@ -7,7 +7,6 @@ from typing import Any
 
 from tensorboardX import SummaryWriter
 
-from openagent_jax import plugins
 from openagent_jax.errors import RunError
 from openagent_jax.folders import write_whole
 from openagent_jax.hosts import Hosts
@@ -45,8 +44,8 @@ def _wandb(run: Run, settings: TrainSettings) -> Iterator[Write]:
     if not settings.wandb.project:
         yield lambda step, metrics: None
         return
-    with plugins.extra("wandb"):
-        import wandb
+    import wandb
+
     try:
         tracked = wandb.init(
             project=settings.wandb.project,

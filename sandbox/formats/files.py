@@ -14,7 +14,6 @@ from typing import IO, Any, TextIO
 
 import fsspec
 
-from openagent_jax import plugins
 from openagent_jax.errors import InputError, missing_path
 
 MAX_CHARACTERS = 20_000_000  # of a file that is read whole
@@ -94,9 +93,9 @@ def read_text(path: Path) -> str:
 
 
 def parquet_rows(path: Path) -> Iterator[Any]:
-    with plugins.extra("parquet"):
-        import pyarrow
-        from pyarrow import parquet
+    import pyarrow
+    from pyarrow import parquet
+
     try:
         with parquet.ParquetFile(on_disk(path)) as file:
             for batch in file.iter_batches(batch_size=64):

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
@@ -39,10 +40,10 @@ def test_the_installed_command_trains_in_a_folder_with_clashing_names(python, tm
 
 
 def test_evaluation_needs_neither_the_sandbox_nor_the_packages_for_models(python, tmp_path):
-    """Runs a copy that lacks the POI world, and can import only what the short list installs."""
-    listed = (ROOT / "requirements-eval.txt").read_text().splitlines()
+    """Runs a copy that lacks the POI world, and can import only what `pip install .` gives."""
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     installed = {"openagent-jax", "bfcl-eval", "mpmath"}
-    waiting = [Requirement(line) for line in listed if not line.startswith("#")]
+    waiting = list(map(Requirement, listed))
     for requirement in waiting:
         installed.add(canonicalize_name(requirement.name))
         for needed in map(Requirement, metadata.requires(requirement.name) or ()):
@@ -64,9 +65,10 @@ def test_evaluation_needs_neither_the_sandbox_nor_the_packages_for_models(python
         "for at, world in enumerate([desk, 'log.jsonl', 'bfcl:parallel,multi_turn_base']):\n"
         "    found = oa.evaluate(agent=agent, world=world, split='all', tasks=2, out=str(at))\n"
         "    print(len(found.conditions) > 15 and 'fatal_error' in str(found))\n"
-        "import eval.runners.endpoint\n"
+        "import eval.runners.endpoint, eval.test, sandbox.worlds.live.http_service\n"
+        "try:\n    oa.train()\nexcept oa.InputError as error:\n    print('[train]' in str(error))\n"
         "print(train.main([f'--world={desk}', '--model=nano']))\n"
     )
     done = python("check.py", cwd=tmp_path)
-    assert done.stdout.split() == ["True", "True", "True", "2"], done.stderr
-    assert "to run a model you need jax" in done.stderr
+    assert done.stdout.split() == ["True", "True", "True", "True", "2"], done.stderr
+    assert "error: this needs jax; in the clone, run: pip install '.[train]'\n" in done.stderr

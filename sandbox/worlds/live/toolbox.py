@@ -45,8 +45,8 @@ class LiveTools:
         self._folder = folder
         self.function = functools.cache(self._function)
         if file.mcp:
-            with plugins.extra("mcp"):
-                from sandbox.worlds.live.mcp_client import McpTools
+            from sandbox.worlds.live.mcp_client import McpTools
+
             self.box: Toolbox = McpTools(file.mcp, folder, file.timeout)
         elif file.openapi:
             from sandbox.worlds.live.http_service import HttpTools
