@@ -66,7 +66,8 @@ def test_evaluation_needs_neither_the_sandbox_nor_the_packages_for_models(python
         "    found = oa.evaluate(agent=agent, world=world, split='all', tasks=2, out=str(at))\n"
         "    print(len(found.conditions) > 15 and 'fatal_error' in str(found))\n"
         "import eval.runners.endpoint, eval.test, sandbox.worlds.live.http_service\n"
-        "try:\n    oa.train()\nexcept oa.InputError as error:\n    print('[train]' in str(error))\n"
+        "try:\n    oa.train(world=desk)\n"
+        "except oa.InputError as error:\n    print('[train]' in str(error))\n"
         "print(train.main([f'--world={desk}', '--model=nano']))\n"
     )
     done = python("check.py", cwd=tmp_path)
