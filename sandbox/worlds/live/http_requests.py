@@ -17,6 +17,7 @@ from sandbox.formats.openapi import FORM, JSON, MULTIPART, Body, Operation, is_j
 # OpenAPI's styles are those of URI templates (RFC 6570). Any other is a variant of `form`.
 _OPERATORS = {"simple": "", "label": ".", "matrix": ";"}
 _DELIMITERS = {"spaceDelimited": "%20", "pipeDelimited": "%7C"}
+_IN_A_COOKIE = "!#$%&'()*+,/:<=>?@[]^`{|}"  # stay as they are, since few servers decode one
 _HARMLESS_IN_A_QUERY = re.compile(r"%(2F|3A|3F|40|21|24|27|28|29|2A|2C)")
 
 
@@ -42,7 +43,7 @@ def request_of(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any
         elif place == "cookie":
             cookies.extend(filter(None, _styled(name, value, parameter).split("&")))
     if cookies:
-        headers["Cookie"] = "; ".join(cookies)
+        headers["Cookie"] = "; ".join(quote(unquote(pair), _IN_A_COOKIE) for pair in cookies)
     url = f"{path}?{'&'.join(filter(None, query))}".removesuffix("?")
     request = {"method": operation.method, "url": url, "headers": headers}
     if body := operation.body:

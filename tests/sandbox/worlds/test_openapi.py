@@ -94,7 +94,7 @@ def test_parameters_of_every_place_reach_it(operation):
     request = sent(made, id=1, id_query=2, near={"x": 1}, page=None, lang="en; admin=1", **tags)
     assert unquote(str(request.url)) == '/a/1?id=2&near={"x": 1}'
     assert request.headers["X-Tags"] == "a b,c"
-    assert request.headers["Cookie"] == "lang=en%3B%20admin%3D1"
+    assert request.headers["Cookie"] == "lang=en%3B%20admin=1"
 
 
 FIELDS = {"schema": {"properties": {"a": {}, "b": {}}}}
