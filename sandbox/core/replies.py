@@ -14,12 +14,21 @@ from sandbox.core.tool import Tool
 _LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than JSON's
 
 
-def parsed(reply: str) -> Any:
-    """A reply's JSON, also as Python's `str` writes it (openai-agents). Other text stays text."""
-    is_literal = reply.startswith(("{'", "[{'", "['")) and len(reply) <= _LONGEST_LITERAL
+def as_json(text: str) -> str:
+    """Rewrites Python's `str` of a value, as openai-agents sends it. Other text stays as it is."""
+    if not text.startswith(("{'", "[{'", "['")) or len(text) > _LONGEST_LITERAL:
+        return text
     try:
-        value = json.loads(json.dumps(ast.literal_eval(reply)) if is_literal else reply)
+        return json.dumps(ast.literal_eval(text), ensure_ascii=False)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return text
+
+
+def parsed(reply: str) -> Any:
+    """A reply's JSON, or else its text."""
+    try:
+        value = json.loads(as_json(reply))
+    except (ValueError, RecursionError):
         return reply
     return value if is_shallow(value) else reply
 

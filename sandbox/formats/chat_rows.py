@@ -14,6 +14,7 @@ from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.protocol import Protocol
 from sandbox.core.tool import Spec
+from sandbox.formats.apis.api import without
 from sandbox.formats.rows import parse
 from sandbox.protocols import NATIVE, protocol_for
 
@@ -69,7 +70,7 @@ def _message(entry: Any) -> Message:
     for key in _OTHER_CALL_KEYS if content else (*_OTHER_CALL_KEYS, *_OTHER_CONTENT_KEYS):
         if entry.get(key):
             raise ValueError(f"a message has `{key}`, where we read `content` and `tool_calls`")
-    extra = {key: value for key, value in entry.items() if key not in _READ}
+    extra = without(entry, *_READ)
     if given == "developer":
         extra["role"] = given
     if role in ("assistant", "call"):
@@ -151,7 +152,7 @@ def read_conversation(row: Any) -> Conversation:
         perturbation=perturbation if isinstance(perturbation, str) else None,
         system=text_of(system["content"]),
         reads=frozenset(),
-        extra={key: value for key, value in row.items() if key not in _ROW_KEYS},
+        extra=without(row, *_ROW_KEYS),
         system_extra=dict(system["extra"]),
     )
 

@@ -16,8 +16,8 @@ from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Section
 from sandbox.core.arguments import read_arguments
+from sandbox.core.replies import as_json
 from sandbox.formats.files import is_parquet, open_text
-from sandbox.formats.python_values import as_json
 from sandbox.formats.rows import parse, read_rows
 from sandbox.formats.tables import Table, read_table
 from sandbox.formats.yaml_files import read_documents

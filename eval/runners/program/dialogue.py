@@ -25,7 +25,6 @@ from sandbox.core.router import Call, EndOfEpisode, ToolRouter
 from sandbox.core.tool import Tool
 from sandbox.formats.apis.api import Api, Entry, Json
 from sandbox.formats.failures import has_failed
-from sandbox.formats.python_values import as_json
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
@@ -254,7 +253,6 @@ class Dialogue:
         failed = has_failed(real)
         text = entry.text
         if self.case and not failed:
-            text = as_json(text) if self.case.scenario.reply_style else text
             text = shown_reply(text, record.tool, self.case.scenario)
         if step.reply["content"] is None:
             step.reply["content"] = text

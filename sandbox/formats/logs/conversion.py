@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from openagent_jax.messages import Message, calls_of
-from sandbox.formats.apis.api import Json
+from sandbox.formats.apis.api import Json, without
 from sandbox.formats.logs import dialects
 from sandbox.formats.logs.envelopes import decoded, envelope_of, is_other_step, response_key
 from sandbox.formats.logs.spans import SpanReader, is_span_row
@@ -54,7 +54,7 @@ class ChatRows:
 
     def _from_request(self, row: Json) -> Iterator[Json]:
         """A row that is itself the request, or a whole conversation."""
-        others = {key: value for key, value in row.items() if key not in _CONVERTED}
+        others = without(row, *_CONVERTED)
         if _is_responses(row):
             others.pop("instructions", None)
         key = response_key(row)
@@ -136,7 +136,7 @@ def _is_message(response: Any) -> bool:
 
 def _joined(history: list[Message], added: list[Message]) -> list[Message]:
     """Some loggers repeat the history in the response, or the response in the history."""
-    added = [message for message in added if message.get("content") != "" or calls_of(message)]
+    added = [message for message in added if not _is_empty_turn(message)]
     if not added:
         return history
     before = list(map(_gist, history))
@@ -145,6 +145,10 @@ def _joined(history: list[Message], added: list[Message]) -> list[Message]:
         return history
     is_whole = len(after) > len(before) and set(before) <= set(after)
     return added if is_whole else [*history, *added]
+
+
+def _is_empty_turn(message: Message) -> bool:
+    return message.get("role") == "assistant" and not (message.get("content") or calls_of(message))
 
 
 def _gist(message: Message) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from openagent_jax.messages import Message
 from sandbox.core.conversation import Exchange
 from sandbox.formats.apis import ANTHROPIC, CHAT, RESPONSES
-from sandbox.formats.apis.api import Json, is_function
+from sandbox.formats.apis.api import Json, is_function, name_of, without
 from sandbox.formats.failures import has_failed
 from sandbox.formats.logs.envelopes import decoded
 from sandbox.formats.logs.langchain import from_langchain, is_langchain_message
@@ -28,7 +28,7 @@ def _type_of(value: Any) -> Any:
 
 def _block_types(items: list[Any]) -> Iterator[Any]:
     for item in items:
-        if isinstance(item, dict) and isinstance(item.get("content"), list):
+        if isinstance(item.get("content"), list):
             yield from map(_type_of, item["content"])
 
 
@@ -130,8 +130,8 @@ def functions_of(tools: Any, items: list[Any]) -> Any:
     if not loaded and not isinstance(tools, list):
         return tools
     listed = list(_functions(tools or []))
-    names = set(map(_name_of, listed))
-    found = {_name_of(tool): tool for tool in _functions(loaded)}
+    names = set(map(name_of, listed))
+    found = {name_of(tool): tool for tool in _functions(loaded)}
     return listed + [tool for name, tool in found.items() if name not in names]
 
 
@@ -142,11 +142,7 @@ def _functions(tools: list[Any]) -> Iterator[Any]:
         elif not isinstance(tool, dict):
             raise ValueError("a tool has no name")
         elif is_function(tool):
-            yield {key: value for key, value in tool.items() if key != "defer_loading"}
-
-
-def _name_of(tool: Json) -> Any:
-    return tool.get("function", tool).get("name")
+            yield without(tool, "defer_loading")
 
 
 def _is_definition(item: Json) -> bool:

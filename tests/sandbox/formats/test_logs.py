@@ -14,6 +14,7 @@ from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS, LogSettings, 
 from sandbox import augment
 from sandbox.formats import rows
 from sandbox.formats.chat_rows import read_conversation, write_conversation
+from sandbox.formats.failures import has_failed
 from sandbox.formats.log_files import Log, split_of
 from sandbox.formats.logs.tools import read_tools
 from sandbox.paft.groups import perturb
@@ -245,6 +246,16 @@ def test_a_fault_goes_before_a_turn_of_several_calls_and_a_write_is_only_redirec
         assert (failed.joins, first.joins, second.joins) == (False, False, True)
         assert first.name == second.name != failed.name and first.name in failed.reply
         assert len(sbp.calls()) == 1
+
+
+@pytest.mark.parametrize("name", ["efp", "sbp"])
+def test_an_injected_error_does_not_keep_the_mark_of_the_reply_that_worked(name):
+    row = openai_row()
+    for reply in row["messages"][2:4]:
+        reply["is_error"] = False
+    for seed in range(20):
+        _, changed = perturb(read_conversation(row), operators(name), random.Random(seed))
+        assert has_failed(read_conversation(write_conversation(changed)).calls()[0][1])
 
 
 def test_a_users_operator_and_schemas_for_a_log_that_lacks_them(tmp_path):
