@@ -63,6 +63,8 @@ def token_of(server: McpServer | OpenApiService) -> str:
     if not server.token_variable:
         return ""
     token = variable(server.token_variable).strip()
+    if not token:  # as a CI sets a secret that it lacks
+        raise InputError(f"{server.token_variable} is empty; set it to the server's token")
     masking.remember(token)
     return token
 

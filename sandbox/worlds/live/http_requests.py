@@ -25,7 +25,7 @@ def request_of(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any
     """The keyword arguments of httpx's `request`."""
     path, _, fixed_query = operation.path.partition("#")[0].partition("?")
     query = [fixed_query]
-    cookies = []
+    cookies: list[str] = []
     headers = {}
     for argument, parameter in operation.parameters.items():
         name, place, value = parameter["name"], parameter["in"], arguments.get(argument)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from benchmarks.mock_endpoint import serving
 from openagent_jax.errors import InputError
 from openagent_jax.settings import WorldSettings
 from sandbox.worlds.registry import open_world
@@ -58,6 +59,21 @@ def test_where_nothing_writes_the_calls_are_played_but_no_check(dry_run, capsys)
     assert "tasks: that each `check` passes." in capsys.readouterr().err
     with pytest.raises(InputError, match="no reply holds 'R18'"):
         dry_run("", {"calls": [GET], "expected": "R18"})
+
+
+def test_a_servers_tool_that_is_not_known_to_read_is_never_called(tmp_path):
+    seen = []
+    (tmp_path / "api.yaml").write_text("openapi: 3.1.0\npaths: {/a: {post: {}}, /b: {post: {}}}")
+    (tmp_path / "t.yaml").write_text("{question: Go, calls: {name: post_a}, expected: R17}")
+    settings = WorldSettings(world=f"{tmp_path}/w.yaml")
+    with serving(lambda request: seen.append(request) or (200, "R17")) as url:
+        keys = f"openapi: {{file: api.yaml, url: '{url}'}}\ntasks: t.yaml\n"
+        (tmp_path / "w.yaml").write_text(keys)
+        with pytest.raises(InputError, match="post_a counts as writing"):
+            open_world(settings, "test", 0, dry_run=True)
+        (tmp_path / "w.yaml").write_text(f"{keys}reset: post_b")
+        with open_world(settings, "test", 0, dry_run=True):
+            assert not seen
 
 
 @pytest.mark.parametrize(
