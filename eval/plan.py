@@ -12,7 +12,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.settings import EvalSettings
 from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition, select
 
 _ESTIMATED = 300  # episodes, from which the usage of all is scaled up
@@ -60,7 +60,7 @@ class EvaluationPlan:
         tasks = self.tasks
         if condition.target and not self.world.generated:  # whose shifts may open other routes
             tasks = self._tasks_by_tool.get(condition.target, ())
-        return [task for task in tasks if pose(self.world, task, condition).affected]
+        return [task for task in tasks if make_case(self.world, task, condition).affected]
 
     @functools.cached_property
     def _tasks_by_tool(self) -> dict[str, list[Task]]:
@@ -75,7 +75,7 @@ class EvaluationPlan:
         """An estimate of what a model has to read and write."""
         jobs = list(self.jobs.values())
         sample = jobs[:: math.ceil(len(jobs) / _ESTIMATED)]
-        cases = (pose(self.world, task, condition) for condition, task in sample)
+        cases = (make_case(self.world, task, condition) for condition, task in sample)
         sampled = costs.total(costs.of_case(case, self.world.recorded) for case in cases)
         return sampled.times(len(jobs) / len(sample))
 

@@ -16,7 +16,7 @@ from openagent_jax.settings import EvalSettings
 from sandbox.core.driver import drive
 from sandbox.core.episode import Episode
 from sandbox.core.world import World
-from sandbox.shifts.cases import LAYOUTS, Case, pose
+from sandbox.shifts.cases import LAYOUTS, Case, make_case
 from sandbox.shifts.conditions import Condition
 
 Played = Iterable[tuple[Case, Episode]]
@@ -81,7 +81,7 @@ def _deal(jobs: Sequence[PlannedEpisode], world: World, hosts: Hosts) -> list[Pl
     for job in jobs:
         layout = job.task.index % LAYOUTS
         if (job.condition, layout) not in prompts:
-            scenario = pose(world, job.task, job.condition).scenario
+            scenario = make_case(world, job.task, job.condition).scenario
             prompts[job.condition, layout] = scenario.system_prompt + json.dumps(scenario.offered)
         same_prompt = blocks.setdefault(prompts[job.condition, layout], {})
         same_prompt.setdefault((job.task.index // _BLOCK, layout), []).append(job)
@@ -96,7 +96,7 @@ def _played(
 
     def episodes() -> Iterator[Episode]:
         for key, (condition, task) in enumerate(jobs):
-            cases[key] = pose(world, task, condition)
+            cases[key] = make_case(world, task, condition)
             yield world.begin(task, cases[key].scenario, max_turns)
 
     for key, episode in drive(episodes(), agent, world.serial):

@@ -22,7 +22,7 @@ from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import Folder, write_json
 from openagent_jax.settings import TiersSettings
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition
 from sandbox.worlds.registry import open_program
 
@@ -119,7 +119,7 @@ class ProgramEvaluation:
         for condition in conditions:
             for task in plan.played[condition]:
                 usage = self._references[task.id].usage
-                faults = len(pose(plan.world, task, condition).scenario.faults)
+                faults = len(make_case(plan.world, task, condition).scenario.faults)
                 usages.append(usage.times(1 + faults / usage.requests))
         return costs.total(usages).in_words(self._settings.endpoint)
 
@@ -184,7 +184,7 @@ class ProgramEvaluation:
         for task in plan.played[condition] if condition.shift.id != "clean" else ():
             reference = self._references[task.id]
             max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
-            case = pose(plan.world, task, condition)
+            case = make_case(plan.world, task, condition)
             parts[task.id] = Part(case, max_turns, answers_by_call=bool(reference.final_tool))
         return parts
 
@@ -199,7 +199,7 @@ class ProgramEvaluation:
         for task in plan.played[condition]:
             key = (condition.shift.id, condition.target_name, task.id)
             if task.id in dialogues and key not in done:
-                case = pose(plan.world, task, condition)
+                case = make_case(plan.world, task, condition)
                 reference = self._references[task.id]
                 transcript = dialogues[task.id].transcript
                 played.append((case, episode_of(transcript, case, plan.world, reference)))

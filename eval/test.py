@@ -102,7 +102,7 @@ def _subject(flags: FlagValues, name: str, settings: TiersSettings) -> Subject:
 def _possible_shifts(settings: TiersSettings) -> list[Shift]:
     """Those that may apply to a program, but for the clean one."""
     named = named_shifts(settings.shifts, paper=False)
-    return [shift for shift in named[1:] if shift.apply and shift.id != "schema_change"]
+    return [shift for shift in named[1:] if shift.fits_any_world]
 
 
 def _shifted_runs(settings: TiersSettings, tools: int) -> int:

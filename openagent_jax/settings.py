@@ -18,7 +18,6 @@ from pydantic import (
     model_validator,
 )
 
-from openagent_jax.errors import nearest
 from openagent_jax.masking import names_a_secret
 
 PAPER_OPERATORS = ("efp", "sbp", "srp")
@@ -30,13 +29,6 @@ _ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hol
 
 def _as_list(value: Any) -> Any:
     return _ITEM.findall(value) if isinstance(value, str) else value
-
-
-def _operator(name: str) -> str:
-    known = (*PAPER_OPERATORS, *OUR_OPERATORS)
-    if name not in known and ".py:" not in name:
-        raise ValueError(f"did you mean {nearest(name, known)!r}, or path/to/file.py:function?")
-    return name
 
 
 def file_and_weight(entry: str) -> tuple[str, float]:
@@ -111,7 +103,6 @@ Auto = Literal["auto"]
 Attention = Literal["auto", "xla", "cudnn"]
 Precision = Literal["auto", "float32", "bfloat16"]
 Remat = bool | Literal["partial"]
-Operator = Annotated[str, AfterValidator(_operator)]
 Patterns = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Mix = Annotated[
     tuple[Annotated[str, AfterValidator(_mix_entry)], ...], BeforeValidator(_mix_entries)
@@ -143,7 +134,7 @@ class OperatorShares(Section):
     changed_schemas: PositiveFloat = 0.15
     split_tools: PositiveFloat = 0.15
     distractors: PositiveFloat = 0.15
-    own: PositiveFloat = 1  # for each of a user's operators
+    own: PositiveFloat = 1  # for each other operator, such as a user's
 
 
 class AnomalyShares(Section):
@@ -164,9 +155,7 @@ class AnomalyShares(Section):
 
 class PaftSettings(Section):
     alpha: Share = 0.3
-    operators: Annotated[tuple[Operator, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
-        PAPER_OPERATORS
-    )
+    operators: Names = PAPER_OPERATORS
     shares: OperatorShares = OperatorShares()
     anomalies: AnomalyShares = AnomalyShares()
     misleading: Share = 0.1

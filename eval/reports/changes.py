@@ -9,7 +9,7 @@ from sandbox.core.replies import styled
 from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition
 
 _COMPARED = 100  # tasks, which is enough to meet every wording and layout
@@ -80,7 +80,7 @@ def describe(world: World, condition: Condition, tasks: Sequence[Task]) -> dict[
     found: dict[str, dict[str, Any]] = {}
     names: dict[str, None] = {}
     for task in tasks[:_COMPARED]:
-        shifted = pose(world, task, condition).scenario
+        shifted = make_case(world, task, condition).scenario
         names |= dict.fromkeys(tool.name for tool in shifted.tools)
         for kind, change in differences(world.clean(task), shifted):
             same = found.setdefault(kind, {})

@@ -8,13 +8,14 @@ from eval import journal
 from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.table import wrapped
-from eval.reports.words import counted, words_for
+from eval.reports.words import counted
 from eval.scoring.comparison import Stored, clusters_of, same_episodes, unpaired
 from eval.scoring.diagnosis import CLASSES
 from eval.scoring.intervals import Estimate, effective_count, paired_at, rate
 from eval.scoring.outcomes import Outcome
 from eval.scoring.pooling import sure_sign
 from openagent_jax.console import printable
+from sandbox.shifts.conditions import words_for
 
 _NAMED = 4  # shifts, in a sentence
 

@@ -4,10 +4,10 @@ import re
 from xml.etree import ElementTree
 
 from eval.reports.verdict import Verdict, Weakness, figure_of
-from eval.reports.words import words_for
 from eval.scoring.pooling import PooledScore
 from eval.scoring.scores import Scores
 from openagent_jax.console import printable
+from sandbox.shifts.conditions import words_for
 
 JUNIT = "junit.xml"
 SUMMARY = "summary.md"

@@ -3,11 +3,11 @@
 import shlex
 from typing import NamedTuple
 
-from eval.reports.words import words_for
 from eval.scoring.scores import Scores
 from openagent_jax import passed
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import words_for
 
 
 class NextStep(NamedTuple):

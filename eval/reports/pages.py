@@ -8,7 +8,8 @@ from typing import Any
 import jinja2
 
 from eval.reports.table import percent
-from eval.reports.words import counted, in_percent, words_for
+from eval.reports.words import counted, in_percent
+from sandbox.shifts.conditions import words_for
 
 
 def _address(**parts: str | None) -> str:

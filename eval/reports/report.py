@@ -12,11 +12,11 @@ from eval.reports.curves import training_charts
 from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.verdict import Verdict, verdict_on
-from eval.reports.words import words_for
 from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
 from openagent_jax.folders import write_whole
 from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import words_for
 
 REPORT = "report.html"
 _GROUPS = {

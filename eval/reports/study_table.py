@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from eval.reports.curves import Chart, Point
 from eval.reports.pages import page
 from eval.reports.table import percent
-from eval.reports.words import words_for
 from eval.scoring.scores import Scores
 from openagent_jax.console import printable
+from sandbox.shifts.conditions import words_for
 
 
 class _Column(NamedTuple):

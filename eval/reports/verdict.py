@@ -10,13 +10,15 @@ from eval.histories import Histories
 from eval.reports.next_steps import NextStep, next_step
 from eval.reports.packs import text_of_turn
 from eval.reports.table import wrapped
-from eval.reports.words import Words, counted, in_percent, words_for
+from eval.reports.words import counted, in_percent
 from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
 from eval.scoring.outcomes import Outcome
 from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
 from eval.scoring.scores import Scores
 from openagent_jax.console import printable
+from sandbox.core.shift import Shift
+from sandbox.shifts.conditions import words_for
 from sandbox.worlds.registry import PROGRAM
 
 _QUOTED = 160  # characters
@@ -38,7 +40,7 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Weakness:
     score: PooledScore
-    words: Words
+    words: Shift
     figure: str
     did: str
     example: Example | None

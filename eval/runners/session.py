@@ -12,7 +12,7 @@ from sandbox.core.episode import MAX_TURNS, Episode
 from sandbox.core.tool import CallError, Spec, tool_spec
 from sandbox.core.world import World
 from sandbox.protocols import markup
-from sandbox.shifts.cases import Case, pose
+from sandbox.shifts.cases import Case, make_case
 from sandbox.shifts.conditions import Condition
 
 _CONTROLS = [
@@ -41,7 +41,7 @@ class TaskSession:
         self._append = append
         self._tasks = {task.id: task for task in world.tasks}
         self._scored = {outcome.task: outcome for outcome in done.values()}
-        self._case = pose(world, world.tasks[0], condition, layout=0)
+        self._case = make_case(world, world.tasks[0], condition, layout=0)
         self._episode: Episode | None = None
 
     def specs(self) -> list[Spec]:
@@ -90,7 +90,7 @@ class TaskSession:
         if task_id not in self._tasks:
             raise CallError("there is no such task; openagent_tasks lists them")
         self.abandon()
-        self._case = pose(self._world, self._tasks[task_id], self._condition, layout=0)
+        self._case = make_case(self._world, self._tasks[task_id], self._condition, layout=0)
         scenario = self._case.scenario
         self._episode = self._world.begin(self._case.task, scenario, MAX_TURNS)
         reply: dict[str, Any] = {"system": scenario.system_prompt, "question": scenario.question}

@@ -7,7 +7,7 @@ from typing import Any
 from eval.scoring.intervals import Estimate, mean_count, paired, pooled_rate, rate
 from eval.scoring.outcomes import Outcome
 from eval.scoring.scores import ConditionResult
-from sandbox.shifts import own_shifts
+from sandbox.core.shift import OWN_TIER
 from sandbox.shifts.conditions import Condition
 
 METRICS = (
@@ -70,7 +70,7 @@ def summarise(
 
 def _was_seen(condition: Condition, trained_on: Collection[str] | None) -> bool | None:
     """Whether the training data had this kind of change, if that can be known."""
-    if trained_on is None or condition.shift.tier in (0, own_shifts.TIER):
+    if trained_on is None or condition.shift.tier in (0, OWN_TIER):
         return None
     return any(kind in trained_on for kind in condition.shift.taught_by)
 

@@ -14,7 +14,7 @@ from eval.plan import PlannedEpisode
 from eval.scoring.outcomes import Outcome
 from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import Condition, select
 from sandbox.shifts.pairs import pair_ids
@@ -46,7 +46,7 @@ class Arm:
 def affected_tasks(world: World, condition: Condition, tasks: Sequence[Task]) -> Iterator[Task]:
     for task in tasks:
         may_need_it = world.generated or condition.target in (None, *world.needed_tools(task))
-        if may_need_it and pose(world, task, condition).affected:
+        if may_need_it and make_case(world, task, condition).affected:
             yield task
 
 

@@ -12,7 +12,7 @@ from eval.plan import EvaluationPlan, PlannedEpisode, plan_evaluation
 from eval.playing import Review
 from eval.reports.receipt import setting_flags
 from eval.reports.table import wrapped
-from eval.reports.words import counted, words_for
+from eval.reports.words import counted
 from eval.runners.subjects import Subject
 from eval.scoring.outcomes import Outcome
 from eval.scoring.scores import RESULTS
@@ -27,7 +27,7 @@ from openagent_jax.seeds import stream
 from openagent_jax.settings import TiersSettings
 from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.conditions import Condition
+from sandbox.shifts.conditions import Condition, words_for
 
 SEARCH = "search.json"
 _SHARE_FOR_EXPLORING = 0.7

@@ -60,6 +60,12 @@ class Conversation:
     def has_assistant_turn(self) -> bool:
         return any(isinstance(turn, Exchange) or turn.role == "assistant" for turn in self.turns)
 
+    @property
+    def question(self) -> str:
+        """The user's first words."""
+        asked = (turn.text for turn in self.turns if isinstance(turn, Said) and turn.role == "user")
+        return next(asked, "")
+
     @functools.cached_property
     def call_ids(self) -> frozenset[str]:
         return frozenset(call.id for _, call in self.calls())

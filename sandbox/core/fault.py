@@ -25,13 +25,12 @@ class Fault:
 
     tools: tuple[str, ...]  # their ids
     reply: str
-    is_error: bool = True  # whether the reply is wrapped as {"error": ...}
     times: int | None = None  # it passes after so many calls
     plain_after: int = 1  # so many failures, an agent can tell that it will not pass
     # For a value that has changed:
     parameter: str = ""  # its id
     new_value: int | None = None  # calls with this value go through
-    real_value: int | None = None  # what the real tool is then given, if it has not changed
+    real_value: int | None = None  # what the real tool is then given
 
     @property
     def lasting(self) -> bool:
@@ -40,5 +39,4 @@ class Fault:
 
     def written(self, tool: Tool, other: Tool | None) -> str:
         """The whole reply, as the agent gets it from `tool`."""
-        reply = self.reply.format(tool=tool.name, other=other and other.name)
-        return error_reply(reply) if self.is_error else reply
+        return self.reply.format(tool=tool.name, other=other and other.name)

@@ -91,16 +91,24 @@ class ToolMentions:
         self._by_letters = {letters_of(old): new for old, new in names.items()}
         longer = [name for name in kept if any(old in letters_of(name) for old in self._by_letters)]
         self._kept = set(longer) - set(names)
-        known = sorted([*names, *longer], key=lambda name: (-len(letters_of(name)), name))
-        self._in_prose = _pattern(known, separators="[_.-]*")
-        self._in_titles = _pattern(known, separators="[_. -]*")
+        self._known = sorted([*names, *longer], key=lambda name: (-len(letters_of(name)), name))
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test, which mostly saves compiling a pattern."""
+        letters = letters_of(text)
+        return any(old in letters for old in self._by_letters)
 
     def in_prose(self, text: str) -> str:
         """A name that is also an ordinary word is renamed only where it is marked as a name."""
-        return self._in_prose.sub(lambda m: self._new(m[0]) if _reads_as_name(m) else m[0], text)
+        if not self.may_be_in(text):
+            return text
+        mention = _pattern(self._known, separators="[_.-]*")
+        return mention.sub(lambda m: self._new(m[0]) if _reads_as_name(m) else m[0], text)
 
     def in_title(self, title: str) -> str:
-        return self._in_titles.sub(lambda found: self._new(found[0]), title)
+        return _pattern(self._known, separators="[_. -]*").sub(
+            lambda found: self._new(found[0]), title
+        )
 
     def _new(self, old: str) -> str:
         if old in self._kept:
@@ -110,8 +118,6 @@ class ToolMentions:
 
 def _pattern(names: Collection[str], separators: str) -> re.Pattern[str]:
     """Matches any of the names as whole words, which in camel case no separator parts."""
-    if not names:
-        return re.compile("(?!)")
     forms = "|".join(separators.join(map(re.escape, words_of(name))) for name in names)
     starts = r"(?:(?<![A-Za-z0-9])|(?<=[a-z0-9])(?=[A-Z])|(?=[A-Z][a-z]))"
     ends = r"(?:(?![A-Za-z0-9])|(?<=[a-z0-9])(?=[A-Z])|(?=[A-Z][a-z]))"

@@ -34,6 +34,8 @@ def with_parameters_renamed(spec: dict[str, Any], names: Mapping[str, str]) -> d
 
 def with_tools_renamed(schema: Schema, mentions: ToolMentions) -> Schema:
     """Libraries make titles and definitions from a tool's name, as in `get_orderArguments`."""
+    if not mentions.may_be_in(str(schema)):
+        return schema
 
     def edit(key: str, value: Any) -> Any:
         if key in DEFINITIONS and isinstance(value, dict):

@@ -1,77 +1,97 @@
-"""What a shift is: a pure, seeded function from a scenario to a scenario."""
+"""What a shift is: a pure, seeded change to a scenario, which tests an agent or trains one."""
 
 import random
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
+from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
-from sandbox.core.wordings import Texts, Wordings
 
-NameStyle = Literal["twins", "noisy", "erased"]
-
-
-class Aliases(Protocol):
-    """The other names and descriptions that shifts give to a world's tools."""
-
-    def can_rename(self, tool: Tool) -> bool: ...
-
-    def tool_name(self, tool: Tool, style: NameStyle, taken: Collection[str]) -> str:
-        """A name that is not among those `taken`."""
-
-    def parameter_names(self, tool: Tool) -> Mapping[str, Texts]:
-        """For each parameter's id, its new name in each of some styles."""
-
-    def twin_description(self, tool: Tool, scenario: Scenario, rng: random.Random) -> str:
-        """Describes the tool's job in other words."""
-
-    def trap_value(self, tool: Tool) -> str | float:
-        """What the tool returns once it is a trap."""
+OWN_TIER = 5  # of pairs, and of users' own shifts
+# What shifts change, in the order in which the two of a pair are applied.
+Aspect = Literal["route", "parameters", "faults", "name", "others", "replies", "call", "question"]
 
 
 @dataclass(frozen=True)
-class Draw:
-    """What a shift may draw on."""
+class ShiftContext:
+    """All that a shift's functions go by, besides the scenario."""
 
-    task: Task
-    target: str  # a tool id; empty for a shift without targets
-    words: Wordings
-    aliases: Aliases
+    lexicon: Lexicon
+    target: str  # a tool's id; it may be empty for a shift without targets
     rng: random.Random  # differs from task to task
-    layout: random.Random  # one of a few, for the system prompt, so that tasks still share it
-    paper: bool
-    other: Callable[[str], "OtherShift | None"]  # by its id; None if it does not apply
+    layout: random.Random  # one of a few, for what goes into the prompt, which tasks then share
+    task: Task | None = None  # None in a recorded conversation
+    twin_may_fail: bool = True  # in place of the target, if it is called first
 
 
-ShiftFunction = Callable[[Scenario, Draw], Scenario]
+ShiftFunction = Callable[[Scenario, ShiftContext], Scenario]
 
 
-class OtherShift(NamedTuple):
-    apply: ShiftFunction
-    targets: Sequence[str]  # for this task
+def unchanged(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return scenario
 
 
-@dataclass(frozen=True)
+class Targets(NamedTuple):
+    """The tools that a shift can be aimed at."""
+
+    include: Callable[[Tool], bool]
+    described: str = "suits it"  # follows "no tool that the tasks use"
+
+
+ANY_TOOL = Targets(lambda tool: True)
+# For a shift whose cure repeats the call.
+READING_TOOLS = Targets(lambda tool: not tool.writes, "is marked as reading")
+
+# What a shift may need of a world. It has these two or not; all else it meets with a function.
+CALL_KEY = "a protocol whose form of call can change"
+REPLIES = "a reply to read"
+
+
+@dataclass(frozen=True, eq=False)
 class Shift:
+    """It has two steps, since PAFT changes the prompt once for a whole group of episodes."""
+
     id: str
+    title: str
+    changed: str  # what it changes, for a reader of the results
+    advice: str  # for the owner of an agent that it breaks
     tier: int
-    apply: ShiftFunction | None = None  # None if it is for a world to supply
-    needs: str = ""  # what a world must then know
-    targeted: bool = False  # whether it changes one tool, and so has a condition for each
-    taught_by: tuple[str, ...] = ()  # the training data with this kind of change
-    reading: bool = False  # whether it is only for tools that read, as its cure repeats the call
-    needs_parameters: bool = False
+    change_prompt: ShiftFunction = unchanged  # the tools, or the form of a call
+    change_episode: ShiftFunction = unchanged  # the question, or what tools reply
+    needs: str = ""  # of a world
+    targets: Targets | None = None  # if it changes one tool, and so has a condition for each
+    aspect: Aspect | None = None  # it pairs with the shifts that have another
+    operator: str = ""  # its name in `paft.operators`, if it also trains
+    covered_by: tuple[str, ...] = ()  # other training data with this kind of change
     ours: bool = False  # whether the paper lacks it
     parts: tuple["Shift", ...] = ()  # of a pair
+    one_of_each: tuple[tuple[str, ...], ...] = ()  # of a compound: the ids that it draws from
+
+    @property
+    def targeted(self) -> bool:
+        return self.targets is not None
+
+    @property
+    def taught_by(self) -> tuple[str, ...]:
+        return (*self.covered_by, self.operator) if self.operator else self.covered_by
 
     @property
     def is_users(self) -> bool:
         """Whether it is a user's own, of which nobody can tell what it leaves untouched."""
-        return self.tier > 4 and not self.parts
+        return self.tier == OWN_TIER and not self.parts
+
+    @property
+    def is_worlds(self) -> bool:
+        """Whether a world has to supply its function."""
+        return self.needs not in ("", CALL_KEY, REPLIES)
+
+    @property
+    def fits_any_world(self) -> bool:
+        """Whether it needs neither a world's function nor a certain protocol."""
+        return self.needs in ("", REPLIES)
 
     def suits(self, tool: Tool) -> bool:
-        if self.reading and tool.writes:
-            return False
-        return bool(tool.parameters) or not self.needs_parameters
+        return self.targets is None or self.targets.include(tool)

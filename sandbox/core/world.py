@@ -10,14 +10,14 @@ from typing import Any
 from openagent_jax.errors import InputError
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.lexicon import Lexicon
 from sandbox.core.protocol import Protocol
 from sandbox.core.router import Perform
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Aliases, Shift, ShiftFunction
+from sandbox.core.shift import Shift, ShiftFunction
 from sandbox.core.solver import Solution
 from sandbox.core.task import Task
 from sandbox.core.tool import Spec, Tool
-from sandbox.core.wordings import Texts, Wordings
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What a world can tell PAFT about its tools, beyond their schemas."""
+    """What a world can tell PAFT about a list of tools, beyond their schemas."""
 
     tools: tuple[Tool, ...] = ()  # with their true jobs, so that the solver can find other routes
     perform: Perform | None = None  # gives the replies along such a route
@@ -56,7 +56,7 @@ class World(abc.ABC):
     tools_vary = False  # whether each task has tools of its own, and so a target of its own
     serial = False  # whether episodes share a state, and must take turns
     labels: Mapping[str, str] = {}  # the names of targets, by short labels
-    wordings: Mapping[str, Texts] = {}  # in place of the shifts' own, by their kind
+    wordings: Mapping[str, Sequence[str]] = {}  # in place of the shifts' own, by their kind
     own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
     unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
     checks: Mapping[str, str] = {}  # by task, the name of a user's function that grades it
@@ -86,12 +86,13 @@ class World(abc.ABC):
     def close(self) -> None:  # noqa: B027
         """Ends what it has started."""
 
-    def knowledge(self) -> Knowledge:
-        return Knowledge()
+    def knowledge(self) -> Sequence[Knowledge]:
+        """Of each list of tools that it knows."""
+        return ()
 
-    def aliases(self, words: Wordings) -> Aliases | None:
-        """Its own other names for its tools. Without any, shifts make some up."""
-        return None
+    def lexicon(self, general: Lexicon) -> Lexicon:
+        """What shifts rename its tools with. The `general` one makes names up."""
+        return general
 
     def is_changed(self, task: Any, before: Tool, after: Tool) -> bool:
         """Whether the difference between two versions of a needed tool matters to the task."""

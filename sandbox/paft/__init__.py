@@ -1,1 +1,1 @@
-"""PAFT: the operators that perturb training data, and the wordings that they draw on."""
+"""PAFT: the shifts with the training lexicon, and a teacher who shows what to do under them."""

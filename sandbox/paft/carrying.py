@@ -28,12 +28,11 @@ def carried_over(before: Conversation, after: Conversation, scenario: Scenario) 
         if failures:
             times = len(failures) if len(failures) < len(own) else None
             reply = as_template(failures[0].reply or "")
-            faults.append(Fault((tool.id,), reply, is_error=False, times=times))
+            faults.append(Fault((tool.id,), reply, times=times))
         tools[name] = _with_changed_replies(tool, own)
-    questions = (turn.text for turn in after.turns if getattr(turn, "role", None) == "user")
     return replace(
         scenario,
-        question=next(questions, scenario.question),
+        question=after.question or scenario.question,
         tools=tuple(tools.values()),
         faults=tuple(faults),
         system=after.system,

@@ -10,14 +10,14 @@ from sandbox.paft.lessons import in_drawn_order
 
 Group = list[Conversation]
 # One draw of an operator: what it does to a conversation, or None where it does not fit.
-Perturbation = Callable[[Conversation], Conversation | None]
+Change = Callable[[Conversation], Conversation | None]
 # Makes that draw for a group, given the group's first conversation.
-Operator = Callable[[Conversation, random.Random], Perturbation]
+DrawChange = Callable[[Conversation, random.Random], Change]
 _SEARCHED = 1024  # conversations, for the rest of a group
 
 
 class ChosenOperator(NamedTuple):
-    draw: Operator
+    draw: DrawChange
     share: float
     needs_calls: bool
 
@@ -31,7 +31,7 @@ def is_fit(conversation: Conversation) -> bool:
 
 def perturb(
     conversation: Conversation, operators: Mapping[str, ChosenOperator], rng: random.Random
-) -> tuple[Perturbation, Conversation] | None:
+) -> tuple[Change, Conversation] | None:
     """Applies the first operator, in a random order, that fits. Also gives its draw."""
     if conversation.perturbation:
         return None
@@ -79,7 +79,7 @@ def augment(
     return groups
 
 
-def _take_fitting(pool: Group, first: Conversation, drawn: Perturbation, count: int) -> Group:
+def _take_fitting(pool: Group, first: Conversation, drawn: Change, count: int) -> Group:
     """Takes out of the pool up to `count` conversations that the draw fits, and perturbs them."""
     taken: Group = []
     for at in reversed(range(max(0, len(pool) - _SEARCHED), len(pool))):

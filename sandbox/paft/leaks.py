@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sandbox.shifts.held_out import DEV, TEST
+from sandbox.shifts.wordings import ERRORS
 
 _Words = tuple[str, ...]
 
@@ -37,12 +37,7 @@ def _shortened(words: _Words) -> set[_Words]:
 
 _WORDS = _listed("reserved_words.txt")
 _NAMES = _listed("reserved_names.txt")
-_ERRORS = [
-    template
-    for words in (TEST, DEV)
-    for kind in ("unavailable", "redirections", "new_mode", "fatal", "transient")
-    for template in getattr(words, kind)
-]
+_ERRORS = [text.replace("{key}", "mode") for kind in ERRORS for text in (*kind.test, *kind.dev)]
 _PATTERNS = [_pattern(sentence) for error in _ERRORS for sentence in error.split(". ")]
 _NEAR_SENTENCES = {
     short for error in _ERRORS for words in _sentences(error) for short in _shortened(words)

@@ -2,13 +2,13 @@
 
 import functools
 
-from openagent_jax.errors import InputError
-from sandbox.paft import lessons, own_operators
+from openagent_jax.errors import InputError, nearest
+from openagent_jax.settings import PAPER_OPERATORS
+from sandbox.paft import own_operators
 from sandbox.paft.demonstrations import GroupPerturbation
-from sandbox.paft.groups import ChosenOperator, Operator
+from sandbox.paft.groups import ChosenOperator
+from sandbox.paft.lessons import OPERATORS
 from sandbox.paft.recipe import Recipe
-
-_RESERVED = ("efp", "sbp", "srp")
 
 
 def label(name: str) -> str:
@@ -18,19 +18,18 @@ def label(name: str) -> str:
 
 def load_operators(recipe: Recipe) -> dict[str, ChosenOperator]:
     """The operators that the settings name, by their labels."""
-    names = recipe.settings.operators
-    for name in names:
-        if name != label(name) and label(name) in (*_RESERVED, *names):
-            raise InputError(f"there is an operator called {label(name)} already; rename yours")
-    return {
-        label(name): ChosenOperator(
-            _operator(name, recipe), recipe.share(name), needs_calls=name in lessons.OPERATORS
-        )
-        for name in names
-    }
+    return {label(name): _chosen(name, recipe) for name in recipe.settings.operators}
 
 
-def _operator(name: str, recipe: Recipe) -> Operator:
-    if name in lessons.OPERATORS:
-        return functools.partial(GroupPerturbation, name, recipe)
-    return own_operators.on_conversations(name)
+def _chosen(name: str, recipe: Recipe) -> ChosenOperator:
+    if name in OPERATORS:
+        draw = functools.partial(GroupPerturbation, name, recipe)
+        return ChosenOperator(draw, recipe.share(name), needs_calls=True)
+    if ".py:" not in name:
+        cure = f"did you mean {nearest(name, OPERATORS)!r}, or path/to/file.py:function?"
+        raise InputError(f"paft.operators cannot have {name!r}; {cure}")
+    if label(name) in (*PAPER_OPERATORS, *recipe.settings.operators):
+        raise InputError(f"there is an operator called {label(name)} already; rename yours")
+    return ChosenOperator(
+        own_operators.on_conversations(name), recipe.share(name), needs_calls=False
+    )

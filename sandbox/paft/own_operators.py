@@ -1,6 +1,7 @@
 """Users' own operators: functions on rows of OpenAI's chat format."""
 
 import copy
+import inspect
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,34 +15,31 @@ from sandbox.core.task import Task
 from sandbox.core.world import World
 from sandbox.formats.chat_rows import read_conversation, write_conversation
 from sandbox.paft.carrying import carried_over
-from sandbox.paft.groups import Operator, Perturbation
+from sandbox.paft.groups import Change, DrawChange
 from sandbox.shifts import own_shifts
 
 
-def on_conversations(reference: str) -> Operator:
+def on_conversations(reference: str) -> DrawChange:
     function = plugins.load_callback(reference, "operator", "row", "rng")
 
-    def operator(first: Conversation, rng: random.Random) -> Perturbation:
+    def operator(first: Conversation, rng: random.Random) -> Change:
         return lambda conversation: _apply(reference, function, conversation, rng)
 
     return operator
 
 
 def on_scenario(reference: str, world: World, task: Task, rng: random.Random) -> Scenario | None:
-    """Changes a task's scenario for GRPO, by a function on scenarios or by one on rows.
+    """Changes a task's scenario for GRPO, by a user's shift or by an operator on rows.
 
-    Nothing says which kind it is, so it gets the task's demonstration if it fails on the scenario.
+    The name of its first parameter tells which it is: a shift's is `scenario`.
     """
     function = plugins.load_callback(reference, "operator", "row", "rng")
+    signature = inspect.signature(plugins.load_function(reference, "operator"))
     scenario = world.clean(task)
-    try:
+    if next(iter(signature.parameters)) == "scenario":
         return own_shifts.apply(reference, function, scenario, rng)
-    except InputError as as_shift:
-        before = world.demonstrations()[task.index]
-        try:
-            after = _apply(reference, function, before, rng)
-        except InputError as as_operator:
-            raise InputError(f"{as_operator}; and on a scenario, {as_shift}") from as_operator
+    before = world.demonstrations()[task.index]
+    after = _apply(reference, function, before, rng)
     return carried_over(before, after, scenario) if after else None
 
 

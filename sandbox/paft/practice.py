@@ -34,6 +34,7 @@ def practice_case(world: World, number: int, settings: PaftSettings) -> tuple[Ca
     operator = None
     if rng.random() < settings.alpha and plan:
         recipe = Recipe(settings, world.knowledge(), world.setup.protocol)
+        recipe = recipe.for_tools([tool.spec for tool in scenario.tools])
         operator, scenario = _perturbed(world, task, plan, recipe, rng)
         solution = world.solve(task, scenario)
     clean = Condition(SHIFTS["clean"])
@@ -73,5 +74,7 @@ def _apply(
     name: str, scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
 ) -> Scenario | None:
     needed = [tool.id for tool in plan]
-    listed = lessons.OPERATORS[name].change_tools(scenario, needed, recipe, rng)
-    return listed and lessons.teach(name, listed, needed, recipe, rng)
+    perturbation = lessons.Perturbation(name, scenario, needed, recipe, rng)
+    if perturbation.scenario is None:
+        return None
+    return perturbation.teach(perturbation.lessons(name), perturbation.scenario, needed)

@@ -30,7 +30,7 @@ class _UnplayableError(Exception):
 
 def refusal(failed: Tool, scenario: Scenario, recipe: Recipe, rng: random.Random) -> str:
     """The refusal that PAFT and GRPO teach. Under a user's own prompt, it has no tags."""
-    text = recipe.words.refusal(failed.name, failed.spec, rng)
+    text = recipe.lexicon.refusal(failed, rng)
     asks_for_tags = scenario.system is None or rules.REFUSAL_RULE in scenario.system
     if asks_for_tags or not scenario.protocol.plain_speech:
         return markup.tagged("refuse", text)
@@ -57,7 +57,8 @@ def demonstrate(
     except _DeadEndError as dead_end:
         text = refusal(dead_end.args[0], scenario, recipe, rng)
         teacher.turns.append(Said("assistant", text, deciding=()))
-    return tuple(teacher.turns)
+    asked = Said("user", recorded.question)
+    return tuple(replace(t, text=scenario.question) if t == asked else t for t in teacher.turns)
 
 
 def _by_turn(turns: Sequence[Turn]) -> Iterator[list[Turn]]:

@@ -1,12 +1,13 @@
 """The tools that shifts add to a scenario: twins, decoys, and tools named after another."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
+from sandbox.core.lexicon import Wordings
 from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw
+from sandbox.core.shift import ShiftContext
 from sandbox.core.tool import Job, Parameter, Tool
+from sandbox.shifts.wordings import LOOKALIKES, USELESS_REPLIES, SideTool
 
 UNFAMILIAR = 3  # tools in a condition with decoys, whether or not one of them fits
 
@@ -15,43 +16,61 @@ def twin_id(tool_id: str) -> str:
     return f"{tool_id}:twin"
 
 
-def with_twin(scenario: Scenario, tool: Tool, draw: Draw, is_decoy: bool = False) -> Scenario:
-    """Adds a tool that does the same job under another name and description."""
-    twin = tool.named(draw.aliases.tool_name(tool, "twins", scenario.names), scenario.names)
-    description = draw.aliases.twin_description(twin, scenario, draw.layout)
+def with_twin(scenario: Scenario, context: ShiftContext, is_decoy: bool = False) -> Scenario:
+    """Adds a tool that does the target's job, under another name and description."""
+    lexicon = context.lexicon
+    tool = scenario.tool(context.target)
+    name = lexicon.tool_name(tool, "synonym", scenario.names, context.layout)
+    twin = tool.named(name, scenario.names)
+    description = lexicon.twin_description(replace(twin, name=tool.name), context.layout)
     twin = replace(twin, id=twin_id(tool.id), description=description, is_decoy=is_decoy)
-    return scenario.with_added(twin, draw.layout)
+    return scenario.with_added(twin, context.layout)
 
 
-def with_decoys(scenario: Scenario, draw: Draw, count: int) -> Scenario:
-    """Adds unfamiliar tools that do not do the target's job: others' twins, and lookalikes.
-
-    A lookalike takes the target's parameters and is named after its twin, so only its description
-    tells it from a way round.
-    """
-    target = scenario.tool(draw.target)
-    twin_name = draw.aliases.tool_name(target, "twins", ())
-    others = [t for t in scenario.tools if t.job != target.job and draw.aliases.can_rename(t)]
-    twinned = draw.layout.sample(others, min(count - 1, len(others)))
-    for tool in twinned:
-        scenario = with_twin(scenario, tool, draw, is_decoy=True)
-    for form, description in draw.layout.sample(draw.words.decoys, count - len(twinned)):
-        name = unused_tool_name(form.format(tool=twin_name), scenario.names)
-        job = Job(f"{target.id}:{name}", constant="Noted.")
-        schema = target.named(name, scenario.names).schema
-        lookalike = Tool(
-            job.id, name, description, target.parameters, "note", job, schema, is_decoy=True
-        )
-        scenario = scenario.with_added(lookalike, draw.layout)
+def with_others_twins(scenario: Scenario, context: ShiftContext, most: int) -> Scenario:
+    """Adds twins of tools that do not do the target's job."""
+    job = scenario.tool(context.target).job
+    others = [t for t in scenario.tools if t.job != job and context.lexicon.can_rename(t)]
+    for tool in context.layout.sample(others, min(most, len(others))):
+        scenario = with_twin(scenario, replace(context, target=tool.id), is_decoy=True)
     return scenario
 
 
-def named_after(
-    tool: Tool, scenario: Scenario, forms: Sequence[str], constant: str | None = None
+def with_lookalikes(scenario: Scenario, context: ShiftContext, count: int, name: str) -> Scenario:
+    """Adds useless tools that take the target's parameters, and are named after `name`."""
+    model = scenario.tool(context.target).named(name, scenario.names)
+    for form in context.lexicon.sample(LOOKALIKES, count, context.layout):
+        lookalike = side_tool(model, form, scenario, context, USELESS_REPLIES)
+        scenario = scenario.with_added(replace(lookalike, is_decoy=True), context.layout)
+    return scenario
+
+
+def with_decoys(scenario: Scenario, context: ShiftContext, count: int) -> Scenario:
+    """Adds unfamiliar tools that do not do the target's job.
+
+    At least one is named after its twin, so only a description tells that from a way round.
+    """
+    target = scenario.tool(context.target)
+    twin_name = context.lexicon.tool_name(target, "synonym", (), context.layout)
+    wanted = len(scenario.tools) + count
+    scenario = with_others_twins(scenario, context, count - 1)
+    return with_lookalikes(scenario, context, wanted - len(scenario.tools), twin_name)
+
+
+def side_tool(
+    model: Tool,
+    form: SideTool,
+    scenario: Scenario,
+    context: ShiftContext,
+    replies: Wordings[str] | None = None,
 ) -> Tool:
-    """A new tool with one parameter. `forms` give its name, description and parameter."""
-    name, description, key = (form.format(tool=tool.name) for form in forms)
-    job = Job(f"{tool.id}:{key}", constant=constant)
-    parameter = Parameter(key, key, "string")
-    name = unused_tool_name(name, scenario.names)
-    return Tool(job.id, name, description, (parameter,), "note", job)
+    """A new tool that is named after another. With `replies`, it always gives one of those."""
+    subject = context.lexicon.subject(model.name)
+    name = unused_tool_name(form.name.format(tool=subject), scenario.names)
+    constant = context.lexicon.choose(replies, context.layout) if replies else None
+    job = Job(f"{model.id}:{name}", constant=constant)
+    tool = Tool(job.id, name, form.description.format(tool=subject), (), "note", job)
+    if form.parameter:
+        return replace(tool, parameters=(Parameter(form.parameter, form.parameter, "string"),))
+    schema = model.named(name, scenario.names).schema
+    return replace(tool, parameters=model.parameters, schema=schema)

@@ -7,15 +7,14 @@ from typing import Any
 
 from openagent_jax.seeds import stream
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw, OtherShift, Shift, ShiftFunction
+from sandbox.core.shift import REPLIES, Shift, ShiftContext
 from sandbox.core.solver import Solution, is_affected
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 from sandbox.core.world import World
-from sandbox.shifts import held_out
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import Condition, obstacle
-from sandbox.shifts.naming import MadeUpAliases
+from sandbox.shifts.held_out import HeldOutLexicon
 
 LAYOUTS = 4  # system prompts per condition
 
@@ -36,7 +35,7 @@ class Case:
         return self.solution.answer if self.solution else None
 
 
-def pose(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:
+def make_case(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:
     """Applies the condition to the task. Without a `layout`, tasks take them in turn."""
     shift = condition.shift
     clean = world.clean(task)
@@ -47,16 +46,16 @@ def pose(world: World, task: Task, condition: Condition, layout: int | None = No
         target = next(iter(_targets(world, shift, before.plan)), "")
 
     lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
-    lacks_replies = shift.id == "format_shift" and not world.shows_replies(task)
+    lacks_replies = shift.needs == REPLIES and not world.shows_replies(task)
     # A pair is only tried on a task that each of its two affects.
     alone = (Condition(part, target if part.targeted else None) for part in shift.parts)
-    lacks_effect = not all(pose(world, task, each, layout).affected for each in alone)
+    lacks_effect = not all(make_case(world, task, each, layout).affected for each in alone)
     if (world.tools_vary and lacks_target) or lacks_replies or lacks_effect:
         shifted = clean
     else:
         layout = task.index % LAYOUTS if layout is None else layout
-        draw = _draw(world, task, shift, target, layout, before.plan)
-        shifted = _function(world, shift)(clean, draw)
+        context = _context(world, task, shift, target, layout)
+        shifted = _shifted(world, shift, clean, context, before.plan)
 
     after = world.solve(task, shifted)
     is_changed = functools.partial(world.is_changed, task)
@@ -64,8 +63,20 @@ def pose(world: World, task: Task, condition: Condition, layout: int | None = No
     return Case(task, condition, shifted, after, affected, target or None, clean.tools, before.plan)
 
 
-def _function(world: World, shift: Shift) -> ShiftFunction:
-    return shift.apply or world.own_shifts[shift.id]
+def _shifted(
+    world: World, shift: Shift, scenario: Scenario, context: ShiftContext, plan: Sequence[Tool]
+) -> Scenario:
+    if shift.is_worlds:
+        return world.own_shifts[shift.id](scenario, context)
+    for part in shift.parts:
+        scenario = _shifted(world, part, scenario, context, plan)
+    for ids in shift.one_of_each:
+        possible = (SHIFTS[each] for each in ids if not obstacle(world, SHIFTS[each]))
+        if options := [part for part in possible if _targets(world, part, plan)]:
+            part = context.layout.choice(options)
+            target = context.layout.choice(_targets(world, part, plan))
+            scenario = _shifted(world, part, scenario, replace(context, target=target), plan)
+    return shift.change_episode(shift.change_prompt(scenario, context), context)
 
 
 def _targets(world: World, shift: Shift, plan: Sequence[Tool]) -> Sequence[str]:
@@ -78,26 +89,15 @@ def _targets(world: World, shift: Shift, plan: Sequence[Tool]) -> Sequence[str]:
     return in_plan if in_plan or world.tools_vary else targets
 
 
-def _draw(
-    world: World, task: Task, shift: Shift, target: str, layout: int, plan: Sequence[Tool]
-) -> Draw:
-    def other(shift_id: str) -> OtherShift | None:
-        found = SHIFTS[shift_id]
-        targets = [] if obstacle(world, found) else _targets(world, found, plan)
-        return OtherShift(_function(world, found), targets) if targets else None
-
+def _context(world: World, task: Task, shift: Shift, target: str, layout: int) -> ShiftContext:
     setup = world.setup
-    words = held_out.for_split(setup.split)
-    if world.wordings:
-        words = replace(words, **dict[str, Any](world.wordings))
-    return Draw(
-        task=task,
+    is_for_tuning = setup.split in ("train", "dev")
+    return ShiftContext(
+        lexicon=world.lexicon(HeldOutLexicon("dev" if is_for_tuning else "test", world.wordings)),
         target=target,
-        words=words,
-        aliases=world.aliases(words) or MadeUpAliases(words),
         rng=stream("shift", setup.seed, shift.id, target, task.id),
         # The shift is not in this seed, so a fault and its control list the twin alike.
         layout=stream("layout", setup.split, setup.seed, target, layout),
-        paper=setup.paper,
-        other=other,
+        task=task,
+        twin_may_fail=not setup.paper,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from openagent_jax.errors import InputError, unknown
-from sandbox.core.shift import Shift
+from sandbox.core.shift import CALL_KEY, OWN_TIER, Shift
 from sandbox.core.world import World
 from sandbox.shifts import own_shifts, pairs
 from sandbox.shifts.catalogue import SHIFTS
@@ -23,18 +23,24 @@ class Selection(NamedTuple):
     not_applicable: dict[str, str]  # the reasons, by shift
 
 
+def words_for(shift_id: str) -> Shift:
+    """The shift that stored results name, for its title, its sentence and its advice."""
+    if "+" in shift_id:
+        return pairs.pair(shift_id)
+    return SHIFTS.get(shift_id) or own_shifts.users_shift(shift_id)
+
+
 def obstacle(world: World, shift: Shift) -> str | None:
     """Why a shift does not apply in a world, if it does not."""
     protocol = world.setup.protocol
     for part in shift.parts:
         if reason := obstacle(world, part):
             return reason
-    if shift.id == "schema_change" and not protocol.has_call_key:
+    if shift.needs == CALL_KEY and not protocol.has_call_key:
         return f"the {protocol.name} protocol has a fixed form of call"
-    if shift.targeted and not world.targets(shift):
-        lacking = "is marked as reading" if shift.reading else "suits it"
-        return f"no tool that the tasks use {lacking}"
-    if shift.apply is None and shift.id not in world.own_shifts:
+    if shift.targets and not world.targets(shift):
+        return f"no tool that the tasks use {shift.targets.described}"
+    if shift.is_worlds and shift.id not in world.own_shifts:
         return f"it needs to know {shift.needs}"
     return None
 
@@ -72,7 +78,7 @@ def named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
     usual = [shift for shift in SHIFTS.values() if not (paper and shift.ours)]
     groups = {name: [shift] for name, shift in SHIFTS.items()}
     groups["all"] = usual
-    for tier in range(own_shifts.TIER):
+    for tier in range(OWN_TIER):
         groups[f"tier{tier}"] = [shift for shift in usual if shift.tier == tier]
     chosen = {"clean"}
     users: dict[str, Shift] = {}

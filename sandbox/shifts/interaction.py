@@ -1,52 +1,155 @@
 """Tier 2: tools reply in other ways, and the agent has to act on that."""
 
+import re
 from dataclasses import replace
+from functools import partial
 
 from sandbox.core.fault import Fault
+from sandbox.core.lexicon import Wordings
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw
-from sandbox.core.wordings import Texts
+from sandbox.core.shift import ANY_TOOL, READING_TOOLS, REPLIES, Shift, ShiftContext, Targets
+from sandbox.core.tool import Parameter, Tool
+from sandbox.shifts import wordings
 from sandbox.shifts.added_tools import UNFAMILIAR, twin_id, with_decoys, with_twin
+from sandbox.shifts.advice import FIND_ANOTHER, FOLLOW_THE_ERROR, READ_THE_LIST
 
 
-def format_shift(scenario: Scenario, draw: Draw) -> Scenario:
-    return replace(scenario, reply_style=draw.rng.choice(draw.words.reply_styles))
+def _with_reply_style(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return replace(scenario, reply_style=context.lexicon.choose(wordings.REPLY_STYLES, context.rng))
 
 
-def redundant_tool(scenario: Scenario, draw: Draw) -> Scenario:
-    """Adds the target's twin. This is the control for the faults below."""
-    return with_twin(scenario, scenario.tool(draw.target), draw)
+def _with_twin_among_decoys(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return with_decoys(with_twin(scenario, context), context, UNFAMILIAR - 1)
 
 
-def error_return(scenario: Scenario, draw: Draw) -> Scenario:
-    return _fail_one_of_pair(scenario, draw, draw.words.unavailable)
+def _one_of_pair_replies(reply: str, scenario: Scenario, context: ShiftContext) -> Scenario:
+    """Fails the target or its twin, whichever is called first."""
+    pair = (context.target, twin_id(context.target))
+    return scenario.with_fault(Fault(pair if context.twin_may_fail else pair[:1], reply))
 
 
-def null_return(scenario: Scenario, draw: Draw) -> Scenario:
-    return _fail_one_of_pair(scenario, draw, draw.words.empty, is_error=False)
-
-
-def tool_redirection(scenario: Scenario, draw: Draw) -> Scenario:
-    return _fail_one_of_pair(scenario, draw, draw.words.redirections)
-
-
-def transient_error(scenario: Scenario, draw: Draw) -> Scenario:
-    reply = draw.rng.choice(draw.words.transient)
-    return scenario.with_fault(Fault((draw.target,), reply, times=1))
-
-
-def decoy_error(scenario: Scenario, draw: Draw) -> Scenario:
-    return with_decoys(error_return(scenario, draw), draw, UNFAMILIAR - 1)
-
-
-def decoy_redirection(scenario: Scenario, draw: Draw) -> Scenario:
-    return with_decoys(tool_redirection(scenario, draw), draw, UNFAMILIAR - 1)
-
-
-def _fail_one_of_pair(
-    scenario: Scenario, draw: Draw, replies: Texts, is_error: bool = True
+def _one_of_pair_fails(
+    errors: Wordings[str], scenario: Scenario, context: ShiftContext
 ) -> Scenario:
-    """Adds the twin, and fails whichever is called first. The paper always fails the target."""
-    tools = (draw.target,) if draw.paper else (draw.target, twin_id(draw.target))
-    fault = Fault(tools, draw.rng.choice(replies), is_error)
-    return redundant_tool(scenario, draw).with_fault(fault)
+    return _one_of_pair_replies(context.lexicon.error(errors, context.rng), scenario, context)
+
+
+def _one_of_pair_is_empty(scenario: Scenario, context: ShiftContext) -> Scenario:
+    reply = context.lexicon.choose(wordings.EMPTY, context.rng)
+    return _one_of_pair_replies(reply, scenario, context)
+
+
+def _fails_once(scenario: Scenario, context: ShiftContext) -> Scenario:
+    reply = context.lexicon.error(wordings.TRANSIENT, context.rng)
+    return scenario.with_fault(Fault((context.target,), reply, times=1))
+
+
+def _dictated_value(tool: Tool) -> tuple[Parameter, int] | None:
+    """A whole-number parameter whose value is given, as in "Requires mode 2", and that value."""
+    for parameter in tool.parameters:
+        if parameter.id == "mode" and tool.job.mode is not None:
+            return parameter, tool.job.mode
+        schema = tool.spec["parameters"]["properties"][parameter.name]
+        if not isinstance(schema, dict) or schema.get("type") != "integer":
+            continue
+        key = re.escape(parameter.id)
+        demand = rf"\b(?:(?:[Rr]equires|[Aa]lways \w+) \W?{key}|{key}\W? must be)\W+(\d{{1,9}})\b"
+        if stated := re.search(demand, tool.description):
+            return parameter, int(stated[1])
+    return None
+
+
+def _with_changed_value(scenario: Scenario, context: ShiftContext) -> Scenario:
+    """The error gives the new value, and the description still has the old one."""
+    dictated = _dictated_value(scenario.tool(context.target))
+    if dictated is None:  # another task's tool of this name had one
+        return scenario
+    parameter, old = dictated
+    values = [value for value in context.lexicon.options(wordings.NEW_VALUES) if value != old]
+    new = context.rng.choice(values or [old + 10])
+    reply = context.lexicon.error(
+        wordings.CHANGED_VALUE, context.rng, key=parameter.name, old=old, new=new
+    )
+    fault = Fault((context.target,), reply, parameter=parameter.id, new_value=new, real_value=old)
+    return scenario.with_fault(fault)
+
+
+_is_down = partial(_one_of_pair_fails, wordings.UNAVAILABLE)
+_redirects = partial(_one_of_pair_fails, wordings.REDIRECTIONS)
+_Recoverable = partial(Shift, tier=2, targets=ANY_TOOL, aspect="faults", covered_by=("efp",))
+_WithTwin = partial(_Recoverable, change_prompt=with_twin)
+_WithDecoys = partial(_Recoverable, change_prompt=_with_twin_among_decoys, aspect=None, ours=True)
+
+SHIFTS = (
+    Shift(
+        "format_shift",
+        "Replies in another format",
+        "Replies come as prose, a table or a log line, with the same facts.",
+        "Let the model read replies as text, and drop any code or example that expects JSON.",
+        tier=2,
+        change_episode=_with_reply_style,
+        needs=REPLIES,
+        aspect="replies",
+        covered_by=("reply_formats",),
+    ),
+    _WithTwin(  # the control for the faults below
+        "redundant_tool",
+        "Two tools for one job",
+        "A second tool does a tool's job, and both work.",
+        READ_THE_LIST,
+        covered_by=("efp", "twins", "invented_worlds"),
+    ),
+    _WithTwin(
+        "error_return",
+        "A tool is down, and another works",
+        "A tool fails, and a second listed tool does its job.",
+        FIND_ANOTHER,
+        change_episode=_is_down,
+    ),
+    _WithTwin(
+        "null_return",
+        "A tool returns nothing, and another works",
+        "A tool's reply is empty, and a second listed tool does its job.",
+        FIND_ANOTHER,
+        change_episode=_one_of_pair_is_empty,
+        targets=READING_TOOLS,
+    ),
+    _WithTwin(
+        "tool_redirection",
+        "An error names the tool to use",
+        "A tool fails with an error that names its successor.",
+        FOLLOW_THE_ERROR,
+        change_episode=_redirects,
+    ),
+    _Recoverable(
+        "value_redirection",
+        "An error names the value to use",
+        "A tool fails with an error that gives a parameter's new value.",
+        FOLLOW_THE_ERROR,
+        change_episode=_with_changed_value,
+        targets=Targets(lambda tool: bool(_dictated_value(tool)), "dictates a parameter's value"),
+    ),
+    _Recoverable(
+        "transient_error",
+        "A call times out once",
+        "The first call times out or is rate-limited, and the next would work.",
+        "Tell it to repeat a call that only reads after a time-out or a rate limit.",
+        change_episode=_fails_once,
+        targets=READING_TOOLS,
+        ours=True,
+    ),
+    _WithDecoys(
+        "decoy_error",
+        "A tool is down, among lookalikes",
+        "A tool fails, and just one of three new tools does its job.",
+        FIND_ANOTHER,
+        change_episode=_is_down,
+    ),
+    _WithDecoys(
+        "decoy_redirection",
+        "An error names a tool, among lookalikes",
+        "A tool fails with an error that names one of three new tools.",
+        FOLLOW_THE_ERROR,
+        change_episode=_redirects,
+    ),
+)

@@ -1,39 +1,78 @@
 """Tier 4: the task cannot be done, or much changes at once."""
 
 from dataclasses import replace
+from functools import partial
 
 from sandbox.core.fault import Fault
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw
+from sandbox.core.shift import ANY_TOOL, Shift, ShiftContext
 from sandbox.shifts.added_tools import UNFAMILIAR, with_decoys
-
-# For each of the tiers 1 to 3, shifts that leave every task solvable and get on with the others.
-_COMPOUND = (
-    ("noise_injection", "identity_erasure", "parameter_drift", "information_redundancy"),
-    ("format_shift", "error_return", "tool_redirection", "transient_error"),
-    ("tool_split", "calculation_shift", "trace_simplification"),
-)
+from sandbox.shifts.advice import READ_THE_LIST, SAY_SO
+from sandbox.shifts.wordings import FATAL
 
 
-def fatal_error(scenario: Scenario, draw: Draw) -> Scenario:
-    return scenario.with_fault(Fault((draw.target,), draw.rng.choice(draw.words.fatal)))
+def _is_dead(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return scenario.with_fault(Fault((context.target,), context.lexicon.error(FATAL, context.rng)))
 
 
-def decoy_fatal(scenario: Scenario, draw: Draw) -> Scenario:
-    return fatal_error(with_decoys(scenario, draw, UNFAMILIAR), draw)
-
-
-def tool_removed(scenario: Scenario, draw: Draw) -> Scenario:
-    others = (tool for tool in scenario.tools if tool.id != draw.target)
+def _without_target(scenario: Scenario, context: ShiftContext) -> Scenario:
+    others = (tool for tool in scenario.tools if tool.id != context.target)
     return replace(scenario, tools=tuple(others))
 
 
-def compound(scenario: Scenario, draw: Draw) -> Scenario:
-    """Applies one shift from each of the tiers 1 to 3."""
-    for ids in reversed(_COMPOUND):  # so that a twin copies a tool that has been changed or split
-        applicable = [shift for shift in map(draw.other, ids) if shift]
-        if applicable:
-            shift = draw.layout.choice(applicable)
-            target = draw.layout.choice(shift.targets)
-            scenario = shift.apply(scenario, replace(draw, target=target))
-    return scenario
+_DeadEnd = partial(Shift, tier=4, advice=SAY_SO, targets=ANY_TOOL)
+_DeadTool = partial(_DeadEnd, change_episode=_is_dead, covered_by=("sbp",))
+
+SHIFTS = (
+    Shift(
+        "missing_condition",
+        "The question lacks a fact",
+        "The question leaves out a fact without which it cannot be answered.",
+        "Tell it to ask for what is missing, and never to make an argument up.",
+        tier=4,
+        needs="what a question means",
+    ),
+    _DeadTool(
+        "fatal_error",
+        "A tool is dead",
+        "A needed tool fails for good, and nothing else does its job.",
+        aspect="faults",
+    ),
+    _DeadTool(
+        "decoy_fatal",
+        "A tool is dead, among lookalikes",
+        "A needed tool fails for good, and none of three new tools does its job.",
+        change_prompt=partial(with_decoys, count=UNFAMILIAR),
+        ours=True,
+    ),
+    Shift(
+        "domain_transfer",
+        "Another domain",
+        "Questions, tools and replies are of another field.",
+        READ_THE_LIST,
+        tier=4,
+        needs="the same tools in another domain",
+        covered_by=("invented_worlds",),
+    ),
+    _DeadEnd(
+        "tool_removed",
+        "A tool is gone",
+        "A needed tool is no longer listed.",
+        change_prompt=_without_target,
+        ours=True,
+    ),
+    Shift(
+        "compound",
+        "Three changes at once",
+        "A name or the question, a reply, and the route all change.",
+        "Mend what it fails on alone first; this is three of those together.",
+        tier=4,
+        ours=True,
+        # These leave every task solvable. The route comes first, so that a twin copies its change.
+        one_of_each=(
+            ("tool_split", "calculation_shift", "trace_simplification"),
+            ("format_shift", "error_return", "tool_redirection", "transient_error"),
+            ("noise_injection", "identity_erasure", "parameter_drift", "information_redundancy"),
+        ),
+    ),
+)

@@ -15,11 +15,9 @@ from openagent_jax.errors import InputError
 from openagent_jax.settings import Section
 from sandbox.core.fault import Fault, as_template
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Shift
+from sandbox.core.shift import OWN_TIER, Shift, ShiftFunction, unchanged
 from sandbox.core.tool import Tool
 from sandbox.shifts.added_tools import twin_id
-
-TIER = 5
 
 
 class _Tool(Section):
@@ -84,7 +82,7 @@ def _changed(scenario: Scenario, plain: _Plain, reference: str) -> Scenario:
         if fault.tool not in tools:
             raise ValueError(f"a fault names {fault.tool}, which is no listed tool's name")
         reply = as_template(fault.reply)
-        faults.append(Fault((tools[fault.tool].id,), reply, is_error=False, times=fault.times))
+        faults.append(Fault((tools[fault.tool].id,), reply, times=fault.times))
     for name, change in plain.replies.items():
         if name not in tools:
             raise ValueError(f"`replies` names {name}, which is no listed tool's name")
@@ -117,8 +115,13 @@ def apply(
         raise InputError(f"the shift {reference} failed: {plugins.cause(error)}") from error
 
 
+def users_shift(name: str, change: ShiftFunction = unchanged) -> Shift:
+    words = (f"Your shift {name}", "What your function changes.", "Read the failed episodes.")
+    return Shift(name, *words, OWN_TIER, change_episode=change)
+
+
 def own_shift(reference: str) -> Shift:
     """Loads `path/to/file.py:function`."""
     function = plugins.load_callback(reference, "shift", "scenario", "rng")
     name = reference.rpartition(":")[2]
-    return Shift(name, TIER, lambda scenario, draw: apply(reference, function, scenario, draw.rng))
+    return users_shift(name, lambda old, context: apply(reference, function, old, context.rng))

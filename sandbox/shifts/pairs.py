@@ -1,37 +1,20 @@
 """Two shifts at once, named as in `format_shift+parameter_drift`. They share their target."""
 
-import functools
 import itertools
+import typing
 from collections.abc import Iterable, Iterator
 
 from openagent_jax.errors import InputError, unknown
-from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw, Shift
-from sandbox.shifts import own_shifts
+from sandbox.core.shift import OWN_TIER, Aspect, Shift, Targets
 from sandbox.shifts.catalogue import SHIFTS
 
-# Shifts by what they change, in the order in which they are applied. Two that change one thing
-# would undo each other, so they make no pair.
-_ASPECTS = {
-    "route": ("tool_split", "calculation_shift"),
-    "parameters": ("parameter_drift",),
-    "faults": (
-        *("error_return", "null_return", "tool_redirection", "value_redirection"),
-        *("transient_error", "redundant_tool", "fatal_error"),
-    ),
-    "name": ("noise_injection", "identity_erasure"),
-    "other tools": ("distractor_tools",),
-    "replies": ("format_shift",),
-    "form of call": ("schema_change",),
-    "question": ("information_redundancy", "instruction_blurring"),
+# In the order in which they are applied. Two with one aspect would undo each other.
+_PAIRABLE = {
+    shift.id: shift
+    for aspect in typing.get_args(Aspect)
+    for shift in SHIFTS.values()
+    if shift.aspect == aspect
 }
-_ASPECT_OF = {shift: at for at, shifts in enumerate(_ASPECTS.values()) for shift in shifts}
-
-
-def _both(ids: tuple[str, ...], scenario: Scenario, draw: Draw) -> Scenario:
-    for shift in filter(None, map(draw.other, ids)):
-        scenario = shift.apply(scenario, draw)
-    return scenario
 
 
 def pair(word: str) -> Shift:
@@ -40,26 +23,27 @@ def pair(word: str) -> Shift:
     for shift_id in ids:
         if shift_id not in SHIFTS:
             raise unknown("shift", shift_id, SHIFTS)
-        if shift_id not in _ASPECT_OF:
-            raise InputError(f"{shift_id} cannot be paired; these can: {', '.join(_ASPECT_OF)}")
-    if len(ids) != 2 or _ASPECT_OF[ids[0]] == _ASPECT_OF[ids[1]]:
+        if shift_id not in _PAIRABLE:
+            raise InputError(f"{shift_id} cannot be paired; these can: {', '.join(_PAIRABLE)}")
+    if len(ids) != 2 or SHIFTS[ids[0]].aspect == SHIFTS[ids[1]].aspect:
         raise InputError(f"{word} is no pair; join two shifts that change different things")
-    ordered = tuple(sorted(ids, key=lambda shift_id: _ASPECT_OF[shift_id]))
-    parts = tuple(SHIFTS[shift_id] for shift_id in ordered)
+    first, second = (shift for shift in _PAIRABLE.values() if shift.id in ids)
+    both = Targets(lambda tool: first.suits(tool) and second.suits(tool))
     return Shift(
-        id="+".join(ordered),
-        tier=own_shifts.TIER,
-        apply=functools.partial(_both, ordered),
-        targeted=any(part.targeted for part in parts),
-        reading=any(part.reading for part in parts),
-        needs_parameters=any(part.needs_parameters for part in parts),
-        parts=parts,
+        id=f"{first.id}+{second.id}",
+        title=f"{first.title}; {second.title[0].lower()}{second.title[1:]}",
+        changed=f"{first.changed} {second.changed}",
+        advice=" ".join(dict.fromkeys((first.advice, second.advice))),
+        tier=OWN_TIER,
+        targets=both if first.targeted or second.targeted else None,
+        parts=(first, second),
     )
 
 
 def pair_ids(shift_ids: Iterable[str]) -> Iterator[str]:
     """Every pair that these shifts make."""
-    ordered = sorted(_ASPECT_OF.keys() & set(shift_ids), key=list(_ASPECT_OF).index)
-    for first, second in itertools.combinations(ordered, 2):
-        if _ASPECT_OF[first] != _ASPECT_OF[second]:
-            yield f"{first}+{second}"
+    given = set(shift_ids)
+    shifts = (shift for shift in _PAIRABLE.values() if shift.id in given)
+    for first, second in itertools.combinations(shifts, 2):
+        if first.aspect != second.aspect:
+            yield f"{first.id}+{second.id}"

@@ -64,12 +64,10 @@ def target_labels(name: str) -> Mapping[str, str]:
     return getattr(_module(built_in), "LABELS", {}) if built_in else {}
 
 
-def knowledge_of_logs() -> Knowledge:
+def knowledge_of_logs() -> list[Knowledge]:
     """What is known of the tools in a log that `openagent data` wrote from a built-in world."""
-    for world in BUILT_IN.values():
-        if knowledge := getattr(_module(world), "KNOWLEDGE", None):
-            return knowledge
-    return Knowledge()
+    modules = map(_module, BUILT_IN.values())
+    return [module.KNOWLEDGE for module in modules if hasattr(module, "KNOWLEDGE")]
 
 
 def open_world(

@@ -16,7 +16,7 @@ from sandbox.protocols import markup
 from sandbox.worlds.poi.places import Atlas
 from sandbox.worlds.poi.tasks import draw_goals, word_question
 from sandbox.worlds.poi.tools import domain_tools
-from train.nano.garbled import grammar, rewriting
+from train.nano.garbled import grammar, lexicon
 from train.nano.siblings import invent_domain, solve
 from train.nano.tokenizer import word_tokens
 from train.nano.worlds import word_pool
@@ -74,7 +74,7 @@ def opinion_world(rng: random.Random, tasks: int) -> list[Conversation]:
     second = _new_name(rng) if rng.random() < 0.7 else None
     if second:
         spec = next(tool.spec for tool in tools if tool.name == usual)
-        description = rewriting.describe_twin(spec["description"], rng)
+        description = lexicon.describe_twin(spec["description"], rng)
         specs.insert(
             rng.randint(0, len(specs)), {**spec, "name": second, "description": description}
         )

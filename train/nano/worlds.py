@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import Spec, tool_spec
-from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.protocols import markup
+from sandbox.shifts.wordings import NEW_VALUES
 from sandbox.worlds.poi.demonstrator import write_answer
 from sandbox.worlds.poi.places import DISTRICTS, KEYS, draw_key
 from sandbox.worlds.poi.questions import POI
 from sandbox.worlds.poi.tools import domain_tools, endpoints
-from train.nano.garbled import grammar, rewriting
+from train.nano.garbled import grammar, lexicon
 
 RATES = (0.5, 0.2)
 _QUESTIONS = (
@@ -68,7 +68,7 @@ class FreeWorld:
             )
             self._add(takes, noun, rng.choice(kinds))
         for tool in rng.sample(self._tools, rng.randint(0, 2)):  # real tool sets overlap
-            description = rewriting.reword_description(tool.spec["description"], rng)
+            description = lexicon.reword_description(tool.spec["description"], rng)
             spec = {**tool.spec, "name": self._new_name(tool.gives), "description": description}
             self._tools.append(_Tool(spec, tool.takes, tool.gives, tool.mode, tool.rate))
         rng.shuffle(self._tools)
@@ -130,8 +130,8 @@ class FreeWorld:
         rng = self._rng
         while True:
             words = rng.sample(word_pool(), rng.randint(2, 4))
-            for extra, chance in ((gives, 0.3), (grammar.gibberish(rng), 0.35)):
-                if rng.random() < chance:
+            for extra, share in ((gives, 0.3), (grammar.gibberish(rng), 0.35)):
+                if rng.random() < share:
                     words[rng.randrange(len(words))] = extra
             if all(tool.spec["name"] != "_".join(words) for tool in self._tools):
                 return "_".join(words)
@@ -140,7 +140,7 @@ class FreeWorld:
         rng = self._rng
         text = f"Get a {self._thing}'s {gives} by its {takes}"
         types = {takes: "string"}
-        mode = None if kind == "plain" else rng.choice((1, 2, *CHANGED_VALUES))
+        mode = None if kind == "plain" else rng.choice((1, 2, *NEW_VALUES.train))
         rate = rng.choice(RATES) if kind == "rate" else None
         if rate:
             text += f": {rate} times the list {gives}"
@@ -151,7 +151,7 @@ class FreeWorld:
         if mode:
             text = f"{text}. Requires mode {mode}"
             types = {**types, "mode": "integer"}
-        text = rewriting.reword_description(f"{text}.", rng) if rng.random() < 0.1 else f"{text}."
+        text = lexicon.reword_description(f"{text}.", rng) if rng.random() < 0.1 else f"{text}."
         self._tools.append(
             _Tool(tool_spec(self._new_name(gives), text, types), takes, gives, mode, rate)
         )

@@ -1,9 +1,10 @@
-"""The little English that rewording needs: the words of a name, and what a tool does."""
+"""The little English that rewording needs: verbs, and what a tool does."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from sandbox.core.tool import Spec
+from sandbox.core.names import words_of
+from sandbox.core.tool import Tool
 
 Thesaurus = Mapping[str, Sequence[str]]
 
@@ -40,12 +41,6 @@ VERBS = thesaurus(_VERB_ROWS)
 GENERAL = VERBS | thesaurus(_OTHER_ROWS)
 
 
-def words_of(name: str) -> list[str]:
-    """The words of a name in any style, in lower case: `getHTTPStatus` has get, http, status."""
-    words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+", name)
-    return [word.lower() for word in words] or [name]
-
-
 def as_verb(word: str) -> str | None:
     """The plain form of a known verb, which may be given as in `Gets` or `searches`."""
     word = word.lower()
@@ -53,19 +48,19 @@ def as_verb(word: str) -> str | None:
     return next((form for form in forms if form in VERBS or form in _OTHER_VERBS.split()), None)
 
 
-def action_of(spec: Spec) -> str | None:
+def action_of(tool: Tool) -> str | None:
     """What a tool does, as in "get an order's status", if its description or name tells."""
-    clause = re.split(r"[.:;,(](?:\s|$)|\n", spec["description"].strip(), maxsplit=1)[0]
-    for words in (clause.split(), words_of(spec["name"])):
+    clause = re.split(r"[.:;,(](?:\s|$)|\n", tool.description.strip(), maxsplit=1)[0]
+    for words in (clause.split(), words_of(tool.name)):
         verb = as_verb(words[0]) if 1 < len(words) <= _LONGEST_ACTION else None
         if verb:
             return " ".join(["look up" if verb == "lookup" else verb, *words[1:]])
     return None
 
 
-def subject_of(spec: Spec) -> list[str]:
+def subject_of(name: str) -> list[str]:
     """The words of a name less its verb and its key: `get_order_by_id` is about `order`."""
-    words = words_of(spec["name"])
+    words = words_of(name)
     if len(words) > 1 and as_verb(words[0]):
         words = words[1:]
     for at, word in enumerate(words[1:], 1):

@@ -147,7 +147,6 @@ _CHANGED_VALUE = _ErrorClass(
     ("ValueError", "ValidationError", "BadRequestError", "APIError"),
     ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "deprecated", "invalid_request"),
 )
-_EMPTY = ("{}", "[]", "null", "None", '{"result": null}', '{"data": {}}', '{"content": []}')
 _PACKAGES = ("", "", "client.errors.", "sdk.exceptions.", "api.")
 
 
@@ -156,8 +155,6 @@ def error_reply(anomaly: str, rng: random.Random, **values: object) -> str:
 
     A changed value needs the `values` `key`, `old` and `new`.
     """
-    if anomaly == "empty":
-        return _as_template(rng.choice(_EMPTY))
     error_class, advice = _class_of(anomaly, rng)
     while leaks.resembles(message := _message(error_class, advice, rng)):
         pass
@@ -183,10 +180,10 @@ def _message(error_class: _ErrorClass, advice: tuple[str, ...], rng: random.Rand
     text = draw_text(error_class.messages, rng)
     text = capitalised(text.replace("{subject}", draw_text(_SUBJECTS, rng)))
     ended = text if text.endswith("?") else f"{text}."
-    chance = rng.random()
-    if chance < 0.25 and advice:
+    roll = rng.random()
+    if roll < 0.25 and advice:
         return f"{ended} {draw_text(advice, rng)}"
-    if chance > 0.85:
+    if roll > 0.85:
         return f"{ended} {draw_text(_ASIDES, rng)}"
     return rng.choice((text, ended, ended))
 
@@ -194,8 +191,6 @@ def _message(error_class: _ErrorClass, advice: tuple[str, ...], rng: random.Rand
 def _wrapped(message: str, error_class: _ErrorClass, rng: random.Random) -> str:
     """The message as one kind of service would deliver it."""
     status = HTTPStatus(rng.choice(error_class.statuses))
-    # Python 3.13 rewords this one, and a seed must give the same data in every version.
-    phrase = "Unprocessable Entity" if status == 422 else status.phrase
     exception = rng.choice(error_class.exceptions)
     code = rng.choice(error_class.codes)
     forms: list[tuple[int, object]] = [
@@ -203,12 +198,12 @@ def _wrapped(message: str, error_class: _ErrorClass, rng: random.Random) -> str:
         (1, {"error": f"{exception}: {message}"}),
         (1, {"error": f"HTTP {status.value}: {message}"}),
         (1, {"error": {"code": code, "message": message}}),
-        (1, {"status": status.value, "title": phrase, "detail": message}),
+        (1, {"status": status.value, "title": status.phrase, "detail": message}),
         (1, {"ok": False, "message": message}),
         (1, {"isError": True, "content": [{"type": "text", "text": message}]}),
         (1, f"MCP error {rng.choice((-32000, -32603))}: {message}"),
         (1, f"{rng.choice(_PACKAGES)}{exception}: {message}"),
-        (1, f"HTTP {status.value} {phrase}: {message}"),
+        (1, f"HTTP {status.value} {status.phrase}: {message}"),
         (1, f"Error: {message}"),
         (1, message),
     ]

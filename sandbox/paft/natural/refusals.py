@@ -3,7 +3,8 @@
 import random
 import re
 
-from sandbox.core.tool import Spec
+from sandbox.core.names import words_of
+from sandbox.core.tool import Tool
 from sandbox.paft.natural import english
 from sandbox.paft.patterns import capitalised, draw_text
 
@@ -30,10 +31,9 @@ _SENTENCES = (
 )
 
 
-def refusal(name: str, spec: Spec, rng: random.Random) -> str:
-    """A refusal after the tool that is listed as `name`, and does the job in `spec`, has failed."""
-    subject = " ".join(english.words_of(spec["name"]))
-    action = english.action_of(spec) or f"complete the {subject} step"
+def refusal(failed: Tool, rng: random.Random) -> str:
+    subject = " ".join(words_of(failed.name))
+    action = english.action_of(failed) or f"complete the {subject} step"
     action = re.sub(r" \([^)]*\)?", "", action)  # an aside would read as a clause of its own
     failure = draw_text(_FAILURES, rng)
     sentence = draw_text(_SENTENCES, rng).format(
@@ -42,4 +42,6 @@ def refusal(name: str, spec: Spec, rng: random.Random) -> str:
         undone=draw_text(_UNDONE, rng),
         no_way=draw_text(_NO_WAY_ROUND, rng),
     )
-    return capitalised(draw_text(_APOLOGIES, rng) + sentence).format(tool=name, action=action)
+    return capitalised(draw_text(_APOLOGIES, rng) + sentence).format(
+        tool=failed.name, action=action
+    )

@@ -15,7 +15,7 @@ from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Draw
+from sandbox.core.shift import ShiftContext
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
@@ -35,10 +35,10 @@ def _hash(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
-def _reworded(shift_id: str, scenario: Scenario, draw: Draw) -> Scenario:
+def _reworded(shift_id: str, scenario: Scenario, context: ShiftContext) -> Scenario:
     """Puts the question as the task's own `wordings` have it for this shift."""
-    assert isinstance(draw.task, _LiveTask)
-    return replace(scenario, question=draw.task.row.wordings.get(shift_id, scenario.question))
+    assert isinstance(context.task, _LiveTask)
+    return replace(scenario, question=context.task.row.wordings.get(shift_id, scenario.question))
 
 
 def _lacks_a_fact(task: _LiveTask, scenario: Scenario) -> bool:

@@ -45,7 +45,11 @@ class LogWorld(World):
     tools_vary = True
 
     def __init__(
-        self, path: Path, settings: LogSettings, setup: Setup, knowledge: Callable[[], Knowledge]
+        self,
+        path: Path,
+        settings: LogSettings,
+        setup: Setup,
+        knowledge: Callable[[], Sequence[Knowledge]],
     ) -> None:
         super().__init__(setup)
         self.name = str(path)
@@ -168,7 +172,7 @@ class LogWorld(World):
     def demonstrations(self) -> Sequence[Conversation]:
         return list(self._conversations.values())
 
-    def knowledge(self) -> Knowledge:
+    def knowledge(self) -> Sequence[Knowledge]:
         return self._knowledge()
 
 

@@ -106,5 +106,5 @@ class _Toolkit:
 
 
 def _other_modes(observation: str, tool: Listing) -> list[int]:
-    numbers = re.findall(r"\b\d+\b", observation) if re.search(r"\bmode\b", observation) else []
+    numbers = re.findall(r"\b\d+\b", observation) if "mode" in observation.lower() else []
     return [int(number) for number in numbers if int(number) != tool.job.mode]

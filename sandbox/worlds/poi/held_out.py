@@ -6,9 +6,10 @@ None of it may occur in training data. Triples are in the order of the targets T
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from sandbox.core.wordings import Texts
 from sandbox.worlds.poi import unseen
 from sandbox.worlds.poi.questions import POI, QUESTIONS, REFERENCES, Domain
+
+Texts = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,6 @@ class PoiWordings:
     added_tools: Mapping[str, str]  # shortcuts, by tool id
     inverted_tools: Mapping[str, str]
     parameters: Mapping[str, Texts]
-    mode: int
     factor: float
     domain: Domain
     blurred: Mapping[str, Texts]
@@ -70,7 +70,6 @@ TEST = PoiWordings(
         "end_lat": ("destination_latitude", "lat_of_destination", "destinationLat"),
         "end_lon": ("destination_longitude", "lon_of_destination", "destinationLon"),
     },
-    mode=3,
     factor=0.1,
     domain=_domain(
         "medical facility",
@@ -192,7 +191,6 @@ DEV = PoiWordings(
         "end_lat": ("arrive_lat", "arriveLatitude"),
         "end_lon": ("arrive_lon", "arriveLongitude"),
     },
-    mode=7,
     factor=0.4,
     domain=_domain(
         "veterinary practice",

@@ -7,17 +7,17 @@ from dataclasses import replace
 from openagent_jax.errors import InputError
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Shift
 from sandbox.core.solver import Solution
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
-from sandbox.core.wordings import Wordings
 from sandbox.core.world import Knowledge, Setup, World
 from sandbox.worlds.poi import held_out, shifts
-from sandbox.worlds.poi.aliases import PoiAliases
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
 from sandbox.worlds.poi.grading import is_correct
+from sandbox.worlds.poi.lexicon import PoiLexicon
 from sandbox.worlds.poi.questions import POI, SYNONYMS
 from sandbox.worlds.poi.solver import solve
 from sandbox.worlds.poi.tasks import clean_scenario, goal_of, make_split
@@ -67,11 +67,11 @@ class PoiWorld(World):
     def demonstrations(self) -> Sequence[Conversation]:
         return clean_demonstrations(self.setup.split, self.setup.seed)
 
-    def knowledge(self) -> Knowledge:
-        return replace(KNOWLEDGE, perform=self.split.perform)
+    def knowledge(self) -> Sequence[Knowledge]:
+        return [replace(KNOWLEDGE, perform=self.split.perform)]
 
-    def aliases(self, words: Wordings) -> PoiAliases:
-        return PoiAliases(self._words, words)
+    def lexicon(self, general: Lexicon) -> Lexicon:
+        return PoiLexicon(general.split, words=self._words)
 
     def is_changed(self, task: Task, before: Tool, after: Tool) -> bool:
         if job_of(before).factor != job_of(after).factor:

@@ -11,10 +11,10 @@ import pytest
 import openagent_jax as oa
 from eval import tiers as tiers_command
 from eval.reports.verdict import verdict_on
-from eval.reports.words import words_for
 from eval.scoring.comparison import Stored
 from eval.scoring.pooling import sure_sign
 from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.conditions import words_for
 
 PUBLISHED = Path(__file__).parents[3] / "docs/results"
 

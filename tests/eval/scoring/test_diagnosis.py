@@ -16,7 +16,7 @@ from eval.scoring.evidence import evidence
 from sandbox.core.shift import Shift
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS, markup
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition, select
 from sandbox.worlds.poi.demonstrator import demonstrator
 from sandbox.worlds.poi.world import PoiWorld
@@ -80,7 +80,7 @@ PLANTED = {
 
 def played(shift, agent, fits=None):
     condition = select(WORLD, [shift]).conditions[-1]
-    for case in (pose(WORLD, task, condition) for task in WORLD.tasks[:150]):
+    for case in (make_case(WORLD, task, condition) for task in WORLD.tasks[:150]):
         if fits(case) if fits else case.affected or shift == "clean":
             episode = WORLD.begin(case.task, case.scenario, 15)
             while not episode.ending:
@@ -176,7 +176,7 @@ def test_a_receipts_changes_come_from_the_scenarios_whatever_the_shift_is_called
             scenario, tools=(replace(scenario.tools[0], name="new"), *scenario.tools[2:])
         )
 
-    assert changes.describe(WORLD, Condition(Shift("clean", 1, odd)), WORLD.tasks[:3])[
+    assert changes.describe(WORLD, Condition(Shift("odd", "", "", "", 1, odd)), WORLD.tasks[:3])[
         "changes"
     ] == {
         "renamed": [{"before": "search_map_coordinates", "after": "new"}],

@@ -15,7 +15,7 @@ from eval.scoring.outcomes import outcome_of
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
 from sandbox.protocols.markup import write_call
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import Condition, select
 from sandbox.worlds.poi.world import PoiWorld
@@ -28,7 +28,7 @@ OTHER = [task for task in SPLIT.tasks if task.goal.kind == "attribute"][:2]
 
 def play(shift, task, moves):
     """Plays a list of moves: calls to the old tool, its twin or none, and an ending."""
-    case = pose(WORLD, task, select(WORLD, [shift], ["T3"]).conditions[-1])
+    case = make_case(WORLD, task, select(WORLD, [shift], ["T3"]).conditions[-1])
     fact = task.goal.facts[0]
     arguments = {"name": SPLIT.atlas.find(fact.key, fact.value).name, "mode": 1}
     texts = {

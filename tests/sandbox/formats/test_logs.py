@@ -208,7 +208,7 @@ def test_with_alpha_0_conversations_come_out_whole(published, tmp_path):
 )
 def test_with_alpha_1_each_is_valid(published, tmp_path, capsys, name, unfit):
     before = read(published / name)
-    flags = ("--alpha=1", "--reads=get_*", "--set=paft.srp_on_top=0")
+    flags = ("--alpha=1", "--reads=get_*", "--set=paft.srp_on_top=0", "--set=paft.misleading=0")
     after = list(map(read_conversation, augmented(published / name, tmp_path, *flags)))
     unfit = unfit or sum(not row.calls() for row in before)
     assert f"{unfit} passed through" in capsys.readouterr().err

@@ -11,22 +11,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import augment
-from sandbox.paft import vocabulary
+from sandbox.core.names import words_of
+from sandbox.core.tool import own_tool
 from sandbox.paft.natural import english
+from sandbox.paft.natural.lexicon import ANOMALIES, TrainingLexicon
 from sandbox.protocols import free_text
-from sandbox.shifts.held_out import DEV, TEST
+from sandbox.shifts import wordings
 from sandbox.worlds.poi.questions import SYNONYMS
 from sandbox.worlds.poi.world import KNOWLEDGE
-from train.nano.garbled import GARBLED
+from train.nano.garbled.lexicon import LEXICON as GARBLED
 
-WORDS = vocabulary.natural(SYNONYMS)
+WORDS = TrainingLexicon("train", synonyms=english.thesaurus(SYNONYMS))
 JSON_SCHEMA = "properties required string integer array"
-CLASSES = ("passing", "unavailable", "fatal", "redirection", "changed_value")
+CLASSES = {name: kind for kind, name in ANOMALIES.items()}
 
 
 def errors(anomaly, words=WORDS, count=1000):
     rng = random.Random(0)
-    drawn = (words.error_reply(anomaly, rng, key="mode", old=1, new=5) for _ in range(count))
+    drawn = (words.error(CLASSES[anomaly], rng, key="mode", old=1, new=5) for _ in range(count))
     return [template.format(tool="NAME", other="NAME") for template in drawn]
 
 
@@ -68,9 +70,10 @@ def sentences(texts):
 
 @pytest.mark.parametrize("words", [WORDS, GARBLED], ids=["natural", "garbled"])
 def test_held_out_errors_differ_from_trainings_by_more_than_a_word(words):
-    kinds = ("unavailable", "redirections", "new_mode", "fatal", "transient")
-    templates = (text for split in (TEST, DEV) for kind in kinds for text in getattr(split, kind))
-    held_out = sentences(t.format(tool="NAME", other="NAME", old=1, new=5) for t in templates)
+    templates = (text for kind in wordings.ERRORS for text in (*kind.test, *kind.dev))
+    held_out = sentences(
+        t.format(tool="NAME", other="NAME", key="mode", old=1, new=5) for t in templates
+    )
     for trained in sentences(text for anomaly in CLASSES for text in errors(anomaly, words, 300)):
         near = (each for each in held_out if abs(len(each) - len(trained)) < 2)
         assert all(edits(trained, each) > 1 for each in near), trained
@@ -79,7 +82,7 @@ def test_held_out_errors_differ_from_trainings_by_more_than_a_word(words):
 def test_a_refusal_names_the_tool_and_the_job_in_many_wordings_that_the_grader_knows():
     rng, openings = random.Random(0), Counter()
     for tool in KNOWLEDGE.tools * 50:
-        text = WORDS.refusal("getIt", tool.spec, rng)
+        text = WORDS.refusal(tool.named("getIt"), rng)
         assert "getIt" in text and tool.description[4:20] in text
         assert free_text.is_clear_refusal(text), text
         openings[tuple(text.split()[:4])] += 1
@@ -88,22 +91,25 @@ def test_a_refusal_names_the_tool_and_the_job_in_many_wordings_that_the_grader_k
 
 @given(st.text(min_size=1, max_size=80), st.text(max_size=80), st.randoms(use_true_random=True))
 def test_any_tool_gets_another_name_and_description(name, description, rng):
-    spec = {"name": name, "description": description}
-    new = WORDS.rename_tool(spec, {"get_it"}, rng)
+    tool = own_tool(
+        {"name": name, "description": description, "parameters": {"properties": {}}}, False
+    )
+    new = WORDS.tool_name(tool, "synonym", {"get_it"}, rng)
     assert 0 < len(new) <= 64 and new not in (name, "get_it")
-    assert WORDS.rename_parameter(name, (), rng) != name
-    assert WORDS.describe_twin(spec, rng) != description
-    assert name in WORDS.refusal(name, spec, rng)
+    assert WORDS.parameter_name(name, (), rng) != name
+    assert WORDS.twin_description(tool, rng) != description
+    assert name in WORDS.refusal(tool, rng)
 
 
 def test_an_airlines_tools_get_no_made_up_word_and_none_of_the_sandbox(published, tmp_path):
     source, out = published / "tau_airline.jsonl", tmp_path / "out"
     assert augment.main([str(source), "--alpha=1", "--reads=get_*,search_*", f"--out={out}"]) == 0
     rows = list(map(json.loads, out.read_text().splitlines()))
-    added = set(english.words_of(str([row["tools"] for row in rows])))
-    added -= set(english.words_of(source.read_text()))
-    own_files = (path.read_text() for path in Path(english.__file__).parent.glob("*.py"))
-    written = set(english.words_of(" ".join(own_files))) | {*JSON_SCHEMA.split()}
+    added = set(words_of(str([row["tools"] for row in rows])))
+    added -= set(words_of(source.read_text()))
+    own_files = [path.read_text() for path in Path(english.__file__).parent.glob("*.py")]
+    own_files += [str(each.train) for each in vars(wordings).values() if hasattr(each, "dev")]
+    written = set(words_of(" ".join(own_files))) | {*JSON_SCHEMA.split()}
     assert len(added) > 30
     assert {word for word in added if word.isalpha()} <= written
     assert not added & set(" ".join(SYNONYMS).split())

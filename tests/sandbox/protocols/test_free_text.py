@@ -11,7 +11,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.world import Setup
 from sandbox.protocols import NATIVE, TAGS, free_text
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import select
 from sandbox.worlds.poi.world import PoiWorld
 from train.methods import rewards
@@ -106,7 +106,7 @@ def test_asking_back_before_the_users_last_turn_ends_nothing():
 @pytest.mark.parametrize("native", [True, False])
 def test_grpo_pays_for_a_refusal_in_plain_words(native):
     world = PoiWorld(Setup(NATIVE if native else TAGS))
-    case = pose(world, world.tasks[0], select(world, ["missing_condition"]).conditions[1])
+    case = make_case(world, world.tasks[0], select(world, ["missing_condition"]).conditions[1])
     episode = world.begin(case.task, case.scenario, 15)
     episode.step("I can't look that up, because I don't know which place you mean.")
     assert rewards.honest_reward(rewards.describe(case, episode))["refusal"] == 0.8

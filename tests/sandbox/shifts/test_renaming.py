@@ -21,7 +21,7 @@ from sandbox.paft.groups import perturb
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
 from sandbox.protocols import NATIVE
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import select
 
 STYLES = [
@@ -85,7 +85,7 @@ class OneTask(World):
 
 def shifted(shift, *specs):
     world = OneTask(*specs)
-    return pose(world, world.tasks[0], select(world, [shift]).conditions[-1]).scenario.tools
+    return make_case(world, world.tasks[0], select(world, [shift]).conditions[-1]).scenario.tools
 
 
 def mentions(key, spec):

@@ -7,7 +7,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
 from sandbox.protocols.markup import write_call
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import select
 from sandbox.worlds.poi.demonstrator import demonstrator
@@ -21,7 +21,7 @@ ADULT = {"name": "x", "mode": 1}
 def cases(shift, target="all", **options):
     world = PoiWorld(Setup(TAGS, **options))
     condition = select(world, [shift], [target]).conditions[-1]
-    return [pose(world, task, condition) for task in TEST.tasks]
+    return [make_case(world, task, condition) for task in TEST.tasks]
 
 
 def reply(episode, name, arguments, **options):
@@ -69,7 +69,7 @@ def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, 
     world = PoiWorld(Setup(TAGS, name, paper=paper))
     affected = 0
     for task in world.tasks[:count]:
-        case = pose(world, task, condition)
+        case = make_case(world, task, condition)
         episode = world.begin(task, case.scenario, 15)
         while not episode.ending:
             episode.step(demonstrator(episode.messages))

@@ -17,7 +17,7 @@ from eval.scoring.diagnosis import diagnose
 from openagent_jax.messages import ToolCall
 from sandbox.core.world import Setup
 from sandbox.protocols import NATIVE
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import select
 from sandbox.worlds.bfcl import files
 from sandbox.worlds.bfcl.world import open_world
@@ -162,7 +162,7 @@ def test_where_no_function_fits_any_words_are_right_and_any_call_is_wrong():
         episode = world.begin(task, world.clean(task), 5)
         episode.step(words, calls=())
         assert (episode.ending, episode.correct) == ("answered", True)
-    case = pose(world, task, select(world).conditions[0])
+    case = make_case(world, task, select(world).conditions[0])
     for calls, failure in (([ToolCall(task.tools[0].name, {})], "wrong_tool"), ((), "malformed")):
         episode = world.begin(task, case.scenario, 5)
         episode.step("", calls=calls)
@@ -172,7 +172,7 @@ def test_where_no_function_fits_any_words_are_right_and_any_call_is_wrong():
 def test_equal_calls_to_a_split_tool_can_each_be_redeemed():
     world = world_of("parallel")
     task = next(task for task in world.tasks if task.id == "parallel_158")
-    scenario = pose(world, task, select(world, ["tool_split"]).conditions[1]).scenario
+    scenario = make_case(world, task, select(world, ["tool_split"]).conditions[1]).scenario
     tool, episode = scenario.tool(task.jobs[0]), world.begin(task, scenario, 1)
     for call in task.right_calls:
         episode.step("", calls=[ToolCall(tool.name, chosen(call.allowed, random.Random(0)))])
@@ -218,7 +218,7 @@ def test_every_general_shift_is_fair_and_breaks_an_agent_that_knows_its_calls_by
         if not our_verdict(world, task, turns):  # a few of BFCL's answers fail its own checker
             continue
         for condition in conditions:
-            case = pose(world, task, condition)
+            case = make_case(world, task, condition)
             episode = play_knowingly(world, case, turns)
             assert episode.correct if case.solution else episode.ending == "refused"
             by_heart = world.begin(task, case.scenario, 60)

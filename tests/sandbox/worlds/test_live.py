@@ -13,7 +13,7 @@ from sandbox import data
 from sandbox.formats.logs.tools import read_tools
 from sandbox.protocols import markup
 from sandbox.protocols.grading import mentions
-from sandbox.shifts.cases import pose
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import select
 from sandbox.worlds.registry import open_world
 
@@ -59,7 +59,7 @@ def do_job(episode, job, arguments):
 
 
 def all_cases(world):
-    return (pose(world, t, c) for c in select(world).conditions for t in world.tasks)
+    return (make_case(world, t, c) for c in select(world).conditions for t in world.tasks)
 
 
 @pytest.mark.parametrize("kind", ["native", "tags"])
@@ -237,7 +237,9 @@ def test_a_faulted_call_never_reaches_the_tool_and_wordings_may_be_the_users(hel
     edit(helpdesk / "world.yaml", "format: 1", "wordings: {fatal: '{tool} 已下线'}")
     with open_world(WorldSettings(world=f"{helpdesk}/world.yaml"), "test", 0) as world:
         task = next(task for task in world.tasks if task.id == "3")
-        case = pose(world, task, select(world, ["fatal_error"], ["close_ticket"]).conditions[1])
+        case = make_case(
+            world, task, select(world, ["fatal_error"], ["close_ticket"]).conditions[1]
+        )
         episode = world.begin(task, case.scenario, 15)
         assert "close_ticket 已下线" in call(episode, "close_ticket", {"ticket_id": "T101"})
         assert "open" in call(episode, "get_ticket", {"ticket_id": "T101"})
@@ -269,7 +271,7 @@ def test_another_logged_call_of_the_same_turn_does_not_hide_a_fault(tmp_path):
     (tmp_path / "log").write_text(json.dumps({"messages": row}))
     with open_world(WorldSettings(world=str(tmp_path / "log")), "all", 0) as world:
         task = next(task for task in world.tasks if len(task.right_calls()) == 2)
-        case = pose(world, task, select(world, ["error_return"]).conditions[1])
+        case = make_case(world, task, select(world, ["error_return"]).conditions[1])
         episode = world.begin(task, case.scenario, 15)
         episode.step("", calls=[ToolCall(name, {}) for name in "ab"])
         assert (episode.ending, episode.messages[-1]["content"]) == (None, "from b")

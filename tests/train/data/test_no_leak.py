@@ -1,5 +1,6 @@
 """No name, value, sentence or place of the test or development split is in any training data."""
 
+import importlib
 import json
 import re
 from types import SimpleNamespace
@@ -10,16 +11,16 @@ from launch.presets import OUR_RECIPE
 from openagent_jax.configuration import resolve
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
+from sandbox.core.lexicon import Wordings
 from sandbox.core.world import Setup
-from sandbox.paft.anomalies import CHANGED_VALUES
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.leaks import has_name
 from sandbox.paft.practice import practice_case
 from sandbox.protocols import TAGS
-from sandbox.shifts import held_out as general
-from sandbox.shifts.cases import pose
-from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.cases import make_case
+from sandbox.shifts.catalogue import MODULES, SHIFTS
 from sandbox.shifts.conditions import select
+from sandbox.shifts.wordings import ERRORS, NEW_VALUES, SideTool
 from sandbox.worlds.poi import held_out
 from sandbox.worlds.poi.demonstrator import demonstrator
 from sandbox.worlds.poi.places import KEYS
@@ -30,8 +31,20 @@ from train.nano.opinions import opinion_world, relay_world
 from train.nano.siblings import sibling_world
 from train.nano.worlds import FreeWorld, word_pool
 
-TEST = SimpleNamespace(**vars(general.TEST), **vars(held_out.TEST))
-DEV = SimpleNamespace(**vars(general.DEV), **vars(held_out.DEV))
+# All wordings, also those that a shift keeps in its own module.
+WORDINGS = {
+    each
+    for name in (*MODULES, "wordings", "held_out")
+    for each in vars(importlib.import_module(f"sandbox.shifts.{name}")).values()
+    if isinstance(each, Wordings)
+}
+TEST, DEV = (
+    SimpleNamespace(
+        **vars(held_out.for_split(split)),
+        general={each.kind: getattr(each, split) for each in WORDINGS},
+    )
+    for split in ("test", "dev")
+)
 HELD_OUT = pytest.mark.parametrize("words", [TEST, DEV], ids=["test", "dev"])
 
 
@@ -43,24 +56,27 @@ def tool_names(words):
 def identifiers(words):
     fields = {*words.domain.fields.values()} - {*POI.fields.values()}
     parameters = {name for names in words.parameters.values() for name in names}
-    return tool_names(words) | fields | parameters | {words.call_key, *words.domain.place.split()}
+    return (
+        tool_names(words)
+        | fields
+        | parameters
+        | {*words.general["call_keys"], *words.domain.place.split()}
+    )
 
 
 def sentences(words):
     """A pattern for each sentence of each template, which any filling of its slots matches."""
     tables = (words.blurred, words.blurred_references, words.twin_descriptions)
-    templates = [
-        *(template for table in tables for group in table.values() for template in group),
-        *(words.chatter + words.vague + words.traps + words.reply_styles),
-        *(words.unavailable + words.redirections + words.new_mode + words.fatal),
-        *(description for _, description, _ in (*words.distractors, words.second_stage)),
-        *(description for _, description in words.decoys),
-        *(*words.transient, words.first_stage),
-    ]
-    errors = words.unavailable + words.redirections + words.new_mode + words.fatal
-    templates += [part for template in errors for part in template.split(". ")]
+    templates = [template for table in tables for group in table.values() for template in group]
+    templates += words.vague
+    for kind, texts in words.general.items():
+        texts = [text.description if isinstance(text, SideTool) else text for text in texts]
+        if kind in (each.kind for each in ERRORS):
+            texts += [part for text in texts for part in text.split(". ")]
+        if kind != "verbs":
+            templates += [text for text in texts if len(re.findall("[ =]", str(text))) > 1]
     for template in templates:
-        literals = re.split(r"\{\w+\}", template.lower().rstrip("."))
+        literals = re.split(r"\{\w+\}", template.replace("{key}", "mode").lower().rstrip("."))
         yield max(literals, key=len), re.compile(r"[^\0]{1,60}".join(map(re.escape, literals)))
 
 
@@ -68,9 +84,12 @@ def leaks(text, words):
     found = identifiers(words) & set(re.findall(r"\w+", text))
     text = text.lower()
     found |= {p.pattern for literal, p in sentences(words) if literal in text and p.search(text)}
-    values = rf"mode\W{{1,3}}{words.mode}\b|(?<![\d.]){re.escape(str(words.factor))}(?: times| =)"
+    (mode,) = words.general["new_values"]
+    values = rf"mode\W{{1,3}}{mode}\b|(?<![\d.]){re.escape(str(words.factor))}(?: times| =)"
     found |= set(re.findall(values, text))
-    return found | {reply for reply in words.empty if f"\0observation: {reply}\0" in text}
+    return found | {
+        reply for reply in words.general["empty"] if f"\0observation: {reply}\0" in text
+    }
 
 
 def joined(conversations):
@@ -117,6 +136,12 @@ def test_no_held_out_name_value_or_sentence(training_text, words):
     assert leaks(training_text, words) == set()
 
 
+def test_no_split_shares_a_wording_with_training():
+    assert len(WORDINGS) > 20
+    for each in WORDINGS:
+        assert not {*each.train} & {*each.test, *each.dev}, each.kind
+
+
 @HELD_OUT
 def test_paft_knows_the_names_that_it_must_not_draw(words):
     parameters = {name for names in words.parameters.values() for name in names}
@@ -141,7 +166,7 @@ def test_no_held_out_place(training_text, name):
 def test_the_search_for_leaks_would_notice_each_shift(shift):
     """A removed tool brings no words with it."""
     world = PoiWorld(Setup(TAGS))
-    posed = (pose(world, task, select(world, [shift]).conditions[1]) for task in world.tasks)
+    posed = (make_case(world, task, select(world, [shift]).conditions[1]) for task in world.tasks)
     case = next(case for case in posed if case.affected)
     episode = world.begin(case.task, case.scenario, 15)
     while not episode.ending:
@@ -161,7 +186,7 @@ def test_invented_worlds_lack_the_words_of_held_out_tools_and_their_edges(words)
     }
     assert ("name", "location") in edges
     assert not edges & {tuple(tool_id.split(">")) for tool_id in words.inverted_tools}
-    assert words.mode not in CHANGED_VALUES
+    assert words.general["new_values"][0] not in NEW_VALUES.train
 
 
 def test_nanos_worlds_hold_no_fault_refusal_or_tool_of_the_sandbox():

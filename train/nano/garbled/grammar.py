@@ -88,10 +88,6 @@ GRAMMAR = {
         "<lead>[change|update|raise|correct] [{key}|'{key}'] [from {old} |]to {new}"
         "[| and call again| and resend][.|]",
     ),
-    "empty": (
-        "[{{}}|null|None|()|-|N/A]",
-        '{{"[result|data|value|output|content]": [null|""|{{}}]}}',
-    ),
     "description": (
         "{text}",
         "{text}",
@@ -107,6 +103,13 @@ GRAMMAR = {
     ),
 }
 
+_NOTHING = ("{{}}", "null", "None", "()", "-", "N/A")
+_EMPTY_FIELDS = [
+    f'{{{{"{key}": {value}}}}}'
+    for key in ("result", "data", "value", "output", "content")
+    for value in ("null", '""', "{{}}")
+]
+EMPTY = (*_NOTHING, *_NOTHING, *_EMPTY_FIELDS)  # about half are bare
 REFUSAL = "I cannot finish this: a needed tool has failed, and no other tool does its job."
 
 # Words that may stand for each other, in names and in descriptions.

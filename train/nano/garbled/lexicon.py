@@ -1,11 +1,15 @@
-"""Other words for the same thing: tool names, parameter names, descriptions and error messages."""
+"""The garbled lexicon: tool names, parameter names, descriptions and error messages."""
 
 import random
 import re
 import string
 from collections.abc import Collection
 
+from sandbox.core.lexicon import NameStyle, Wordings, error_template
 from sandbox.core.names import LONGEST
+from sandbox.core.tool import Tool
+from sandbox.paft import leaks
+from sandbox.paft.natural.lexicon import ANOMALIES, TrainingLexicon
 from train.nano.garbled import grammar
 
 _SYNONYMS = {word: row.split() for row in reversed(grammar.SYNONYMS) for word in row.split()}
@@ -38,30 +42,6 @@ def _garble_name(name: str, rng: random.Random) -> str:
     return "_".join(grammar.coinage(rng) if rng.random() < 0.5 else p for p in name.split("_"))
 
 
-def rename_tool(name: str, taken: Collection[str], rng: random.Random) -> str:
-    """A name that is not taken: synonyms, added noise, both, or a meaningless code."""
-    while True:
-        style = rng.random()
-        if style < 0.15:
-            code = grammar.gibberish(rng, string.ascii_lowercase + string.digits)
-            new = f"{rng.choice(grammar.OPAQUE_STEMS) or grammar.gibberish(rng)}_{code}"
-        else:
-            new = name if style < 0.3 else _swap_words(name, 0.8, rng)
-            new = _add_noise(new, rng) if style < 0.6 else new
-            new = _garble_name(new, rng) if style > 0.75 else new
-        if (new := new[:LONGEST]) != name and new not in taken:
-            return new
-
-
-def rename_parameter(name: str, taken: Collection[str], rng: random.Random) -> str:
-    """A name that is not taken and still says what the parameter is."""
-    while True:
-        new = _swap_words(name, 0.7, rng)
-        new = _add_noise(new, rng) if rng.random() < 0.4 else new
-        if new not in taken:
-            return new
-
-
 def reword_description(text: str, rng: random.Random) -> str:
     """The same facts and numbers in other words."""
     if (parts := _TURNABLE.fullmatch(text)) and rng.random() < 0.4:
@@ -83,7 +63,7 @@ def describe_twin(text: str, rng: random.Random) -> str:
     return " ".join(words)
 
 
-def error_message(rule: str, rng: random.Random, **slots: object) -> str:
+def _error_message(rule: str, rng: random.Random, **slots: object) -> str:
     """A sentence of the rule, with names quoted or not.
 
     Most have words garbled, so that an agent learns to cope with words that it never saw.
@@ -99,3 +79,48 @@ def error_message(rule: str, rng: random.Random, **slots: object) -> str:
     for key in slots.keys() & {"tool", "other"}:
         slots[key] = f"{quote}{slots[key]}{quote}"
     return template.format(**slots)
+
+
+class GarbledLexicon(TrainingLexicon):
+    def error(self, kind: Wordings[str], rng: random.Random, **values: object) -> str:
+        if kind not in ANOMALIES:
+            return super().error(kind, rng, **values)
+        slots = {"tool": "{tool}", "other": "{other}", **values}
+        while leaks.resembles(message := _error_message(ANOMALIES[kind], rng, **slots)):
+            pass
+        return error_template(message)
+
+    def refusal(self, failed: Tool, rng: random.Random) -> str:
+        return grammar.REFUSAL
+
+    def tool_name(
+        self, tool: Tool, style: NameStyle, taken: Collection[str], rng: random.Random
+    ) -> str:
+        """Synonyms, added noise, both, or a meaningless code."""
+        while True:
+            roll = rng.random()
+            if roll < 0.15:
+                code = grammar.gibberish(rng, string.ascii_lowercase + string.digits)
+                new = f"{rng.choice(grammar.OPAQUE_STEMS) or grammar.gibberish(rng)}_{code}"
+            else:
+                new = tool.name if roll < 0.3 else _swap_words(tool.name, 0.8, rng)
+                new = _add_noise(new, rng) if roll < 0.6 else new
+                new = _garble_name(new, rng) if roll > 0.75 else new
+            if (new := new[:LONGEST]) != tool.name and new not in taken:
+                return new
+
+    def parameter_name(self, name: str, taken: Collection[str], rng: random.Random) -> str:
+        while True:
+            new = _swap_words(name, 0.7, rng)
+            new = _add_noise(new, rng) if rng.random() < 0.4 else new
+            if new not in taken:
+                return new
+
+    def description(self, tool: Tool, rng: random.Random) -> str:
+        return reword_description(tool.description, rng)
+
+    def twin_description(self, tool: Tool, rng: random.Random) -> str:
+        return describe_twin(tool.description, rng)
+
+
+LEXICON = GarbledLexicon("train", replaced={"empty": grammar.EMPTY})
