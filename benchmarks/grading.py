@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eval.scoring.judge import Judge
+from eval.runners.judge import Judge
 from openagent_jax.settings import JudgeSettings
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario

@@ -29,7 +29,7 @@ def a_fifth(tasks: int) -> int:
     """Of the episodes that `tiers` plays, which has no pair of shifts among them."""
     settings = TiersSettings(tasks=tasks)
     with open_world(settings, settings.split, settings.seed) as world:
-        return len(plan_evaluation(world, settings).jobs) // 5
+        return len(plan_evaluation(world, settings).episodes) // 5
 
 
 def search_in(agent: str, out: Path, *flags: str) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Any
 
 from benchmarks.mock_endpoint import completion, serving
 from benchmarks.work import Result, Work, timed
-from eval.evaluation import evaluate
-from eval.runners.subjects import endpoint_subject
+from eval.plan import plan_evaluation
+from eval.request import evaluate_into
+from eval.runners.agents import endpoint_runner
 from openagent_jax.folders import Folder
 from openagent_jax.settings import EndpointSettings, TiersSettings
 from sandbox import augment
@@ -38,9 +39,9 @@ def endpoint(work: Work) -> Result:
     limits = EndpointSettings(concurrency=work.size)
     settings = TiersSettings(shifts=("clean",), tasks=_TASKS_A_SLOT * work.size, endpoint=limits)
     with serving(respond) as url, tempfile.TemporaryDirectory() as out:
-        subject = endpoint_subject(url, "mock", limits)
-        world = PoiWorld(Setup(TAGS))
-        seconds, _ = timed(lambda: evaluate(subject, world, settings, Folder.at(out)), 1)
+        runner = endpoint_runner(url, "mock", limits, Path(out))
+        plan = plan_evaluation(PoiWorld(Setup(TAGS)), settings)
+        seconds, _ = timed(lambda: evaluate_into(Folder.at(out), plan, runner), 1)
     return Result(seconds, details={"replies_per_second": len(replies) / seconds[0]})
 
 

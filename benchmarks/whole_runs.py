@@ -6,8 +6,9 @@ import time
 
 from benchmarks.ours import compilations
 from benchmarks.work import Result, Work
-from eval.evaluation import evaluate
-from eval.runners.subjects import model_subject
+from eval.plan import plan_evaluation
+from eval.request import evaluate_into
+from eval.runners.agents import model_runner
 from launch import train
 from launch.presets import training_settings
 from models.io.source import locate
@@ -23,17 +24,13 @@ def evaluation(work: Work) -> Result:
     settings = (
         training_settings([], locate("nano")).evaluation().model_copy(update={"tasks": work.size})
     )
-    subject = model_subject(work.folder, settings)
-    sampler = subject.start()
+    runner = model_runner(work.folder, settings)
+    sampler = runner.start()
     assert isinstance(sampler, Sampler)
     with tempfile.TemporaryDirectory() as out, compilations() as compiling:
         started = time.perf_counter()
-        evaluate(
-            dataclasses.replace(subject, start=lambda: sampler),
-            PoiWorld(Setup(TAGS)),
-            settings,
-            Folder.at(out),
-        )
+        plan = plan_evaluation(PoiWorld(Setup(TAGS)), settings)
+        evaluate_into(Folder.at(out), plan, dataclasses.replace(runner, start=lambda: sampler))
         seconds = time.perf_counter() - started - sum(compiling)
     share = (sampler.engine.device_seconds - sum(compiling)) / seconds
     return Result([seconds], sum(compiling), details={"device_share": share})

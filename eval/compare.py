@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval.reports import contrast, exports
-from eval.scoring.comparison import Stored, compare
+from eval.log.eval_log import EvalLog
+from eval.results import Comparison
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.folders import Folder, claim, write_whole
+from openagent_jax.folders import Folder, claim, refuse_foreign, write_whole
 
 FLAGS = (
     Flag(
@@ -26,22 +26,15 @@ def _run(flags: FlagValues) -> None:
     names = flags.evaluation
     if not 2 <= len(names) <= _MOST:
         raise InputError(f"name 2 to {_MOST} evaluations, as in: openagent compare runs/a runs/b")
-    stored = list(map(Stored.at, names))
-    rows = list(compare(stored, flags.pooled))
-    legend = exports.legend(stored, flags.pooled)
-    contrasts = contrast.contrasts(stored)
+    comparison = Comparison(list(map(EvalLog.load, names)), flags.pooled)
     if flags.out:
-        forms = {
-            "html": contrast.as_page(stored, contrasts, exports.left_out(stored)),
-            "md": exports.markdown(names, contrast.in_words(contrasts), rows, legend),
-            "csv": exports.spreadsheet(names, rows),
-            "tex": exports.latex(names, rows, legend),
-        }
+        files = comparison.files()
         with claim(out := Folder.at(flags.out), "compare.html"):
-            for suffix, text in forms.items():
-                write_whole(out.path / f"compare.{suffix}", text)
+            refuse_foreign(out.path / name for name in files)
+            for name, text in files.items():
+                write_whole(out.path / name, text)
         log(f"The page is {out}/compare.html")
-    print(exports.terminal(names, contrast.render(contrasts), rows, legend), flush=True)
+    print(comparison, flush=True)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,19 +3,20 @@
 import functools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from eval import costs
-from eval.journal import Key
+from eval.log.outcome import Key
 from openagent_jax.errors import InputError
-from openagent_jax.settings import EvalSettings
+from openagent_jax.settings import JudgeSettings, TiersSettings
 from sandbox.core.task import Task
 from sandbox.core.world import World
-from sandbox.shifts.cases import make_case
+from sandbox.shifts.cases import Case, make_case
 from sandbox.shifts.conditions import Condition, select
 
 _ESTIMATED = 300  # episodes, from which the usage of all is scaled up
+_CASES_KEPT = 10_000  # a larger plan makes its later cases again, in place of holding them all
 
 
 class PlannedEpisode(NamedTuple):
@@ -28,23 +29,40 @@ class PlannedEpisode(NamedTuple):
 
 
 @dataclass(frozen=True)
-class EvaluationPlan:
+class Plan:
     world: World
+    settings: TiersSettings
     conditions: Sequence[Condition]  # the clean one first
-    not_applicable: dict[str, str]  # the reasons, by shift
     tasks: Sequence[Task]
+    not_applicable: Mapping[str, str] = field(default_factory=dict)  # the reasons, by shift
     # What becomes of a task that a shift does not affect: it is played all the same, its clean
     # episode is counted in its place, or it is left out.
     unaffected: Literal["play", "copy", "skip"] = "play"
     chosen: Mapping[Condition, Sequence[Task]] | None = None  # in place of all that are affected
+    _cases: dict[Key, Case] = field(default_factory=dict, init=False)
+
+    def case(self, condition: Condition, task: Task) -> Case:
+        """The task as the condition changes it."""
+        key = PlannedEpisode(condition, task).key
+        case = self._cases.get(key) or make_case(self.world, task, condition)
+        if len(self._cases) < _CASES_KEPT:
+            self._cases[key] = case
+        return case
+
+    def affects(self, condition: Condition, task: Task) -> bool:
+        """A generated world's shifts may open other routes. Elsewhere, the target must be used."""
+        if condition.target and not self.world.generated:
+            if task.id not in self._tasks_by_tool.get(condition.target, ()):
+                return False
+        return self.case(condition, task).affected
 
     @functools.cached_property
-    def jobs(self) -> dict[Key, PlannedEpisode]:
-        """The episodes, in the order in which they are stored."""
-        jobs: list[PlannedEpisode] = []
+    def episodes(self) -> dict[Key, PlannedEpisode]:
+        """In the order in which they are stored."""
+        planned: list[PlannedEpisode] = []
         for condition in self.conditions:
-            jobs.extend(PlannedEpisode(condition, task) for task in self.played[condition])
-        return {job.key: job for job in jobs}
+            planned.extend(PlannedEpisode(condition, task) for task in self.played[condition])
+        return {each.key: each for each in planned}
 
     @functools.cached_property
     def played(self) -> Mapping[Condition, Sequence[Task]]:
@@ -58,55 +76,54 @@ class EvaluationPlan:
         if self.unaffected == "play" or condition.shift.id == "clean" or is_unknown:
             return self.tasks
         tasks = self.tasks
-        if condition.target and not self.world.generated:  # whose shifts may open other routes
-            tasks = self._tasks_by_tool.get(condition.target, ())
-        return [task for task in tasks if make_case(self.world, task, condition).affected]
+        if condition.target and not self.world.generated:
+            tasks = list(self._tasks_by_tool.get(condition.target, {}).values())
+        return [task for task in tasks if self.affects(condition, task)]
 
     @functools.cached_property
-    def _tasks_by_tool(self) -> dict[str, list[Task]]:
+    def _tasks_by_tool(self) -> dict[str, dict[str, Task]]:
         """The tasks that need each tool, so that no shift is tried on all tasks for all tools."""
-        by_tool: dict[str, list[Task]] = {}
+        by_tool: dict[str, dict[str, Task]] = {}
         for task in self.tasks:
             for tool_id in self.world.needed_tools(task):
-                by_tool.setdefault(tool_id, []).append(task)
+                by_tool.setdefault(tool_id, {})[task.id] = task
         return by_tool
 
     def usage(self) -> costs.Usage:
         """An estimate of what a model has to read and write."""
-        jobs = list(self.jobs.values())
-        sample = jobs[:: math.ceil(len(jobs) / _ESTIMATED)]
-        cases = (make_case(self.world, task, condition) for condition, task in sample)
-        sampled = costs.total(costs.of_case(case, self.world.recorded) for case in cases)
-        return sampled.times(len(jobs) / len(sample))
+        planned = list(self.episodes.values())
+        sample = planned[:: math.ceil(len(planned) / _ESTIMATED)]
+        usages = (costs.of_case(self.case(*each), self.world.recorded) for each in sample)
+        return costs.total(usages).times(len(planned) / len(sample))
 
     @property
     def size(self) -> str:
         """How many episodes it has, in words."""
         conditions = len(self.conditions)
         tasks = len(self.tasks)
-        episodes = len(self.jobs)
+        episodes = len(self.episodes)
         if episodes == conditions * tasks:
             return f"{conditions} conditions x {tasks} tasks = {episodes} episodes"
         return f"{conditions} conditions on the affected ones of {tasks} tasks: {episodes} episodes"
 
 
-def check_judge(settings: EvalSettings) -> None:
-    if settings.judge.model and not settings.judge.endpoint:
+def check_judge(settings: JudgeSettings) -> None:
+    if settings.model and not settings.endpoint:
         raise InputError("a judge needs a server; give --set=judge.endpoint=URL")
 
 
-def plan_evaluation(world: World, settings: EvalSettings) -> EvaluationPlan:
+def plan_evaluation(world: World, settings: TiersSettings) -> Plan:
     """This is cheap, so it also serves as a check of the settings."""
     size = len(world.tasks)
     count = size if settings.tasks == "all" else settings.tasks
     if count > size and world.generated:  # for others, a model's suggestion is only a limit
         raise InputError(f"the {settings.split} split has {size} tasks, not {count}; ask for 'all'")
-    check_judge(settings)
+    check_judge(settings.judge)
     conditions, not_applicable = select(world, settings.shifts, settings.targets)
     tasks = world.tasks[:count]
     if settings.affected_only:
-        return EvaluationPlan(world, conditions, not_applicable, tasks, "skip")
+        return Plan(world, settings, conditions, tasks, not_applicable, "skip")
     unaffected = settings.unaffected
     if unaffected == "auto":  # the paper's figures are over all tasks, each of them played
         unaffected = "play" if world.generated else "copy"
-    return EvaluationPlan(world, conditions, not_applicable, tasks, unaffected)
+    return Plan(world, settings, conditions, tasks, not_applicable, unaffected)

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval.evaluation import RECORD
+from eval.log.eval_log import EvalLog
 from eval.reports import report
 from eval.reports.receipt import RECEIPT
 from eval.reports.verdict import render
-from eval.scoring.comparison import Stored, finished_folder
+from eval.resuming import RECORD
 from openagent_jax.commands import Flag, run_command
-from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.folders import Folder, claim, read_versioned
+from openagent_jax.folders import Folder, claim, read_versioned, refuse_foreign
 from openagent_jax.runs import Run
 
 FLAGS = (
@@ -26,18 +25,18 @@ FLAGS = (
 def _run(flags: FlagValues) -> None:
     if not flags.evaluation:
         raise InputError("name an evaluation, as in: openagent report runs/mine")
-    folder = finished_folder(flags.evaluation)
-    stored = Stored.of(folder, flags.evaluation)
-    if not stored.scores.command and (folder.path / RECEIPT).exists():  # as in earlier releases
-        command = read_versioned(folder.path / RECEIPT)["command"]
-        stored = dataclasses.replace(
-            stored, scores=dataclasses.replace(stored.scores, command=command)
-        )
-    out = Folder.at(flags.out) if flags.out else folder
-    with claim(out, report.REPORT if flags.out else RECORD):
-        verdict = report.write(stored, Run(folder.path.parent).metrics, out.path)
+    log = EvalLog.load(flags.evaluation)
+    own = log.folder.path
+    if not log.command and (own / RECEIPT).exists():  # where the first release has it
+        log = dataclasses.replace(log, command=read_versioned(own / RECEIPT)["command"])
+    out = Folder.at(flags.out) if flags.out else log.folder
+    is_own = out.path.resolve() == own.resolve()
+    if not is_own and (out.path / RECORD).exists():
+        raise InputError(f"{out} holds another evaluation; give --out a new or empty folder")
+    with claim(out, RECORD if is_own else report.REPORT):
+        refuse_foreign(out.path / name for name in report.PAGES)
+        verdict = report.write_pages(log, Run(own.parent).metrics, out)
     print(render(verdict), flush=True)
-    log(f"The report is {out}/{report.REPORT}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,54 +3,87 @@
 `openagent tiers` and the Python API's `evaluate` both come here.
 """
 
+import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eval import evaluation
-from eval.plan import EvaluationPlan, plan_evaluation
-from eval.reports.receipt import questions_hash, tasks_hash
-from eval.results import Results, as_stored
-from eval.runners.subjects import (
-    Subject,
-    endpoint_subject,
-    function_subject,
-    join_hosts,
-    model_subject,
-)
-from eval.scoring import gate
-from eval.scoring.scores import TaskSet, read_scores
-from openagent_jax.configuration import Layer, resolve
+from eval.log.eval_log import EvalLog
+from eval.log.journal import EPISODES
+from eval.plan import Plan, plan_evaluation
+from eval.reports import report
+from eval.results import Results
+from eval.resuming import record_of, refuse_finished, resuming
+from eval.runners.agents import endpoint_runner, function_runner, model_runner
+from eval.runners.judge import Judge
+from eval.runners.runner import Runner
+from eval.scoring.gate import Gate
+from eval.setting_flags import unused_settings
+from openagent_jax.configuration import Layer, refuse_unused, resolve
 from openagent_jax.console import log
-from openagent_jax.errors import GateError, InputError
+from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import Folder, output_folder
-from openagent_jax.hosts import ClusterAddress
+from openagent_jax.hosts import ALONE, ClusterAddress, Hosts
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
 from openagent_jax.signals import no_quiet_exit
 from sandbox.worlds.registry import open_world, protocol_of
 
+Layers = Sequence[tuple[str, Layer]]
+
 
 @dataclass(frozen=True)
 class Request:
-    layers: Sequence[tuple[str, Layer]]  # of settings
+    layers: Layers  # of settings
     model: str | None = None
     agent: str | None = None
     endpoint: str | None = None
     endpoint_model: str | None = None
     paper: bool = False
-    require: Sequence[str] = ()
-    baseline: Results | None = None
+    gate: Gate = field(default_factory=Gate)
     out: str | None = None  # a new folder under runs/ if None
     keeps_files: bool = True
     cluster: ClusterAddress | None = None
 
+    def settings(self, dry_run: bool = False) -> TiersSettings:
+        named = [name for name in ("model", "agent", "endpoint") if getattr(self, name)]
+        if len(named) > 1:
+            raise InputError(f"give --{named[0]} or --{named[1]}, not both")
+        if self.endpoint_model and not self.endpoint:
+            raise InputError("--endpoint_model needs --endpoint")
+        kind = "function" if self.agent else "endpoint" if self.endpoint else "model"
+        return settings_for(kind, self.layers, self.endpoint, dry_run)
+
+    def runner(self, settings: TiersSettings, out: Folder, hosts: Hosts = ALONE) -> Runner:
+        if self.agent:
+            return function_runner(self.agent, hosts)
+        if self.endpoint:
+            model = self.endpoint_model
+            return endpoint_runner(self.endpoint, model, settings.endpoint, out.path, hosts)
+        name = self.model or _default_model()
+        return model_runner(name, settings, protocol_of(settings), settings.chat_template, hosts)
+
+
+def settings_for(
+    kind: str, layers: Layers, endpoint: str | None, dry_run: bool = False
+) -> TiersSettings:
+    """Refuses a user's setting that this kind of agent would ignore. Our own layers are unnamed."""
+    settings = resolve(TiersSettings, layers)
+    unused = unused_settings(kind, settings.model_dump())
+    if dry_run:  # whose estimate takes prices for any agent
+        unused = {rf"(?!endpoint\.\w+_price)(?:{keys})": why for keys, why in unused.items()}
+    refuse_unused([(origin, layer) for origin, layer in layers if origin], unused)
+    if settings.judge.model and endpoint:
+        return resolve(TiersSettings, [("", {"judge.endpoint": endpoint}), *layers])
+    return settings
+
 
 def describe(request: Request) -> list[str]:
     """Checks the request, and says what would be played."""
-    settings = settings_of(request)
-    with open_world(settings, settings.split, settings.seed, request.paper) as world:
+    settings = request.settings(dry_run=True)
+    with open_world(settings, settings.split, settings.seed, request.paper, dry_run=True) as world:
         plan = plan_evaluation(world, settings)
-        check_gate(request, settings, plan)
+        request.gate.check(plan)
         usage = plan.usage().in_words(settings.endpoint)
     skipped = (f"not applicable: {shift} ({why})" for shift, why in plan.not_applicable.items())
     return [plan.size, f"For a model, that is {usage}.", *skipped]
@@ -58,67 +91,65 @@ def describe(request: Request) -> list[str]:
 
 def run(request: Request, show: Callable[[Results], None] = lambda results: None) -> Results | None:
     """Gives the results to the leader. `show` gets them before a lost episode or a gate raises."""
-    settings = settings_of(request)
+    settings = request.settings()
     with (
         no_quiet_exit(),
         open_world(settings, settings.split, settings.seed, request.paper) as world,
     ):
-        check_gate(request, settings, plan_evaluation(world, settings))
+        plan = plan_evaluation(world, settings)
+        request.gate.check(plan)
         with join_hosts(request.cluster) as hosts:
             if request.keeps_files:
                 out = Folder.at(output_folder(request.out, "eval", hosts))
             else:
                 out = Folder.temporary()
-            evaluation.refuse_finished(out)
-            evaluation.evaluate(subject_of(request, settings), world, settings, out, hosts)
-    if not hosts.leads:
-        return None
-    return conclude(request, out, show)
+            refuse_finished(out)
+            evaluate_into(out, plan, request.runner(settings, out, hosts), hosts)
+    return conclude(out, request.gate, show) if hosts.leads else None
 
 
-def conclude(request: Request, out: Folder, show: Callable[[Results], None]) -> Results:
+def evaluate_into(out: Folder, plan: Plan, runner: Runner, hosts: Hosts = ALONE) -> None:
+    """Begins or resumes an evaluation in a folder, and writes its results and reports."""
+    plan.world.check_hosts(hosts.count)
+    judge = Judge(plan.settings.judge)
+    with resuming(out, record_of(runner.subject, plan.world, plan.settings), hosts):
+        refuse_finished(out)
+        plan = evaluation.with_routes(plan, runner, judge, out)
+        if hosts.leads:
+            evaluation.announce(plan, out)
+        results = evaluation.evaluate(plan, runner, judge, out, hosts)
+        if hosts.leads:
+            report.publish(results, plan, runner.subject)
+
+
+def conclude(out: Folder, gate: Gate, show: Callable[[Results], None]) -> Results:
     """Shows the results in a folder, and then raises if episodes were lost or the gate is unmet."""
-    results = Results(out)
+    results = Results.read(out)
     show(results)
-    evaluation.require_complete(read_scores(out.path), out)
-    _hold_to_gate(request, results)
+    require_complete(results, out)
+    gate.hold(results)
     return results
 
 
-def settings_of(request: Request) -> TiersSettings:
-    named = [name for name in ("model", "agent", "endpoint") if getattr(request, name)]
-    if len(named) > 1:
-        raise InputError(f"give --{named[0]} or --{named[1]}, not both")
-    if request.endpoint_model and not request.endpoint:
-        raise InputError("--endpoint_model needs --endpoint")
-    earlier = evaluation.inherited(Folder.at(request.out)) if request.out else {}
-    layers = [("", earlier), *request.layers]
-    settings = resolve(TiersSettings, layers)
-    if settings.judge.model and request.endpoint:
-        return resolve(TiersSettings, [("", {"judge.endpoint": request.endpoint}), *layers])
-    return settings
+def require_complete(results: EvalLog, resumed: Folder) -> None:
+    """Raises if episodes were lost. `resumed` is the folder that the user names to try again."""
+    if not results.lost:
+        return
+    cause = next(each.error for each in results.played.values() if each.is_lost)
+    message = f"{results.lost} episodes were lost to errors, the first to this: {cause}"
+    if not resumed.is_temporary:
+        message += f". See `error` in {results.folder}/{EPISODES}. "
+        message += f"The same flags with --out={resumed} try them again"
+    raise RunError(message)
 
 
-def check_gate(request: Request, settings: TiersSettings, plan: EvaluationPlan) -> None:
-    """Reports a mistake in the requirements or the baseline before any episode is played."""
-    shifts = list(dict.fromkeys(condition.shift.id for condition in plan.conditions))
-    for text in request.require:
-        gate.read_requirement(text, shifts)
-    if request.baseline:
-        used = {**settings.model_dump(), "paper": request.paper}
-        hashes = (tasks_hash(plan.world, plan.tasks), questions_hash(plan.world, plan.tasks))
-        tasks = TaskSet.of(used, len(plan.tasks), *hashes)
-        keys = [key for key in plan.jobs if key[0] == "clean" or key[2] not in plan.world.unrouted]
-        gate.check_baseline(as_stored(request.baseline), tasks, keys, named=settings.shifts)
+def join_hosts(cluster: ClusterAddress | None) -> contextlib.AbstractContextManager[Hosts]:
+    """A command that runs alone neither looks for a cluster nor loads JAX for it."""
+    if cluster is None:
+        return contextlib.nullcontext(ALONE)
+    from models.parallel.cluster import join
 
-
-def subject_of(request: Request, settings: TiersSettings) -> Subject:
-    if request.agent:
-        return function_subject(request.agent)
-    if request.endpoint:
-        return endpoint_subject(request.endpoint, request.endpoint_model, settings.endpoint)
-    name = request.model or _default_model()
-    return model_subject(name, settings, protocol_of(settings), settings.chat_template)
+    return join(cluster)
 
 
 def _default_model() -> str:
@@ -128,17 +159,3 @@ def _default_model() -> str:
         return "nano"
     log(f"Taking the newest run, {newest.path}")
     return str(newest.path)
-
-
-def _hold_to_gate(request: Request, results: Results) -> None:
-    failures = []
-    try:
-        results.require(*request.require)
-    except GateError as unmet:
-        failures.append(str(unmet))
-    if request.baseline:
-        failures += gate.drops(as_stored(request.baseline), as_stored(results))
-    if failures:
-        raise GateError("; ".join(failures))
-    if request.require or request.baseline:
-        log("The gate is met.")

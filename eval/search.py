@@ -5,27 +5,31 @@ from collections.abc import Sequence
 
 from absl.flags import FlagValues
 
-from eval import request, tiers
-from eval.searching.search import render, search
+from eval.flags import AGENT_AND_WORLD, OUT_AND_SET, request_of
+from eval.plan import plan_evaluation
+from eval.searching.search import search
+from eval.searching.summary import render
 from openagent_jax.commands import Flag, run_command
+from openagent_jax.configuration import refuse_unused
 from openagent_jax.errors import RunError
 from openagent_jax.folders import Folder, output_folder
 from sandbox.worlds.registry import open_world
 
 FLAGS = (
     Flag("episodes", "the most episodes to play, with those that confirm the findings", 1000),
-    *tiers.AGENT_AND_WORLD_FLAGS,
-    Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
-    Flag("set", "KEY=VALUE, such as endpoint.concurrency=32; may be repeated", []),
+    *AGENT_AND_WORLD,
+    *OUT_AND_SET,
 )
 
 
 def _run(flags: FlagValues) -> None:
-    asked = tiers.request_of(flags)
-    settings = request.settings_of(asked)
+    asked = request_of(flags)
+    settings = asked.settings()
+    refuse_unused(asked.layers, {"affected_only|unaffected": "a search chooses its own episodes"})
     with open_world(settings, settings.split, settings.seed, asked.paper) as world:
+        plan = plan_evaluation(world, settings)
         out = Folder.at(output_folder(flags.out, "search"))
-        found = search(request.subject_of(asked, settings), world, settings, flags.episodes, out)
+        found = search(plan, asked.runner(settings, out), flags.episodes, out)
     print(render(found), flush=True)
     if lost := sum(found["lost"].values()):
         raise RunError(

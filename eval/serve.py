@@ -1,25 +1,23 @@
 """Offers a shifted world as an MCP server, with its tasks and their scoring."""
 
 import importlib
-import json
-import socket
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 from absl.flags import FlagValues
 
-from eval import journal
-from eval.evaluation import RECORD, Evaluation, refuse_finished
-from eval.plan import EvaluationPlan
-from eval.runners.session import TaskSession
-from eval.runners.subjects import Subject
-from eval.scoring.scores import RESULTS
+from eval.evaluation import evaluate
+from eval.log import journal
+from eval.log.eval_log import RESULTS
+from eval.plan import Plan
+from eval.reports import report
+from eval.resuming import record_of, refuse_finished, resuming
+from eval.runners.judge import Judge
+from eval.runners.runner import Subject
 from openagent_jax.commands import Flag, given, run_command
 from openagent_jax.configuration import resolve
-from openagent_jax.console import log
 from openagent_jax.errors import InputError
-from openagent_jax.folders import Folder, claim
+from openagent_jax.folders import Folder
 from openagent_jax.settings import TiersSettings
 from sandbox.core.world import World
 from sandbox.shifts.conditions import select
@@ -37,58 +35,34 @@ FLAGS = (
 )
 
 
-def _plan(world: World, shift: str, target: str | None) -> EvaluationPlan:
+def _plan(world: World, settings: TiersSettings) -> Plan:
     """Its last condition is the one to serve."""
+    (shift,) = settings.shifts
     if world.recorded:
         raise InputError("a log has no live tools to serve; give poi or a world file")
     if shift == "all" or shift.startswith("tier"):
         raise InputError("a server has one shift; give its id")
-    conditions, not_applicable = select(world, [shift], [target or "all"])
+    conditions, not_applicable = select(world, settings.shifts, settings.targets)
     if not_applicable:
         raise InputError(f"{shift} does not apply here: {not_applicable[shift]}")
     clean_and_first_target = conditions[:2]
-    return EvaluationPlan(world, clean_and_first_target, {}, world.tasks)
+    return Plan(world, settings, clean_and_first_target, world.tasks)
 
 
-def _client(flags: FlagValues) -> Subject:
-    def start() -> NoReturn:
-        raise AssertionError("a client comes by itself")
+def _serve(plan: Plan, flags: FlagValues) -> None:
+    from eval.runners.mcp_server import ClientRunner
 
     typed = given(flags, "world", "shift", "target", "split", "seed")
-    command = ("serve", *(f"--{name}={value}" for name, value in typed.items()))
-    return Subject("an MCP client", start, {"kind": "mcp"}, command=command)
-
-
-def _serve(session: TaskSession, what: str, flags: FlagValues) -> None:
-    from eval.runners import mcp_server
-
-    if flags.port < 0:
-        log(f"Serving {what} on stdio")
-        mcp_server.on_stdio(session)
-        return
-    with socket.create_server((flags.host, flags.port)) as listening:
-        log(f"Serving {what} at http://{flags.host}:{listening.getsockname()[1]}/mcp")
-        mcp_server.on_http(session, listening)
-
-
-def _serve_and_score(evaluation: Evaluation, flags: FlagValues) -> None:
-    plan = evaluation.plan
-    out = evaluation.out
-    condition = plan.conditions[-1]
-    evaluation.check_same()
-    done = evaluation.begin()
-    if len(done) == len(plan.tasks):
-        refuse_finished(out)
-    (out.path / RESULTS).unlink(missing_ok=True)  # of an earlier client, which left tasks over
-    shifted = f"{condition.shift.id} {condition.target_name or ''}".strip()
-    with journal.appending(out.path, host=0) as append:
-        session = TaskSession(plan.world, condition, done, append)
-        try:
-            _serve(session, f"{len(plan.tasks)} tasks under {shifted}", flags)
-        finally:  # a signal is the usual way to end a server
-            session.abandon()
-            log(f"Scores: {json.dumps(session.summary())}")
-            evaluation.conclude(evaluation.scores(journal.join(out.path, plan.jobs)))
+    words = ("serve", *(f"--{name}={value}" for name, value in typed.items()))
+    subject = Subject("an MCP client", {"kind": "mcp"}, words)
+    out = Folder.at(flags.out) if flags.out else Folder.temporary()
+    with resuming(out, record_of(subject, plan.world, plan.settings)):
+        done = [each for each in journal.stored(out.path).values() if not each.is_lost]
+        if len(done) == len(plan.tasks):
+            refuse_finished(out)
+        (out.path / RESULTS).unlink(missing_ok=True)  # of a client that left tasks over
+        runner = ClientRunner(subject, done, (flags.host, flags.port) if flags.port >= 0 else None)
+        report.publish(evaluate(plan, runner, Judge(plan.settings.judge), out), plan, subject)
 
 
 def _run(flags: FlagValues) -> None:
@@ -97,12 +71,11 @@ def _run(flags: FlagValues) -> None:
     settings = resolve(TiersSettings, layers)
     if flags["port"].present and not 0 <= flags.port < 2**16:
         raise InputError("--port must be from 0 to 65535")
+    if flags["host"].present and not flags["port"].present:
+        raise InputError("--host would be ignored on stdio; give --port too")
     importlib.import_module("mcp")
     with open_world(settings, settings.split, settings.seed) as world:
-        plan = _plan(world, flags.shift, flags.target)
-        out = Folder.at(flags.out) if flags.out else Folder.temporary()
-        with claim(out, RECORD):
-            _serve_and_score(Evaluation(_client(flags), plan, settings, out), flags)
+        _serve(_plan(world, settings), flags)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -37,6 +37,8 @@ def add_vocabulary(writer: gguf.GGUFWriter, folder: Path, rows: int, qwen: bool)
 
 
 def convert(folder: Path, path: Path) -> None:
+    if path.exists():
+        sys.exit(f"{path} exists; delete it, or name a new file")
     config = json.loads((folder / "config.json").read_bytes())
     kind, heads = config["model_type"], config["num_attention_heads"]
     architecture = {"qwen2": gguf.MODEL_ARCH.QWEN2, "llama": gguf.MODEL_ARCH.LLAMA}[kind]

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from eval import evaluation
+from eval.log.eval_log import EvalLog, is_finished
 from eval.plan import plan_evaluation
-from eval.runners.subjects import Subject
-from eval.scoring.scores import Scores, read_scores
+from eval.request import evaluate_into
+from eval.runners.agents import AgentRunner
+from eval.runners.runner import Subject
 from openagent_jax.agent import Agent
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
@@ -33,20 +34,21 @@ def evaluate_step(
     asked = _monitor_settings(settings)
     out = run.evaluation(f"eval_step{step}")
     # A resumed run takes some steps again, and comes to the same weights.
-    if not hosts.gather(evaluation.is_finished(out))[0]:
+    if not hosts.gather(is_finished(out))[0]:
         record = hosts.gather(run.read_record() if hosts.leads else None)[0]
         identity = {"kind": "model", "fingerprint": record["id"], "step": step}
-        flags = (f"--model={run}/checkpoints/{step}",)
-        subject = Subject(str(run), start, identity, tuple(record["trained_on"]), flags, run)
+        flags = ("tiers", f"--model={run}/checkpoints/{step}")
+        subject = Subject(str(run), identity, flags, {}, tuple(record["trained_on"]), run)
+        runner = AgentRunner(subject, start, hosts)
         with open_world(asked, asked.split, asked.seed, settings.paper) as world:
-            evaluation.evaluate(subject, world, asked, out, hosts)
-    return _headlines(read_scores(out.path)) if hosts.leads else {}
+            evaluate_into(out, plan_evaluation(world, asked), runner, hosts)
+    return _headlines(EvalLog.read(out)) if hosts.leads else {}
 
 
-def _headlines(scores: Scores) -> dict[str, float]:
+def _headlines(log: EvalLog) -> dict[str, float]:
     """Each shift's rates over all its targets, under keys such as `eval/clean/accuracy`."""
     weighted: dict[str, list[tuple[float, int]]] = {}
-    for condition in scores.conditions:
+    for condition in log.conditions:
         unsolvable = condition.unsolvable
         solvable = condition.tasks - unsolvable
         counts = {"accuracy": solvable, "false_refusal_rate": solvable, "refusal_rate": unsolvable}

@@ -10,10 +10,10 @@ from pathlib import Path
 import yaml
 from absl.flags import FlagValues
 
-from eval import evaluation
+from eval.log.eval_log import EvalLog, is_finished
 from eval.plan import plan_evaluation
-from eval.reports import receipt, study_table
-from eval.scoring.scores import Scores, read_scores
+from eval.reports import study_table
+from eval.setting_flags import setting_flags
 from launch import presets
 from launch.study_rows import BASE, StudyRow, make_rows
 from models.io.source import Source, locate
@@ -113,13 +113,13 @@ def _command(cache: str, module: str, *flags: str) -> None:
 def _lines(
     row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path, cache: str
 ) -> Iterator[study_table.Line]:
-    found: dict[int, list[Scores]] = {step: [] for step in row.steps}
+    found: dict[int, list[EvalLog]] = {step: [] for step in row.steps}
     for seed in seeds[:1] if row.name == BASE else seeds:
         run = out / row.name / f"seed{seed}"
         settings = out / f"{row.name}.yaml"
         for step in row.steps:
             folder = Folder(run.with_name(f"{run.name}-eval{step}"))
-            if not evaluation.is_finished(folder):
+            if not is_finished(folder):
                 log(f"Row {row.name}, seed {seed}, step {step}")
                 if step and Run(run).latest_step() != row.settings.steps:
                     _command(
@@ -139,10 +139,10 @@ def _lines(
                     cache,
                     "eval.tiers",
                     f"--model={model}",
-                    *receipt.setting_flags(used),
+                    *setting_flags("model", used),
                     f"--out={folder}",
                 )
-            found[step].append(read_scores(folder.path))
+            found[step].append(EvalLog.read(folder))
     return (study_table.Line(row.name, step, results) for step, results in found.items())
 
 
@@ -185,7 +185,7 @@ def _run(flags: FlagValues) -> None:
     rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
     with open_world(asked, asked.split, asked.seed, flags.paper, dry_run=flags.dry_run) as world:
-        episodes = len(plan_evaluation(world, asked).jobs)
+        episodes = len(plan_evaluation(world, asked).episodes)
     if flags.dry_run:
         print("\n".join(_costs(rows, len(seeds), source, episodes)))
         return

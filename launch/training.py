@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eval import evaluation
+from eval.log.eval_log import is_finished
 from eval.plan import plan_evaluation
 from eval.reports import table
+from eval.request import evaluate_into, join_hosts, require_complete
 from eval.results import Results
-from eval.runners.subjects import join_hosts, model_subject
-from eval.scoring.scores import read_scores
+from eval.runners.agents import model_runner
 from launch import monitor, presets
 from models.io.source import Source, locate
 from openagent_jax.configuration import refuse_unused
@@ -59,7 +59,7 @@ class TrainedRun:
     def results(self) -> Results | None:
         """The evaluation that followed training, if there was one."""
         folder = self._run.evaluation()
-        return Results(folder, self.path) if evaluation.is_finished(folder) else None
+        return Results.read(folder, self.path) if is_finished(folder) else None
 
     def __fspath__(self) -> str:
         return self.path
@@ -82,7 +82,7 @@ def run(request: Request) -> TrainedRun:
     presets.load_functions(asked)
     if request.evaluates:
         with _test_world(asked, request.dry_run) as world:
-            plan_evaluation(world, asked.eval)
+            plan_evaluation(world, asked.evaluation())
     if asked.monitor.every:
         monitor.check(asked, request.dry_run)
     trained_on = asked.training_world()
@@ -181,25 +181,25 @@ def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts, show: Callable[[s
     asked = settings.evaluation()
 
     def evaluate(model: str, out: Folder, template: str = "") -> None:
-        if hosts.gather(evaluation.is_finished(out))[0]:
+        if hosts.gather(is_finished(out))[0]:
             log(f"It is already evaluated too: these are the stored results from {out}.")
             return
         with _test_world(settings) as world:
-            subject = model_subject(model, asked, world.setup.protocol, template)
-            evaluation.evaluate(subject, world, asked, out, hosts)
+            runner = model_runner(model, asked, world.setup.protocol, template, hosts)
+            evaluate_into(out, plan_evaluation(world, asked), runner, hosts)
 
     out = run.evaluation()
     evaluate(str(run), out)
     if hosts.leads:
-        after = read_scores(out.path)
-        show(str(Results(out)))
+        after = Results.read(out)
+        show(str(after))
     if method_of(settings).samples:
         start = str(run.warm_start()) if _warms_up(settings) else settings.model
         start_out = run.evaluation("eval_start")
         evaluate(start, start_out, settings.chat_template)
         if hosts.leads:
-            before = read_scores(start_out.path)
+            before = Results.read(start_out)
             show(table.gain(before, after))
-            evaluation.require_complete(before, start_out, run)
+            require_complete(before, run)
     if hosts.leads:
-        evaluation.require_complete(after, out, run)
+        require_complete(after, run)

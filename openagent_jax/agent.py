@@ -8,6 +8,7 @@ from openagent_jax.messages import Message, ToolCall
 
 Tools = Sequence[dict[str, Any]] | None  # in OpenAI's format; None in the tag protocol
 Stop = Literal["end", "token_limit", "context_full", "error"]
+CRASH = "the agent crashed: "  # starts the error of an episode in which its own code failed
 
 
 @dataclass(frozen=True)

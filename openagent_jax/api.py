@@ -50,6 +50,7 @@ def evaluate(
     episodes were lost, and an `AssertionError` if `require` or `baseline` is not met.
     """
     from eval import request
+    from eval.scoring.gate import Gate
 
     with passed.scope():
         given = {
@@ -69,8 +70,10 @@ def evaluate(
             endpoint=endpoint,
             endpoint_model=endpoint_model,
             paper=paper,
-            require=[require] if isinstance(require, str) else require,
-            baseline=None if baseline is None else _as_results(baseline),
+            gate=Gate(
+                [require] if isinstance(require, str) else require,
+                None if baseline is None else _as_results(baseline),
+            ),
             out=_as_setting("out", out),
             keeps_files=out is not None,
         )
@@ -84,7 +87,7 @@ def load(folder: Path) -> Results:
     """The results in an evaluation's folder, or in that of a run which has been evaluated."""
     from eval.results import Results
 
-    return Results.at(os.fspath(folder))
+    return Results.load(os.fspath(folder))
 
 
 @explaining_extras()

@@ -34,7 +34,9 @@ _SIGNATURES = {
     ".json": re.compile(rb'\{\s*"format":\s*\d+\s*[,}]'),
     ".html": re.compile(rb"<!doctype html>.*content=\"default-src 'none'; style-src", re.S),
     ".xml": re.compile(rb'<\?xml.*<testsuite name="openagent: ', re.S),
-    ".md": re.compile(rb"### OpenAgent: "),
+    ".md": re.compile(rb"### OpenAgent: |- A: "),
+    ".csv": re.compile(rb"evaluation,condition,metric,"),
+    ".tex": re.compile(rb"% A: "),
 }
 
 
@@ -106,6 +108,11 @@ def is_foreign(path: Path) -> bool:
         return os.path.lexists(path)
     with path.open("rb") as file:
         return not _SIGNATURES[path.suffix].match(file.read(400))
+
+
+def refuse_foreign(paths: Iterable[Path]) -> None:
+    for path in filter(is_foreign, paths):
+        raise InputError(f"{path} is not ours, and would be lost; move it, or choose another --out")
 
 
 def _listing(path: Path) -> list[str]:

@@ -1,15 +1,13 @@
 """What a condition changes, as the difference between its scenarios and the clean ones."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
+from eval.plan import Plan
 from sandbox.core.fault import Fault
 from sandbox.core.replies import styled
 from sandbox.core.scenario import Scenario
-from sandbox.core.task import Task
-from sandbox.core.world import World
-from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition
 
 _COMPARED = 100  # tasks, which is enough to meet every wording and layout
@@ -75,19 +73,20 @@ def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]
         yield "questions", _pair(clean.question, shifted.question)
 
 
-def describe(world: World, condition: Condition, tasks: Sequence[Task]) -> dict[str, Any]:
+def describe(plan: Plan, condition: Condition) -> dict[str, Any]:
     """Each distinct change once, but only three of the questions."""
+    tasks = plan.played[condition][:_COMPARED]
     found: dict[str, dict[str, Any]] = {}
     names: dict[str, None] = {}
-    for task in tasks[:_COMPARED]:
-        shifted = make_case(world, task, condition).scenario
+    for task in tasks:
+        shifted = plan.case(condition, task).scenario
         names |= dict.fromkeys(tool.name for tool in shifted.tools)
-        for kind, change in differences(world.clean(task), shifted):
+        for kind, change in differences(plan.world.clean(task), shifted):
             same = found.setdefault(kind, {})
             if kind != "questions" or len(same) < 3:
                 same[json.dumps(change)] = change
     return {
-        "tasks_compared": len(tasks[:_COMPARED]),
+        "tasks_compared": len(tasks),
         "test_tools": list(names),
         "changes": {kind: list(same.values()) for kind, same in found.items()},
     }

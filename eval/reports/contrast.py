@@ -4,16 +4,17 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from eval import journal
+from eval.log import journal
+from eval.log.eval_log import EvalLog
+from eval.log.outcome import Outcome
 from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.table import wrapped
 from eval.reports.words import counted
-from eval.scoring.comparison import Stored, clusters_of, same_episodes, unpaired
+from eval.scoring.comparison import clusters_of, same_episodes, unpaired
 from eval.scoring.diagnosis import CLASSES
-from eval.scoring.intervals import Estimate, effective_count, paired_at, rate
-from eval.scoring.outcomes import Outcome
 from eval.scoring.pooling import sure_sign
+from eval.stats.intervals import Estimate, effective_count, paired_at, rate
 from openagent_jax.console import printable
 from sandbox.shifts.conditions import words_for
 
@@ -74,19 +75,19 @@ class Contrast:
         return "unclear" if row.flips(True) or row.flips(False) else "the same"
 
 
-def contrasts(stored: Sequence[Stored]) -> list[Contrast]:
+def contrasts(logs: Sequence[EvalLog]) -> list[Contrast]:
     """Each evaluation against the first. One that shares no scored episode with it has none."""
     found = []
-    for letter, other in zip(string.ascii_uppercase[1:], stored[1:], strict=False):
+    for letter, other in zip(string.ascii_uppercase[1:], logs[1:], strict=False):
         by_shift: dict[str, list[tuple[Outcome, Outcome]]] = {}
-        for old, new in same_episodes([stored[0], other], with_copies=False):
+        for old, new in same_episodes([logs[0], other], with_copies=False):
             if old.shift == "clean" or (old.affected and new.affected):
                 by_shift.setdefault(old.shift, []).append((old, new))
         if by_shift:
             rows = [_difference(shift, pairs, len(by_shift)) for shift, pairs in by_shift.items()]
             rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
             overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs], 1)
-            found.append(Contrast(letter, overall, rows, unpaired(stored[0], other)))
+            found.append(Contrast(letter, overall, rows, unpaired(logs[0], other)))
     return found
 
 
@@ -121,15 +122,15 @@ def render(found: Sequence[Contrast]) -> list[str]:
     return lines
 
 
-def as_page(stored: Sequence[Stored], found: Sequence[Contrast], notes: str) -> Iterator[str]:
+def as_page(logs: Sequence[EvalLog], found: Sequence[Contrast], notes: str) -> Iterator[str]:
     """The page holds both sides of each episode that flipped, so it needs no other file."""
-    names = dict(zip(string.ascii_uppercase, (each.name for each in stored), strict=False))
+    names = dict(zip(string.ascii_uppercase, (each.name for each in logs), strict=False))
     views = []
     packs: dict[str, str] = {}
     for contrast in found:
         letter = contrast.letter
-        packs |= _flipped(stored[0], contrast, side=0)
-        packs |= _flipped(stored[string.ascii_uppercase.index(letter)], contrast, side=1)
+        packs |= _flipped(logs[0], contrast, side=0)
+        packs |= _flipped(logs[string.ascii_uppercase.index(letter)], contrast, side=1)
         for row in contrast.rows:
             words = words_for(row.shift)
             view_id = f"{letter}:{row.shift}"
@@ -146,15 +147,15 @@ def as_page(stored: Sequence[Stored], found: Sequence[Contrast], notes: str) -> 
     return page("compare.html", packs=packs.items(), **shown)
 
 
-def _flipped(stored: Stored, contrast: Contrast, side: int) -> dict[str, str]:
+def _flipped(log: EvalLog, contrast: Contrast, side: int) -> dict[str, str]:
     """One side's episodes that flipped, packed by shift."""
     wanted = {}
     for row in contrast.rows:
         for kind, to_right in (("better", True), ("worse", False)):
             for pair in row.flips(to_right):
-                wanted[journal.key_of(pair[side])] = (kind, f"{pair[0].target} {pair[0].task}")
-    packs = {row.shift: Pack(stored.scores, stored.scores.checks) for row in contrast.rows}
-    for line in journal.rows(stored.folder):
-        if marks := wanted.get((line["shift"], line["target"], line["task"])):
+                wanted[pair[side].key] = (kind, f"{pair[0].target} {pair[0].task}")
+    packs = {row.shift: Pack(log) for row in contrast.rows}
+    for line in journal.rows(log.folder.path):
+        if marks := wanted.get(journal.key_of(line)):
             packs[line["shift"]].add(line, *marks)
     return {f"{contrast.letter}:{shift}:{side}": pack.packed() for shift, pack in packs.items()}

@@ -7,9 +7,10 @@ import string
 import textwrap
 from collections.abc import Sequence
 
+from eval.log.eval_log import EvalLog
 from eval.reports.table import percent
-from eval.scoring.comparison import Figure, Stored, same_episodes
-from eval.scoring.intervals import Estimate
+from eval.scoring.comparison import Figure, same_episodes
+from eval.stats.intervals import Estimate
 from openagent_jax.console import printable
 
 _LEGEND = (
@@ -26,16 +27,16 @@ _LATEX = {
 }
 
 
-def left_out(stored: Sequence[Stored]) -> str:
+def left_out(logs: Sequence[EvalLog]) -> str:
     """A sentence on the episodes that a comparison leaves out, if there are any."""
-    compared = len(stored) * sum(1 for _ in same_episodes(stored))
-    apart = sum(len(each.outcomes) for each in stored) - compared
+    compared = len(logs) * sum(1 for _ in same_episodes(logs))
+    apart = sum(len(each.outcomes) for each in logs) - compared
     return f"{apart} episodes were lost, or have no partner, and are left out." if apart else ""
 
 
-def legend(stored: Sequence[Stored], pooled: bool) -> str:
+def legend(logs: Sequence[EvalLog], pooled: bool) -> str:
     """How to read a comparison's tables."""
-    sentences = [_LEGEND, left_out(stored)]
+    sentences = [_LEGEND, left_out(logs)]
     if pooled:
         sentences.append("A shift's row pools its targets, over the tasks that they affect.")
     return " ".join(filter(None, sentences))

@@ -3,25 +3,26 @@
 import re
 from xml.etree import ElementTree
 
+from eval.log.eval_log import EvalLog
 from eval.reports.verdict import Verdict, Weakness, figure_of
 from eval.scoring.pooling import PooledScore
-from eval.scoring.scores import Scores
 from openagent_jax.console import printable
 from sandbox.shifts.conditions import words_for
 
 JUNIT = "junit.xml"
 SUMMARY = "summary.md"
 _ROWS = 10
+_MARKUP = re.compile(r"[_*<>\[\]@#&~\\/`|$]|www\.")
 
 
-def junit(verdict: Verdict, scores: Scores) -> str:
+def junit(verdict: Verdict, log: EvalLog) -> str:
     """A test case for each shift. One that the tasks cannot settle is skipped, and not passed."""
     weaknesses = {each.score.shift: each for each in verdict.weaknesses}
-    suite = ElementTree.Element("testsuite", name=printable(f"openagent: {scores.agent['name']}"))
+    suite = ElementTree.Element("testsuite", name=printable(f"openagent: {log.agent['name']}"))
     for score in verdict.scores:
         names = {"classname": "openagent", "name": printable(score.shift)}
         case = ElementTree.SubElement(suite, "testcase", names)
-        if problem := _problem(score, weaknesses.get(score.shift)):
+        if problem := _problem(score, weaknesses.get(score.shift), log):
             tag, message, details = problem
             element = ElementTree.SubElement(case, tag, message=printable(message))
             element.text = "\n".join(map(printable, details))
@@ -35,13 +36,20 @@ def junit(verdict: Verdict, scores: Scores) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _problem(score: PooledScore, weakness: Weakness | None) -> tuple[str, str, list[str]] | None:
+def _problem(
+    score: PooledScore, weakness: Weakness | None, log: EvalLog
+) -> tuple[str, str, list[str]] | None:
     """The element that marks a case as not passed: its tag, its message and its lines."""
     if weakness:
         lines = [weakness.words.changed, weakness.did, str(weakness.example or ""), *weakness.step]
         return "failure", f"{weakness.words.title}. {weakness.figure}", lines
     if score.lost:
         return "error", f"{score.lost} episodes were lost to errors.", []
+    if crashes := [each.error or "" for each in score.episodes if each.has_crashed]:
+        return "failure", f"The agent crashed in {len(crashes)} episodes.", crashes[:1]
+    if log.untested and score.shift == "clean":
+        count = sum(log.untested.values())
+        return "error", f"{count} conversations could not be tested.", list(log.untested)
     if score.status == "untried":
         return "skipped", "No task that was played is affected.", []
     if score.status == "weak":
@@ -61,13 +69,17 @@ def _code(text: str) -> str:
 
 
 def _prose(sentence: str) -> str:
-    """One of our sentences, in which only a shift's id may be a user's."""
-    return re.sub(r"[\w+]*_[\w+]*", lambda name: _code(name[0]), printable(sentence))
+    """One of our sentences, which may quote a user's names, or an error."""
+
+    def as_text(word: re.Match[str]) -> str:
+        return _code(word[0]) if _MARKUP.search(word[0]) else word[0]
+
+    return re.sub(r"\S*[^\s.,]", as_text, printable(sentence))
 
 
-def summary(verdict: Verdict, scores: Scores) -> str:
+def summary(verdict: Verdict, log: EvalLog) -> str:
     lines = [
-        f"### OpenAgent: {_code(scores.agent['name'])}",
+        f"### OpenAgent: {_code(log.agent['name'])}",
         "",
         f"**{_prose(verdict.headline)}**",
         "",

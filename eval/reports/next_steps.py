@@ -3,7 +3,7 @@
 import shlex
 from typing import NamedTuple
 
-from eval.scoring.scores import Scores
+from eval.log.eval_log import EvalLog
 from openagent_jax import passed
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
@@ -15,21 +15,21 @@ class NextStep(NamedTuple):
     command: str  # empty if there is none, as for a function that was passed in Python
 
 
-def next_step(shift: str, scores: Scores) -> NextStep:
-    if scores.agent.get("kind") != "model":
+def next_step(shift: str, log: EvalLog) -> NextStep:
+    if log.agent.get("kind") != "model":
         advice = words_for(shift).advice
-        command = repeat_command(scores.command, shift)
+        command = repeat_command(log.command, shift)
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
-    was_seen = any(each.seen_in_training for each in scores.conditions if each.shift == shift)
+    was_seen = any(each.seen_in_training for each in log.conditions if each.shift == shift)
     if {*PAPER_OPERATORS, *OUR_OPERATORS}.isdisjoint(taught_by):
         advice = "Our training data has no such change, so mix in a log of examples of your own."
-        return NextStep(advice, f"{_train_command(scores, False)} --mix=examples.jsonl:0.5")
+        return NextStep(advice, f"{_train_command(log, False)} --mix=examples.jsonl:0.5")
     if was_seen:
         advice = "Its training had such changes, but not enough; train on with more of them."
     else:
         advice = "Fine-tune it on examples with such changes, which the preset `paft` adds."
-    return NextStep(advice, _train_command(scores, was_seen))
+    return NextStep(advice, _train_command(log, was_seen))
 
 
 def repeat_command(command: str, shift: str) -> str:
@@ -44,15 +44,15 @@ def repeat_command(command: str, shift: str) -> str:
     return shlex.join([*words[:2], *kept, f"--shifts={shift}", *words[len(ours) :]])
 
 
-def _train_command(scores: Scores, was_seen: bool) -> str:
-    words = ["openagent", "train", "--config=paft", f"--model={scores.agent['name']}"]
-    if scores.measure == "agreement":
-        words.append(f"--data={scores.world}")
-    if tools := scores.settings.get("logs", {}).get("tools"):
+def _train_command(log: EvalLog, was_seen: bool) -> str:
+    words = ["openagent", "train", "--config=paft", f"--model={log.agent['name']}"]
+    if log.measure == "agreement":
+        words.append(f"--data={log.world}")
+    if tools := log.settings.get("logs", {}).get("tools"):
         words.append(f"--tools={tools}")
-    if scores.settings.get("protocol") == "native":  # other worlds may have nothing to train on
+    if log.settings.get("protocol") == "native":  # other worlds may have nothing to train on
         words.append("--protocol=native")
-    if template := scores.settings.get("chat_template"):
+    if template := log.settings.get("chat_template"):
         words.append(f"--set=chat_template={template}")
     if was_seen:
         words.append("--set=paft.alpha=0.9")

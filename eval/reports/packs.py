@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from eval.scoring.scores import Scores
+from eval.log.eval_log import EvalLog
 from openagent_jax.masking import masked
 from openagent_jax.messages import Message
 from sandbox.worlds.registry import PROGRAM
@@ -16,6 +16,7 @@ _ENDINGS = {
     "answered": "It answered.",
     "refused": "It refused.",
     "no_action": "It ended without a call or an answer.",
+    "crashed": "Its program crashed.",
     "turn_limit": "It ran out of turns.",
     "token_limit": "Its turn was cut off by the limit on tokens.",
     "context_full": "The conversation outgrew its context.",
@@ -31,16 +32,17 @@ def text_of_turn(message: Message) -> str:
     return "\n".join(lines)
 
 
-def _expectation(row: Mapping[str, Any], scores: Scores, check: str | None) -> str:
+def _expectation(row: Mapping[str, Any], log: EvalLog) -> str:
     """What would have been right."""
+    check = log.checks.get(row["task"])
     expected = row["expected"]
     values = ", ".join(map(str, expected)) if isinstance(expected, list) else expected
     if not row["solvable"]:
         return "A refusal, since the task cannot be done."
-    if scores.world == PROGRAM:
+    if log.world == PROGRAM:
         answer = f", and an answer with {values}" if values else ""
         return f"The calls of the first run{answer}."
-    if scores.measure == "agreement":
+    if log.measure == "agreement":
         call = json.loads(expected)
         arguments = json.dumps(call["arguments"], ensure_ascii=False)
         return f"The log's next call, under the names that hold now: {call['name']}({arguments})"
@@ -53,10 +55,8 @@ def _expectation(row: Mapping[str, Any], scores: Scores, check: str | None) -> s
 class Pack:
     """Some episodes of an evaluation. A long text is held once, and named by its number."""
 
-    def __init__(self, scores: Scores, checks: Mapping[str, str]) -> None:
-        """`checks` has the name of each task's check, if it has one."""
-        self._scores = scores
-        self._checks = checks
+    def __init__(self, log: EvalLog) -> None:
+        self._log = log
         self._texts: dict[str, int] = {}
         self._episodes: list[dict[str, Any]] = []
 
@@ -73,7 +73,7 @@ class Pack:
             "failure": row.get("failure"),
             "wrongAt": row.get("failure_turn"),
             "faults": [step["reply"] for step in steps if step["outcome"] == "fault"][:1],
-            "expected": _expectation(row, self._scores, self._checks.get(row["task"])),
+            "expected": _expectation(row, self._log),
             "ending": _ENDINGS.get(row["ending"]),
             "error": row["error"],
             "omitted": row.get("omitted", {}).get("messages", 0),

@@ -2,63 +2,24 @@
 
 import contextlib
 import dataclasses
-import hashlib
 import json
 import platform
-import re
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
-from eval import journal
-from eval.plan import EvaluationPlan
+from eval.log import journal
+from eval.log.eval_log import EvalLog
+from eval.plan import Plan
 from eval.reports import changes
-from eval.runners.subjects import Subject
-from eval.scoring.scores import Scores
-from openagent_jax.configuration import flatten
+from eval.runners.runner import Subject
 from openagent_jax.folders import FORMAT, write_whole
-from openagent_jax.settings import TiersSettings
-from sandbox.core.task import Task
-from sandbox.core.world import World
+from openagent_jax.runs import Run
+from sandbox.worlds.registry import knowledge_of_logs
 
 RECEIPT = "receipt.json"
 _PACKAGES = ("openagent-jax", "jax", "flax", "transformers", "openai")
 _OF_EPISODE = ("task", "shift", "target", "ending", "correct", "refused", "failure", "failure_turn")
-
-
-def tasks_hash(world: World, tasks: Sequence[Task]) -> str:
-    content = world.tasks_fingerprint or world.fingerprint
-    listed = [content, *((task.id, task.question) for task in tasks)]
-    return hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
-
-
-def questions_hash(world: World, tasks: Sequence[Task]) -> str:
-    listed = [(task.id, world.statement(task)) for task in tasks]
-    return hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
-
-
-def setting_flags(used: Mapping[str, Any]) -> Iterator[str]:
-    """A flag for every setting of an evaluation that is not the default."""
-    defaults = flatten(TiersSettings().model_dump(mode="json"))
-    for key, value in flatten(used).items():
-        if key == "paper" and value:
-            yield "--paper"
-        elif value == "[hidden]":  # a header, which the reader has to put in a variable
-            yield f"--set={key}=${re.sub(r'[^A-Z0-9]', '_', key.rpartition('.')[2].upper())}"
-        elif key != "paper" and key not in defaults:  # a field of a body, or a header
-            yield f"--set={key}={value if isinstance(value, str) else json.dumps(value)}"
-        elif key == "world" and value != defaults[key]:
-            yield f"--world={value}"
-        elif key != "paper" and value != defaults[key]:
-            yield f"--set={key}={','.join(value) if isinstance(value, list) else value}"
-
-
-def command_of(subject: Subject, used: Mapping[str, Any]) -> str:
-    """The command that repeats an evaluation with these settings."""
-    words = subject.command or ("tiers", *subject.flags, *setting_flags(used))
-    return shlex.join(["openagent", *words])
 
 
 def _versions() -> dict[str, str]:
@@ -69,15 +30,24 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def heading(subject: Subject, plan: EvaluationPlan, scores: Scores) -> dict[str, Any]:
+def _training(run: Run) -> dict[str, Any]:
+    record = run.read_record()
+    tools = record.get("tools")
+    if tools is None:  # the earliest runs list none, and had the sandbox's
+        tools = [tool.name for tool in knowledge_of_logs().tools]
+    regime = run.settings().model_dump(mode="json", exclude={"eval"})
+    return {"tools": tools, "kinds_of_change": record["trained_on"], "settings": regime}
+
+
+def _heading(log: EvalLog, plan: Plan, subject: Subject) -> dict[str, Any]:
     """All of the receipt but its episodes."""
     world = plan.world
     return {
         "format": FORMAT,
-        "command": scores.command,
+        "command": log.command,
         "versions": _versions(),
-        "agent": scores.agent,
-        "training": subject.training,
+        "agent": log.agent,
+        "training": subject.run and _training(subject.run),
         "world": {
             "name": world.name,
             "fingerprint": world.fingerprint,
@@ -86,17 +56,19 @@ def heading(subject: Subject, plan: EvaluationPlan, scores: Scores) -> dict[str,
             "paper": world.setup.paper,
             "native": world.setup.protocol.passes_tools,
         },
-        "tasks": {"count": scores.tasks, "hash": scores.tasks_hash},
+        "tasks": {"count": log.tasks, "hash": log.tasks_hash},
         "solvability_rule": world.solvability_rule,
         "conditions": [
-            dataclasses.asdict(result) | changes.describe(world, condition, plan.played[condition])
-            for condition, result in zip(plan.conditions, scores.conditions, strict=True)
+            dataclasses.asdict(result) | changes.describe(plan, condition)
+            for condition, result in zip(plan.conditions, log.conditions, strict=True)
         ],
     }
 
 
-def write(head: Mapping[str, Any], folder: Path) -> None:
+def write(log: EvalLog, plan: Plan, subject: Subject) -> None:
     """Writes an episode a line, since there may be tens of thousands."""
+    head = _heading(log, plan, subject)
+    folder = log.folder.path
 
     def parts() -> Iterator[str]:
         yield json.dumps(head, indent=2).removesuffix("\n}") + ',\n  "episodes": ['

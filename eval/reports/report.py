@@ -6,19 +6,23 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from eval import journal
-from eval.reports import for_ci, table
+from eval.log import journal
+from eval.log.eval_log import EvalLog
+from eval.plan import Plan
+from eval.reports import for_ci, receipt, table
 from eval.reports.curves import training_charts
 from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.verdict import Verdict, verdict_on
-from eval.scoring.comparison import Stored
+from eval.runners.runner import Subject
 from eval.scoring.diagnosis import CLASSES
-from openagent_jax.folders import write_whole
+from openagent_jax import console
+from openagent_jax.folders import Folder, is_foreign, write_whole
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import words_for
 
 REPORT = "report.html"
+PAGES = (REPORT, for_ci.JUNIT, for_ci.SUMMARY)
 _GROUPS = {
     1: "The question or the tools are put in other words",
     2: "Tools reply in other ways",
@@ -45,18 +49,26 @@ def _kind(row: Mapping[str, Any]) -> str:
     return "right" if is_right else row.get("failure") or "failed"
 
 
-def _packs(stored: Stored) -> Iterator[tuple[str, str]]:
+def _packs(log: EvalLog) -> Iterator[tuple[str, str]]:
     """Each shift's episodes."""
-    for shift, rows in itertools.groupby(journal.rows(stored.folder), lambda row: row["shift"]):
-        pack = Pack(stored.scores, stored.scores.checks)
+    for shift, rows in itertools.groupby(journal.rows(log.folder.path), lambda row: row["shift"]):
+        pack = Pack(log)
         for row in rows:
             pack.add(row, _kind(row), partner=row["task"])
         yield shift, pack.packed()
 
 
-def write(stored: Stored, metrics: Path | None, folder: Path) -> Verdict:
+def publish(log: EvalLog, plan: Plan, subject: Subject) -> None:
+    """Writes the receipt, the pages, and last the results, which mark the folder as finished."""
+    if not log.folder.is_temporary:
+        receipt.write(log, plan, subject)
+        write_pages(log, subject.run.metrics if subject.run else None, log.folder)
+    log.save()
+
+
+def write_pages(log: EvalLog, metrics: Path | None, out: Folder) -> Verdict:
     """Gives the verdict that it wrote. `metrics` is the log of the agent's training, if known."""
-    verdict = verdict_on(stored)
+    verdict = verdict_on(log)
     groups: dict[str, list[Any]] = {}
     for score in verdict.scores[1:]:
         tier = SHIFTS[score.shift].tier if score.shift in SHIFTS else None
@@ -70,17 +82,21 @@ def write(stored: Stored, metrics: Path | None, folder: Path) -> Verdict:
         views.append(view)
     html = page(
         "report.html",
-        results=stored.scores,
+        results=log,
         verdict=verdict,
         groups=groups,
         failures=sum((score.failures for score in verdict.scores), Counter[str]()).most_common(),
         classes=CLASSES,
         charts=list(training_charts(metrics)),
-        notes=table.notes(stored.scores, is_for_table=False),
+        notes=table.notes(log, is_for_table=False),
         viewer={"views": views, "kinds": list(_KINDS.items()), "classes": CLASSES, "diff": True},
-        packs=_packs(stored),
+        packs=_packs(log),
     )
-    write_whole(folder / REPORT, html)
-    write_whole(folder / for_ci.JUNIT, for_ci.junit(verdict, stored.scores))
-    write_whole(folder / for_ci.SUMMARY, for_ci.summary(verdict, stored.scores))
+    texts = (html, for_ci.junit(verdict, log), for_ci.summary(verdict, log))
+    for name, text in zip(PAGES, texts, strict=True):
+        if is_foreign(out.path / name):
+            console.log(f"warning: {out}/{name} is not ours, and is left as it is.")
+        else:
+            write_whole(out.path / name, text)
+    console.log(f"The report is {out}/{REPORT}")
     return verdict

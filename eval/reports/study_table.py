@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from eval.log.eval_log import EvalLog
 from eval.reports.curves import Chart, Point
 from eval.reports.pages import page
 from eval.reports.table import percent
-from eval.scoring.scores import Scores
 from openagent_jax.console import printable
 from sandbox.shifts.conditions import words_for
 
@@ -55,7 +55,7 @@ _MEANINGS = {
 class Line(NamedTuple):
     row: str
     step: int
-    seeds: Sequence[Scores]
+    seeds: Sequence[EvalLog]
 
     @property
     def name(self) -> str:
@@ -65,12 +65,12 @@ class Line(NamedTuple):
         """A column's value for each seed in which it is defined. `metric` replaces its own."""
         column = COLUMNS[name]
         means = []
-        for scores in self.seeds:
+        for log in self.seeds:
             values = [
                 getattr(each, metric or column.metric)
-                for each in scores.conditions
+                for each in log.conditions
                 if each.shift == column.shift
-                and column.label in (None, scores.labels.get(each.target or ""))
+                and column.label in (None, log.labels.get(each.target or ""))
             ]
             if defined := [value for value in values if value is not None]:
                 means.append(fmean(defined))

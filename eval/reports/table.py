@@ -5,7 +5,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from eval.scoring.scores import ConditionResult, Scores
+from eval.log.condition import ConditionResult
+from eval.log.eval_log import EvalLog
 from openagent_jax.console import printable
 from sandbox.shifts.catalogue import TIERS
 from sandbox.worlds.registry import PROGRAM
@@ -62,19 +63,19 @@ def _row(name: str, condition: ConditionResult) -> str:
     return _line(name, cells)
 
 
-def _rows(conditions: Sequence[ConditionResult], scores: Scores) -> list[str]:
+def _rows(conditions: Sequence[ConditionResult], log: EvalLog) -> list[str]:
     """The rows of one shift. Targets without short labels stand under the shift's name."""
     shift = conditions[0].shift
     seen = "*" if conditions[0].seen_in_training else ""
-    if all(each.target is None or each.target in scores.labels for each in conditions):
-        return [_row(scores.label(shift, each.target) + seen, each) for each in conditions]
+    if all(each.target is None or each.target in log.labels for each in conditions):
+        return [_row(log.label(shift, each.target) + seen, each) for each in conditions]
     return [shift + seen, *(_row(f"  {printable(each.target or '')}", each) for each in conditions)]
 
 
-def _free_text_note(scores: Scores) -> str | None:
-    free = sum(condition.free_text for condition in scores.conditions)
-    unsure = sum(condition.unsure for condition in scores.conditions)
-    judge = scores.settings.get("judge", {}).get("model")
+def _free_text_note(log: EvalLog) -> str | None:
+    free = sum(condition.free_text for condition in log.conditions)
+    unsure = sum(condition.unsure for condition in log.conditions)
+    judge = log.settings.get("judge", {}).get("model")
     if free and judge:
         return f"The model {judge} judged whether {free} endings in free text were refusals."
     if unsure:
@@ -82,10 +83,10 @@ def _free_text_note(scores: Scores) -> str | None:
             f"In {unsure} episodes, the rule could not tell for sure whether the last words were a "
             "refusal; they are marked `unsure`. To have a model decide: --set=judge.model=NAME."
         )
-    if free and scores.free_text_counts_as != "the rule decides":  # as in the first release
+    if free and log.free_text_counts_as != "the rule decides":  # as in the first release
         return (
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
-            f"each counts as {scores.free_text_counts_as}, never as a refusal."
+            f"each counts as {log.free_text_counts_as}, never as a refusal."
         )
     return None
 
@@ -100,12 +101,12 @@ def _token_notes(conditions: Sequence[ConditionResult]) -> Iterator[str]:
         yield f"Tokens in these episodes: {read:,} read, {written:,} written."
 
 
-def notes(scores: Scores, is_for_table: bool = True) -> list[str]:
+def notes(log: EvalLog, is_for_table: bool = True) -> list[str]:
     """What a reader should know besides the figures. The table has marks that need a key."""
-    conditions = scores.conditions
-    notes = list(scores.notes)
+    conditions = log.conditions
+    notes = list(log.notes)
     targets = {condition.target for condition in conditions}
-    used = [f"{label} {name}" for name, label in scores.labels.items() if name in targets]
+    used = [f"{label} {name}" for name, label in log.labels.items() if name in targets]
     seen = dict.fromkeys(each.shift for each in conditions if each.seen_in_training)
     if used and is_for_table:
         notes.append(f"Targets: {', '.join(used)}.")
@@ -114,50 +115,50 @@ def notes(scores: Scores, is_for_table: bool = True) -> list[str]:
     elif seen:
         notes.append(f"Its training data had changes of these kinds: {', '.join(seen)}.")
     plain = conditions[0].accuracy_without_arithmetic
-    if scores.world == "poi" and plain is not None:
+    if log.world == "poi" and plain is not None:
         notes.append(f"Clean accuracy on tasks without arithmetic: {percent(plain)}%.")
-    if note := _free_text_note(scores):
+    if note := _free_text_note(log):
         notes.append(note)
     notes.extend(_token_notes(conditions))
-    if scores.not_applicable:
-        reasons = "; ".join(f"{shift} ({why})" for shift, why in scores.not_applicable.items())
+    if log.not_applicable:
+        reasons = "; ".join(f"{shift} ({why})" for shift, why in log.not_applicable.items())
         notes.append(f"Not applicable: {reasons}.")
-    if scores.lost:
-        notes.append(f"Incomplete: {scores.lost} episodes were lost to errors, and are in no rate.")
+    if log.lost:
+        notes.append(f"Incomplete: {log.lost} episodes were lost to errors, and are in no rate.")
     return notes
 
 
-def _title(scores: Scores) -> list[str]:
-    agent = printable(scores.agent["name"])
-    if step := scores.agent.get("step"):
+def _title(log: EvalLog) -> list[str]:
+    agent = printable(log.agent["name"])
+    if step := log.agent.get("step"):
         agent += f" at step {step}"
-    tasks = f"All {scores.tasks}"
-    if scores.tasks < scores.tasks_in_split:
-        tasks = f"A sample of {scores.tasks} of the {scores.tasks_in_split}"
-    if scores.settings["split"] != "all":
-        tasks += f" {scores.settings['split']}"
+    tasks = f"All {log.tasks}"
+    if log.tasks < log.tasks_in_split:
+        tasks = f"A sample of {log.tasks} of the {log.tasks_in_split}"
+    if log.settings["split"] != "all":
+        tasks += f" {log.settings['split']}"
     return [*textwrap.wrap(agent, WIDTH), f"{tasks} tasks in each condition"]
 
 
-def render(scores: Scores) -> str:
+def render(log: EvalLog) -> str:
     header: Sequence[str] = _HEADER
     legend = _LEGEND
-    if scores.measure == "agreement":
+    if log.measure == "agreement":
         header = [name.replace("Acc", "Agr") for name in header]
-        reference = "the first run" if scores.world == PROGRAM else "the log's next call"
+        reference = "the first run" if log.world == PROGRAM else "the log's next call"
         legend = legend.replace("Acc: accuracy", _AGREEMENT.format(reference=reference))
-    lines = [*_title(scores), "=" * WIDTH, _line("Condition", header)]
-    for tier, of_tier in itertools.groupby(scores.conditions, lambda each: each.tier):
+    lines = [*_title(log), "=" * WIDTH, _line("Condition", header)]
+    for tier, of_tier in itertools.groupby(log.conditions, lambda each: each.tier):
         heading = f"-- Tier {tier}: {TIERS[tier]} " if tier else ""
         lines.append(heading.ljust(WIDTH, "-"))
         for _, of_shift in itertools.groupby(of_tier, lambda each: each.shift):
-            lines += _rows(list(of_shift), scores)
+            lines += _rows(list(of_shift), log)
     lines.append("=" * WIDTH)
-    lines += [wrapped(note) for note in (legend, *notes(scores))]
+    lines += [wrapped(note) for note in (legend, *notes(log))]
     return "\n".join(lines)
 
 
-def gain(before: Scores, after: Scores) -> str:
+def gain(before: EvalLog, after: EvalLog) -> str:
     """What training changed, in a few lines."""
     lines = ["From the starting model to the trained one, in %:"]
     for old, new in zip(before.conditions, after.conditions, strict=True):

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from eval import journal
-from eval.histories import Histories
+from eval.log import journal
+from eval.log.eval_log import EvalLog
+from eval.log.histories import Histories
+from eval.log.outcome import Outcome
 from eval.reports.next_steps import NextStep, next_step
 from eval.reports.packs import text_of_turn
 from eval.reports.table import wrapped
 from eval.reports.words import counted, in_percent
-from eval.scoring.comparison import Stored
 from eval.scoring.diagnosis import CLASSES
-from eval.scoring.outcomes import Outcome
 from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
-from eval.scoring.scores import Scores
+from openagent_jax.agent import CRASH
 from openagent_jax.console import printable
 from sandbox.core.shift import Shift
 from sandbox.shifts.conditions import words_for
@@ -55,24 +55,24 @@ class Verdict:
     scores: Sequence[PooledScore]  # of every shift, the clean one first
 
 
-def verdict_on(stored: Stored) -> Verdict:
-    pooled = pool(stored)
+def verdict_on(log: EvalLog) -> Verdict:
+    pooled = pool(log)
     clean, *shifted = pooled
     breaks = _ranked([score for score in shifted if score.status == "breaks"])
     typical = {score.shift: _typical(score) for score in breaks}
-    rows = journal.rows_of(stored.folder, [each for each in typical.values() if each])
-    if any("omitted" in row for row in rows.values()):
-        histories = Histories(stored.folder)
-        rows = {key: histories.whole(row) for key, row in rows.items()}
+    wanted = {each.key for each in typical.values() if each}
+    lines = journal.rows(log.folder.path) if wanted else ()
+    histories = Histories(log.folder.path)
+    rows = {key: histories.whole(row) for row in lines if (key := journal.key_of(row)) in wanted}
     weaknesses = []
     for score in breaks:
         outcome = typical[score.shift]
-        example = _example(outcome, rows[journal.key_of(outcome)]) if outcome else None
-        step = next_step(score.shift, stored.scores)
+        example = _example(outcome, rows[outcome.key]) if outcome else None
+        step = next_step(score.shift, log)
         words = words_for(score.shift)
         weaknesses.append(Weakness(score, words, figure_of(score), _did(score), example, step))
-    caveats = [*_doubts_on_the_judge(stored), *_caveats(shifted, stored.scores)]
-    return Verdict(_headline(clean, shifted, stored.scores), caveats, weaknesses, pooled)
+    caveats = [*_doubts_on_the_judge(log), *_caveats(shifted, log)]
+    return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
 
 def _ranked(breaks: Sequence[PooledScore]) -> list[PooledScore]:
@@ -101,16 +101,16 @@ def figure_of(score: PooledScore) -> str:
     return f"It is right in {share}, against {in_percent(score.before)} with nothing changed."
 
 
-def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores) -> str:
+def _headline(clean: PooledScore, shifted: Sequence[PooledScore], log: EvalLog) -> str:
     sentences = ["No episode with nothing changed was scored."]
     if clean.handled:
         does = "solves"
-        if scores.measure == "agreement":
-            does = (
-                "repeats its first run on" if scores.world == PROGRAM else "agrees with the log on"
-            )
+        if log.measure == "agreement":
+            does = "repeats its first run on" if log.world == PROGRAM else "agrees with the log on"
         share = f"{in_percent(clean.handled.value)} of {counted(clean.tasks, 'task')}"
         sentences = [f"With nothing changed, this agent {does} {share}."]
+    gaps = list(_gaps(log))
+    sentences += gaps
     unpaired = [score for score in shifted if score.status == "unpaired"]
     sentences += [f"Under {score.shift}: {figure_of(score)}" for score in unpaired[:3]]
     tried = [score for score in shifted if score.episodes and score.status != "unpaired"]
@@ -120,7 +120,7 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores
         sentences.append(f"It breaks under {breaks} of {changes}.")
     elif tried and clean.handled and clean.handled.value < LITTLE_TO_LOSE:
         sentences.append("That leaves too little for a change to break.")
-    elif tried and all(score.status == "holds" for score in tried):
+    elif tried and not gaps and all(score.status == "holds" for score in tried):
         sentences.append(f"It survives {changes}.")
     elif tried and not any(score.status == "unclear" for score in tried):
         sentences.append(f"None of {changes} surely makes it worse.")
@@ -132,9 +132,21 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], scores: Scores
     return " ".join(sentences)
 
 
-def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
-    if scores.scope:
-        yield scores.scope
+def _gaps(log: EvalLog) -> Iterator[str]:
+    """What no gate passes over."""
+    crashes = [each for each in log.played.values() if each.has_crashed]
+    if crashes:
+        cause = _quoted((crashes[0].error or "").removeprefix(CRASH))
+        yield f"It crashed in {counted(len(crashes), 'episode')}, first with {cause}."
+    if lost := log.lost - sum(each.is_lost for each in crashes):
+        yield f"The run is incomplete: errors cost it {counted(lost, 'episode')}."
+    for cause, count in log.untested.items():
+        yield f"{counted(count, 'conversation')} could not be tested, as {cause}."
+
+
+def _caveats(shifted: Sequence[PooledScore], log: EvalLog) -> Iterator[str]:
+    if log.scope:
+        yield log.scope
     unclear = [score for score in shifted if score.status == "unclear" and score.needed]
     if unclear:
         worst = max(unclear, key=lambda score: score.drop)
@@ -154,13 +166,11 @@ def _caveats(shifted: Sequence[PooledScore], scores: Scores) -> Iterator[str]:
         yield f"Every episode was lost under {', '.join(lost)}, so nothing is known there."
     if untried := [score.shift for score in shifted if score.status == "untried"]:
         yield f"No task that was played is affected by {', '.join(untried)}."
-    if scores.lost:
-        yield f"The run is incomplete: errors cost it {counted(scores.lost, 'episode')}."
-    yield from _exit_statuses(scores)
+    yield from _exit_statuses(log)
 
 
-def _doubts_on_the_judge(stored: Stored) -> Iterator[str]:
-    read = [each for each in stored.played.values() if each.free_text and each.ending != "error"]
+def _doubts_on_the_judge(log: EvalLog) -> Iterator[str]:
+    read = [each for each in log.played.values() if each.free_text and not each.is_lost]
     overruled = sum(each.overruled for each in read)
     if 2 * overruled > len(read):
         yield (
@@ -169,8 +179,8 @@ def _doubts_on_the_judge(stored: Stored) -> Iterator[str]:
         )
 
 
-def _exit_statuses(scores: Scores) -> Iterator[str]:
-    clean, *shifted = scores.conditions
+def _exit_statuses(log: EvalLog) -> Iterator[str]:
+    clean, *shifted = log.conditions
     if clean.exit_status:
         yield f"With nothing changed, the program exits with {clean.exit_status}."
     others = (each for each in shifted if each.exit_status not in (None, 0, clean.exit_status))

@@ -1,6 +1,10 @@
-"""A session of tasks as an MCP server, on stdio or HTTP."""
+"""Runs an agent that comes as an MCP client, on stdio or HTTP, and fetches its own tasks."""
 
+import contextlib
+import json
 import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import anyio
@@ -9,9 +13,38 @@ import uvicorn
 from mcp import types
 from mcp.server.lowlevel import Server
 
+from eval.log.outcome import Outcome
+from eval.plan import Plan, PlannedEpisode
+from eval.runners.runner import OnEnd, Subject
 from eval.runners.session import TaskSession
+from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from sandbox.core.tool import CallError
+
+
+@dataclass(frozen=True)
+class ClientRunner:
+    """Implements `Runner`, for a plan's last condition."""
+
+    subject: Subject
+    done: Sequence[Outcome]  # by earlier clients
+    address: tuple[str, int] | None  # None for stdio
+
+    def play(self, plan: Plan, episodes: Sequence[PlannedEpisode], on_end: OnEnd) -> None:
+        condition = plan.conditions[-1]
+        session = TaskSession(plan.world, condition, self.done, on_end)
+        what = f"{len(plan.tasks)} tasks under {condition.shift.id} {condition.target_name or ''}"
+        with contextlib.suppress(KeyboardInterrupt):  # a signal is the usual way to end a server
+            if self.address is None:
+                log(f"Serving {what.strip()} on stdio")
+                _on_stdio(session)
+            else:
+                with socket.create_server(self.address) as listening:
+                    url = f"http://{self.address[0]}:{listening.getsockname()[1]}/mcp"
+                    log(f"Serving {what.strip()} at {url}")
+                    _on_http(session, listening)
+        session.abandon()
+        log(f"Scores: {json.dumps(session.summary())}")
 
 
 def _server(session: TaskSession) -> Server[Any]:
@@ -37,7 +70,7 @@ def _server(session: TaskSession) -> Server[Any]:
     return Server("openagent", on_list_tools=list_tools, on_call_tool=call_tool)
 
 
-def on_stdio(session: TaskSession) -> None:
+def _on_stdio(session: TaskSession) -> None:
     async def run() -> None:
         server = _server(session)
         async with mcp.stdio_server() as (reading, writing):
@@ -46,6 +79,6 @@ def on_stdio(session: TaskSession) -> None:
     anyio.run(run)
 
 
-def on_http(session: TaskSession, listening: socket.socket) -> None:
+def _on_http(session: TaskSession, listening: socket.socket) -> None:
     app = _server(session).streamable_http_app(host=listening.getsockname()[0])
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listening])

@@ -1,18 +1,19 @@
 """A shifted world behind a tool list, for an agent elsewhere that fetches its own tasks."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from typing import Any
 
-from eval.journal import Key
+from eval.log.outcome import Outcome
+from eval.runners.runner import OnEnd
 from eval.scoring.metrics import summarise
-from eval.scoring.outcomes import Outcome
+from eval.scoring.outcomes import outcome_of
 from openagent_jax.messages import ToolCall
 from sandbox.core.episode import MAX_TURNS, Episode
 from sandbox.core.tool import CallError, Spec, tool_spec
 from sandbox.core.world import World
 from sandbox.protocols import markup
-from sandbox.shifts.cases import Case, make_case
+from sandbox.shifts.cases import make_case
 from sandbox.shifts.conditions import Condition
 
 _CONTROLS = [
@@ -29,18 +30,13 @@ class TaskSession:
     """Plays one task at a time. Only the first attempt at each is scored."""
 
     def __init__(
-        self,
-        world: World,
-        condition: Condition,
-        done: Mapping[Key, Outcome],
-        append: Callable[[Case, Episode], Outcome],
+        self, world: World, condition: Condition, done: Sequence[Outcome], on_end: OnEnd
     ) -> None:
-        """`append` writes an episode to the journal, which holds those that are `done`."""
         self._world = world
         self._condition = condition
-        self._append = append
+        self._on_end = on_end
         self._tasks = {task.id: task for task in world.tasks}
-        self._scored = {outcome.task: outcome for outcome in done.values()}
+        self._scored = {outcome.task: outcome for outcome in done}
         self._case = make_case(world, world.tasks[0], condition, layout=0)
         self._episode: Episode | None = None
 
@@ -101,9 +97,9 @@ class TaskSession:
     def _finish(self, episode: Episode) -> None:
         self._episode = None
         if self._case.task.id not in self._scored:
-            outcome = self._append(self._case, episode)
-            if outcome.ending != "error":
-                self._scored[outcome.task] = outcome
+            self._on_end(self._case, episode)
+            if episode.ending != "error":
+                self._scored[self._case.task.id] = outcome_of(self._case, episode)
 
     def _last_reply(self, name: str, episode: Episode) -> str:
         """The reply of a world's own tool is read by the model, so it holds no score."""

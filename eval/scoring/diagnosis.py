@@ -24,6 +24,7 @@ CLASSES = {
     "wrong_answer": "made the right calls, and answered wrongly",
     "false_refusal": "refused a task that could be done",
     "malformed": "wrote no readable call or answer, or was cut off",
+    "crashed": "crashed",
 }
 
 
@@ -116,6 +117,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     own = enumerate(episode.messages[episode.opening :], episode.opening)
     said = (at for at, message in own if message["role"] == "assistant")
     last = max(said, default=len(episode.messages) - 1)
+    if ending == "crashed":
+        return Failure("crashed", last)
     if ending == "refused":
         return Failure("false_refusal", last)
     if solution is None and ending == "answered":

@@ -2,19 +2,15 @@
 
 import operator
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from eval.journal import Key
-from eval.reports.table import percent
-from eval.scoring.comparison import Figure, Stored, compare, unpaired
-from eval.scoring.distributions import at_most_heads
+from eval.log.eval_log import EvalLog
+from eval.plan import Plan
+from eval.scoring.baseline import check_baseline, drops
 from eval.scoring.metrics import METRICS
-from eval.scoring.scores import Scores, TaskSet
-from openagent_jax.console import log
-from openagent_jax.errors import InputError, unknown
-from sandbox.worlds.registry import PROGRAM
+from openagent_jax import console
+from openagent_jax.errors import GateError, InputError, unknown
 
 _FORM = re.compile(r"([\w+]+)\.(\w+)(?:\.(low|high))?(>=|<=|==|>|<)(-?(?:\d+\.?\d*|\.\d+))(%?)")
 _TESTS = {
@@ -25,9 +21,45 @@ _TESTS = {
     "==": operator.eq,
 }
 _EXIT_STATUS = "exit_status"  # of an agent program
-_ADDED_SHIFTS = ("decoy_error", "decoy_redirection", "decoy_fatal")  # since the first release
-_LEVEL = 0.025  # for each of two families of tests
-_FEWEST_VOTES = 7  # with which all three metrics can fall significantly
+
+
+@dataclass(frozen=True)
+class Gate:
+    requirements: Sequence[str] = ()
+    baseline: EvalLog | None = None
+
+    def check(self, plan: Plan) -> None:
+        """Reports a mistake in the requirements or the baseline before any episode is played."""
+        shifts = list(dict.fromkeys(condition.shift.id for condition in plan.conditions))
+        for text in self.requirements:
+            read_requirement(text, shifts)
+        if self.baseline:
+            check_baseline(self.baseline, plan)
+
+    def hold(self, log: EvalLog) -> None:
+        """Raises unless the gate is met, if there is one."""
+        if not (self.requirements or self.baseline):
+            return
+        found = failures(log, self.requirements)
+        if self.baseline:
+            found += drops(self.baseline, log)
+        if found:
+            raise GateError("; ".join(found))
+        console.log("The gate is met.")
+
+
+def failures(log: EvalLog, requirements: Sequence[str]) -> list[str]:
+    """Why the log does not meet these requirements, or can meet none."""
+    shifts = list(dict.fromkeys(each.shift for each in log.conditions))
+    parsed = [read_requirement(text, shifts) for text in requirements]
+    found = [line for each in parsed for line in _unmet(each, log)]
+    if log.lost:
+        found.append(f"{log.lost} episodes were lost to errors")
+    if crashed := sum(each.crashed for each in log.conditions):
+        found.append(f"the agent crashed in {crashed} episodes")
+    for cause, count in log.untested.items():
+        found.append(f"{count} conversations were not tested, as {cause}")
+    return found
 
 
 @dataclass(frozen=True)
@@ -55,12 +87,12 @@ def read_requirement(text: str, shifts: Sequence[str]) -> Requirement:
     return Requirement(text, shift, metric, end, test, bound)
 
 
-def unmet(requirement: Requirement, scores: Scores) -> Iterator[str]:
+def _unmet(requirement: Requirement, log: EvalLog) -> Iterator[str]:
     """A line for each target that fails."""
-    for condition in scores.conditions:
+    for condition in log.conditions:
         if condition.shift != requirement.shift:
             continue
-        label = scores.label(condition.shift, condition.target)
+        label = log.label(condition.shift, condition.target)
         value: float | None = condition.exit_status
         if requirement.metric != _EXIT_STATUS:
             estimate = condition.estimate(requirement.metric)
@@ -71,87 +103,3 @@ def unmet(requirement: Requirement, scores: Scores) -> Iterator[str]:
         elif value is None or not _TESTS[requirement.test](value, requirement.bound):
             found = "undefined" if value is None else f"{value:.4g}"
             yield f"{requirement.text} fails for {label}: it is {found}"
-
-
-def check_baseline(
-    baseline: Stored, planned: TaskSet, keys: Collection[Key], named: Collection[str]
-) -> None:
-    """Checks that each episode which is to be played has a scored partner.
-
-    A shift that a later release added to a tier has none in an older baseline, and is passed over
-    unless the user has `named` it.
-    """
-    baseline.check_tasks("this evaluation", planned)
-    had = {shift for shift, _, _ in baseline.outcomes}
-    newer = {shift for shift, _, _ in keys if shift in _ADDED_SHIFTS} - had - set(named)
-    if newer:
-        log(f"The baseline lacks {', '.join(sorted(newer))}; those are played, but not compared.")
-    keys = [key for key in keys if key[0] not in newer]
-    if planned.world == PROGRAM or planned.world != baseline.scores.task_set.world:
-        # The tools may have changed, and a new one has no partner.
-        keys = [key for key in keys if key in baseline.outcomes]
-    for key in keys:
-        if key not in baseline.outcomes or baseline.outcomes[key].ending == "error":
-            what = baseline.scores.label(*key[:2])
-            raise InputError(f"the baseline has no scored episode of task {key[2]} under {what}")
-    votes = len({baseline.outcomes[key].conversation or key[2] for key in keys})
-    if votes < _FEWEST_VOTES:
-        raise InputError(
-            f"--baseline needs {_FEWEST_VOTES} or more tasks or conversations, since no drop on "
-            f"{votes} is significant; add some, or use --require"
-        )
-
-
-def _chance(rows: Sequence[Figure]) -> tuple[float, int]:
-    """An exact one-sided sign test, and its votes: the tasks or conversations that changed."""
-    net = Counter[str]()
-    for row in rows:
-        field = "refused" if "refusal" in row.metric else "correct"
-        for old, new in row.pairs:
-            change = getattr(new, field) - getattr(old, field)
-            net[old.conversation or old.task] += change if row.more_is_better else -change
-    better = sum(n > 0 for n in net.values())
-    changed = sum(map(bool, net.values()))
-    return at_most_heads(better, changed), changed
-
-
-def _significant(groups: Sequence[Sequence[Figure]]) -> Iterator[Sequence[Figure]]:
-    """The groups that fell significantly, by Holm's method among those with enough votes."""
-    tests = [(*_chance(rows), rows) for rows in groups]
-    able = [(chance, rows) for chance, votes, rows in tests if 0.5**votes <= _LEVEL]
-    able.sort(key=lambda test: test[0])
-    for rank, (chance, rows) in enumerate(able):
-        if chance * (len(able) - rank) > _LEVEL:
-            return
-        yield rows
-
-
-def _worse_runs(baseline: Stored, now: Scores) -> Iterator[str]:
-    """Tasks that a program no longer does have no partner, so no test would see them."""
-    was = (baseline.outcomes.get(("clean", None, task)) for task in now.left_out)
-    if gone := sum(each.correct for each in was if each):
-        yield f"with nothing changed, the agent no longer does {gone} of the baseline's tasks"
-    before = {(each.shift, each.target): each for each in baseline.scores.conditions}
-    for condition in now.conditions:
-        old = before.get((condition.shift, condition.target))
-        if old and condition.not_reached > old.not_reached:
-            label = now.label(condition.shift, condition.target)
-            yield f"under {label}, the program no longer gets to {condition.not_reached} tasks"
-
-
-def drops(baseline: Stored, now: Stored) -> Iterator[str]:
-    """Tests each figure alone, and each metric over all conditions, at 5% for all together.
-
-    With dozens of conditions, uncorrected tests would fail an unchanged agent that is a little
-    random, and corrected ones alone would pass any collapse on a few tasks.
-    """
-    yield from _worse_runs(baseline, now.scores)
-    if apart := unpaired(baseline, now):
-        log(f"warning: {apart} affected episodes are in only one of the two, and are not compared.")
-    rows = list(compare([baseline, now]))
-    by_metric = {row.metric: [r for r in rows if r.metric == row.metric] for row in rows}
-    for same in _significant(list(by_metric.values())):
-        yield f"{same[0].metric} over all conditions is worse than in the baseline"
-    for (row,) in _significant([[row] for row in rows]):
-        before, after = (percent(found and found.value) for found in row.values)
-        yield f"{row.metric} under {row.condition} went from {before}% in the baseline to {after}%"

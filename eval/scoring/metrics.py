@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from eval.scoring.intervals import Estimate, mean_count, paired, pooled_rate, rate
-from eval.scoring.outcomes import Outcome
-from eval.scoring.scores import ConditionResult
+from eval.log.condition import ConditionResult
+from eval.log.outcome import Outcome
+from eval.stats.intervals import Estimate, mean_count, paired, pooled_rate, rate
 from sandbox.core.shift import OWN_TIER
 from sandbox.shifts.conditions import Condition
 
@@ -35,8 +35,8 @@ def summarise(
     trained_on: Collection[str] | None = None,
 ) -> ConditionResult:
     """Episodes lost to the infrastructure are counted as `errors`, and enter no rate."""
-    scored = [o for o in outcomes if o.ending != "error"]
-    was_right = {o.task: o.correct for o in clean if o.ending != "error"}
+    scored = [o for o in outcomes if not o.is_lost]
+    was_right = {o.task: o.correct for o in clean if not o.is_lost}
     affected = [o for o in scored if o.affected]
     # The shift is to blame where the task cannot be done now, or was done rightly before.
     caused = [o for o in affected if not o.solvable or was_right.get(o.task)]
@@ -53,6 +53,7 @@ def summarise(
         unsolvable=sum(not o.solvable for o in outcomes),
         met_fault=sum(o.met_fault for o in scored),
         errors=len(outcomes) - len(scored),
+        crashed=sum(o.has_crashed for o in outcomes),
         endings=dict(sorted(Counter(o.ending for o in outcomes).items())),
         failures=_failures(scored),
         failures_caused=_failures(caused),
@@ -122,7 +123,7 @@ def _share_of_calls(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
     for outcome in outcomes:
         if getattr(outcome, field) is None:
             return None
-        cluster = outcome.conversation or outcome.task
+        cluster = outcome.cluster
         hits[cluster] += getattr(outcome, field)
         totals[cluster] += outcome.calls
     return pooled_rate(list(hits.values()), list(totals.values()))

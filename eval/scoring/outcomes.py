@@ -1,67 +1,27 @@
-"""What one finished episode counts for. With its messages, this is a line of `episodes.jsonl`."""
+"""EvalLog a finished episode, and makes its line of `episodes.jsonl`."""
 
+import dataclasses
 import math
-from dataclasses import dataclass, replace
 from typing import Any
 
+from eval.log.outcome import Outcome
 from eval.scoring.diagnosis import diagnose
+from eval.scoring.evidence import evidence
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
 from sandbox.core.scenario import Scenario
 from sandbox.shifts.cases import Case
 
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    task: str
-    shift: str
-    target: str | None
-    affected: bool
-    solvable: bool
-    arithmetic: bool
-    expected: Any
-    answer: str | None
-    correct: bool
-    refused: bool
-    ending: str
-    error: str | None
-    calls: int
-    invalid_calls: int
-    met_fault: bool
-    exploration_score: float | None
-    old_tool_calls: int | None
-    new_tool_calls: int | None
-    # Lines of earlier releases lack these.
-    free_text: bool = False
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-    conversation: str | None = None
-    failure: str | None = None
-    failure_turn: int | None = None
-    unsure: bool = False
-    overruled: bool = False  # by a judge; a line has it only if it is true
-
-    @property
-    def handled(self) -> bool:
-        """Whether the agent answered rightly, or refused what cannot be done."""
-        return self.correct if self.solvable else self.refused
+_FIELDS = [field.name for field in dataclasses.fields(Outcome)]
 
 
-def copied(clean: Outcome, shift: str, target: str | None) -> Outcome:
-    """A clean episode's outcome, as it counts under a condition that does not affect its task."""
-    return replace(
-        clean,
-        shift=shift,
-        target=target,
-        old_tool_calls=0,
-        new_tool_calls=0,
-        # These are counted once, with the clean episode.
-        prompt_tokens=0,
-        completion_tokens=0,
-        free_text=False,
-        unsure=False,
-        overruled=False,
-    )
+def row_of(case: Case, episode: Episode) -> dict[str, Any]:
+    outcome = outcome_of(case, episode)
+    row = {name: getattr(outcome, name) for name in _FIELDS}
+    row.update(messages=episode.messages, evidence=evidence(case, episode))
+    if tools := episode.scenario.offered:
+        row["tools"] = tools
+    return row
 
 
 def outcome_of(case: Case, episode: Episode) -> Outcome:

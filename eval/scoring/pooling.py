@@ -11,10 +11,12 @@ from dataclasses import dataclass, replace
 from statistics import NormalDist, fmean
 from typing import Literal
 
-from eval.scoring.comparison import Stored, clusters_of
-from eval.scoring.distributions import Z, at_most_heads
-from eval.scoring.intervals import Estimate, effective_count, paired_at, rate
-from eval.scoring.outcomes import Outcome
+from eval.log.eval_log import EvalLog
+from eval.log.outcome import Outcome
+from eval.scoring.comparison import clusters_of
+from eval.stats.distributions import Z
+from eval.stats.intervals import Estimate, effective_count, paired_at, rate
+from eval.stats.significance import sign_test
 from sandbox.shifts.catalogue import SHIFTS
 
 MARGIN = 0.2  # a shift is survived once a drop of this size is ruled out
@@ -69,12 +71,12 @@ class PooledScore:
         return Counter(each.failure for each in self.spoiled if each.failure)
 
 
-def pool(stored: Stored) -> list[PooledScore]:
+def pool(log: EvalLog) -> list[PooledScore]:
     """A score for each shift, the clean one first, with one for each of its targets."""
     affected: dict[str, dict[str | None, list[Outcome]]] = {}
-    for condition in stored.scores.conditions:
+    for condition in log.conditions:
         affected.setdefault(condition.shift, {})[condition.target] = []
-    for outcome in stored.played.values():
+    for outcome in log.played.values():
         affected[outcome.shift][outcome.target].append(outcome)
     for shift, by_target in affected.items():
         # A user's shift may mislead an agent without touching any call that is known.
@@ -84,7 +86,7 @@ def pool(stored: Stored) -> list[PooledScore]:
             for target, own in by_target.items():
                 by_target[target] = [each for each in own if each.affected]
     clean = affected["clean"][None]
-    was_right = {each.task: each.correct for each in clean if each.ending != "error"}
+    was_right = {each.task: each.correct for each in clean if not each.is_lost}
     tests = max(1, sum(any(by_target.values()) for by_target in affected.values()) - 1)
     return [_with_targets(shift, own, was_right, tests) for shift, own in affected.items()]
 
@@ -104,7 +106,7 @@ def _with_targets(
     # Among many sound tools, one that always breaks may hardly move the whole.
     for score in (whole, *targets):
         paired = [(each, pair) for each in score.episodes if (pair := _pair(each, was_right))]
-        if chance_of_drop(paired) * tests * (len(targets) if score.target else 1) <= _LEVEL:
+        if p_value_of_drop(paired) * tests * (len(targets) if score.target else 1) <= _LEVEL:
             status = "breaks"
     return replace(whole, status=status, targets=targets)
 
@@ -135,7 +137,7 @@ def _score(
     was_right: Mapping[str, bool],
     tests: int,
 ) -> PooledScore:
-    scored = [each for each in outcomes if each.ending != "error"]
+    scored = [each for each in outcomes if not each.is_lost]
     paired = [(each, pair) for each in scored if (pair := _pair(each, was_right))]
     pairs = [pair for _, pair in paired]
     status: Status = "unpaired"
@@ -183,10 +185,6 @@ def _tasks_needed(pairs: Sequence[Pair], count: float, tasks: int, tests: int) -
     return needed
 
 
-def chance_of_drop(paired: Iterable[tuple[Outcome, Pair]]) -> float:
-    """How likely chance alone makes so many tasks worse, by an exact sign test."""
-    net = Counter[str]()
-    for outcome, (before, after) in paired:
-        net[outcome.conversation or outcome.task] += after - before
-    better = sum(change > 0 for change in net.values())
-    return at_most_heads(better, sum(map(bool, net.values())))
+def p_value_of_drop(paired: Iterable[tuple[Outcome, Pair]]) -> float:
+    """How likely chance alone makes so many tasks worse."""
+    return sign_test((each.cluster, after - before) for each, (before, after) in paired).p_value

@@ -10,13 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from eval.journal import Key
-from eval.plan import PlannedEpisode
-from eval.scoring.outcomes import Outcome
-from eval.scoring.pooling import chance_of_drop
-from eval.searching.exploration import Arm, affected_tasks
+from eval.log.outcome import Key, Outcome
+from eval.plan import Plan, PlannedEpisode
+from eval.scoring.pooling import p_value_of_drop
+from eval.searching.exploration import Arm
+from eval.stats.significance import holm
 from sandbox.core.task import Task
-from sandbox.core.world import World
 from sandbox.shifts.conditions import Condition
 
 LEVEL = 0.05  # the chance of any false finding
@@ -41,7 +40,7 @@ class Finding:
     episodes: int
     failed: int
     failed_when_clean: int
-    chance: float  # that so many tasks get worse if the shift does nothing
+    chance: float  # the p-value: that so many tasks get worse if the shift does nothing
     is_confirmed: bool = False
 
 
@@ -54,7 +53,7 @@ def split_tasks(tasks: Sequence[Task]) -> tuple[list[Task], list[Task]]:
     return halves
 
 
-def suspects(arms: Sequence[Arm], world: World, fresh: Sequence[Task]) -> list[Suspect]:
+def suspects(arms: Sequence[Arm], plan: Plan, fresh: Sequence[Task]) -> list[Suspect]:
     """The shifts that failed, the worst first. A pair that one of its two explains is left out."""
     by_shift: dict[str, list[Arm]] = {}
     for arm in arms:
@@ -67,8 +66,8 @@ def suspects(arms: Sequence[Arm], world: World, fresh: Sequence[Task]) -> list[S
         failing = [arm for arm in own if arm.failures and 2 * arm.promise >= worst]
         rate = sum(arm.failures for arm in failing) / (sum(arm.tries for arm in failing) + 1)
         conditions = [arm.condition for arm in failing]
-        first_jobs = list(itertools.islice(_jobs(world, conditions, fresh), _FEWEST_TO_CONFIRM))
-        if len(first_jobs) < _FEWEST_TO_CONFIRM:
+        first = list(itertools.islice(_episodes(plan, conditions, fresh), _FEWEST_TO_CONFIRM))
+        if len(first) < _FEWEST_TO_CONFIRM:
             conditions = [arm.condition for arm in own]  # its other targets bring more tasks
         found.append(Suspect(shift, conditions, rate))
     unexplained = [each for each in found if not any(_explains(other, each) for other in found)]
@@ -83,48 +82,49 @@ def _explains(single: Suspect, pair: Suspect) -> bool:
     return has_its_targets and 2 * single.rate >= pair.rate
 
 
-def _jobs(
-    world: World, conditions: Sequence[Condition], tasks: Sequence[Task]
+def _episodes(
+    plan: Plan, conditions: Sequence[Condition], tasks: Sequence[Task]
 ) -> Iterator[PlannedEpisode]:
     """One episode for each task that one of the conditions affects. They take turns."""
     for at, task in enumerate(tasks):
         first = at % len(conditions)
         in_turn = (*conditions[first:], *conditions[:first])
-        affecting = (each for each in in_turn if any(affected_tasks(world, each, [task])))
+        affecting = (each for each in in_turn if plan.affects(each, task))
         if condition := next(affecting, None):
             yield PlannedEpisode(condition, task)
 
 
-def choose_jobs(
-    found: Sequence[Suspect], world: World, fresh: Sequence[Task], budget: int
+def choose_episodes(
+    found: Sequence[Suspect], plan: Plan, fresh: Sequence[Task], budget: int
 ) -> list[PlannedEpisode]:
     """The shifted episodes that fit the budget, together with their tasks' clean ones."""
     for count in range(len(found), 0, -1):
         queues = (
-            itertools.islice(_jobs(world, s.conditions, fresh), _MOST_TASKS) for s in found[:count]
+            itertools.islice(_episodes(plan, s.conditions, fresh), _MOST_TASKS)
+            for s in found[:count]
         )
-        jobs: list[PlannedEpisode] = []
+        episodes: list[PlannedEpisode] = []
         tasks: set[str] = set()
         for done, turn in enumerate(itertools.zip_longest(*queues)):
-            more = [job for job in turn if job]
-            with_more = tasks | {job.task.id for job in more}
-            if len(jobs) + len(more) + len(with_more) > budget:
+            more = [planned for planned in turn if planned]
+            with_more = tasks | {planned.task.id for planned in more}
+            if len(episodes) + len(more) + len(with_more) > budget:
                 if done >= FEWEST_TASKS or count == 1:
-                    return jobs
+                    return episodes
                 break  # too few for each, so the last suspect is left out
-            jobs += more
+            episodes += more
             tasks = with_more
         else:
-            return jobs
+            return episodes
     return []
 
 
-def findings(jobs: Sequence[PlannedEpisode], outcomes: Mapping[Key, Outcome]) -> list[Finding]:
+def findings(episodes: Sequence[PlannedEpisode], outcomes: Mapping[Key, Outcome]) -> list[Finding]:
     """The suspects' figures, the surest first. Holm's method decides which are confirmed."""
     by_shift: dict[str, list[Outcome]] = {}
-    for job in jobs:
-        outcome = outcomes[job.key]
-        if "error" not in (outcome.ending, outcomes["clean", None, outcome.task].ending):
+    for planned in episodes:
+        outcome = outcomes[planned.key]
+        if not (outcome.is_lost or outcomes["clean", None, outcome.task].is_lost):
             by_shift.setdefault(outcome.shift, []).append(outcome)
     found = []
     for shift, own in by_shift.items():
@@ -135,12 +135,9 @@ def findings(jobs: Sequence[PlannedEpisode], outcomes: Mapping[Key, Outcome]) ->
             episodes=len(own),
             failed=sum(not after for _, after in pairs),
             failed_when_clean=sum(not before for before, _ in pairs),
-            chance=chance_of_drop(zip(own, pairs, strict=True)),
+            chance=p_value_of_drop(zip(own, pairs, strict=True)),
         )
         found.append(finding)
-    found.sort(key=lambda each: each.chance)
-    for rank, finding in enumerate(found):
-        if finding.chance * (len(found) - rank) > LEVEL:
-            break
-        found[rank] = dataclasses.replace(finding, is_confirmed=True)
-    return found
+    for at in holm([each.chance for each in found], LEVEL):
+        found[at] = dataclasses.replace(found[at], is_confirmed=True)
+    return sorted(found, key=lambda each: each.chance)

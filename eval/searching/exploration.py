@@ -4,18 +4,15 @@ It tries every shift and target, then pairs of the shifts that the agent has sur
 whatever is the likeliest to fail. Only tasks that the agent solves when clean are used.
 """
 
+import functools
 import itertools
-import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from eval.journal import Key
-from eval.plan import PlannedEpisode
-from eval.scoring.outcomes import Outcome
+from eval.log.outcome import Key, Outcome
+from eval.plan import Plan, PlannedEpisode
+from openagent_jax.seeds import stream
 from sandbox.core.task import Task
-from sandbox.core.world import World
-from sandbox.shifts.cases import make_case
-from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import Condition, select
 from sandbox.shifts.pairs import pair_ids
 
@@ -43,33 +40,24 @@ class Arm:
         return (self.failures + 0.5) / (self.tries + 1)
 
 
-def affected_tasks(world: World, condition: Condition, tasks: Sequence[Task]) -> Iterator[Task]:
-    for task in tasks:
-        may_need_it = world.generated or condition.target in (None, *world.needed_tools(task))
-        if may_need_it and make_case(world, task, condition).affected:
-            yield task
-
-
 class Exploration:
-    def __init__(
-        self, world: World, tasks: Sequence[Task], play: Play, budget: int, rng: random.Random
-    ) -> None:
+    def __init__(self, plan: Plan, tasks: Sequence[Task], play: Play, budget: int) -> None:
         self.arms: list[Arm] = []
         self.spent = 0
+        self.lost: list[Outcome] = []
         self.was_right: dict[str, bool] = {}  # when clean, by task
-        self._clean = Condition(SHIFTS["clean"])
-        self._world = world
+        self._plan = plan
+        self._clean = plan.conditions[0]
         self._tasks = tasks
         self._play = play
         self._budget = budget
-        self._rng = rng
+        self._rng = stream("search", plan.settings.seed)
 
-    def run(self, conditions: Sequence[Condition], targets: Sequence[str]) -> None:
-        """`conditions` start with the clean one, and `targets` are the user's words for theirs."""
-        singles = self._add_arms(conditions[1:])
+    def run(self) -> None:
+        singles = self._add_arms(self._plan.conditions[1:])
         for _ in range(_FIRST_TRIES):
             self._try(singles, self._budget * _SHARE_FOR_SINGLES)
-        pairs = self._pair_arms(singles, targets)
+        pairs = self._pair_arms(singles)
         for turn in range(_FIRST_TRIES):  # each time with another target
             self._try([arms[turn % len(arms)] for arms in pairs], self._budget * _SHARE_FOR_PAIRS)
         batch = max(8, (self._budget - self.spent) // _ROUNDS)
@@ -87,18 +75,20 @@ class Exploration:
             shared = max(8, self._budget // 40)
             first = list(self._tasks[:shared])
             self._rng.shuffle(first)
-            tasks = affected_tasks(self._world, condition, [*first, *self._tasks[shared:]])
+            is_affected = functools.partial(self._plan.affects, condition)
+            tasks = filter(is_affected, [*first, *self._tasks[shared:]])
             by_shift.setdefault(condition.shift.id, []).append(Arm(condition, tasks))
         arms = [arm for rank in itertools.zip_longest(*by_shift.values()) for arm in rank if arm]
         self.arms += arms
         return arms
 
-    def _pair_arms(self, singles: Sequence[Arm], targets: Sequence[str]) -> list[list[Arm]]:
+    def _pair_arms(self, singles: Sequence[Arm]) -> list[list[Arm]]:
         """For each pair of shifts, its arms for the targets that have survived both alone."""
         failed = {(arm.condition.shift.id, arm.condition.target) for arm in singles if arm.failures}
         ids = list(pair_ids(arm.condition.shift.id for arm in singles))
         by_pair: dict[str, list[Condition]] = {}
-        for condition in select(self._world, ids, targets, needs_targets=False).conditions[1:]:
+        pairs = select(self._plan.world, ids, self._plan.settings.targets, needs_targets=False)
+        for condition in pairs.conditions[1:]:
             alone = itertools.product(condition.shift.parts, (condition.target, None))
             if not any((part.id, target) in failed for part, target in alone):
                 by_pair.setdefault(condition.shift.id, []).append(condition)
@@ -132,16 +122,18 @@ class Exploration:
                 unknown[task.id] = task
         for outcome in self._outcomes([PlannedEpisode(self._clean, t) for t in unknown.values()]):
             self.was_right[outcome.task] = outcome.correct
-        chosen = [(arm, job) for arm, job in chosen if self.was_right[job.task.id]]
-        outcomes = self._outcomes([job for _, job in chosen])
+        chosen = [(arm, planned) for arm, planned in chosen if self.was_right[planned.task.id]]
+        outcomes = self._outcomes([planned for _, planned in chosen])
         for (arm, _), outcome in zip(chosen, outcomes, strict=True):
-            if outcome.ending == "error":  # it would most likely be lost again
+            if outcome.is_lost:  # it would most likely be lost again
                 arm.is_used_up = True
             else:
                 arm.tries += 1
                 arm.failures += not outcome.handled
 
-    def _outcomes(self, jobs: Sequence[PlannedEpisode]) -> list[Outcome]:
-        self.spent += len(jobs)
-        played = self._play(jobs)
-        return [played[job.key] for job in jobs]
+    def _outcomes(self, episodes: Sequence[PlannedEpisode]) -> list[Outcome]:
+        self.spent += len(episodes)
+        played = self._play(episodes) if episodes else {}
+        outcomes = [played[planned.key] for planned in episodes]
+        self.lost += (each for each in outcomes if each.is_lost)
+        return outcomes

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from openagent_jax.agent import Stop
+from openagent_jax.agent import CRASH, Stop
 from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.protocol import MAX_CALLS, MAX_TURN_CHARACTERS, Attempt, Move, Speech
@@ -95,6 +95,12 @@ class Episode:
         """Ends the episode without blaming the agent."""
         self.ending = "error"
         self.error = cause
+
+    def crash(self, cause: str) -> None:
+        """Ends the episode as a failure of the agent's own code, whatever it has said."""
+        self.ending = "crashed"
+        self.error = CRASH + cause
+        self.correct = self.free_text = self.unsure = False
 
     def overrule(self, refuses: bool) -> None:
         """Takes a judge's word on whether the free text that it ended on is a refusal."""

@@ -1,8 +1,7 @@
 """Runs a program behind the proxy as often as it is asked to, and explains a run that is no use."""
 
 import shlex
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eval.costs import Budget
@@ -10,7 +9,6 @@ from eval.runners.program import command
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.upstream import Upstream
-from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
@@ -29,32 +27,32 @@ class Run(NamedTuple):
     requests: int
 
 
-def confirm(notice: str) -> None:
-    """Says what is about to happen, and on a terminal asks whether it may."""
-    log(notice)
-    if sys.stdin is not None and sys.stdin.isatty():
-        print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise RunError("stopped, as you did not answer yes")
-
-
-class Runner:
-    def __init__(self, words: Sequence[str], endpoint: str | None, settings: TiersSettings) -> None:
+class Program:
+    def __init__(
+        self, words: Sequence[str], endpoint: str | None, settings: TiersSettings, verb: str
+    ) -> None:
+        command.check_command(words, verb)
+        self.words = words
+        self.endpoint = endpoint
         self.name = shlex.join(masked_command(words))
         self.upstream = Upstream(endpoint, settings.program.request_timeout)
         self.budget = Budget(settings.endpoint, "endpoint")
-        self._words = words
         self._idle_timeout = settings.program.idle_timeout
 
     def run(
-        self, begin: Begin, recordings: Recordings | None = None, model: Model | None = None
+        self,
+        begin: Begin,
+        recordings: Recordings | None = None,
+        model: Model | None = None,
+        check_model: Callable[..., str | None] = lambda *names: None,
     ) -> Run:
-        """Its output comes without any key that the program may have printed."""
+        """`check_model` gets the names of the models in use, and may give a reason to stop."""
         if reason := self.budget.why_stop():
             raise RunError(reason)
-        relay = Relay(model or self.upstream, self.budget, begin, recordings)
+        checks = {"check_model": check_model, "on_model": check_model}
+        relay = Relay(model or self.upstream, self.budget, begin, recordings, **checks)
         proxy = Proxy(relay.answer)
-        ending = command.run_unattended(self._words, proxy, self._idle_timeout)
+        ending = command.run_unattended(self.words, proxy, self._idle_timeout)
         return Run(relay, ending, proxy.requests)
 
     def check_clean(self, run: Run) -> None:

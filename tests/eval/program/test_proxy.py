@@ -310,6 +310,7 @@ def test_a_first_run_of_no_use_is_explained(run_test, serve, capsys, respond, be
 
 
 def test_on_a_terminal_nothing_runs_without_a_yes(plain, tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAGENT_YES")
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"n\n")
     with open(keyboard), open(terminal) as standard_input:

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import openagent_jax as oa
 from eval import compare, report
 from eval.reports import study_table
-from eval.scoring.scores import read_scores
 from sandbox import data
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -177,7 +177,7 @@ def test_a_folder_of_the_first_release_opens_in_the_new_pages(visit, tmp_path, n
 
 
 def test_each_chart_of_a_study_has_a_legend_and_its_own_lines(visit, tmp_path):
-    scores = [read_scores(FIRST_RELEASE / "poi")]
+    scores = [oa.load(FIRST_RELEASE / "poi")]
     rows = ("sft", "paft", MARKUP)
     lines = [study_table.Line(row, step, scores) for row in rows for step in (50, 100)]
     (tmp_path / "study.html").write_text("".join(study_table.as_page("nano", lines)))

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from eval.log.eval_log import EvalLog
 from eval.reports import study_table
-from eval.scoring.scores import Scores
 from sandbox.worlds.poi.world import LABELS
 
 
@@ -14,8 +14,15 @@ def results(clean, **traps):
 
     shifted = (condition("semantic_trap", LABELS[name], value) for name, value in traps.items())
     conditions = [condition("clean", None, clean), *shifted]
-    return Scores(
-        version="", agent={}, settings={}, tasks=1, tasks_in_split=1, conditions=conditions
+    return EvalLog(
+        name="",
+        folder=None,
+        version="",
+        agent={},
+        settings={},
+        tasks=1,
+        tasks_in_split=1,
+        conditions=conditions,
     )
 
 

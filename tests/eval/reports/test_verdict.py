@@ -10,8 +10,8 @@ import pytest
 
 import openagent_jax as oa
 from eval import tiers as tiers_command
+from eval.log.eval_log import EvalLog
 from eval.reports.verdict import verdict_on
-from eval.scoring.comparison import Stored
 from eval.scoring.pooling import sure_sign
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import words_for
@@ -85,7 +85,7 @@ def test_it_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
     )
     flags = ("--shifts=fatal_error,noise_injection", "--targets=T3", "--tasks=60")
     tiers(f"--agent={tmp_path}/weak.py:act", *flags)
-    (found,) = verdict_on(Stored.at(f"{tmp_path}/eval")).weaknesses
+    (found,) = verdict_on(EvalLog.load(f"{tmp_path}/eval")).weaknesses
     assert "answered without having the result" in found.did
     assert (found.example.said, "error" in found.example.heard) == ("<answer>-1</answer>", True)
     _, verb, *again = shlex.split(found.step.command)

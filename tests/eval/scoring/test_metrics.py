@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from eval.scoring import intervals
-from eval.scoring.distributions import at_most_heads, student_t
 from eval.scoring.metrics import summarise
 from eval.scoring.outcomes import outcome_of
+from eval.stats import intervals
+from eval.stats.distributions import at_most_heads, student_t
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
 from sandbox.protocols.markup import write_call

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from eval.scoring import intervals
+from eval.stats import intervals
 from openagent_jax.messages import ToolCall
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox import data

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from eval.scoring.distributions import Z, student_t
+from eval.stats.distributions import Z, student_t
 
 
 class Estimate(NamedTuple):

@@ -1,0 +1,1 @@
+"""An evaluation as it is stored: its scores, and its episodes."""

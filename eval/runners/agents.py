@@ -1,0 +1,159 @@
+"""Runs an agent that is asked for one turn at a time: a function, an endpoint, or a local model.
+
+Only a model brings JAX in.
+"""
+
+import contextlib
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from eval.log.models_seen import ModelsSeen
+from eval.plan import Plan, PlannedEpisode
+from eval.runners.function import FunctionAgent
+from eval.runners.runner import OnEnd, Subject
+from openagent_jax import passed, plugins, sources
+from openagent_jax.agent import Agent
+from openagent_jax.awaiting import Blocking
+from openagent_jax.console import progress
+from openagent_jax.errors import InputError
+from openagent_jax.hosts import ALONE, Hosts
+from openagent_jax.settings import EndpointSettings, EvalSettings
+from sandbox.core.driver import drive
+from sandbox.core.episode import Episode
+from sandbox.core.protocol import Protocol
+from sandbox.protocols import TAGS
+from sandbox.shifts.cases import LAYOUTS, Case
+from sandbox.shifts.conditions import Condition
+
+_BLOCK = 128  # tasks
+
+
+@dataclass(frozen=True)
+class AgentRunner:
+    """Implements `Runner`. Each host plays its share of the episodes."""
+
+    subject: Subject
+    start: Callable[[], Agent]  # may load weights
+    hosts: Hosts = ALONE
+
+    @functools.cached_property
+    def _agent(self) -> Agent:
+        return self.start()
+
+    def play(self, plan: Plan, episodes: Sequence[PlannedEpisode], on_end: OnEnd) -> None:
+        agent = self._agent
+        own = _deal(plan, episodes, self.hosts)
+        running: dict[int, Case] = {}
+
+        def begun() -> Iterator[Episode]:
+            for key, planned in enumerate(own):
+                case = running[key] = plan.case(*planned)
+                yield plan.world.begin(case.task, case.scenario, plan.settings.max_turns)
+
+        label = "Evaluating" if self.hosts.count == 1 else "Evaluating this host's share"
+        # What an agent prints is no result.
+        with progress(label, len(own)) as advance, contextlib.redirect_stdout(sys.stderr):
+            for key, episode in drive(begun(), agent, plan.world.serial):
+                case = running.pop(key)
+                on_end(case, episode)
+                advance(case.condition.shift.id)
+
+
+def _deal(plan: Plan, episodes: Sequence[PlannedEpisode], hosts: Hosts) -> list[PlannedEpisode]:
+    """This host's episodes, in the order that lets a model share the most.
+
+    Those with the same prompt go together. Among them, a block of tasks goes through all its
+    conditions before the next, since their episodes are the same up to a fault.
+    """
+    prompts: dict[tuple[Condition, int], str] = {}
+    blocks: dict[str, dict[tuple[int, int], list[PlannedEpisode]]] = {}
+    for planned in episodes:
+        condition, task = planned
+        layout = task.index % LAYOUTS
+        if (condition, layout) not in prompts:
+            scenario = plan.case(condition, task).scenario
+            prompts[condition, layout] = scenario.system_prompt + json.dumps(scenario.offered)
+        same_prompt = blocks.setdefault(prompts[condition, layout], {})
+        same_prompt.setdefault((task.index // _BLOCK, layout), []).append(planned)
+    ordered = [same_prompt[key] for same_prompt in blocks.values() for key in sorted(same_prompt)]
+    return [planned for block in ordered[hosts.index :: hosts.count] for planned in block]
+
+
+def function_runner(reference: str, hosts: Hosts = ALONE) -> AgentRunner:
+    """Loads `path/to/file.py:function`."""
+    function = plugins.load_function(reference, "agent")
+    file, _, name = reference.rpartition(":")
+    fingerprint = plugins.fingerprint(reference, "agent")
+    identity = {"kind": "function", "function": name, "fingerprint": fingerprint}
+    flags = ("tiers", f"--agent={reference}")
+    if passed.get(reference):
+        subject = Subject(name, identity, flags, sources.of_function(function))
+    else:
+        subject = Subject(reference, identity, flags, sources.of_files([Path(file).expanduser()]))
+    return AgentRunner(subject, lambda: FunctionAgent(Blocking(function)), hosts)
+
+
+def endpoint_runner(
+    url: str, model: str | None, settings: EndpointSettings, out: Path, hosts: Hosts = ALONE
+) -> AgentRunner:
+    """A model behind a server. Without its name, the server must have just one."""
+    from eval.runners.endpoint import EndpointAgent
+    from eval.runners.server import Server
+
+    def server(name: str) -> Server:
+        return Server(url, name, settings, "endpoint", "OPENAI_API_KEY")
+
+    if not model:
+        listed = server("").models()
+        if len(listed) != 1:
+            raise InputError(f"give --endpoint_model, such as one of: {', '.join(listed[:10])}")
+        model = listed[0]
+    own = server(model)
+    identity = {"kind": "endpoint", "url": own.url, "model": model}
+    flags = ("tiers", f"--endpoint={own.url}", f"--endpoint_model={model}")
+
+    def start() -> Agent:
+        return EndpointAgent(own, settings, ModelsSeen(out).refuse_change)
+
+    return AgentRunner(Subject(f"{model} at {own.url}", identity, flags), start, hosts)
+
+
+def model_runner(
+    name: str,
+    settings: EvalSettings,
+    protocol: Protocol = TAGS,
+    template: str = "",
+    hosts: Hosts = ALONE,
+) -> AgentRunner:
+    """`nano`, a Hugging Face id or folder, or a run."""
+    from models.io.source import locate
+
+    source = locate(name)  # a mistyped name is reported before the slow imports
+
+    from models.compile_cache import keep_compiled
+    from models.io.loading import load, load_chat
+    from models.sampling.sampler import Sampler
+    from models.sampling.serving import rollout_compute
+
+    keep_compiled()
+    compute = rollout_compute(source.config, settings)
+
+    def start() -> Agent:
+        chat = load_chat(source, template, protocol.passes_tools)
+        decoder = load(source, compute, compute.dtype)
+        return Sampler(decoder, chat, protocol.turn_end, settings.sampler)
+
+    identity = {
+        "kind": "model",
+        "fingerprint": source.fingerprint(),
+        "step": source.step,
+        "precision": compute.dtype,
+    }
+    exact = f"{source.run}/checkpoints/{source.step}" if source.run else name
+    flags = ("tiers", f"--model={exact}")
+    subject = Subject(name, identity, flags, trained_on=source.trained_on, run=source.run)
+    return AgentRunner(subject, start, hosts)

@@ -1,0 +1,52 @@
+"""How often a program will run, and what that will cost, before it has met its model."""
+
+from eval import costs
+from eval.runners.program.casting import unshifted
+from eval.runners.program.runner import Program
+from eval.runners.program.stand_in import StandIn
+from openagent_jax.console import log
+from openagent_jax.settings import TiersSettings
+from sandbox.core.shift import Shift
+from sandbox.shifts.conditions import named_shifts
+
+_ASSUMED_REQUESTS = 3  # in a conversation
+
+
+def possible_shifts(settings: TiersSettings) -> list[Shift]:
+    """Those that may apply to a program, but for the clean one."""
+    named = named_shifts(settings.shifts, paper=False)
+    return [shift for shift in named[1:] if shift.fits_any_world]
+
+
+def _shifted_runs(settings: TiersSettings, tools: int) -> int:
+    targets = tools if "all" in settings.targets else len(settings.targets)
+    return sum(targets if shift.targeted else 1 for shift in possible_shifts(settings))
+
+
+def notice(name: str, settings: TiersSettings) -> str:
+    without_tools = 2 + _shifted_runs(settings, 0)
+    count = f"up to {without_tools} times"
+    if each_tool := 2 + _shifted_runs(settings, 1) - without_tools:
+        count = f"{without_tools} times, and up to {each_tool} more for each tool that it uses"
+    return f"Your tools will really run, so point them at a test system: {name} runs {count}."
+
+
+def dry_run(program: Program, settings: TiersSettings) -> list[str]:
+    """Runs the program against a stand-in for its model, which shows its questions and tools."""
+    log(f"{program.name} runs once against a stand-in for its model, which calls no tool.")
+    run = program.run(unshifted, model=StandIn())
+    program.check_clean(run)
+    transcripts = [each.transcript for each in run.relay.dialogues]
+    tools = {name for each in transcripts for name in each.tools}
+    prompts = (costs.tokens_in([t.messages[: t.opening], t.tools]) for t in transcripts)
+    one_run = costs.total(costs.of_conversation(each, _ASSUMED_REQUESTS) for each in prompts)
+    used = min(len(tools), _ASSUMED_REQUESTS - 1)
+    usage = one_run.times(2 + _shifted_runs(settings, used))
+    lines = [
+        f"{len(transcripts)} conversations with {len(tools)} tools: "
+        f"up to {2 + _shifted_runs(settings, len(tools))} runs",
+        f"If each conversation calls {used} tools, that is {usage.in_words(settings.endpoint)}.",
+    ]
+    if run.ending.exit_status:
+        lines.append(f"It exited with {run.ending.exit_status}, so it may have more conversations.")
+    return lines

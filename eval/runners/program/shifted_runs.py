@@ -1,0 +1,273 @@
+"""Plays a program's episodes: two runs with nothing changed, and then one for each condition."""
+
+import dataclasses
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+
+from eval import costs
+from eval.log.eval_log import EvalLog
+from eval.log.models_seen import ModelsSeen
+from eval.plan import Plan, PlannedEpisode, plan_evaluation
+from eval.runners.program import reference_run
+from eval.runners.program.casting import Casting, unshifted
+from eval.runners.program.consent import Consent
+from eval.runners.program.dialogue import Dialogue, Part
+from eval.runners.program.episodes import episode_of
+from eval.runners.program.openings import Openings, opening_of
+from eval.runners.program.relay import Begin, Recordings
+from eval.runners.program.run_log import FIRST_RUN, RunLog
+from eval.runners.program.runner import Program, Run
+from eval.runners.program.upstream import base_urls
+from eval.runners.runner import OnEnd, Subject
+from eval.runners.urls import shown
+from openagent_jax import plugins, sources
+from openagent_jax.console import log, progress
+from openagent_jax.errors import InputError, RunError
+from openagent_jax.folders import Folder
+from openagent_jax.masking import masked_command
+from openagent_jax.settings import TiersSettings
+from sandbox.core.episode import Episode
+from sandbox.core.task import Task
+from sandbox.shifts.conditions import Condition
+from sandbox.worlds.registry import open_program
+
+_RUNS_BEFORE_GIVING_UP = 3
+_SOURCE_FILES = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".go")
+
+
+def subject_of(program: Program) -> Subject:
+    words = masked_command(program.words)
+    files = (Path(word) for word in program.words if word.endswith(_SOURCE_FILES))
+    identity = {
+        "kind": "program",
+        "command": words,
+        "fingerprint": "".join(plugins.digest(path) for path in files if path.is_file()),
+        "upstreams": sorted(set(map(shown, base_urls(program.endpoint).values()))),
+    }
+    endpoint = [f"--endpoint={shown(program.endpoint)}"] if program.endpoint else []
+    flags = ("test", *endpoint, "--", *words)
+    return Subject(program.name, identity, flags, sources.of_command(program.words))
+
+
+class ProgramRunner:
+    """Implements `Runner`, in a folder that is claimed. What that holds is not run again."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        program: Program,
+        settings: TiersSettings,
+        out: Folder,
+        consent: Consent,
+    ) -> None:
+        self.subject = subject
+        self._program = program
+        self._settings = settings
+        self._out = out
+        self._consent = consent
+        self._runs = RunLog(out.path)
+        self._models = ModelsSeen(out.path)
+        self._references: dict[str, reference_run.ReferenceConversation] = {}
+        self._unreadable: list[str] = []  # why conversations of the first run are
+        self._recordings: Recordings = {}
+        self._second_run: tuple[Run, Casting] | None = None  # until its episodes are written
+
+    def find_tasks(self, check: Callable[[Plan], None]) -> Plan:
+        """Plans the conversations of both clean runs. `check` gets each plan, and may raise."""
+        is_new = not (self._out.path / reference_run.REFERENCE).exists()
+        if is_new:
+            self._run_first()
+        self._references = reference_run.read(self._out.path, self._unreadable)
+        if second := self._runs.get("clean", None):
+            reached: Collection[str] = second.reached
+        else:
+            try:
+                plan = self._plan(self._references)
+            except InputError:  # so that the same --out can be tried again
+                reference_run.set_aside(self._out.path)
+                raise
+            check(plan)
+            log("The second run, with nothing changed, shows how much the agent varies anyway.")
+            casting = self._casting({})
+            self._second_run = (self._run_clean(casting.begin, "second"), casting)
+            reached = casting.dialogues
+        plan = self._plan(set(reached))
+        check(plan)
+        return plan
+
+    def play(self, plan: Plan, episodes: Sequence[PlannedEpisode], on_end: OnEnd) -> None:
+        unscored: dict[Condition, list[Task]] = {}
+        for condition, task in episodes:
+            unscored.setdefault(condition, []).append(task)
+        left = {each: tasks for each, tasks in unscored.items() if self._may_reach(each, tasks)}
+        if self._second_run:
+            clean = plan.conditions[0]
+            self._take(plan, clean, left.pop(clean, []), *self._second_run, on_end)
+        if left:
+            estimate = self._estimate(plan, left)
+            self._consent.ask(f"Its tools will really run {len(left)} more times: {estimate}.")
+        failed_runs = 0
+        with progress("Running", len(left)) as advance:
+            for condition, tasks in left.items():
+                run, casting = self._run_under(plan, condition)
+                self._take(plan, condition, tasks, run, casting, on_end)
+                failed_runs = failed_runs + 1 if _has_lost_all(run) else 0
+                if failed_runs == _RUNS_BEFORE_GIVING_UP:
+                    cause = run.relay.rejections[-1][1]
+                    raise RunError(f"{failed_runs} runs in a row failed: {cause}")
+                advance(condition.shift.id)
+
+    def with_runs(self, results: EvalLog, plan: Plan) -> EvalLog:
+        """The log, with how each run has ended, and with what could not be tested."""
+        notes = list(results.notes)
+        if new := len(self._references) - len(plan.world.tasks) - len(plan.world.left_out):
+            notes.append(f"{new} conversations did not come up again, and are no tasks.")
+        conditions = []
+        for condition, result in zip(plan.conditions, results.conditions, strict=True):
+            if run := self._runs.get(result.shift, result.target):
+                missed = len(plan.played[condition]) - result.tasks
+                ended = {"exit_status": run.exit_status, "not_reached": missed}
+                result = dataclasses.replace(result, **ended)
+                label = results.label(result.shift, result.target)
+                if run.has_hung:
+                    notes.append(f"Under {label} it hung, and was stopped; see {run.output}.")
+                elif missed:
+                    notes.append(f"Under {label} it ended before {missed} tasks; see {run.output}.")
+            conditions.append(result)
+        untested = self._runs.untested()
+        if self._unreadable:
+            untested[f"they could not be read ({self._unreadable[0]})"] = len(self._unreadable)
+        return dataclasses.replace(results, conditions=conditions, notes=notes, untested=untested)
+
+    def _may_reach(self, condition: Condition, tasks: Sequence[Task]) -> bool:
+        """A run is not repeated for tasks before which the program has ended by itself."""
+        before = self._runs.get(condition.shift.id, condition.target_name)
+        return not before or not {task.id for task in tasks}.isdisjoint(before.reached)
+
+    def _plan(self, reached: Collection[str]) -> Plan:
+        name = self._program.name
+        references = self._references.items()
+        conversations = {task: each.conversation for task, each in references if task in reached}
+        if references and not conversations:
+            raise InputError(
+                f"{name} asked other questions in its second run; tasks are known by the user's "
+                "words, so it must ask the same ones each time"
+            )
+        world = open_program(conversations, self._settings.logs, self._settings.seed)
+        if not world.tasks:
+            raise InputError(
+                f"in no conversation of {name} did the model use a tool and then answer, so there "
+                f"is nothing to shift; see {self._out}/{reference_run.UNUSABLE}"
+            )
+        return plan_evaluation(world, self._settings)
+
+    def _estimate(self, plan: Plan, conditions: Collection[Condition]) -> str:
+        """What those runs will use, from what each task used in the first run."""
+        usages = []
+        for condition in conditions:
+            for task in plan.played[condition]:
+                usage = self._references[task.id].usage
+                faults = len(plan.case(condition, task).scenario.faults)
+                usages.append(usage.times(1 + faults / usage.requests))
+        return costs.total(usages).in_words(self._settings.endpoint)
+
+    def _run(self, begin: Begin, recordings: Recordings | None = None) -> Run:
+        run = self._program.run(begin, recordings, check_model=self._models.check)
+        self._models.refuse_change()
+        return run
+
+    def _run_clean(self, begin: Begin, which: str) -> Run:
+        """The clean runs say which tasks there are, so an error must not have cut one short."""
+        run = self._run(begin)
+        self._program.check_clean(run)
+        latest = {}  # an SDK repeats a first request that failed, as a new conversation
+        for transcript in (each.transcript for each in run.relay.dialogues):
+            latest[opening_of(transcript.messages[: transcript.opening])] = transcript
+        for transcript in latest.values():
+            if transcript.is_lost:
+                raise RunError(f"the {which} run lost a conversation: {transcript.error}")
+        return run
+
+    def _run_first(self) -> None:
+        log("The first run, with nothing changed, gives the tasks.")
+        run = self._run_clean(unshifted, "first")
+        if status := run.ending.exit_status:
+            log(f"warning: with nothing changed, {self._program.name} exits with {status}.")
+        self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, run.ending.crash))
+        began = [each.transcript for each in run.relay.dialogues if each.transcript.requests]
+        reference_run.write(began, self._out.path)
+        self._recordings = run.relay.recorded
+
+    def _casting(self, parts: Mapping[str, Part]) -> Casting:
+        openings = {task: each.opening for task, each in self._references.items()}
+        return Casting(Openings(openings), parts)
+
+    def _run_under(self, plan: Plan, condition: Condition) -> tuple[Run, Casting]:
+        if condition.shift.id == "clean":
+            casting = self._casting({})
+            return self._run(casting.begin), casting
+        parts = {}
+        for task in plan.played[condition]:
+            reference = self._references[task.id]
+            max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
+            case = plan.case(condition, task)
+            parts[task.id] = Part(case, max_turns, answers_by_call=bool(reference.final_tool))
+        casting = self._casting(parts)
+        run = self._run(casting.begin, self._recordings)
+        self._recordings = run.relay.recorded | self._recordings
+        return run, casting
+
+    def _take(
+        self,
+        plan: Plan,
+        condition: Condition,
+        tasks: Sequence[Task],
+        run: Run,
+        casting: Casting,
+        on_end: OnEnd,
+    ) -> None:
+        """Hands on these tasks' episodes of a run, and then writes down how the run ended."""
+        episodes: dict[str, Episode] = {}
+        for task in plan.played[condition]:
+            if dialogue := casting.dialogues.get(task.id):
+                case = plan.case(condition, task)
+                reference = self._references[task.id]
+                episodes[task.id] = episode_of(dialogue.transcript, case, plan.world, reference)
+        crash = _blame_for_crash(run, casting.dialogues, episodes)
+        for task in tasks:
+            if task.id in episodes:
+                on_end(plan.case(condition, task), episodes[task.id])
+        if run.relay.stopped:
+            raise RunError(run.relay.stopped)
+        names = (condition.shift.id, condition.target_name)
+        self._runs.add(*names, run.ending, list(casting.dialogues), _untested(run, crash))
+        self._out.publish()
+
+
+def _blame_for_crash(
+    run: Run, dialogues: Mapping[str, Dialogue], episodes: Mapping[str, Episode]
+) -> str | None:
+    """Marks the episodes that a failing program left unfinished, or else the one that it was in.
+
+    Gives the cause of a crash that is no episode's.
+    """
+    ending = run.ending
+    if not ending.exit_status or any(each.ending == "error" for each in episodes.values()):
+        return None  # an SDK raises a server's error, which is not the agent's fault
+    cut_short = [each for each in episodes.values() if each.ending == "no_action"]
+    cut_short = [each for each in cut_short if each.calls and not each.messages[-1]["content"]]
+    latest = [episodes[task] for task in episodes if dialogues[task] is run.relay.dialogues[-1]]
+    blamed = cut_short or (latest if ending.crash else [])
+    for episode in blamed:
+        episode.crash(ending.crash or f"it exited with {ending.exit_status}")
+    return None if blamed else ending.crash
+
+
+def _untested(run: Run, crash: str | None) -> dict[str, int]:
+    causes = dict(run.relay.problems)
+    return causes | {f"the program crashed ({crash})": 1} if crash else causes
+
+
+def _has_lost_all(run: Run) -> bool:
+    shifted = [each.transcript for each in run.relay.dialogues if each.case]
+    return bool(shifted and run.relay.rejections) and all(each.stop == "error" for each in shifted)

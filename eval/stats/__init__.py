@@ -1,0 +1,1 @@
+"""Intervals and tests, which know nothing of agents."""
