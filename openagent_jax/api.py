@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from openagent_jax import passed
+from openagent_jax import in_memory
 from openagent_jax.errors import explaining_extras
 from openagent_jax.worlds import World
 
@@ -52,7 +52,7 @@ def evaluate(
     from eval import request
     from eval.scoring.gate import Gate
 
-    with passed.scope():
+    with in_memory.scope():
         given = {
             "world": world,
             "protocol": protocol,
@@ -66,7 +66,7 @@ def evaluate(
         asked = request.Request(
             layers=_layers(given, set),
             model=_as_setting("model", model),
-            agent=passed.add_function(agent, "agent") if callable(agent) else agent,
+            agent=in_memory.add_function(agent, "agent") if callable(agent) else agent,
             endpoint=endpoint,
             endpoint_model=endpoint_model,
             paper=paper,
@@ -117,7 +117,7 @@ def augment(
     """
     from sandbox.augment import augment_rows
 
-    with passed.scope():
+    with in_memory.scope():
         layers = _layers({"paft.alpha": alpha, "paft.operators": operators}, set)
         return augment_rows(conversations, layers, tools, reads, seed)
 
@@ -143,7 +143,7 @@ def train(
     from launch import training
     from openagent_jax.commands import parsed_global_flags
 
-    with passed.scope(), parsed_global_flags():
+    with in_memory.scope(), parsed_global_flags():
         given = {
             "model": model,
             "data": data,
@@ -179,9 +179,9 @@ def _layers(
 def _as_setting(key: str, value: Any) -> Any:
     """The value with names in place of paths, functions and worlds."""
     if isinstance(value, World):
-        return passed.add(passed.WORLD, value)
+        return in_memory.add(in_memory.WORLD, value)
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, list | tuple):
         return [_as_setting(key, each) for each in value]
-    return passed.add_function(value, key) if callable(value) else value
+    return in_memory.add_function(value, key) if callable(value) else value

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from openagent_jax import passed
+from openagent_jax import in_memory
 from openagent_jax.awaiting import Blocking
 from openagent_jax.errors import InputError, missing_path, unknown
 
@@ -45,8 +45,8 @@ def digest(path: Path) -> str:
 
 def fingerprint(reference: str, what: str, folder: Path = Path()) -> str:
     """A hash of the function's own file, not of what that imports."""
-    if function := passed.get(reference):
-        return passed.fingerprint(function)
+    if function := in_memory.get(reference):
+        return in_memory.fingerprint(function)
     return digest(_parts(reference, what, folder)[0])
 
 
@@ -85,7 +85,7 @@ def load_function(
 
     `unwrap` gives the function for an object that a decorator has put in its place.
     """
-    if function := passed.get(reference):
+    if function := in_memory.get(reference):
         return function
     path, name = _parts(reference, what, folder)
     defined = vars(_module(path))

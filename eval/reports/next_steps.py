@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from eval.log.eval_log import EvalLog
-from openagent_jax import passed
+from openagent_jax import in_memory
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import words_for
@@ -35,7 +35,7 @@ def next_step(shift: str, log: EvalLog) -> NextStep:
 def repeat_command(command: str, shift: str) -> str:
     """An evaluation's command for one shift. A user's own shift is named by its file, so stays."""
     words = shlex.split(command)
-    if not words or passed.WORLD in command:
+    if not words or in_memory.WORLD in command:
         return ""
     if words[1] == "serve" or shift.partition("+")[0] not in SHIFTS:
         return command

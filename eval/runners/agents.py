@@ -15,7 +15,7 @@ from eval.log.models_seen import ModelsSeen
 from eval.plan import Plan, PlannedEpisode
 from eval.runners.function import FunctionAgent
 from eval.runners.runner import OnEnd, Subject
-from openagent_jax import passed, plugins, sources
+from openagent_jax import in_memory, plugins, sources
 from openagent_jax.agent import Agent
 from openagent_jax.awaiting import Blocking
 from openagent_jax.console import progress
@@ -90,7 +90,7 @@ def function_runner(reference: str, hosts: Hosts = ALONE) -> AgentRunner:
     fingerprint = plugins.fingerprint(reference, "agent")
     identity = {"kind": "function", "function": name, "fingerprint": fingerprint}
     flags = ("tiers", f"--agent={reference}")
-    if passed.get(reference):
+    if in_memory.get(reference):
         subject = Subject(name, identity, flags, sources.of_function(function))
     else:
         subject = Subject(reference, identity, flags, sources.of_files([Path(file).expanduser()]))

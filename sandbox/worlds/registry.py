@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from openagent_jax import passed
+from openagent_jax import in_memory
 from openagent_jax.errors import missing_path
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox.core.conversation import Conversation
@@ -48,7 +48,7 @@ def _module(world: _BuiltIn) -> ModuleType:
 
 
 def names_a_file(name: str) -> bool:
-    return name != passed.WORLD and _built_in(name) is None
+    return name != in_memory.WORLD and _built_in(name) is None
 
 
 def protocol_of(settings: WorldSettings) -> Protocol:
@@ -78,7 +78,7 @@ def open_world(
     world: World
     if built_in := _built_in(settings.world):
         world = _module(built_in).open_world(settings.world.partition(":")[2], setup)
-    elif given := passed.get(settings.world):
+    elif given := in_memory.get(settings.world):
         world = _open_live(from_python(given), setup)
     elif not path.exists():
         raise missing_path("the world file", path, BUILT_IN)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import pydantic
 from pydantic import BeforeValidator, Field, model_validator
 
-from openagent_jax import masking, passed
+from openagent_jax import in_memory, masking
 from openagent_jax.configuration import invalid, read_layer
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Patterns, Section
@@ -135,18 +135,20 @@ def from_python(world: World) -> Definition:
 
     def named(function: Any) -> Any:
         function = as_function(function)
-        return passed.add_function(function).rpartition(":")[2] if callable(function) else function
+        return (
+            in_memory.add_function(function).rpartition(":")[2] if callable(function) else function
+        )
 
-    content = {**vars(world), "tools": passed.FILE, "tasks": "tasks"}
+    content = {**vars(world), "tools": in_memory.FILE, "tasks": "tasks"}
     content["reset"] = named(world.reset) or ""
     for kind in ("reads", "writes", "handover"):
         content[kind] = list(map(named, content[kind]))
     rows = list(map(dict, world.tasks))
     for number, row in enumerate(rows, 1):
         if callable(check := row.get("check")):  # lambdas all have one name
-            row["check"] = passed.add_function(check, role=f"task{number}")
+            row["check"] = in_memory.add_function(check, role=f"task{number}")
     tasks = tasks_of(rows, "the world")
-    return Definition(passed.WORLD, _world_file(content, "the world"), Path(), tasks)
+    return Definition(in_memory.WORLD, _world_file(content, "the world"), Path(), tasks)
 
 
 def _world_file(content: Any, name: str) -> WorldFile:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from openagent_jax import passed, plugins
+from openagent_jax import in_memory, plugins
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, LostError
 from openagent_jax.seeds import stream
@@ -93,8 +93,8 @@ class LiveWorld(World):
     def _take_fingerprints(self, definition: Definition, rows: Sequence[TaskRow]) -> None:
         file = definition.file
         references = {f"{file.tools}:", f"{file.checks}:"}
-        if file.tools == passed.FILE:  # there is no file, so each function stands for itself
-            references = {f"{passed.FILE}:{name}" for name in (*file.names, file.reset) if name}
+        if file.tools == in_memory.FILE:  # there is no file, so each function stands for itself
+            references = {f"{in_memory.FILE}:{name}" for name in (*file.names, file.reset) if name}
         references.update([file.reset, *(row.check for row in rows)])
         code = [
             plugins.fingerprint(reference, "function", definition.folder)

@@ -17,7 +17,7 @@ from openagent_jax.errors import InputError
 
 FILE = "<python>.py"
 WORLD = "<python>"
-_OBJECTS: ContextVar[dict[str, Any] | None] = ContextVar("passed", default=None)
+_OBJECTS: ContextVar[dict[str, Any] | None] = ContextVar("in_memory", default=None)
 
 
 @contextlib.contextmanager
