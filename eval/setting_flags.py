@@ -9,9 +9,9 @@ from typing import Any
 from eval.runners.runner import Subject
 from eval.runners.urls import shown
 from openagent_jax.configuration import flatten
-from openagent_jax.settings import TiersSettings
+from openagent_jax.settings import TiersSettings, WorldSettings
 from sandbox.core.world import World
-from sandbox.worlds.registry import names_a_file
+from sandbox.worlds.registry import names_a_file, protocol_of
 
 
 def used_settings(settings: TiersSettings, world: World) -> dict[str, Any]:
@@ -50,6 +50,8 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
 def setting_flags(kind: str, used: Mapping[str, Any]) -> Iterator[str]:
     """A flag for every setting that has an effect, and is not the default."""
     defaults = flatten(TiersSettings().model_dump(mode="json")) | {"paper": False}
+    if used["protocol"] == protocol_of(WorldSettings(world=used["world"])).name:
+        defaults["protocol"] = used["protocol"]
     unused = re.compile("|".join(unused_settings(kind, used)))
     for key, value in flatten(used).items():
         if unused.fullmatch(key) or (key in defaults and value == defaults[key]):

@@ -80,3 +80,12 @@ def test_links_and_paths_lead_somewhere():
                 assert anchor in slugs, (page.name, file, anchor)
         for path in re.findall(r"`((?:sandbox|models|train|eval|launch|tests)/\S+\.py)`", text):
             assert (root / path).exists() or f"# {path}" in text, (page.name, path)
+
+
+def test_the_readme_shows_real_output(tmp_path, monkeypatch, capsys):
+    (_, commands), (_, output) = blocks("../README.md")
+    monkeypatch.chdir(tmp_path)
+    for line in commands.splitlines()[1:]:
+        monkeypatch.setattr(sys, "argv", line.split())
+        assert cli.main() == 0
+    assert output in capsys.readouterr().out
