@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from absl.flags import FlagValues
 
 from eval.log.eval_log import EvalLog
-from eval.results import Comparison
+from eval.reports.exports import Comparison
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError

@@ -15,7 +15,8 @@ from openagent_jax.errors import explaining_extras
 from openagent_jax.worlds import World
 
 if TYPE_CHECKING:
-    from eval.results import Comparison, Results
+    from eval.reports.exports import Comparison
+    from eval.results import Results
     from launch.training import TrainedRun
 
 Path = str | os.PathLike[str]
@@ -95,7 +96,7 @@ def compare(
     before: Path | Results, after: Path | Results, *more: Path | Results, pooled: bool = False
 ) -> Comparison:
     """Pairs evaluations of the same tasks, as `openagent compare` does."""
-    from eval.results import Comparison
+    from eval.reports.exports import Comparison
 
     return Comparison([_as_results(each) for each in (before, after, *more)], pooled)
 

@@ -1,24 +1,22 @@
 """Which of two agents is better, where, and how surely, on the scale of the verdict."""
 
-import string
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
-from eval.reports.packs import Pack
+from eval.reports import transcripts
+from eval.reports.formatting import counted, percent, text_table, wrapped
 from eval.reports.pages import page
-from eval.reports.table import wrapped
-from eval.reports.words import counted
 from eval.scoring.comparison import clusters_of, same_episodes, unpaired
-from eval.scoring.diagnosis import CLASSES
 from eval.scoring.pooling import sure_sign
 from eval.stats.intervals import Estimate, effective_count, paired_at, rate
-from openagent_jax.console import printable
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 _NAMED = 4  # shifts, in a sentence
+_KINDS = {"worse": "Only A is right", "better": "Only the other is right"}
 
 
 @dataclass(frozen=True)
@@ -65,9 +63,12 @@ class Contrast:
             if shifts := [row.shift for row in self.rows if row.sign == sign]:
                 more = f" and {len(shifts) - _NAMED} more" if shifts[_NAMED:] else ""
                 yield f"{letter} is surely better under {', '.join(shifts[:_NAMED])}{more}."
-
         if self.unpaired:
             yield f"{counted(self.unpaired, 'episode')} that only one played are not compared."
+
+    @property
+    def paragraph(self) -> str:
+        return " ".join([self.headline, *self.sentences])
 
     def direction(self, row: Difference) -> str:
         if row.sign:
@@ -75,19 +76,19 @@ class Contrast:
         return "unclear" if row.flips(True) or row.flips(False) else "the same"
 
 
-def contrasts(logs: Sequence[EvalLog]) -> list[Contrast]:
-    """Each evaluation against the first. One that shares no scored episode with it has none."""
+def contrasts(logs: Mapping[str, EvalLog]) -> list[Contrast]:
+    """Each evaluation, by its letter, against A. One that shares no scored episode has none."""
     found = []
-    for letter, other in zip(string.ascii_uppercase[1:], logs[1:], strict=False):
+    for letter, other in list(logs.items())[1:]:
         by_shift: dict[str, list[tuple[Outcome, Outcome]]] = {}
-        for old, new in same_episodes([logs[0], other], with_copies=False):
+        for old, new in same_episodes([logs["A"], other], with_copies=False):
             if old.shift == "clean" or (old.affected and new.affected):
                 by_shift.setdefault(old.shift, []).append((old, new))
         if by_shift:
             rows = [_difference(shift, pairs, len(by_shift)) for shift, pairs in by_shift.items()]
             rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
             overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs], 1)
-            found.append(Contrast(letter, overall, rows, unpaired(logs[0], other)))
+            found.append(Contrast(letter, overall, rows, unpaired(logs["A"], other)))
     return found
 
 
@@ -101,61 +102,41 @@ def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]], tests: int
     return Difference(shift, first, other, change, pairs, sure_sign(handled, count, tests))
 
 
-def in_words(found: Sequence[Contrast]) -> str:
-    """Which agent is better, where, and how surely, as one paragraph."""
-    return " ".join(words for each in found for words in (each.headline, *each.sentences))
+def render(contrast: Contrast) -> str:
+    """For a terminal."""
+    heading = ["handled rightly, % of affected", "A", contrast.letter, "episodes", ""]
+    rows = []
+    for row in contrast.rows:
+        shares = (percent(side.value, ".0f") for side in (row.first, row.other))
+        rows.append([row.shift, *shares, str(len(row.pairs)), contrast.direction(row)])
+    return f"{wrapped(contrast.paragraph)}\n\n{text_table(heading, rows)}"
 
 
-def render(found: Sequence[Contrast]) -> list[str]:
-    """Lines for a terminal."""
-    lines = []
-    for contrast in found:
-        opening = in_words([contrast])
-        lines += ["", wrapped(opening), ""]
-        heading = (
-            f"{'handled rightly, % of affected':<36}{'A':>5}{contrast.letter:>5}{'episodes':>10}"
-        )
-        lines += [heading, "-" * len(heading)]
-        for row in contrast.rows:
-            figures = f"{100 * row.first.value:5.0f}{100 * row.other.value:5.0f}{len(row.pairs):10}"
-            lines.append(f"{printable(row.shift):<36}{figures}  {contrast.direction(row)}")
-    return lines
-
-
-def as_page(logs: Sequence[EvalLog], found: Sequence[Contrast], notes: str) -> Iterator[str]:
+def as_page(logs: Mapping[str, EvalLog], found: Sequence[Contrast], notes: str) -> Iterator[str]:
     """The page holds both sides of each episode that flipped, so it needs no other file."""
-    names = dict(zip(string.ascii_uppercase, (each.name for each in logs), strict=False))
     views = []
-    packs: dict[str, str] = {}
+    flipped: list[tuple[str, str]] = []
     for contrast in found:
         letter = contrast.letter
-        packs |= _flipped(logs[0], contrast, side=0)
-        packs |= _flipped(logs[string.ascii_uppercase.index(letter)], contrast, side=1)
+        flipped += _flipped(logs["A"], contrast, side=0)
+        flipped += _flipped(logs[letter], contrast, side=1)
         for row in contrast.rows:
-            words = words_for(row.shift)
-            view_id = f"{letter}:{row.shift}"
-            view = {
-                "id": view_id,
-                "title": f"{words.title} (A and {letter})",
-                "about": words.changed,
-            }
-            view |= {"beside": f"{view_id}:0", "own": f"{view_id}:1", "left": "A", "right": letter}
-            views.append(view)
-    kinds = [("worse", "Only A is right"), ("better", "Only the other is right")]
-    viewer = {"views": views, "kinds": kinds, "classes": CLASSES, "diff": False}
-    shown = {"names": names, "contrasts": found, "notes": notes, "viewer": viewer}
-    return page("compare.html", packs=packs.items(), **shown)
+            shift = find_shift(row.shift)
+            name = f"{letter}:{row.shift}"
+            title = f"{shift.title} (A and {letter})"
+            sides = (f"{name}:1", f"{name}:0")
+            views.append(transcripts.View(name, title, *sides, shift.changed, "A", letter))
+    viewer = {"views": views, "kinds": _KINDS, "transcripts": flipped}
+    return page("compare.html", logs=logs, contrasts=found, notes=notes, **viewer)
 
 
-def _flipped(log: EvalLog, contrast: Contrast, side: int) -> dict[str, str]:
-    """One side's episodes that flipped, packed by shift."""
-    wanted = {}
-    for row in contrast.rows:
-        for kind, to_right in (("better", True), ("worse", False)):
-            for pair in row.flips(to_right):
-                wanted[pair[side].key] = (kind, f"{pair[0].target} {pair[0].task}")
-    packs = {row.shift: Pack(log) for row in contrast.rows}
-    for line in journal.rows(log.folder.path):
-        if marks := wanted.get(journal.key_of(line)):
-            packs[line["shift"]].add(line, *marks)
-    return {f"{contrast.letter}:{shift}:{side}": pack.packed() for shift, pack in packs.items()}
+def _flipped(log: EvalLog, contrast: Contrast, side: int) -> Iterator[tuple[str, str]]:
+    """One side's episodes that flipped, compressed by shift."""
+    marks = {}
+    for kind in _KINDS:
+        for pair in contrast.overall.flips(kind == "better"):
+            marks[pair[side].key] = {"kind": kind, "partner": f"{pair[0].target} {pair[0].task}"}
+    rows = journal.rows(log.folder.path)
+    marked = (row | marks[key] for row in rows if (key := journal.key_of(row)) in marks)
+    for shift, of_shift in itertools.groupby(marked, lambda row: row["shift"]):
+        yield f"{contrast.letter}:{shift}:{side}", transcripts.compressed(log, of_shift)

@@ -1,22 +1,24 @@
-"""A comparison as text for a terminal, and as Markdown, CSV and LaTeX."""
+"""A comparison for a terminal and a notebook, and as a page, Markdown, CSV and LaTeX."""
 
 import csv
 import io
 import re
 import string
-import textwrap
 from collections.abc import Sequence
 
 from eval.log.eval_log import EvalLog
-from eval.reports.table import percent
-from eval.scoring.comparison import Figure, same_episodes
-from eval.stats.intervals import Estimate
+from eval.reports import contrast
+from eval.reports.formatting import WIDTH, text_table, with_interval, wrapped
+from eval.reports.pages import page
+from eval.scoring.comparison import compare, same_episodes
 from openagent_jax.console import printable
 
 _LEGEND = (
     "In %, with 95% intervals. A change is in points from A, paired by task, and has a * if its "
     "interval leaves out 0. False refusals are shown where there are any."
 )
+_POOLED = "A shift's row pools its targets, over the tasks that they affect."
+_CSV_HEADING = "evaluation,condition,metric,value,low,high,change,change_low,change_high\n"
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -27,116 +29,92 @@ _LATEX = {
 }
 
 
-def left_out(logs: Sequence[EvalLog]) -> str:
-    """A sentence on the episodes that a comparison leaves out, if there are any."""
+class Comparison:
+    """Evaluations side by side. Printing it gives what `openagent compare` prints."""
+
+    def __init__(self, logs: Sequence[EvalLog], pooled: bool) -> None:
+        self.figures = list(compare(logs, pooled))
+        self._logs = dict(zip(string.ascii_uppercase, logs, strict=False))
+        self._key = [f"{letter}: {printable(log.name)}" for letter, log in self._logs.items()]
+        self._contrasts = contrast.contrasts(self._logs)
+        self._opening = " ".join(each.paragraph for each in self._contrasts)
+        self._left_out = _left_out(logs)
+        self._legend = " ".join(filter(None, (_LEGEND, self._left_out, _POOLED if pooled else "")))
+
+    def files(self) -> dict[str, str]:
+        """Its page and its tables, by their files' names."""
+        return {
+            "compare.html": "".join(contrast.as_page(self._logs, self._contrasts, self._left_out)),
+            "compare.md": self._markdown(),
+            "compare.csv": self._csv(),
+            "compare.tex": self._latex(),
+        }
+
+    def _table(self) -> list[list[str]]:
+        """The cells, with the heading first."""
+        changes = [f"{letter} - A" for letter in list(self._logs)[1:]]
+        rows = [["condition", "metric", *self._logs, *changes]]
+        for figure in self.figures:
+            changes = [with_interval(change, "+") for change in figure.changes]
+            values = map(with_interval, figure.values)
+            rows.append([figure.condition, figure.metric, *values, *changes])
+        return rows
+
+    def __repr__(self) -> str:
+        """Two evaluations fit in 80 columns."""
+        heading, *rows = self._table()
+        width = WIDTH * (len(self._logs) - 1)
+        blocks = ["\n".join(self._key), *map(contrast.render, self._contrasts)]
+        for metric in dict.fromkeys(figure.metric for figure in self.figures):
+            of_metric = [[row[0], *row[2:]] for row in rows if row[1] == metric]
+            blocks.append(text_table([metric, *heading[2:]], of_metric, width))
+        return "\n\n".join([*blocks, wrapped(self._legend)])
+
+    def _repr_html_(self) -> str:
+        notes = [*(f"{line}." for line in self._key), self._legend]
+        return "".join(page("notebook.html", title=self._opening, rows=self._table(), notes=notes))
+
+    def _markdown(self) -> str:
+        heading, *rows = (f"| {' | '.join(map(_markdown_text, row))} |" for row in self._table())
+        rule = "| --- " * (2 * len(self._logs) + 1) + "|"
+        key = (f"- {_markdown_text(line)}" for line in self._key)
+        opening, legend = map(_markdown_text, (self._opening, self._legend))
+        return "\n".join([*key, "", opening, "", heading, rule, *rows, "", legend, ""])
+
+    def _latex(self) -> str:
+        heading, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in self._table())
+        comments = (f"% {line}" for line in (*self._key, self._legend))
+        begin = rf"\begin{{tabular}}{{ll{'r' * (2 * len(self._logs) - 1)}}}"
+        return "\n".join([*comments, begin, heading, r"\hline", *rows, r"\end{tabular}", ""])
+
+    def _csv(self) -> str:
+        """A line for each figure of each evaluation, as a fraction."""
+        out = io.StringIO()
+        writer = csv.writer(out, lineterminator="\n")
+        for figure in self.figures:
+            changes = [None, *figure.changes]
+            for log, value, change in zip(self._logs.values(), figure.values, changes, strict=True):
+                cells = list(map(_csv_text, (log.name, figure.condition, figure.metric)))
+                for estimate in (value, change):
+                    cells += [f"{number:z.6f}" for number in estimate] if estimate else [""] * 3
+                writer.writerow(cells)
+        return _CSV_HEADING + out.getvalue()
+
+
+def _left_out(logs: Sequence[EvalLog]) -> str:
     compared = len(logs) * sum(1 for _ in same_episodes(logs))
     apart = sum(len(each.outcomes) for each in logs) - compared
     return f"{apart} episodes were lost, or have no partner, and are left out." if apart else ""
 
 
-def legend(logs: Sequence[EvalLog], pooled: bool) -> str:
-    """How to read a comparison's tables."""
-    sentences = [_LEGEND, left_out(logs)]
-    if pooled:
-        sentences.append("A shift's row pools its targets, over the tasks that they affect.")
-    return " ".join(filter(None, sentences))
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
 
 
-def letters(names: Sequence[str]) -> dict[str, str]:
-    return dict(zip(string.ascii_uppercase, map(printable, names), strict=False))
+def _latex_text(text: str) -> str:
+    return re.sub(r"[\\~^<>|&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
 
 
-def cell(found: Estimate | None, change: bool = False) -> str:
-    if found is None:
-        return "-"
-    sign = "+" if change else ""
-    star = "*" if change and not found.low <= 0 <= found.high else ""
-    value = percent(found.value, f"{sign}z.1f")
-    low = percent(found.low, f"{sign}z.0f")
-    high = percent(found.high, f"{sign}z.0f")
-    return f"{value}{star} ({low}, {high})"
-
-
-def grid(names: Sequence[str], rows: Sequence[Figure]) -> list[list[str]]:
-    """The cells of the comparison, with its heading first."""
-    first, *others = letters(names)
-    return [
-        ["condition", "metric", first, *others, *(f"{other} - {first}" for other in others)],
-        *(
-            [r.condition, r.metric, *map(cell, r.values), *(cell(c, True) for c in r.changes)]
-            for r in rows
-        ),
-    ]
-
-
-def terminal(
-    names: Sequence[str], opening: Sequence[str], rows: Sequence[Figure], legend: str
-) -> str:
-    """After its `opening` lines, a table for each metric. Two evaluations fit in 80 columns."""
-    heading, *cells = grid(names, rows)
-    lines = [f"{letter}: {name}" for letter, name in letters(names).items()]
-    lines += opening
-    for metric in dict.fromkeys(row.metric for row in rows):
-        table = [[metric, *heading[2:]], *([c[0], *c[2:]] for c in cells if c[1] == metric)]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        padded = (map(str.rjust, line[1:], widths[1:]) for line in table)
-        body = [
-            "  ".join([line[0].ljust(widths[0]), *rest])
-            for line, rest in zip(table, padded, strict=True)
-        ]
-        lines += ["", body[0], "-" * len(body[0]), *body[1:]]
-    return "\n".join([*lines, "", textwrap.fill(legend, 80)])
-
-
-def markdown(names: Sequence[str], opening: str, rows: Sequence[Figure], legend: str) -> str:
-    def plain(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
-
-    heading, *cells = ([plain(text) for text in line] for line in grid(names, rows))
-    table = (f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *cells))
-    key = (f"- {letter}: {plain(name)}" for letter, name in letters(names).items())
-    return "\n".join([*key, "", plain(opening), "", *table, "", plain(legend), ""])
-
-
-def latex(names: Sequence[str], rows: Sequence[Figure], legend: str) -> str:
-    def plain(text: str) -> str:
-        return re.sub(r"[\\~^<>|&%$#_{}]", lambda sign: _LATEX.get(sign[0], f"\\{sign[0]}"), text)
-
-    heading, *cells = (" & ".join(map(plain, line)) + r" \\" for line in grid(names, rows))
-    key = (f"% {letter}: {name}" for letter, name in letters(names).items())
-    opening = rf"\begin{{tabular}}{{ll{'r' * (2 * len(names) - 1)}}}"
-    return "\n".join(
-        [*key, f"% {legend}", opening, heading, r"\hline", *cells, r"\end{tabular}", ""]
-    )
-
-
-def spreadsheet(names: Sequence[str], rows: Sequence[Figure]) -> str:
-    """A line for each figure, as a fraction. Text that would be read as a formula gets a quote."""
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(
-        [
-            "evaluation",
-            "condition",
-            "metric",
-            "value",
-            "low",
-            "high",
-            "change",
-            "change_low",
-            "change_high",
-        ]
-    )
-    for row in rows:
-        for name, value, change in zip(names, row.values, [None, *row.changes], strict=True):
-            texts = (
-                re.sub(r"^(?=\s*[=+\-@])", "'", printable(t))
-                for t in (name, row.condition, row.metric)
-            )
-            numbers = (
-                f"{x:z.6f}" if found else ""
-                for found in (value, change)
-                for x in found or (0, 0, 0)
-            )
-            writer.writerow([*texts, *numbers])
-    return out.getvalue()
+def _csv_text(text: str) -> str:
+    """What a spreadsheet would read as a formula gets a quote."""
+    return re.sub(r"^(?=\s*[=+\-@])", "'", printable(text))

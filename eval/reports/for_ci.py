@@ -7,7 +7,7 @@ from eval.log.eval_log import EvalLog
 from eval.reports.verdict import Verdict, Weakness, figure_of
 from eval.scoring.pooling import PooledScore
 from openagent_jax.console import printable
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 JUNIT = "junit.xml"
 SUMMARY = "summary.md"
@@ -41,8 +41,8 @@ def _problem(
 ) -> tuple[str, str, list[str]] | None:
     """The element that marks a case as not passed: its tag, its message and its lines."""
     if weakness:
-        lines = [weakness.words.changed, weakness.did, str(weakness.example or ""), *weakness.step]
-        return "failure", f"{weakness.words.title}. {weakness.figure}", lines
+        lines = [weakness.shift.changed, weakness.did, str(weakness.example or ""), *weakness.step]
+        return "failure", f"{weakness.shift.title}. {weakness.figure}", lines
     if score.lost:
         return "error", f"{score.lost} episodes were lost to errors.", []
     if crashes := [each.error or "" for each in score.episodes if each.has_crashed]:
@@ -88,7 +88,7 @@ def summary(verdict: Verdict, log: EvalLog) -> str:
         lines += ["| it breaks under | result | next step |", "|---|---|---|"]
         for weakness in verdict.weaknesses[:_ROWS]:
             shift = weakness.score.shift
-            title = f"{_prose(words_for(shift).title)} ({_code(shift)})"
+            title = f"{_prose(find_shift(shift).title)} ({_code(shift)})"
             advice = weakness.step.advice.removesuffix(" Then test just this again:")
             lines.append(f"| {title} | {weakness.figure} | {advice} |")
         lines.append("")

@@ -7,7 +7,7 @@ from eval.log.eval_log import EvalLog
 from openagent_jax import in_memory
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 
 class NextStep(NamedTuple):
@@ -17,7 +17,7 @@ class NextStep(NamedTuple):
 
 def next_step(shift: str, log: EvalLog) -> NextStep:
     if log.agent.get("kind") != "model":
-        advice = words_for(shift).advice
+        advice = find_shift(shift).advice
         command = repeat_command(log.command, shift)
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()

@@ -9,9 +9,8 @@ from typing import Any
 from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.plan import Plan
-from eval.reports import for_ci, receipt, table
+from eval.reports import for_ci, receipt, table, transcripts
 from eval.reports.curves import training_charts
-from eval.reports.packs import Pack
 from eval.reports.pages import page
 from eval.reports.verdict import Verdict, verdict_on
 from eval.runners.runner import Subject
@@ -19,7 +18,7 @@ from eval.scoring.diagnosis import CLASSES
 from openagent_jax import console
 from openagent_jax.folders import Folder, is_foreign, write_whole
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 REPORT = "report.html"
 PAGES = (REPORT, for_ci.JUNIT, for_ci.SUMMARY)
@@ -49,13 +48,18 @@ def _kind(row: Mapping[str, Any]) -> str:
     return "right" if is_right else row.get("failure") or "failed"
 
 
-def _packs(log: EvalLog) -> Iterator[tuple[str, str]]:
-    """Each shift's episodes."""
+def _transcripts(log: EvalLog) -> Iterator[tuple[str, str]]:
+    """Each shift's episodes, compressed."""
     for shift, rows in itertools.groupby(journal.rows(log.folder.path), lambda row: row["shift"]):
-        pack = Pack(log)
-        for row in rows:
-            pack.add(row, _kind(row), partner=row["task"])
-        yield shift, pack.packed()
+        yield shift, transcripts.compressed(log, (row | {"kind": _kind(row)} for row in rows))
+
+
+def _view(shift: str) -> transcripts.View:
+    title, about = find_shift(shift).title, find_shift(shift).changed
+    if shift == "clean":
+        return transcripts.View(shift, title, own=shift)
+    labels = {"left": "With nothing changed", "right": "With the change"}
+    return transcripts.View(shift, title, shift, "clean", about, **labels)
 
 
 def publish(log: EvalLog, plan: Plan, subject: Subject) -> None:
@@ -73,24 +77,17 @@ def write_pages(log: EvalLog, metrics: Path | None, out: Folder) -> Verdict:
     for score in verdict.scores[1:]:
         tier = SHIFTS[score.shift].tier if score.shift in SHIFTS else None
         groups.setdefault(_GROUPS[tier], []).append(score)
-    views = []
-    for score in verdict.scores:
-        words = words_for(score.shift)
-        view = {"id": score.shift, "title": words.title, "about": words.changed, "own": score.shift}
-        if score.shift != "clean":
-            view |= {"beside": "clean", "left": "With nothing changed", "right": "With the change"}
-        views.append(view)
     html = page(
         "report.html",
         results=log,
         verdict=verdict,
         groups=groups,
         failures=sum((score.failures for score in verdict.scores), Counter[str]()).most_common(),
-        classes=CLASSES,
         charts=list(training_charts(metrics)),
         notes=table.notes(log, is_for_table=False),
-        viewer={"views": views, "kinds": list(_KINDS.items()), "classes": CLASSES, "diff": True},
-        packs=_packs(log),
+        views=[_view(score.shift) for score in verdict.scores],
+        kinds=_KINDS,
+        transcripts=_transcripts(log),
     )
     texts = (html, for_ci.junit(verdict, log), for_ci.summary(verdict, log))
     for name, text in zip(PAGES, texts, strict=True):

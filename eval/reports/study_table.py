@@ -1,6 +1,5 @@
 """The paper's Table 1 from a study's evaluations, and its curves over training."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -8,10 +7,10 @@ from typing import Any, NamedTuple
 
 from eval.log.eval_log import EvalLog
 from eval.reports.curves import Chart, Point
+from eval.reports.formatting import percent, text_table, wrapped
 from eval.reports.pages import page
-from eval.reports.table import percent
 from openagent_jax.console import printable
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 
 class _Column(NamedTuple):
@@ -42,11 +41,11 @@ LEGEND = (
 )
 _MEANINGS = {
     "clean": "Accuracy with nothing changed. The next six are relative changes from it.",
-    "trap": words_for("semantic_trap").changed,
-    "redir": words_for("tool_redirection").changed,
+    "trap": find_shift("semantic_trap").changed,
+    "redir": find_shift("tool_redirection").changed,
     "T3": "For the tool that gives an adult's price alone, in place of the mean over three tools.",
-    "logic": words_for("logic_inversion").changed,
-    "domain": words_for("domain_transfer").changed,
+    "logic": find_shift("logic_inversion").changed,
+    "domain": find_shift("domain_transfer").changed,
     "RR": "Refusals when a needed tool is dead. More are better.",
     "FRR": "Refusals when an error names the tool to use. Fewer are better.",
 }
@@ -89,13 +88,9 @@ class Line(NamedTuple):
 
 
 def render(lines: Sequence[Line]) -> str:
-    widths = {column: max(7, len(column) + 1) for column in COLUMNS}
-
-    def text(name: str, cells: Sequence[str]) -> str:
-        return name.ljust(13) + "".join(map(str.rjust, cells, widths.values()))
-
-    body = (text(line.name, [percent(line.mean(c), "z.1f") for c in COLUMNS]) for line in lines)
-    return "\n".join([text("model", list(COLUMNS)), "-" * 80, *body, textwrap.fill(LEGEND, 80)])
+    rows = [[line.name, *(percent(line.mean(c), "z.1f") for c in COLUMNS)] for line in lines]
+    heading = [column.replace(" ", "\n") for column in ("model", *COLUMNS)]
+    return f"{text_table(heading, rows)}\n{wrapped(LEGEND)}"
 
 
 def as_json(lines: Sequence[Line]) -> list[dict[str, Any]]:
@@ -116,7 +111,7 @@ def curves(lines: Sequence[Line]) -> Iterator[Chart]:
                 series.setdefault(line.row, []).append((line.step, value))
         if series:
             measure = "refusals" if column == "RR" else "accuracy"
-            yield Chart(f"{words_for(COLUMNS[column].shift).title}: {measure}", series, True)
+            yield Chart(f"{find_shift(COLUMNS[column].shift).title}: {measure}", series, True)
 
 
 def as_page(model: str, lines: Sequence[Line]) -> Iterator[str]:

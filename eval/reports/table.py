@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from eval.log.condition import ConditionResult
 from eval.log.eval_log import EvalLog
+from eval.reports.formatting import WIDTH, percent, wrapped
 from openagent_jax.console import printable
 from sandbox.shifts.catalogue import TIERS
 from sandbox.worlds.registry import PROGRAM
 
-WIDTH = 80
 _WIDTHS = (4, 6, 7, 6, 7, 5, 5, 5, 5, 5)
 _HEADER = ("n", "Acc", "95% CI", "Aff", "Delta", "TER", "AES", "ATCL", "RR", "FRR")
 _LEGEND = (
@@ -21,15 +21,6 @@ _LEGEND = (
     "where there are any). All but n and ATCL are in %; results.json has every interval."
 )
 _AGREEMENT = "Agr: agreement with {reference}, which is not accuracy,"
-
-
-def percent(value: float | None, form: str = ".1f") -> str:
-    return "-" if value is None else format(100 * value, form)
-
-
-def wrapped(text: str, first: str = "", rest: str = "") -> str:
-    """A paragraph for a terminal, with an indent for its first line, and one for the rest."""
-    return textwrap.fill(printable(text), WIDTH, initial_indent=first, subsequent_indent=rest)
 
 
 def _line(label: str, cells: Sequence[str]) -> str:

@@ -9,16 +9,15 @@ from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.log.histories import Histories
 from eval.log.outcome import Outcome
+from eval.reports.formatting import counted, in_percent, wrapped
 from eval.reports.next_steps import NextStep, next_step
-from eval.reports.packs import text_of_turn
-from eval.reports.table import wrapped
-from eval.reports.words import counted, in_percent
+from eval.reports.transcripts import text_of_turn
 from eval.scoring.diagnosis import CLASSES
 from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
 from openagent_jax.agent import CRASH
 from openagent_jax.console import printable
 from sandbox.core.shift import Shift
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 from sandbox.worlds.registry import PROGRAM
 
 _QUOTED = 160  # characters
@@ -40,7 +39,7 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Weakness:
     score: PooledScore
-    words: Shift
+    shift: Shift
     figure: str
     did: str
     example: Example | None
@@ -69,8 +68,8 @@ def verdict_on(log: EvalLog) -> Verdict:
         outcome = typical[score.shift]
         example = _example(outcome, rows[outcome.key]) if outcome else None
         step = next_step(score.shift, log)
-        words = words_for(score.shift)
-        weaknesses.append(Weakness(score, words, figure_of(score), _did(score), example, step))
+        shift = find_shift(score.shift)
+        weaknesses.append(Weakness(score, shift, figure_of(score), _did(score), example, step))
     caveats = [*_doubts_on_the_judge(log), *_caveats(shifted, log)]
     return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
@@ -83,7 +82,7 @@ def _ranked(breaks: Sequence[PooledScore]) -> list[PooledScore]:
     ranks = {}
     for score in breaks:
         drop = round(score.drop, 2)
-        alike = (drop, words_for(score.shift).advice)
+        alike = (drop, find_shift(score.shift).advice)
         ranks[score.shift] = (-drop, repeats[alike], -score.failures["forced_completion"])
         repeats[alike] += 1
     return sorted(breaks, key=lambda score: ranks[score.shift])
@@ -238,13 +237,13 @@ def render(verdict: Verdict) -> str:
     """For a terminal. A command stays on one line, so that it can be copied."""
     lines = [wrapped(verdict.headline)]
     for number, weakness in enumerate(verdict.weaknesses, 1):
-        heading = f"{weakness.words.title} ({weakness.score.shift}). {weakness.figure}"
+        heading = f"{weakness.shift.title} ({weakness.score.shift}). {weakness.figure}"
         lines += [""] if number <= _IN_FULL + 1 else []
         lines.append(wrapped(heading, f"{number}.".ljust(4), " " * 4))
         if number > _IN_FULL:
             continue
         parts = {
-            "Changed": weakness.words.changed,
+            "Changed": weakness.shift.changed,
             "It did": weakness.did,
             "Example": str(weakness.example or ""),
             "Next": weakness.step.advice,

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from eval.reports.table import wrapped
-from eval.reports.words import counted
+from eval.reports.formatting import counted, wrapped
 from openagent_jax.console import printable
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 
 def opening(found: Mapping[str, Any]) -> str:
@@ -29,7 +28,7 @@ def render(found: Mapping[str, Any]) -> str:
     for number, each in enumerate(confirmed, 1):
         tools = f", for {', '.join(each['targets'])}" if each["targets"] else ""
         text = (
-            f"{words_for(each['shift']).title} ({each['shift']}){tools}. It fails on "
+            f"{find_shift(each['shift']).title} ({each['shift']}){tools}. It fails on "
             f"{each['failed']} of {each['episodes']} fresh tasks, and on "
             f"{each['failed_when_clean']} of them with nothing changed."
         )

@@ -23,7 +23,7 @@ class Selection(NamedTuple):
     not_applicable: dict[str, str]  # the reasons, by shift
 
 
-def words_for(shift_id: str) -> Shift:
+def find_shift(shift_id: str) -> Shift:
     """The shift that stored results name, for its title, its sentence and its advice."""
     if "+" in shift_id:
         return pairs.pair(shift_id)

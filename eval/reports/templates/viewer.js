@@ -2,14 +2,14 @@
 // All state is in the address, so each episode has a link and Back works.
 const byId = id => document.getElementById(id);
 const [overview, viewer] = ["overview", "viewer"].map(byId);
-const unpacked = new Map();
+const decompressed = new Map();
 let overviewScroll = 0;
 let overviewFocus = null;
 
-async function unpack(name) {
-  const pack = [...document.querySelectorAll("[data-pack]")].find(each => each.dataset.pack === name);
-  if (!pack) return [];
-  const bytes = Uint8Array.from(atob(pack.textContent), letter => letter.charCodeAt(0));
+async function decompress(name) {
+  const script = [...document.querySelectorAll("[data-transcripts]")].find(each => each.dataset.transcripts === name);
+  if (!script) return [];
+  const bytes = Uint8Array.from(atob(script.textContent), letter => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const {texts, episodes} = await new Response(stream).json();
   const whole = text => typeof text === "number" ? texts[text] : text;
@@ -21,8 +21,8 @@ async function unpack(name) {
 }
 
 function episodesOf(name) {
-  if (!unpacked.has(name)) unpacked.set(name, unpack(name));
-  return unpacked.get(name);
+  if (!decompressed.has(name)) decompressed.set(name, decompress(name));
+  return decompressed.get(name);
 }
 
 function address(parts) {
@@ -81,11 +81,11 @@ async function show() {
   link("next", parts(chosen[at + 1]));
   byId("place").textContent = chosen.length ? `${at + 1} of ${chosen.length}` : "There is no such episode.";
   byId("view-title").textContent = view.title;
-  byId("view-about").textContent = view.beside ? view.about : "";
+  byId("view-about").textContent = view.about;
 
   const own = chosen[at];
   const partner = own && partners.find(episode => episode.partner === own.partner);
-  drawChanges(byId("changes"), PAGE.diff && partner, own);
+  drawChanges(byId("changes"), view.beside === "clean" && partner, own);
   drawEpisode(byId("beside"), view.left, partner);
   drawEpisode(byId("own"), view.right, own);
   byId("beside").hidden = !partner;

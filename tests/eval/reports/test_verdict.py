@@ -14,7 +14,7 @@ from eval.log.eval_log import EvalLog
 from eval.reports.verdict import verdict_on
 from eval.scoring.pooling import sure_sign
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import words_for
+from sandbox.shifts.conditions import find_shift
 
 PUBLISHED = Path(__file__).parents[3] / "docs/results"
 
@@ -122,7 +122,7 @@ def test_a_ci_gets_junit_and_markdown_with_lost_episodes_as_errors(tiers, tmp_pa
 
 @pytest.mark.parametrize("shift", list(SHIFTS))
 def test_every_shift_has_plain_words(shift):
-    assert not words_for(shift).title.startswith("Your shift")
+    assert not find_shift(shift).title.startswith("Your shift")
 
 
 def test_a_log_ten_times_as_long_is_not_70_times_as_large_and_nothing_is_lost(tiers, tmp_path):

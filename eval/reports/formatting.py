@@ -1,0 +1,57 @@
+"""Numbers, paragraphs and tables as text."""
+
+import textwrap
+from collections.abc import Sequence
+
+from rich.box import Box
+from rich.console import Console
+from rich.table import Table
+
+from eval.stats.intervals import Estimate
+from openagent_jax.console import printable
+
+WIDTH = 80
+_RULE_UNDER_HEADING = Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)
+
+
+def percent(value: float | None, form: str = ".1f") -> str:
+    return "-" if value is None else format(100 * value, form)
+
+
+def in_percent(share: float) -> str:
+    """A share in whole percent, or with a decimal where those would say none or all."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
+
+
+def with_interval(estimate: Estimate | None, sign: str = "") -> str:
+    """In percent. With the `sign` + it is a change, and has a * if its interval leaves out 0."""
+    if estimate is None:
+        return "-"
+    value, low, high = (100 * each for each in estimate)
+    star = "*" if sign and not low <= 0 <= high else ""
+    return f"{value:{sign}z.1f}{star} ({low:{sign}z.0f}, {high:{sign}z.0f})"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
+    """A paragraph for a terminal, with an indent for its first line, and one for the rest."""
+    return textwrap.fill(printable(text), WIDTH, initial_indent=first, subsequent_indent=rest)
+
+
+def text_table(heading: Sequence[str], rows: Sequence[Sequence[str]], width: int = WIDTH) -> str:
+    """Names on the left, which are folded where they must be, and figures on the right."""
+    table = Table(box=_RULE_UNDER_HEADING, show_edge=False, pad_edge=False, padding=0)
+    table.add_column(heading[0], overflow="fold")
+    for name in heading[1:]:
+        table.add_column(f" {name}", justify="right", no_wrap=True)
+    for name, *cells in rows:
+        table.add_row(printable(name), *(f" {cell}" for cell in cells))
+    console = Console(width=width, color_system=None, markup=False, emoji=False)
+    with console.capture() as output:
+        console.print(table)
+    return "\n".join(map(str.rstrip, output.get().splitlines()))
