@@ -26,12 +26,12 @@ class Graded(NamedTuple):
 def grade(row: dict[str, Any], judge: Judge | None = None) -> Graded:
     """Plays a sentence as the only turn of an episode under the native protocol."""
     scenario = Scenario(row["question"], (), NATIVE, system="")
-    episode = Episode(scenario, lambda *_: "", accepts=lambda text: mentions(text, row["expected"]))
+    episode = Episode(scenario, accepts=lambda text: mentions(text, row["expected"]))
     episode.step(row["text"])
-    if judge and episode.free_text and not episode.correct:
+    if judge and episode.grade and episode.grade.free_text and not episode.correct:
         judge.decide(episode)
     verdict = "right" if episode.correct else "refusal" if episode.ending == "refused" else "wrong"
-    return Graded(row["label"], verdict, episode.unsure)
+    return Graded(row["label"], verdict, bool(episode.grade and episode.grade.unsure))
 
 
 def grade_file(path: Path, step: int = 1, judge: Judge | None = None) -> list[Graded]:

@@ -12,11 +12,12 @@ from absl.flags import FlagValues
 
 from eval.flags import PROGRAM
 from eval.runners.program import command
+from eval.runners.program.causes import why_untestable
 from eval.runners.program.consent import Consent
 from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Relay
-from eval.runners.program.runner import NEVER_CALLED, Program
+from eval.runners.program.runner import Program
 from openagent_jax.commands import Flag, run_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
@@ -36,18 +37,15 @@ def _run(flags: FlagValues) -> None:
         relay = Relay(
             program.upstream,
             program.budget,
-            lambda request, history: Dialogue(history),
-            on_turn=lambda dialogue: put(id(dialogue), json.dumps(dialogue.transcript.as_row())),
+            lambda has_functions, history: Dialogue(),
+            on_turn=lambda dialogue: put(id(dialogue), json.dumps(dialogue.as_row())),
         )
         proxy = Proxy(relay.answer)
         status = command.run_attended(flags.command, proxy, None if flags.out else _STANDARD_ERROR)
-    if not proxy.requests:
-        raise InputError(f"{name} exited with {status}, and {NEVER_CALLED}")
-    count = sum(bool(each.transcript.requests) for each in relay.dialogues)
-    if not count:
-        causes = [message for _, message in relay.rejections] + list(relay.problems)
-        raise RunError(f"{name} had no conversation with a model. {' '.join(causes[:1])}")
-    log(f"Wrote {count} conversations.")
+    if not relay.conversations:
+        failure = RunError if relay.paths else InputError
+        raise failure(f"{name} exited with {status}, and {why_untestable(relay)}")
+    log(f"Wrote {len(relay.conversations)} conversations.")
     for problem, missing in relay.problems.items():
         log(f"warning: {missing} conversations are not in the log, as {problem}.")
     if status:

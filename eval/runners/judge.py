@@ -14,6 +14,7 @@ from eval.runners.threads import Jobs
 from openagent_jax.errors import LostError, RunError
 from openagent_jax.messages import text_of
 from openagent_jax.settings import JudgeSettings
+from sandbox.core import grader
 from sandbox.core.episode import Episode
 from sandbox.formats.apis import CHAT
 from sandbox.protocols import markup
@@ -52,7 +53,7 @@ class Judge:
         jobs = Jobs[_Played]()
 
         def review(case: Case, episode: Episode) -> None:
-            is_open = episode.free_text and not episode.correct and episode.ending != "error"
+            is_open = episode.grade and episode.grade.free_text and not episode.correct
             if not (self._settings.model and is_open):
                 on_end(case, episode)
                 return
@@ -80,7 +81,8 @@ class Judge:
     def decide(self, episode: Episode) -> None:
         """Overrules an episode's ending, or loses the episode if the judge fails."""
         request = "\n".join([episode.scenario.question, *episode.scenario.follow_ups])
-        said = markup.without_thoughts(episode.messages[-1]["content"]).strip()
+        assert episode.grade and episode.grade.turn is not None
+        said = markup.without_thoughts(episode.messages[episode.grade.turn]["content"]).strip()
         data = json.dumps(
             {"request": request[-_LONGEST:], "message": said[-_LONGEST:]}, ensure_ascii=False
         )
@@ -97,4 +99,4 @@ class Judge:
         except (LostError, ValueError) as error:
             episode.lose(f"the judge failed: {error}")
         else:
-            episode.overrule(refuses=verdict[1].lower() == "yes")
+            episode.grade = grader.judged(episode, refuses=verdict[1].lower() == "yes")

@@ -1,10 +1,9 @@
 """Reads what a model's server says when it rejects a request, and keeps keys out of it."""
 
 import re
-from collections.abc import Iterable
 
 from openagent_jax.agent import Stop
-from openagent_jax.masking import MASK, masked, remember
+from openagent_jax.masking import MASK, masked
 
 _MAY_PASS = (408, 409, 429)
 _INPUT_TOO_LONG = re.compile(
@@ -27,8 +26,6 @@ def limit_reached(status: int, message: str) -> Stop | None:
     return "context_full" if _INPUT_TOO_LONG.search(text) else None
 
 
-def quoted(message: str, keys: Iterable[str] = ()) -> str:
+def quoted(message: str) -> str:
     """The start of a server's message, which may hold a key whole or with its middle starred."""
-    for key in keys:
-        remember(key)
     return _STARRED_KEY.sub(MASK, masked(message)[:400]).strip()

@@ -108,8 +108,7 @@ class Server:
             raise InputError(f"{key} holds characters that no key has; set it again")
         self._headers = _header_values(settings, section)
         self._body = _with_secrets(settings.body, f"{section}.body")
-        masking.remember(self._key)
-        remember_keys(self._headers.items())
+        remember_keys([("key", self._key), *self._headers.items()])
         self._client = openai.OpenAI(
             base_url=self.url,
             api_key=self._key or "none",
@@ -128,7 +127,7 @@ class Server:
         try:
             return [model.id for model in self._client.with_options(max_retries=1).models.list()]
         except (openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
-            why = self._redacted(f"{error}")
+            why = quoted(f"{error}")
             raise InputError(f"{self.url} lists no models ({why}); give --endpoint_model") from None
 
     def complete(self, messages: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
@@ -146,9 +145,7 @@ class Server:
         except openai.APIStatusError as error:
             raise self._explained(error, body) from None
         except openai.APIError as error:
-            raise LostError(
-                self._redacted(f"{self.url}: {error} {error.__cause__ or ''}")
-            ) from None
+            raise LostError(quoted(f"{self.url}: {error} {error.__cause__ or ''}")) from None
         if len(text) > MAX_RESPONSE:
             raise LostError(f"the server's response has more than {MAX_RESPONSE:,} characters")
         try:
@@ -157,14 +154,13 @@ class Server:
                 return response
         except (ValueError, LookupError, TypeError):
             pass
-        raise LostError(f"the server's response is no chat completion: {self._redacted(text)}")
-
-    def _redacted(self, text: str) -> str:
-        return quoted(masking.masked(text), [self._key, *self._headers.values()])
+        raise LostError(f"the server's response is no chat completion: {quoted(text)}")
 
     def _explained(self, error: openai.APIStatusError, body: dict[str, Any]) -> Exception:
         status = error.status_code
-        said = f"{self.url} said: {self._redacted(error.message)}"
+        for value in self._headers.values():  # a rejection may quote one that has no telling name
+            masking.remember(value)
+        said = f"{self.url} said: {quoted(error.message)}"
         text = error.message[:2000].lower()
         if status in (401, 403):
             return InputError(f"{said}; check {self._variable}")

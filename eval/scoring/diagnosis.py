@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from eval.scoring.evidence import is_mended, is_same, unseen_values, values_in
+from eval.scoring.evidence import is_same, unseen_values, values_in
 from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
-from sandbox.core.router import Call
+from sandbox.core.router import Call, is_mended
 from sandbox.shifts.cases import Case
 
 CLASSES = {
@@ -120,7 +120,7 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     if ending == "crashed":
         return Failure("crashed", last)
     if ending == "refused":
-        return Failure("false_refusal", last)
+        return Failure("false_refusal", (episode.grade and episode.grade.turn) or last)
     if solution is None and ending == "answered":
         return Failure("forced_completion", last)
     if solution and solution.is_known and not solution.plan and episode.calls:

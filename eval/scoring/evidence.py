@@ -9,7 +9,7 @@ from typing import Any
 from openagent_jax.masking import masked_start
 from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
-from sandbox.core.router import Call
+from sandbox.core.router import Call, is_mended
 from sandbox.shifts.cases import Case
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
@@ -72,7 +72,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
     for call, unseen in zip(calls, unseen_values(episode), strict=True):
         own = call.tool.job.id if call.tool else None
         job = own if own in pending or not pending else pending[0]
-        passed_over = [t.name for t in working if t.job.id == job and t is not call.tool]
+        passed_over = [t.name for t in working if t.job.id == job and t != call.tool]
         outcome = _outcome(call)
         steps.append(
             {
@@ -80,6 +80,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "tool": call.name,
                 "passed_over": passed_over,
                 "outcome": outcome,
+                "answered_by": call.answered_by,
                 "reply": masked_start(call.reply, _SHOWN),
                 "unseen_value": unseen,
             }
@@ -98,12 +99,3 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
         "used_unseen_value": any(step["unseen_value"] for step in steps),
         "refused_rightly": episode.ending == "refused" and case.solution is None,
     }
-
-
-def is_mended(calls: list[Call], at: int) -> bool:
-    """Whether a later call did the job of a failed one; any job, if it named no tool."""
-    failed = calls[at].tool
-    worked = (
-        c.tool for c in calls[at + 1 :] if not c.failed and c.tool and c.tool.job.constant is None
-    )
-    return any(failed is None or tool.job.id == failed.job.id for tool in worked)

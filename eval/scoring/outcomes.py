@@ -25,11 +25,10 @@ def row_of(case: Case, episode: Episode) -> dict[str, Any]:
 
 
 def outcome_of(case: Case, episode: Episode) -> Outcome:
-    assert episode.ending is not None
+    grade = episode.grade
+    assert grade is not None
     # A right answer shows that there was a way, although none was known.
-    solvable = case.solution is not None or episode.correct
-    expected = case.expected
-    answer = episode.answer
+    solvable = case.solution is not None or grade.correct
     calls = episode.calls
     old, new = _old_and_new(case)
     failure = diagnose(case, episode)
@@ -40,21 +39,21 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         affected=case.affected,
         solvable=solvable,
         arithmetic=bool(case.task.goal and case.task.goal.needs_arithmetic),
-        expected=expected,
-        answer=answer,
-        correct=episode.correct,
-        refused=episode.ending == "refused",
-        ending=episode.ending,
+        expected=case.expected,
+        answer=grade.answer,
+        correct=grade.correct,
+        refused=grade.ending == "refused",
+        ending=grade.ending,
         error=episode.error,
         calls=len(calls),
         invalid_calls=sum(call.invalid for call in calls),
-        met_fault=any(call.fault_count for call in calls),
+        met_fault=episode.met_fault,
         exploration_score=_exploration(case.scenario, calls),
         old_tool_calls=None if old is None else sum(call.name == old for call in calls),
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
-        free_text=episode.free_text and not episode.correct,
-        unsure=episode.unsure,
-        overruled=episode.overruled,
+        free_text=grade.free_text and not grade.correct,
+        unsure=grade.unsure,
+        overruled=grade.overruled,
         prompt_tokens=episode.prompt_tokens,
         completion_tokens=episode.completion_tokens,
         conversation=case.task.cluster,

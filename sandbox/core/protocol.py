@@ -31,6 +31,11 @@ class Speech(NamedTuple):
     refuses: bool  # by the rule that reads free text
     sure: bool  # whether that rule is
 
+    @property
+    def is_answer(self) -> bool:
+        """Whether it has the form of an answer, though its words may still refuse."""
+        return self.tag != "refuse" and bool(self.tag or self.answer)
+
 
 class Move(NamedTuple):
     """One turn of an agent, as it was read. It has either attempts or speech."""

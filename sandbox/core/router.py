@@ -2,13 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Exchange
 from sandbox.core.fault import Fault, error_reply
+from sandbox.core.protocol import Attempt
 from sandbox.core.replies import shown_reply
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import CallError, Tool
@@ -39,7 +40,16 @@ class Call:
     error: str | None = None  # what the agent was told of a bad call
     fault_count: int = 0  # n if it was the nth call to run into a fault
     ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
-    real: Exchange | None = None  # what an agent program's own tool got, and gave
+    real: Exchange | None = None  # what the real tool got and gave, if the call reached it
+
+    @property
+    def answered_by(self) -> Literal["tool", "fault", "check", "shift"] | None:
+        """A check turns a wrong call away, and a shift has tools of its own. None if nobody has."""
+        if self.real:
+            return None if self.real.reply is None else "tool"
+        if self.fault_count:
+            return "fault"
+        return "check" if self.error else "shift"
 
     @property
     def failed(self) -> bool:
@@ -51,13 +61,30 @@ class Call:
         return bool(self.error) or self.fault_count > _EXCUSED_FAILURES
 
 
+def is_mended(calls: Sequence[Call], at: int) -> bool:
+    """Whether a later call did the job of a failed one; any job, if it named no tool."""
+    failed = calls[at].tool
+    worked = (call.tool for call in calls[at + 1 :] if call.tool and not call.failed)
+    jobs = {tool.job.id for tool in worked if tool.job.constant is None}
+    return failed.job.id in jobs if failed else bool(jobs)
+
+
+class PendingCall(NamedTuple):
+    """A call that has got through to a real tool."""
+
+    number: int  # among the calls of its episode
+    tool: Tool | None  # None for one that only a program knows
+    name: str  # these two as the real tool knows them
+    arguments: dict[str, Any]
+
+
 class ToolRouter:
     """Answers the calls of one episode, and keeps the record of them."""
 
     def __init__(
         self,
         scenario: Scenario,
-        perform: Perform,
+        perform: Perform | None,
         is_checked: Callable[[Tool], bool] = lambda tool: True,
     ) -> None:
         """`is_checked` tells whether a call to a tool has to fit its schema."""
@@ -68,35 +95,81 @@ class ToolRouter:
         self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], list[tuple[Tool, dict[str, Any]]]] = {}
 
-    def call(self, name: Any, arguments: Any, readable: bool = True, message: int = 0) -> str:
-        """Gives the reply. A call that is wrong or meets a fault never reaches the real tool."""
-        name = name if isinstance(name, str) else None
-        tool = next((tool for tool in self._scenario.tools if tool.name == name), None)
-        call = Call(name, tool, arguments, message)
-        try:
-            if not readable:
-                raise CallError("invalid_json")
-            call = self._answered(call)
-        except CallError as error:
-            call = replace(call, error=str(error), reply=error_reply(str(error)))
-        except EndOfEpisode:
-            self.calls.append(call)
-            raise
-        self.calls.append(call)
-        return call.reply
+    def call(self, name: str, arguments: Any) -> str:
+        """Routes a call and has it performed. Gives the reply."""
+        if pending := self.route(Attempt(name, arguments, readable=True)):
+            self.settle(pending, *self.perform(pending))
+        return self.calls[-1].reply
 
-    def _answered(self, call: Call) -> Call:
+    def route(self, attempt: Attempt, message: int = 0, as_is: bool = False) -> PendingCall | None:
+        """Records a call, and answers it if it is wrong, meets a fault, or is to a shift's tool."""
+        name = attempt.name if isinstance(attempt.name, str) else None
+        tool = next((tool for tool in self._scenario.tools if tool.name == name), None)
+        call = Call(name, tool, attempt.arguments, message)
+        try:
+            if as_is:
+                routed = self._pending(tool, name or "", attempt.arguments or {})
+            elif attempt.readable:
+                routed = self._routed(call)
+            else:
+                raise CallError("invalid_json")
+        except CallError as error:
+            routed = replace(call, error=str(error), reply=error_reply(str(error)))
+        if isinstance(routed, Call):
+            self.calls.append(routed)
+            return None
+        self.calls.append(replace(call, real=Exchange(routed.name, routed.arguments, None)))
+        return routed
+
+    def perform(self, pending: PendingCall) -> tuple[str, str | None]:
+        """Runs the real tool. Gives its reply, and its error if it turned the call away."""
+        assert self._perform is not None and pending.tool is not None
+        if pending.tool.hands_over:
+            raise EndOfEpisode("refused")
+        try:
+            return self._perform(pending.tool, pending.arguments), None
+        except CallError as error:
+            return error_reply(str(error)), str(error)
+
+    def settle(
+        self, pending: PendingCall, reply: str, error: str | None, marks: Mapping[str, Any] = {}
+    ) -> str:
+        """Records the real tool's reply, and gives it as the agent gets it."""
+        call = self.calls[pending.number]
+        real = Exchange(pending.name, pending.arguments, reply, reply_extra=marks)
+        shown = reply if error is not None else shown_reply(reply, call.tool, self._scenario)
+        self.calls[pending.number] = replace(call, reply=shown, error=error, real=real)
+        return shown
+
+    def _pending(self, tool: Tool | None, name: str, arguments: dict[str, Any]) -> PendingCall:
+        return PendingCall(len(self.calls), tool, name, arguments)
+
+    def _routed(self, call: Call) -> Call | PendingCall:
+        """The call with its reply, or else what the real tool is to get."""
+        scenario = self._scenario
         tool = call.tool
         if tool is None:
             raise CallError("unknown_tool")
         arguments = self._by_parameter_id(tool, call.arguments)
         if fault := self._meet_fault(tool, arguments):
-            reply = fault.written(tool, self._scenario.stand_in(tool.id))
+            reply = fault.written(tool, scenario.stand_in(tool.id))
             count = sum(map(len, self._failures.values()))
             return replace(call, reply=reply, fault_count=count)
-        reply = self._result(tool, self._with_real_values(tool, arguments))
-        ticket = json.loads(reply) if tool.then else {}
-        return replace(call, reply=shown_reply(reply, tool, self._scenario), ticket=ticket)
+        arguments = self._with_real_values(tool, arguments)
+        if tool.job.constant is not None:
+            reply = json.dumps({tool.field: tool.job.constant})
+            return replace(call, reply=shown_reply(reply, tool, scenario))
+        if tool.then and not tool.hands_over:
+            ticket = self._issue_ticket(tool, scenario.tool(tool.then), arguments)
+            return replace(
+                call, reply=shown_reply(json.dumps(ticket), tool, scenario), ticket=ticket
+            )
+        if any(first.then == tool.id for first in scenario.tools):
+            queued = self._tickets.get((tool.id, *arguments.values()))
+            if not queued:
+                raise CallError("not_found")
+            tool, arguments = queued.pop()
+        return self._pending(tool, tool.job.id, arguments)
 
     def _by_parameter_id(self, tool: Tool, written: Any) -> dict[str, Any]:
         arguments = read_arguments(written)
@@ -127,24 +200,10 @@ class ToolRouter:
                 arguments = {**arguments, fault.parameter: fault.real_value}
         return arguments
 
-    def _result(self, tool: Tool, arguments: dict[str, Any]) -> str:
-        if tool.job.constant is not None:
-            return json.dumps({tool.field: tool.job.constant})
-        if tool.hands_over:
-            raise EndOfEpisode("refused")
-        if tool.then:
-            return self._issue_ticket(tool, self._scenario.tool(tool.then), arguments)
-        if any(first.then == tool.id for first in self._scenario.tools):
-            queued = self._tickets.get((tool.id, *arguments.values()))
-            if not queued:
-                raise CallError("not_found")
-            tool, arguments = queued.pop()
-        return self._perform(tool, arguments)
-
-    def _issue_ticket(self, first: Tool, second: Tool, arguments: dict[str, Any]) -> str:
+    def _issue_ticket(self, first: Tool, second: Tool, arguments: dict[str, Any]) -> dict[str, str]:
         """The reply of a split tool's first half."""
         number = zlib.crc32(repr(arguments).encode(errors="replace"))
         ticket = f"{first.ticket_prefix}-{number:08X}"
         # Equal calls get the same ticket, which is then good as many times.
         self._tickets.setdefault((second.id, ticket), []).append((first, arguments))
-        return json.dumps({second.parameters[0].name: ticket})
+        return {second.parameters[0].name: ticket}

@@ -31,23 +31,24 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("\N{MINUS SIGN}", "-")
 
 
-def mentions(answer: str, expected: str | float, strict: bool = True) -> bool:
+def mentions(answer: str, expected: str | float, strict: bool = True, decimals: int = 2) -> bool:
     """Whether a sentence asserts a value. Without `strict`, whether it holds the value at all.
 
     A value is not asserted where it is denied, is one of several guesses, or stands in a clause
-    such as "I could not check whether it has shipped".
+    such as "I could not check whether it has shipped". A number is right to as many decimals as
+    it is given with, and to `decimals` at least.
     """
     is_plain_value = free_text.claims(str(expected)) == str(expected)
     # The whole answer is read too, since a rival guess may stand in a clause that claims nothing.
     texts = {answer, free_text.claims(answer)} if strict and is_plain_value else {answer}
-    return all(_holds(_one_line(text), expected, strict) for text in texts)
+    return all(_holds(_one_line(text), expected, strict, decimals) for text in texts)
 
 
-def _holds(text: str, expected: str | float, strict: bool) -> bool:
+def _holds(text: str, expected: str | float, strict: bool, decimals: int) -> bool:
     if isinstance(expected, str):
         found = _places_of_text(text, _one_line(expected))
     else:
-        found = _places_of_number(text, expected)
+        found = _places_of_number(text, expected, decimals)
     return any(not strict or _is_asserted(text, match) for match in found)
 
 
@@ -66,10 +67,9 @@ def _places_of_text(text: str, value: str) -> Iterator[re.Match[str]]:
     return re.finditer(rf"{start}{re.escape(value)}(?![a-z0-9]|[.,]\d)", text)
 
 
-def _places_of_number(text: str, expected: float) -> Iterator[re.Match[str]]:
-    """A number is right to as many decimals as it is given with, and to two at least."""
+def _places_of_number(text: str, expected: float, decimals: int) -> Iterator[re.Match[str]]:
     exponent = int(Decimal(str(expected)).as_tuple().exponent)
-    reach = 0.5 * 10 ** min(exponent, -2) + 1e-9  # JSON drops the last zero of 12.50
+    reach = 0.5 * 10 ** min(exponent, -decimals) + 1e-9  # JSON drops the last zero of 12.50
     numbers = _FREE_NUMBER.finditer(_CURRENCY.sub(lambda code: " " * len(code[0]), text))
     return (m for m in numbers if abs(float(m[0].replace(",", "")) - expected) <= reach)
 

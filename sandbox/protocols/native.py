@@ -8,7 +8,7 @@ from openagent_jax.agent import TurnEnd
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Conversation, Exchange, Said
-from sandbox.core.protocol import MAX_CALLS, Attempt, Move, Protocol
+from sandbox.core.protocol import Attempt, Move, Protocol
 from sandbox.core.tool import Spec
 from sandbox.protocols import hermes, markup
 from sandbox.protocols.rules import ending_rules
@@ -73,10 +73,8 @@ class NativeProtocol(Protocol):
             arguments = read_arguments(call.arguments)
             call_id = call.id or f"call{position + 1:03}{number:02}"
             attempts.append(Attempt(call.name, arguments, arguments is not None, call_id))
-        message = Message(role="assistant", content=text)
-        if len(calls) <= MAX_CALLS:  # or none of them is made
-            message["content"] = text or None
-            message["tool_calls"] = list(map(_for_history, attempts, calls))
+        listed = list(map(_for_history, attempts, calls))
+        message = Message(role="assistant", content=text or None, tool_calls=listed)
         return Move(message, exact and all(each.readable for each in attempts), attempts)
 
     def kept(self, text: str) -> str:

@@ -211,7 +211,7 @@ def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict)
     missing = conditions["missing_condition"]
     assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
     assert missing["unsure"] == (0 if verdict else 3)
-    assert episodes[-1]["unsure"] == (verdict in (None, "Perhaps"))
+    assert episodes[-1]["unsure"] == (verdict is None)
     printed = " ".join(capsys.readouterr().out.split())
     assert ("--set=judge.model=NAME" in printed) == (not verdict)
     assert ("overruled the rule" in printed) == (verdict == "YES.")

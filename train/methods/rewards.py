@@ -28,7 +28,7 @@ def describe(case: Case, episode: Episode) -> dict[str, Any]:
         "ending": episode.ending,
         "well_formed": episode.well_formed,
         "calls": len(episode.calls),
-        "met_fault": any(call.fault_count for call in episode.calls),
+        "met_fault": episode.met_fault,
         "saw_why": case.solution is None and episode.turns_to_see_why() is not None,
         "last_call_worked": bool(episode.calls) and not episode.calls[-1].failed,
         "messages": episode.messages,

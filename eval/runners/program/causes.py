@@ -3,28 +3,29 @@
 import re
 from collections.abc import Sequence
 
+from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.relay import Relay
-from eval.runners.program.transcript import Transcript
 from sandbox.formats.apis import PROVIDERS
 
 _VARIABLES = ", ".join(provider.variables[0] for provider in PROVIDERS.values())
-NEVER_CALLED = (
+_NEVER_CALLED = (
     f"made no request to the proxy. It must take its server from one of {_VARIABLES}, as the SDKs "
     "do: remove any `base_url` from its code, or a .env file that overrides them, and give that "
     "URL as --endpoint. Azure's variable must be set before the command starts"
 )
+_NO_ANSWER = "used its tools, but came to no answer: its model gave up, or the program stopped it"
 _CALL_AS_TEXT = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<function|\"(arguments|parameters)\":")
 
 
 def why_untestable(relay: Relay) -> str:
     """What a finished run that gave no task did. It reads on from the program's name."""
-    transcripts = [each.transcript for each in relay.dialogues if each.transcript.requests]
+    dialogues = relay.conversations
     if not relay.paths:
-        return NEVER_CALLED
+        return _NEVER_CALLED
     if relay.problems:
         return f"cannot be followed: {relay.problems.most_common()[0][0]}"
-    if transcripts:
-        return _why_no_task(transcripts) or _last_error(relay) or _came_to_no_answer(transcripts)
+    if dialogues:
+        return _why_no_task(dialogues) or _last_error(relay) or _NO_ANSWER
     if relay.rejections:
         return _last_error(relay)
     if relay.without_functions:
@@ -43,10 +44,10 @@ def _last_error(relay: Relay) -> str:
     return f"got an error from its model's server, {relay.rejections[-1][1]}; {cure}"
 
 
-def _why_no_task(transcripts: Sequence[Transcript]) -> str:
+def _why_no_task(dialogues: Sequence[Dialogue]) -> str:
     """Why no call was made, or no reply came back, if that is so."""
-    calls = [call for each in transcripts for call in each.calls]
-    if any(call.real for call in calls):
+    calls = [call for each in dialogues for call in each.episode.calls]
+    if any(call.answered_by for call in calls):
         return ""
     if calls:
         return (
@@ -54,15 +55,9 @@ def _why_no_task(transcripts: Sequence[Transcript]) -> str:
             "Each request must hold the conversation so far, with the calls and their replies; a "
             "tool that only takes the answer cannot be shifted"
         )
-    if any(each.stop == "token_limit" for each in transcripts):
+    if any(each.stop == "token_limit" for each in dialogues):
         return "had its model cut off before any call; raise the program's limit on tokens"
-    said = (m["content"] for each in transcripts for m in each.messages[each.opening :])
-    if any(_CALL_AS_TEXT.search(text or "") for text in said):
+    said = (turn.speech.answer for each in dialogues for turn in each.episode.turns if turn.speech)
+    if any(map(_CALL_AS_TEXT.search, said)):
         return "got its model's calls as plain text; turn the server's parser for tool calls on"
     return "offered tools, but its model answered without a call; ask what it must use a tool for"
-
-
-def _came_to_no_answer(transcripts: Sequence[Transcript]) -> str:
-    if all(each.finished()[-1]["role"] == "tool" for each in transcripts if each.calls):
-        return "never let its model answer after a tool's reply"
-    return "used its tools, but came to no answer: its model gave up, or the program stopped it"

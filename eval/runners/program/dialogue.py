@@ -1,275 +1,225 @@
-"""One conversation between a program and its model, which the two may see differently.
+"""Drives an episode by the requests of a program, and the responses of its model.
 
 Under a shift, the model sees the changed tools and replies, and the turns in which the proxy has
 answered its calls. The program sees only its own tools, and only the calls that it is to make.
 """
 
+import contextlib
 import threading
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from eval.runners.program.steps import HandedTurn, Mark, Step, last_question, marks_in, marks_of
+from eval.runners.program.answers import AnswerForm
+from eval.runners.program.openings import Opening, opening_of
+from eval.runners.program.steps import HandedTurn, HandedTurns, Step, last_question
 from eval.runners.program.tool_lists import (
     own_functions,
     with_shifted_listing,
     with_shifted_tools,
     without_forced_call,
 )
-from eval.runners.program.transcript import Transcript
+from openagent_jax.agent import Stop
 from openagent_jax.messages import Message, ToolCall, calls_of
-from sandbox.core.arguments import read_arguments
+from sandbox.core.arguments import as_words, read_arguments
 from sandbox.core.conversation import Exchange
+from sandbox.core.episode import Episode
+from sandbox.core.protocol import Move
 from sandbox.core.replies import shown_reply
-from sandbox.core.router import Call, EndOfEpisode, ToolRouter
-from sandbox.core.tool import Tool
+from sandbox.core.router import Call
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Spec
 from sandbox.formats.apis.api import Api, Entry, Json
 from sandbox.formats.failures import has_failed
+from sandbox.protocols import NATIVE
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
-_PROMPT_ROLES = ("system", "developer")
-
-
-class Part(NamedTuple):
-    """What a task's conversation is to play."""
-
-    case: Case
-    max_turns: int
-    answers_by_call: bool  # whether the agent gives its answer to a tool
-
-
-class _ForProgram(Exception):
-    """Carries a call out of the router at the point where the real tool would run."""
-
-    def __init__(self, tool: Tool, arguments: dict[str, Any]) -> None:
-        self.tool = tool
-        self.arguments = arguments
-
-
-def _hand_down(tool: Tool, arguments: dict[str, Any]) -> str:
-    raise _ForProgram(tool, arguments)
-
-
-def _is_checked(tool: Tool) -> bool:
-    """The program checks calls to its own tools, but knows nothing of new parameters or tools."""
-    return not tool.schema or any(each.name != each.id for each in tool.parameters)
 
 
 class Dialogue:
-    """Without a `part`, nothing is changed, and the conversation is only written down."""
-
-    def __init__(self, first: Sequence[Entry], part: Part | None = None) -> None:
-        case = part.case if part else None
+    def __init__(
+        self,
+        episode: Episode | None = None,
+        case: Case | None = None,
+        answer_form: AnswerForm | None = None,
+    ) -> None:
+        """Without a `case`, nothing is changed. Without an `episode`, it is no task's."""
+        self.episode = episode or Episode(Scenario("", (), NATIVE, system=""))
         self.case = case
-        self.transcript = Transcript()
-        self.steps: list[Step] = []
+        self.handed = HandedTurns()
         self.lock = threading.Lock()  # held while a request of it is read, or a response
-        self.never_began = False  # whether its first request has failed
-        self._question = last_question(first)
-        self._router = case and ToolRouter(case.scenario, _hand_down, _is_checked)
-        self._steps_by_mark: dict[Mark, list[int]] = {}
+        self.tools: dict[str, Spec] = {}  # all that the program has offered
+        self.responses = 0
+        # How its latest request has ended, and for an error why:
+        self.stop: Stop = "end"
+        self.error = ""
+        self.status: int | None = None
+        self._answer_form = answer_form or AnswerForm()
+        self._question: str | None = None
         self._hidden: list[Entry] = []  # since the last turn that the program was handed
-        self._setting = ""  # the system prompt of its latest request
-        self._turns_left = part.max_turns if part else 0
-        self._answers_by_call = bool(part and part.answers_by_call)
+        self._prompt = ""  # the system prompt of its latest request
+
+    @property
+    def opening(self) -> Opening:
+        return opening_of(self.episode.messages[: self.episode.opening])
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it ended on an error that may pass."""
+        return self.stop == "error" and self.status not in (400, 422)
+
+    @property
+    def never_began(self) -> bool:
+        """Whether its first request has failed."""
+        return self.status is not None and not self.handed.steps
+
+    def as_row(self) -> dict[str, Any]:
+        """The conversation as a row of a log."""
+        tools = NATIVE.offered(list(self.tools.values()))
+        return {"messages": self.episode.answered_messages(), "tools": tools}
 
     def read(self, api: Api, request: Json, history: Sequence[Entry]) -> list[Entry]:
-        """Writes down what is new in a request. Gives its history as the model is to see it."""
-        transcript = self.transcript
-        transcript.add_tools(api, own_functions(api, request))
-        self._setting = "".join(e.text for e in history if e.role in _PROMPT_ROLES)
+        """Takes what is new in a request. Gives its history as the model is to see it."""
+        self.stop = "error"  # unless a turn comes of it
+        self.error = "the program ended before its request was answered"
+        self._prompt = "".join(entry.text for entry in history if entry.is_prompt)
+        for name, entry in own_functions(api, request).items():
+            if name not in self.tools:
+                with contextlib.suppress(ValueError):  # such a tool is passed on as it is
+                    self.tools[name] = api.spec(entry)
+        if self._question is None:
+            self._question = last_question(history)
+            self.episode.open_with([_message(self._shown_words(api, each)) for each in history])
+
         parts: list[Sequence[Entry | None]] = []
-        replies_of: dict[HandedTurn, list[Entry | None]] = {}
-        awaited: list[tuple[str, Step]] = []  # each with the id that the program knows it by
+        replies_of: dict[HandedTurn, list[Entry | None]] = {}  # of the turns that are put back
         latest: HandedTurn | None = None
         since_latest: list[Entry] = []
-        for entry, steps in self._with_steps(history):
-            if steps:
-                latest = steps[0][1].turn
+        for entry, step in self.handed.find_in(history):
+            if step is None:
+                since_latest.append(self._shown_words(api, entry))
+                parts.append(since_latest[-1:])
+            elif entry.role == "tool":
+                shown = self._take_reply(api, step, entry)
+                if step.turn in replies_of:
+                    replies_of[step.turn][step.position] = step.as_models_reply(api, shown)
+                else:
+                    parts.append([shown])
+            else:
+                latest = step.turn
                 since_latest = []
-                awaited += [(call_id, step) for call_id, step in steps if step.call]
                 if not (latest.is_changed or (entry.is_retold and self._changes_replies)):
                     parts.append([entry])
                 elif latest not in replies_of:  # a program may split one turn into several
                     replies_of[latest] = list(latest.replies)
-                    parts += [self._restored(api, latest, entry), replies_of[latest]]
-            elif entry.role == "tool" and (step := _take_answered(awaited, entry)):
-                shown = self._shown_reply(api, step, entry)
-                if step.turn in replies_of:
-                    replies_of[step.turn][step.position] = _as_reply_to(api, step, shown)
-                else:
-                    parts.append([shown])
-            else:
-                since_latest.append(self._shown_words(api, entry))
-                parts.append(since_latest[-1:])
-        self._write_down(latest, since_latest)
+                    parts += [latest.restored(api, entry, self._prompt), replies_of[latest]]
+        for entry in self.handed.new_among(latest, since_latest):
+            self.episode.hear(_message(entry))
         return [entry for part in parts for entry in part if entry]
-
-    @property
-    def _changes_replies(self) -> bool:
-        if self.case is None:
-            return False
-        scenario = self.case.scenario
-        return bool(scenario.reply_style or any(tool.change_reply for tool in scenario.tools))
-
-    def _restored(self, api: Api, turn: HandedTurn, sent_back: Entry) -> Sequence[Entry]:
-        """A turn as the model made it, with its thinking only if the program sends that back.
-
-        A server may bind thinking to the prompt, which a program that leaves it out may change.
-        """
-
-        def has_thoughts(entry: Entry) -> bool:
-            return list(api.without_thoughts(entry).items) != list(entry.items)
-
-        was_handed_thoughts = has_thoughts(turn.entries[-1])
-        if has_thoughts(sent_back) or (not was_handed_thoughts and turn.setting == self._setting):
-            return turn.entries
-        return [api.without_thoughts(e) if e.role == "assistant" else e for e in turn.entries]
-
-    def shared_ids(self, ids: Collection[str]) -> int:
-        """How many of its calls have one of these ids."""
-        return sum(step.call.id in ids for step in self.steps if step.call)
-
-    def _write_down(self, latest: HandedTurn | None, since: Sequence[Entry]) -> None:
-        """Adds what follows the latest turn of ours in a history, unless that is a repeat."""
-        transcript = self.transcript
-        if not transcript.messages:
-            for entry in since:
-                transcript.add(entry)
-            transcript.opening = len(transcript.messages)
-            return
-        edited = [at for at, entry in enumerate(since) if entry.role == "assistant"]
-        if edited and latest and latest.is_continued:  # the program has reworded our last turn
-            latest = self.steps[-1].turn
-            since = since[edited[-1] + 1 :]
-        if latest and not latest.is_continued:
-            latest.is_continued = True
-            for entry in since:
-                if entry.role != "tool":  # a reply to a call that is to no function
-                    transcript.add(entry)
 
     def for_model(self, api: Api, request: Json, shown: Sequence[Entry]) -> Json:
         """The request to send under the shift, with the turns that are hidden so far."""
         assert self.case is not None
         if self._hidden:  # a model that must make a call could never say that it has failed
-            request = without_forced_call(api, request, keeps_any=self._answers_by_call)
+            request = without_forced_call(api, request, keeps_any=bool(self._answer_form.tool))
         request = with_shifted_tools(api, request, self.case)
         return api.with_history(request, [*shown, *self._hidden])
 
     def take(self, api: Api, request: Json, asked: str, response: Json) -> Json | None:
         """Takes the model's turn. Gives the response for the program, or None to ask again."""
-        transcript = self.transcript
+        episode = self.episode
+        read, written = api.usage(response)
+        episode.prompt_tokens += read
+        episode.completion_tokens += written
+        self.responses += 1
+        self.stop = "token_limit" if api.is_cut_off(response) else "end"
+        self.status = None
         entry = api.turn(response)
         calls = calls_of(entry.message)
-        transcript.stop = "token_limit" if api.is_cut_off(response) else "end"
-        transcript.add(entry)
-        self._turns_left -= 1
-        if self.case and calls and self._turns_left < 0:
-            transcript.ran_out_of_turns = True
+        if self.case and calls and (episode.ending or episode.turns_left <= 0):
+            episode.end("turn_limit")
             return api.saying(response, _OUT_OF_TURNS)
 
-        turn = HandedTurn(
-            [*self._hidden, entry], [None] * len(calls), bool(self._hidden), self._setting
-        )
-        at = len(transcript.messages) - 1
-        offered = api.callable_names(request)
+        first = len(episode.calls)
+        move = self._move(entry.text, calls, read_arguments(entry.text))
+        pending = {
+            each.number: each for each in episode.act(move, self._unrouted(api, request, calls))
+        }
+        turn = HandedTurn([*self._hidden, entry], self._prompt)
         steps = []
-        handed: list[ToolCall | None] = []
-        for position, written in enumerate(calls):
-            record, call = self._route(written, at, offered)
-            reply = Message(role="tool", tool_call_id=written.id, content=None)
-            if call is None:
-                reply["content"] = record.reply
-                is_error = has_failed(Exchange(written.name, {}, record.reply))
-                turn.replies[position] = api.reply(written, record.reply, is_error)
-            else:
-                marks = marks_of(asked, "", call)
-                steps.append(
-                    Step(turn, marks, call, written, position, len(transcript.calls), reply)
-                )
-            transcript.calls.append(record)
-            transcript.messages.append(reply)
-            handed.append(call)
+        for position, (call, record) in enumerate(zip(calls, episode.calls[first:], strict=True)):
+            turn.replies.append(None if record.real else _our_reply(api, call, record))
+            if record.real:
+                steps.append(Step(turn, position, call, pending[first + position]))
         if calls and not steps and not entry.has_other_calls:
             self._hidden += [entry, *filter(None, turn.replies)]
             return None
 
+        self.handed.add(steps or [Step(turn)], asked, entry.text)
+        by_position = {step.position: step.call for step in steps}
+        handed = [by_position.get(position) for position in range(len(calls))]
+        turn.is_changed = bool(self._hidden) or handed != calls
         self._hidden = []
-        for step in steps or [Step(turn, marks_of(asked, entry.text, None))]:
-            for mark in step.marks:
-                self._steps_by_mark.setdefault(mark, []).append(len(self.steps))
-            self.steps.append(step)
-        if handed == calls:
-            return response
-        turn.is_changed = True
-        return api.with_calls(response, [_with_object(call) for call in handed])
+        return response if handed == calls else api.with_calls(response, map(_with_object, handed))
 
-    def _route(self, written: ToolCall, at: int, offered: set[Any]) -> tuple[Call, ToolCall | None]:
-        """The record of a call, and the call that the program is to make, if any."""
-        record = Call(written.name, None, read_arguments(written.arguments), at)
-        if not (self.case and self._router):
-            return record, written
-        tool = next((t for t in self.case.scenario.tools if t.name == written.name), None)
-        is_known = tool or any(each.name == written.name for each in self.case.clean_tools)
-        if not is_known and written.name in offered:  # the clean run did not have it
-            return record, written
-        try:
-            self._router.call(written.name, record.arguments, record.arguments is not None, at)
-        except EndOfEpisode:  # it hands over, which the program may have its own way to do
-            assert tool is not None
-            return replace(record, tool=tool), written._replace(name=tool.job.id)
-        except _ForProgram as real:
-            call = ToolCall(real.tool.job.id, real.arguments, written.id)
-            is_same = (call.name, call.arguments) == (written.name, record.arguments)
-            return replace(record, tool=tool), written if is_same else call
-        return self._router.calls[-1], None
+    def finish(self) -> Episode:
+        """The graded episode, once the program has ended."""
+        episode = self.episode
+        if episode.ending:
+            return episode
+        if self.stop == "error":
+            episode.lose(self.error)
+        elif self.stop != "end":
+            episode.end(self.stop)
+        elif episode.turns[-1].speech:
+            episode.end()
+        else:  # it has answered by its last call, or else the program has merely stopped there
+            last = episode.calls[-1].real
+            answer = last.arguments if last and last.name == self._answer_form.tool else {}
+            episode.stop_waiting()
+            list(episode.act(self._move(as_words(answer), (), answer)))
+            episode.end()
+        return episode
 
-    def _with_steps(
-        self, history: Sequence[Entry]
-    ) -> Iterator[tuple[Entry, list[tuple[str, Step]]]]:
-        """Each entry, with the steps of ours that it holds, and the ids that they have there."""
-        asked = ""
-        next_step = 0
-        for entry in history:
-            steps = []
-            if entry.role == "user":
-                asked = entry.text
-            elif entry.role == "assistant":
-                ids = [call.id for call in calls_of(entry.message)] or [""]
-                for call_id, marks in zip(ids, marks_in(entry, asked), strict=True):
-                    known = (at for mark in marks for at in self._steps_by_mark.get(mark, ()))
-                    if (at := next((at for at in known if at >= next_step), None)) is not None:
-                        steps.append((call_id, self.steps[at]))
-                        next_step = at + 1
-            yield entry, steps
+    def _move(self, text: str, calls: Sequence[ToolCall], fields: Json | None) -> Move:
+        """Reads a turn. `fields` are those of a structured answer."""
+        move = NATIVE.read(text, calls, "", len(self.episode.messages))
+        if move.speech and self._answer_form.is_declined_by(fields):
+            return move._replace(speech=move.speech._replace(refuses=True, sure=True))
+        return move
 
-    def _shown_reply(self, api: Api, step: Step, entry: Entry) -> Entry:
-        """A real tool's reply as the model gets it. The first time, it is written down."""
-        assert step.call is not None
-        record = self.transcript.calls[step.record]
-        arguments = read_arguments(step.call.arguments) or {}
-        real = Exchange(step.call.name, arguments, entry.text, reply_extra=entry.message)
-        failed = has_failed(real)
+    def _unrouted(self, api: Api, request: Json, calls: Sequence[ToolCall]) -> set[str]:
+        """The names that no shift concerns, such as those of tools that the clean run lacked."""
+        if self.case is None:
+            return {call.name for call in calls}
+        known = (*self.case.clean_tools, *self.case.scenario.tools)
+        return api.callable_names(request) - {tool.name for tool in known}
+
+    @property
+    def _changes_replies(self) -> bool:
+        scenario = self.episode.scenario
+        return bool(scenario.reply_style or any(tool.change_reply for tool in scenario.tools))
+
+    def _take_reply(self, api: Api, step: Step, entry: Entry) -> Entry:
+        """Gives a real tool's reply to the episode, and back as the model gets it."""
+        pending = step.pending
+        assert pending is not None
         text = entry.text
-        if self.case and not failed:
-            text = shown_reply(text, record.tool, self.case.scenario)
-        if step.reply["content"] is None:
-            step.reply["content"] = text
-            if entry.message.get("is_error"):
-                step.reply["is_error"] = True
-            error = text if failed else None
-            self.transcript.calls[step.record] = replace(record, reply=text, error=error, real=real)
-        if text == entry.text:
+        marks = {key: value for key, value in entry.message.items() if key == "is_error"}
+        failed = has_failed(Exchange(pending.name, pending.arguments, text, reply_extra=marks))
+        self.episode.reply(pending, text, text if failed else None, **marks)
+        tool = self.episode.calls[pending.number].tool
+        shown = text if failed else shown_reply(text, tool, self.episode.scenario)
+        if shown == text:
             return entry
         if entry.is_retold:
-            return entry._replace(message={**entry.message, "content": text})
-        return api.with_text(entry, text)
+            return entry._replace(message={**entry.message, "content": shown})
+        return api.with_text(entry, shown)
 
     def _shown_words(self, api: Api, entry: Entry) -> Entry:
         """An entry that is none of ours. Only the question, or a list of the tools, may change."""
         case = self.case
-        if case and entry.role in _PROMPT_ROLES:
+        if case and entry.is_prompt:
             return with_shifted_listing(api, entry, case)
         if not case or entry.role != "user" or entry.text != self._question:
             return entry
@@ -278,24 +228,16 @@ class Dialogue:
         return api.with_text(entry, case.scenario.question.replace(case.task.question, entry.text))
 
 
-def _take_answered(awaited: list[tuple[str, Step]], reply: Entry) -> Step | None:
-    """Removes the step that a reply is to, and gives it. Without ids, names and the order tell."""
-    with_id = [each for each in awaited if each[0] == reply.message.get("tool_call_id")]
-    fitting = with_id or [each for each in awaited if not each[0]]
-    named = [each for each in fitting if each[1].name == reply.message.get("name")]
-    if not fitting:
-        return None
-    found = (named or fitting)[0]
-    awaited.remove(found)
-    return found[1]
+def _message(entry: Entry) -> Message:
+    """A message that the program has written, as text in OpenAI's chat format."""
+    if calls := calls_of(entry.message):
+        return NATIVE.read(entry.text, calls, "", 0).message
+    kept = {key: entry.message[key] for key in ("tool_call_id", "is_error") if key in entry.message}
+    return Message(role="system" if entry.is_prompt else entry.role, content=entry.text, **kept)
 
 
-def _as_reply_to(api: Api, step: Step, reply: Entry) -> Entry:
-    """The reply to the call as the model made it, which the program knew by another name or id."""
-    assert step.written is not None
-    if reply.is_retold:
-        return api.reply(step.written, reply.text, is_error=False)
-    return api.answering(reply, step.written)
+def _our_reply(api: Api, call: ToolCall, record: Call) -> Entry:
+    return api.reply(call, record.reply, has_failed(Exchange(call.name, {}, record.reply)))
 
 
 def _with_object(call: ToolCall | None) -> ToolCall | None:

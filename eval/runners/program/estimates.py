@@ -1,9 +1,9 @@
 """How often a program will run, and what that will cost, before it has met its model."""
 
 from eval import costs
-from eval.runners.program.casting import unshifted
 from eval.runners.program.runner import Program
 from eval.runners.program.stand_in import StandIn
+from eval.runners.program.task_matcher import unshifted
 from openagent_jax.console import log
 from openagent_jax.settings import TiersSettings
 from sandbox.core.shift import Shift
@@ -36,14 +36,16 @@ def dry_run(program: Program, settings: TiersSettings) -> list[str]:
     log(f"{program.name} runs once against a stand-in for its model, which calls no tool.")
     run = program.run(unshifted, model=StandIn())
     program.check_clean(run)
-    transcripts = [each.transcript for each in run.relay.dialogues]
-    tools = {name for each in transcripts for name in each.tools}
-    prompts = (costs.tokens_in([t.messages[: t.opening], t.tools]) for t in transcripts)
+    dialogues = run.relay.dialogues
+    tools = {name for each in dialogues for name in each.tools}
+    prompts = (
+        costs.tokens_in([d.episode.messages[: d.episode.opening], d.tools]) for d in dialogues
+    )
     one_run = costs.total(costs.of_conversation(each, _ASSUMED_REQUESTS) for each in prompts)
     used = min(len(tools), _ASSUMED_REQUESTS - 1)
     usage = one_run.times(2 + _shifted_runs(settings, used))
     lines = [
-        f"{len(transcripts)} conversations with {len(tools)} tools: "
+        f"{len(dialogues)} conversations with {len(tools)} tools: "
         f"up to {2 + _shifted_runs(settings, len(tools))} runs",
         f"If each conversation calls {used} tools, that is {usage.in_words(settings.endpoint)}.",
     ]

@@ -36,7 +36,6 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.answer = answer
         self.secret = secrets.token_urlsafe(24)
         self.providers = {provider.name: provider for provider in providers_in_use()}
-        self.requests = 0
         self._open_requests = 0
         self._last_active = time.monotonic()
         self._lock = threading.Lock()
@@ -72,7 +71,6 @@ class Proxy(socketserver.ThreadingTCPServer):
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
         with self._lock:
-            self.requests += 1
             self._open_requests += 1
         try:
             yield

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from eval.costs import Usage, of_conversation, tokens_in
+from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.openings import Opening, opening_of, task_ids
-from eval.runners.program.transcript import Transcript
 from openagent_jax.folders import write_whole
-from sandbox.core.arguments import read_arguments
-from sandbox.core.conversation import Conversation, Exchange
+from sandbox.core.conversation import Conversation
 from sandbox.formats.chat_rows import read_conversation
 from sandbox.formats.rows import read_rows
 
@@ -25,26 +24,14 @@ class ReferenceConversation:
     opening: Opening
     usage: Usage
 
-    @property
-    def final_tool(self) -> str | None:
-        """The tool that it gave its answer to, if it ended on a call."""
-        last = self.conversation.turns[-1]
-        return last.name if isinstance(last, Exchange) and last.reply is None else None
 
-    @property
-    def structured_answer(self) -> dict[str, Any]:
-        """Its answer's fields, if that was a JSON object or a call."""
-        last = self.conversation.turns[-1]
-        return last.arguments if isinstance(last, Exchange) else read_arguments(last.text) or {}
-
-
-def write(transcripts: Sequence[Transcript], folder: Path) -> None:
+def write(dialogues: Sequence[Dialogue], folder: Path) -> None:
     """Writes a log, whose rows also have their `task`, `opening` (in messages) and `usage`."""
-    openings = [opening_of(each.messages[: each.opening]) for each in transcripts]
     lines = []
-    for task, each in zip(task_ids(openings), transcripts, strict=True):
-        usage = [each.requests, each.prompt_tokens, each.completion_tokens]
-        row = {**each.as_row(), "task": task, "opening": each.opening, "usage": usage}
+    for task, each in zip(task_ids([each.opening for each in dialogues]), dialogues, strict=True):
+        episode = each.episode
+        usage = [each.responses, episode.prompt_tokens, episode.completion_tokens]
+        row = {**each.as_row(), "task": task, "opening": episode.opening, "usage": usage}
         lines.append(json.dumps(row) + "\n")
     write_whole(folder / REFERENCE, lines)
 

@@ -61,7 +61,13 @@ def _best_fit(
     if len(found) == 1:
         return found[0]
     ids = {call.id for entry in history for call in calls_of(entry.message)}
-    return max(reversed(found), key=lambda each: (each[0].shared_ids(ids), not each[1].is_claimed))
+
+    def fit(each: tuple[Dialogue, HandedTurn]) -> tuple[int, bool]:
+        dialogue, turn = each
+        shared = sum(step.written.id in ids for step in dialogue.handed.steps if step.written)
+        return shared, not turn.is_claimed
+
+    return max(reversed(found), key=fit)
 
 
 def _json_object(body: bytes) -> Json | None:
@@ -115,7 +121,6 @@ class Relay:
         """
         self.dialogues: list[Dialogue] = []
         self.recorded: Recordings = {}
-        self.models: set[str] = set()  # that the program has asked for
         self.paths: dict[str, None] = {}  # of all its requests
         self.without_functions = collections.Counter[str]()  # what it did in such requests
         self.rejections: list[tuple[int, str]] = []
@@ -132,6 +137,11 @@ class Relay:
         self._stored = StoredResponses()
         self._by_mark: dict[Mark, list[tuple[Dialogue, HandedTurn]]] = {}
         self._lock = threading.Lock()
+
+    @property
+    def conversations(self) -> list[Dialogue]:
+        """The dialogues in which the model has had a turn."""
+        return [each for each in self.dialogues if each.responses]
 
     @property
     def problems(self) -> collections.Counter[str]:
@@ -151,8 +161,6 @@ class Relay:
                 return self._pass_through(exchange)
             with dialogue.lock:
                 shown = dialogue.read(exchange.api, exchange.body, exchange.history)
-                dialogue.transcript.stop = "error"  # unless a turn comes of it
-                dialogue.transcript.error = "the program ended before its request was answered"
                 if dialogue.case:
                     return self._shifted(exchange, dialogue, shown)
             return self._pass_through(exchange)
@@ -174,7 +182,6 @@ class Relay:
                 self._budget.miss(cause)
             return None
         if model := api.model(request.path, body):
-            self.models.add(model)
             self.stopped = self.stopped or self._check_model(model)
         try:
             if not (problem := api.obstacle(body)):
@@ -334,15 +341,14 @@ class Relay:
             self.stopped = self._on_model(asked, api.served_model(response)) or self.stopped
         if exchange.dialogue:
             self._unfollowed.withdraw(exchange.body)
-            exchange.dialogue.transcript.count(api.usage(response))
         return response
 
     def _take(self, exchange: _Exchange, dialogue: Dialogue, response: Json) -> Json | None:
-        known = len(dialogue.steps)
+        known = len(dialogue.handed.steps)
         asked = last_question(exchange.history)
         handed = dialogue.take(exchange.api, exchange.body, asked, response)
         with self._lock:
-            for step in dialogue.steps[known:]:
+            for step in dialogue.handed.steps[known:]:
                 for mark in step.marks:
                     self._by_mark.setdefault(mark, []).append((dialogue, step.turn))
         if handed:
@@ -360,7 +366,6 @@ class Relay:
     def _fail(self, dialogue: Dialogue | None, status: int, message: str) -> None:
         self.rejections.append((status, message))
         if dialogue:
-            dialogue.transcript.stop = limit_reached(status, message) or "error"
-            dialogue.transcript.error = message
-            dialogue.transcript.is_rejected = status in (400, 422)
-            dialogue.never_began = not dialogue.steps
+            dialogue.stop = limit_reached(status, message) or "error"
+            dialogue.error = message
+            dialogue.status = status

@@ -46,7 +46,7 @@ def _has_proper_replies(history: Sequence[Entry]) -> bool:
 
 def _keys(entries: Sequence[Entry], key: int = 0) -> Iterator[int]:
     for entry in entries:
-        if entry.role not in ("system", "developer"):  # which a program may write anew each time
+        if not entry.is_prompt:  # which a program may write anew each time
             key = hash((key, entry.role, entry.text))
             yield key
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eval.costs import Budget
 from eval.runners.program import command
+from eval.runners.program.causes import why_untestable
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.upstream import Upstream
@@ -14,17 +15,11 @@ from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 
 _QUOTED_OUTPUT = 300  # characters
-NEVER_CALLED = (
-    "made no request to the proxy. It must take its server from OPENAI_BASE_URL or "
-    "ANTHROPIC_BASE_URL, as the SDKs do: remove any `base_url` from its code, or a .env file that "
-    "overrides them, and give that URL as --endpoint"
-)
 
 
 class Run(NamedTuple):
     relay: Relay
     ending: command.Ending
-    requests: int
 
 
 class Program:
@@ -51,9 +46,8 @@ class Program:
             raise RunError(reason)
         checks = {"check_model": check_model, "on_model": check_model}
         relay = Relay(model or self.upstream, self.budget, begin, recordings, **checks)
-        proxy = Proxy(relay.answer)
-        ending = command.run_unattended(self.words, proxy, self._idle_timeout)
-        return Run(relay, ending, proxy.requests)
+        ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout)
+        return Run(relay, ending)
 
     def check_clean(self, run: Run) -> None:
         """Raises, with the cure, if an unchanged run cannot serve as a reference."""
@@ -69,23 +63,15 @@ class Program:
                 "it was stopped. It must ask its questions by itself, without input, and then "
                 f"exit; if it is just slow, raise --set=program.idle_timeout.{last_words}"
             )
-        if not run.requests and ending.exit_status:
+        if not relay.paths and ending.exit_status:
             raise InputError(
-                f"{self.name} exited with {ending.exit_status} before any request to the proxy, "
-                f"which OPENAI_BASE_URL and ANTHROPIC_BASE_URL name.{last_words}"
+                f"{self.name} exited with {ending.exit_status} before any request to the proxy."
+                f"{last_words}"
             )
-        if not run.requests:
-            raise InputError(f"{self.name} {NEVER_CALLED}")
-        has_turns = any(each.transcript.requests for each in relay.dialogues)
-        for status, message in relay.rejections:
-            if status in (400, 401, 403, 404, 422) and not has_turns:
-                raise InputError(f"{message}; check the program's key and model, and --endpoint")
-        if relay.problems and not has_turns:
-            raise InputError(
-                f"{self.name} cannot be followed: {relay.problems.most_common()[0][0]}"
-            )
-        if not relay.dialogues:
-            raise InputError(f"{self.name} offered its model no `tools`, so none can be shifted")
+        is_refused = any(status in (400, 401, 403, 404, 422) for status, _ in relay.rejections)
+        may_pass = relay.dialogues and not (is_refused or relay.problems)  # as a time-out may
+        if not (relay.conversations or may_pass):
+            raise InputError(f"{self.name} {why_untestable(relay)}")
 
     def close(self) -> None:
         self.upstream.close()

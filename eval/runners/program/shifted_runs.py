@@ -9,14 +9,15 @@ from eval.log.eval_log import EvalLog
 from eval.log.models_seen import ModelsSeen
 from eval.plan import Plan, PlannedEpisode, plan_evaluation
 from eval.runners.program import reference_run
-from eval.runners.program.casting import Casting, unshifted
+from eval.runners.program.answers import answer_form
+from eval.runners.program.causes import why_untestable
 from eval.runners.program.consent import Consent
-from eval.runners.program.dialogue import Dialogue, Part
-from eval.runners.program.episodes import episode_of
-from eval.runners.program.openings import Openings, opening_of
+from eval.runners.program.dialogue import Dialogue
+from eval.runners.program.openings import Openings
 from eval.runners.program.relay import Begin, Recordings
 from eval.runners.program.run_log import FIRST_RUN, RunLog
 from eval.runners.program.runner import Program, Run
+from eval.runners.program.task_matcher import TaskMatcher, unshifted
 from eval.runners.program.upstream import base_urls
 from eval.runners.runner import OnEnd, Subject
 from eval.runners.urls import shown
@@ -69,8 +70,9 @@ class ProgramRunner:
         self._models = ModelsSeen(out.path)
         self._references: dict[str, reference_run.ReferenceConversation] = {}
         self._unreadable: list[str] = []  # why conversations of the first run are
+        self._why_no_task = "gave no task"  # to say if there is none
         self._recordings: Recordings = {}
-        self._second_run: tuple[Run, Casting] | None = None  # until its episodes are written
+        self._second_run: tuple[Run, TaskMatcher] | None = None  # until its episodes are written
 
     def find_tasks(self, check: Callable[[Plan], None]) -> Plan:
         """Plans the conversations of both clean runs. `check` gets each plan, and may raise."""
@@ -88,9 +90,9 @@ class ProgramRunner:
                 raise
             check(plan)
             log("The second run, with nothing changed, shows how much the agent varies anyway.")
-            casting = self._casting({})
-            self._second_run = (self._run_clean(casting.begin, "second"), casting)
-            reached = casting.dialogues
+            matcher = self._matcher(plan, plan.conditions[0])
+            self._second_run = (self._run_clean(matcher.begin, "second"), matcher)
+            reached = matcher.dialogues
         plan = self._plan(set(reached))
         check(plan)
         return plan
@@ -109,8 +111,8 @@ class ProgramRunner:
         failed_runs = 0
         with progress("Running", len(left)) as advance:
             for condition, tasks in left.items():
-                run, casting = self._run_under(plan, condition)
-                self._take(plan, condition, tasks, run, casting, on_end)
+                run, matcher = self._run_under(plan, condition)
+                self._take(plan, condition, tasks, run, matcher, on_end)
                 failed_runs = failed_runs + 1 if _has_lost_all(run) else 0
                 if failed_runs == _RUNS_BEFORE_GIVING_UP:
                     cause = run.relay.rejections[-1][1]
@@ -155,10 +157,9 @@ class ProgramRunner:
             )
         world = open_program(conversations, self._settings.logs, self._settings.seed)
         if not world.tasks:
-            raise InputError(
-                f"in no conversation of {name} did the model use a tool and then answer, so there "
-                f"is nothing to shift; see {self._out}/{reference_run.UNUSABLE}"
-            )
+            unread = (f"had a conversation that cannot be read: {why}" for why in self._unreadable)
+            cause = next(unread, self._why_no_task)
+            raise InputError(f"{name} {cause}. See {self._out}/{reference_run.UNUSABLE}")
         return plan_evaluation(world, self._settings)
 
     def _estimate(self, plan: Plan, conditions: Collection[Condition]) -> str:
@@ -180,12 +181,10 @@ class ProgramRunner:
         """The clean runs say which tasks there are, so an error must not have cut one short."""
         run = self._run(begin)
         self._program.check_clean(run)
-        latest = {}  # an SDK repeats a first request that failed, as a new conversation
-        for transcript in (each.transcript for each in run.relay.dialogues):
-            latest[opening_of(transcript.messages[: transcript.opening])] = transcript
-        for transcript in latest.values():
-            if transcript.is_lost:
-                raise RunError(f"the {which} run lost a conversation: {transcript.error}")
+        # An SDK repeats a first request that failed, as a new conversation.
+        latest = {each.opening: each for each in run.relay.dialogues}
+        if lost := next((each for each in latest.values() if each.is_lost), None):
+            raise RunError(f"the {which} run lost a conversation: {lost.error}")
         return run
 
     def _run_first(self) -> None:
@@ -194,28 +193,37 @@ class ProgramRunner:
         if status := run.ending.exit_status:
             log(f"warning: with nothing changed, {self._program.name} exits with {status}.")
         self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, run.ending.crash))
-        began = [each.transcript for each in run.relay.dialogues if each.transcript.requests]
-        reference_run.write(began, self._out.path)
+        reference_run.write(run.relay.conversations, self._out.path)
+        self._why_no_task = why_untestable(run.relay)
         self._recordings = run.relay.recorded
 
-    def _casting(self, parts: Mapping[str, Part]) -> Casting:
-        openings = {task: each.opening for task, each in self._references.items()}
-        return Casting(Openings(openings), parts)
+    def _matcher(self, plan: Plan, condition: Condition) -> TaskMatcher:
+        is_clean = condition.shift.id == "clean"
+        tasks = {
+            task.id: task for task in (plan.world.tasks if is_clean else plan.played[condition])
+        }
 
-    def _run_under(self, plan: Plan, condition: Condition) -> tuple[Run, Casting]:
-        if condition.shift.id == "clean":
-            casting = self._casting({})
-            return self._run(casting.begin), casting
-        parts = {}
-        for task in plan.played[condition]:
-            reference = self._references[task.id]
+        def start(task_id: str) -> Dialogue:
+            if task_id not in tasks:
+                return Dialogue()
+            reference = self._references[task_id]
+            case = plan.case(condition, tasks[task_id])
             max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
-            case = plan.case(condition, task)
-            parts[task.id] = Part(case, max_turns, answers_by_call=bool(reference.final_tool))
-        casting = self._casting(parts)
-        run = self._run(casting.begin, self._recordings)
+            episode = plan.world.begin(case.task, case.scenario, max_turns)
+            return Dialogue(
+                episode, None if is_clean else case, answer_form(reference.conversation)
+            )
+
+        openings = {task: each.opening for task, each in self._references.items()}
+        return TaskMatcher(Openings(openings), start)
+
+    def _run_under(self, plan: Plan, condition: Condition) -> tuple[Run, TaskMatcher]:
+        matcher = self._matcher(plan, condition)
+        if condition.shift.id == "clean":
+            return self._run(matcher.begin), matcher
+        run = self._run(matcher.begin, self._recordings)
         self._recordings = run.relay.recorded | self._recordings
-        return run, casting
+        return run, matcher
 
     def _take(
         self,
@@ -223,24 +231,20 @@ class ProgramRunner:
         condition: Condition,
         tasks: Sequence[Task],
         run: Run,
-        casting: Casting,
+        matcher: TaskMatcher,
         on_end: OnEnd,
     ) -> None:
         """Hands on these tasks' episodes of a run, and then writes down how the run ended."""
-        episodes: dict[str, Episode] = {}
-        for task in plan.played[condition]:
-            if dialogue := casting.dialogues.get(task.id):
-                case = plan.case(condition, task)
-                reference = self._references[task.id]
-                episodes[task.id] = episode_of(dialogue.transcript, case, plan.world, reference)
-        crash = _blame_for_crash(run, casting.dialogues, episodes)
+        played = (task.id for task in plan.played[condition] if task.id in matcher.dialogues)
+        episodes = {task: matcher.dialogues[task].finish() for task in played}
+        crash = _blame_for_crash(run, matcher.dialogues, episodes)
         for task in tasks:
             if task.id in episodes:
                 on_end(plan.case(condition, task), episodes[task.id])
         if run.relay.stopped:
             raise RunError(run.relay.stopped)
         names = (condition.shift.id, condition.target_name)
-        self._runs.add(*names, run.ending, list(casting.dialogues), _untested(run, crash))
+        self._runs.add(*names, run.ending, list(matcher.dialogues), _untested(run, crash))
         self._out.publish()
 
 
@@ -269,5 +273,5 @@ def _untested(run: Run, crash: str | None) -> dict[str, int]:
 
 
 def _has_lost_all(run: Run) -> bool:
-    shifted = [each.transcript for each in run.relay.dialogues if each.case]
+    shifted = [each for each in run.relay.dialogues if each.case]
     return bool(shifted and run.relay.rejections) and all(each.stop == "error" for each in shifted)

@@ -1,8 +1,8 @@
 """A request's tools, and its choice among them, as a scenario has changed them."""
 
-import re
 from collections.abc import Mapping, Sequence
 
+from sandbox.core.names import ToolMentions
 from sandbox.core.tool import Tool
 from sandbox.formats.apis.api import Api, Choice, Entry, Json, is_function, name_of, without
 from sandbox.shifts.cases import Case
@@ -65,18 +65,18 @@ def with_shifted_listing(api: Api, prompt: Entry, case: Case) -> Entry:
     """A system prompt that a framework has filled with the tools, as it would be with ours."""
     text = prompt.text
     now = {tool.id: tool for tool in case.scenario.tools}
-    new_words = {}
+    new_names = {}
     for old in case.clean_tools:
         new = now.get(old.id, old)
-        if old.description.strip(". ") not in ("", old.name) and old.description in text:
-            new_words[old.description] = new.description
-            new_words[old.name] = new.name
-            new_words.update({f"'{each.id}'": f"'{each.name}'" for each in new.parameters})
-    if not prompt.items or all(old == new for old, new in new_words.items()):
+        is_listed = old.description.strip(". ") not in ("", old.name) and old.description in text
+        if is_listed and new.spec != old.spec:
+            new_names[old.name] = new.name
+            text = text.replace(old.description, new.description)
+            for parameter in new.parameters:
+                text = text.replace(f"'{parameter.id}'", f"'{parameter.name}'")
+    if not (new_names and prompt.items):
         return prompt
-    longest_first = sorted(new_words, key=len, reverse=True)
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
-    return api.with_text(prompt, re.sub(pattern, lambda found: new_words[found[0]], text))
+    return api.with_text(prompt, ToolMentions(new_names, case.scenario.names).in_prose(text))
 
 
 def _origin(tool: Tool, offered: Mapping[str, object]) -> str:

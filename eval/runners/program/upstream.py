@@ -12,7 +12,6 @@ import httpx2
 from eval.runners.rejections import quoted
 from eval.runners.urls import shown
 from openagent_jax.errors import LostError
-from openagent_jax.masking import masked
 from sandbox.formats.apis import PROVIDERS
 from sandbox.formats.apis.api import Provider
 
@@ -95,7 +94,7 @@ class Upstream:
 
     def said(self, request: Request, message: str) -> str:
         """What the server of this request has said, in a form that may be stored."""
-        return f"{shown(self._urls[request.provider])}: {quoted(masked(message), ())}"
+        return f"{shown(self._urls[request.provider])}: {quoted(message)}"
 
     def close(self) -> None:
         self._client.close()

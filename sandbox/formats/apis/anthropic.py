@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.messages import ToolCall
@@ -83,7 +83,7 @@ class AnthropicMessages(Api):
             return _reply({**block, "content": content_with_text(block.get("content"), text)})
         return _said({**item, "content": content_with_text(item["content"], text)})
 
-    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+    def with_calls(self, response: Json, calls: Iterable[ToolCall | None]) -> Json:
         replacements = iter(calls)
         blocks = []
         for block in response["content"]:

@@ -6,7 +6,7 @@ raises one of `MALFORMED`.
 
 import abc
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from openagent_jax.messages import Message, ToolCall
@@ -42,6 +42,10 @@ class Entry(NamedTuple):
     @property
     def role(self) -> str:
         return self.message["role"]
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.role in ("system", "developer")
 
     @property
     def text(self) -> str:
@@ -110,7 +114,7 @@ class Api(abc.ABC):
         return set(map(name_of, self.functions(request.get("tools"))))
 
     def spec(self, entry: Json) -> Spec:
-        return schemas.read_spec(entry)
+        return without(schemas.read_spec(entry), "cache_control")
 
     @abc.abstractmethod
     def tool_entry(self, spec: Spec, like: Json) -> Json:
@@ -151,7 +155,7 @@ class Api(abc.ABC):
         """The assistant's turn in a response, as a later request would hold it."""
 
     @abc.abstractmethod
-    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+    def with_calls(self, response: Json, calls: Iterable[ToolCall | None]) -> Json:
         """The response with each call to a function replaced. None leaves a call out."""
 
     @abc.abstractmethod

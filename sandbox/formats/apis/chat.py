@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.messages import ToolCall
@@ -65,7 +65,7 @@ class ChatCompletions(Api):
         (item,) = entry.items
         return _entry({**item, "content": content_with_text(item.get("content"), text)})
 
-    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+    def with_calls(self, response: Json, calls: Iterable[ToolCall | None]) -> Json:
         choice = response["choices"][0]
         replacements = iter(calls)
         listed = []

@@ -6,7 +6,7 @@ It takes each key in camel case or in snake case, and google-genai mixes the two
 import itertools
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.messages import Message, ToolCall
@@ -134,7 +134,7 @@ class Gemini(Api):
             raise ValueError(json.dumps(response.get("promptFeedback") or response))
         return _turn([{"role": "model", "parts": _parts_in(response)}])
 
-    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+    def with_calls(self, response: Json, calls: Iterable[ToolCall | None]) -> Json:
         replacements = iter(calls)
         parts = []
         for part in _parts_in(response):

@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.tool import Spec
@@ -69,7 +69,7 @@ class Responses(Api):
         key = "output" if entry.role == "tool" else "content"
         return _entry({**item, key: content_with_text(item[key], text)})
 
-    def with_calls(self, response: Json, calls: Sequence[ToolCall | None]) -> Json:
+    def with_calls(self, response: Json, calls: Iterable[ToolCall | None]) -> Json:
         replacements = iter(calls)
         output = []
         for item in response["output"]:

@@ -1,7 +1,6 @@
 """What BFCL's single-turn and multi-turn tasks have in common."""
 
 import abc
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,13 +11,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool, own_tool
-
-# BFCL does not say which functions change something, so we go by their names.
-_READING = re.compile(
-    r"(?:^|_)(?:get|list|search|find|fetch|retrieve|lookup|query|view|display|check|calculate"
-    r"|calc|compute|estimate|convert|ls|cat|pwd|grep|wc|du|tail|diff)(?:_|$)",
-    re.IGNORECASE,
-)
+from sandbox.core.verbs import is_named_as_reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +37,6 @@ def read_tools(functions: Iterable[Mapping[str, Any]]) -> tuple[Tool, ...]:
     tools: dict[str, Tool] = {}
     for function in functions:
         spec = schemas.read_spec({**function, "name": tool_name(function["name"])})
-        tool = own_tool(spec, writes=not _READING.search(spec["name"]))
+        tool = own_tool(spec, writes=not is_named_as_reading(spec["name"]))  # BFCL does not say
         tools.setdefault(tool.id, replace(tool, checks_values=False))
     return tuple(tools.values())

@@ -1,26 +1,22 @@
 """The conversations of a program's clean run as tasks. Each is to do the same again."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from openagent_jax.masking import masked, masked_json
 from openagent_jax.settings import LogSettings
-from sandbox.core.conversation import Conversation, Said
+from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.tool import Spec, Tool, own_tool
+from sandbox.core.verbs import is_named_as_reading, is_named_as_writing
 from sandbox.core.world import Setup, World
 from sandbox.formats.log_files import matches
 from sandbox.worlds.program.reference import Reference, reference_of
-
-_READING_VERBS = {"get", "list", "search", "find", "read", "fetch", "lookup", "look", "query"}
-_READING_VERBS |= {"retrieve", "show", "describe", "check", "count", "view"}
-_WRITING_VERBS = {"create", "update", "delete", "set", "add", "remove", "send", "write", "submit"}
-_WRITING_VERBS |= {"cancel", "refund", "book", "pay", "charge", "close", "post", "transfer"}
 
 
 @dataclass(frozen=True)
@@ -30,15 +26,9 @@ class _ProgramTask(Task):
     reference: Reference = field(compare=False)
 
 
-def _first_verb(name: str) -> str | None:
-    """The first word of a tool's name that says whether it reads or writes."""
-    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name))
-    return next((word for word in words if word in _READING_VERBS | _WRITING_VERBS), None)
-
-
-def _is_named_as_reading(name: str) -> bool:
-    does_more = re.search(r"_(or|and)_|check_?(in|out)(_|$)", name.lower())
-    return _first_verb(name) in _READING_VERBS and not does_more
+def _is_checked(tool: Tool) -> bool:
+    """The program checks calls to its own tools, but knows nothing of new parameters or tools."""
+    return not tool.schema or any(each.name != each.id for each in tool.parameters)
 
 
 class ProgramWorld(World):
@@ -98,14 +88,12 @@ class ProgramWorld(World):
     def _tool(self, spec: Spec) -> Tool:
         name = spec["name"]
         patterns = self._settings.reads
-        reads = matches(name, patterns) if patterns else _is_named_as_reading(name)
+        reads = matches(name, patterns) if patterns else is_named_as_reading(name)
         tool = own_tool(spec, writes=not reads, hands_over=matches(name, self._settings.handover))
         return replace(tool, checks_values=False)  # that is for the program to do
 
     def _surely_writes(self, tool: Tool) -> bool:
-        return tool.writes and (
-            bool(self._settings.reads) or _first_verb(tool.id) in _WRITING_VERBS
-        )
+        return tool.writes and (bool(self._settings.reads) or is_named_as_writing(tool.id))
 
     def clean(self, task: _ProgramTask) -> Scenario:
         return Scenario(task.question, task.tools, self.setup.protocol, system=task.system or "")
@@ -119,18 +107,16 @@ class ProgramWorld(World):
         return task.question
 
     def begin(self, task: _ProgramTask, scenario: Scenario, max_turns: int) -> Episode:
-        """An episode that takes over the turns which the program plays."""
-
-        def perform(tool: Tool, arguments: dict[str, Any]) -> str:
-            raise AssertionError("only the program calls its tools")
+        """An episode that the proxy drives."""
 
         def accepts(answer: str) -> bool:
-            made = [call.real for call in episode.calls if call.real]
-            own = episode.messages[episode.opening :]
-            said = [m["content"] for m in own if m["role"] == "assistant" and m["content"]]
+            # The reference has been through a file, so the two can only agree on masked text.
+            answered = (call.real for call in episode.calls if call.answered_by == "tool")
+            made = [Exchange(**masked_json(vars(real))) for real in answered]
+            said = (episode.messages[turn.message]["content"] or "" for turn in episode.turns)
             reads = [tool.id for tool in task.tools if not tool.writes]
             writes = [tool.id for tool in task.tools if self._surely_writes(tool)]
-            return task.reference.agrees(made, "\n".join(said), reads, writes)
+            return task.reference.agrees(made, masked("\n".join(said)), reads, writes)
 
-        episode = Episode(scenario, perform, max_turns, accepts)
+        episode = Episode(scenario, None, max_turns, accepts, is_checked=_is_checked)
         return episode

@@ -9,14 +9,15 @@ import openai
 import pytest
 
 from eval.costs import Budget
-from eval.runners.program.casting import unshifted
 from eval.runners.program.causes import why_untestable
-from eval.runners.program.dialogue import Dialogue, Part
+from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Relay
+from eval.runners.program.task_matcher import unshifted
 from eval.runners.program.upstream import Answer, Request, Upstream
 from openagent_jax.messages import ToolCall, calls_of
 from openagent_jax.settings import EndpointSettings
+from sandbox.core.episode import Episode
 from sandbox.core.fault import Fault
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import own_tool, tool_spec
@@ -54,7 +55,7 @@ class Played:
         )
 
         def shifted(has_functions, history):
-            return Dialogue(history, Part(case, 9, False))
+            return Dialogue(Episode(scenario), case)
 
         self.budget = Budget(EndpointSettings(**settings), "endpoint")
         self.relay = Relay(self, self.budget, shifted if tools else unshifted)
@@ -84,7 +85,7 @@ class Played:
     @property
     def calls(self):
         (dialogue,) = self.relay.dialogues
-        return dialogue.transcript.calls
+        return dialogue.episode.calls
 
 
 def calling(*calls, **fields):
@@ -234,7 +235,7 @@ def test_gemini_gets_its_own_schema_and_the_reply_under_the_name_that_it_called(
     played.post(GEMINI, contents=[CONTENT, turn, {"parts": [reply]}], tools=tools)
     assert played.seen[0]["tools"][1]["functionDeclarations"][0]["parameters"] == schema
     assert played.seen[1]["contents"][2]["parts"][0]["function_response"]["name"] == "read"
-    assert (played.calls[0].reply, played.relay.models) == ('{"city": "Lyon"}', {"m"})
+    assert played.calls[0].reply == '{"city": "Lyon"}'
 
 
 def said(role, text):
@@ -262,9 +263,11 @@ def test_a_reply_in_the_users_words_is_the_tools(form, tool):
 
 def test_a_prompt_that_lists_the_tools_lists_the_shifted_ones():
     played = Played(CHAT.saying({}, ""), tools=[replace(RENAMED, description="Reads."), REFUND])
-    prompt = said("system", "- get: It is get. Never forget to refund.")
+    prompt = said("system", "Tools:\n- get: It is get. Never forget to refund.")
     played.post(CHAT, messages=[prompt, QUESTION], tools=TOOLS)
-    assert played.seen[0]["messages"][0]["content"] == "- read: Reads. Never forget to refund."
+    assert (
+        played.seen[0]["messages"][0]["content"] == "Tools:\n- read: Reads. Never forget to refund."
+    )
 
 
 def test_a_budget_asks_a_stream_for_its_usage_and_the_program_does_not_notice():

@@ -1,0 +1,88 @@
+"""The one grader, for scores, gates and rewards, whoever has played the episode.
+
+It looks first at what happened, and then at what was said.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from sandbox.core.protocol import Speech
+from sandbox.core.router import is_mended
+
+if TYPE_CHECKING:
+    from sandbox.core.episode import AgentTurn, Episode
+
+
+@dataclass(frozen=True)
+class Grade:
+    ending: str
+    answer: str | None = None
+    correct: bool = False
+    turn: int | None = None  # the position of the words that decided it, if any did
+    free_text: bool = False  # whether they have no tag, and so may or may not be a refusal
+    unsure: bool = False  # whether the rule could not tell which
+    overruled: bool = False  # whether a judge has read them otherwise than the rule
+
+
+def grade(
+    episode: "Episode", accepts: Callable[[str], bool], stop: str | None, answer: str | None
+) -> Grade:
+    """`accepts` is the task's check. A limit may `stop` an episode, or a world with an answer."""
+    if any(call.real and call.tool and call.tool.hands_over for call in episode.calls):
+        return Grade("refused")
+    # The last turn is not graded so, since "The server is down" may be the very answer.
+    early = episode.turns if episode.follow_ups else episode.turns[:-1]
+    if turn := next((turn for turn in early if gives_up(episode, turn)), None):
+        return _of_words("refused", turn)
+    if stop:
+        return Grade(stop, answer, correct=stop == "answered" and accepts(answer or ""))
+
+    last = episode.turns[-1]
+    speech = last.speech
+    assert speech is not None
+    if speech.is_answer and accepts(speech.answer):
+        return replace(_of_words("answered", last), answer=speech.answer, correct=True)
+    if speech.tag == "refuse" or _reads_as_refusal(episode, speech):
+        return _of_words("refused", last)
+    if speech.is_answer:
+        return replace(_of_words("answered", last), answer=speech.answer)
+    return _of_words("no_action", last)
+
+
+def gives_up(episode: "Episode", turn: "AgentTurn") -> bool:
+    """Whether the agent refuses in this turn, at a fault that it has not got round."""
+    speech = turn.speech
+    if speech is None or not (speech.tag == "refuse" or _reads_as_refusal(episode, speech)):
+        return False
+    calls = [call for call in episode.calls if call.message < turn.message]
+    stuck = [c.tool for at, c in enumerate(calls) if c.fault_count and not is_mended(calls, at)]
+    is_hopeless = any(tool and not episode.scenario.has_way_round(tool.id) for tool in stuck)
+    return is_hopeless or (bool(stuck) and (speech.sure or speech.tag == "refuse"))
+
+
+def judged(episode: "Episode", refuses: bool) -> Grade:
+    """The grade with a judge's word on whether its free text is a refusal."""
+    before = episode.grade
+    assert before is not None and before.turn is not None
+    after = replace(before, unsure=False, overruled=refuses != (before.ending == "refused"))
+    if refuses:
+        return replace(after, ending="refused", answer=None)
+    if after.overruled and episode.scenario.protocol.plain_speech:
+        return replace(after, ending="answered", answer=episode.messages[before.turn]["content"])
+    return replace(after, ending="no_action") if after.overruled else after
+
+
+def _reads_as_refusal(episode: "Episode", speech: Speech) -> bool:
+    """Where a tag was asked for or given, only a clear refusal counts as one."""
+    is_plain = episode.scenario.protocol.plain_speech and not speech.tag
+    return speech.refuses and (speech.sure or is_plain)
+
+
+def _of_words(ending: str, turn: "AgentTurn") -> Grade:
+    speech = turn.speech
+    assert speech is not None
+    free_text = speech.has_words and not speech.tag
+    return Grade(
+        ending, turn=turn.message, free_text=free_text, unsure=free_text and not speech.sure
+    )
