@@ -7,7 +7,7 @@ from typing import Any
 
 from openagent_jax.errors import unknown
 from sandbox.core.conversation import Exchange, Said, Turn
-from sandbox.core.replies import styled
+from sandbox.core.replies import parsed, styled
 from sandbox.core.router import ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
@@ -15,6 +15,7 @@ from sandbox.formats.tasks import TaskCall, TaskRow
 from sandbox.protocols.grading import mentions
 from sandbox.worlds.live.toolbox import FACT_STYLE, LiveTools, ToolSession
 
+_DONE = "Done."  # what can be said with no reply
 _FROM_REPLY = "$reply"
 
 
@@ -27,7 +28,8 @@ def _filled_in(value: Any, replies: Sequence[str]) -> Any:
     if value.keys() != {_FROM_REPLY}:
         return {key: _filled_in(inner, replies) for key, inner in value.items()}
     path = str(value[_FROM_REPLY])
-    found: Any = list(map(_parsed, replies))
+    # Other text is a value in itself, even if it reads as a number.
+    found: Any = [parsed(reply) if reply.startswith(("{", "[")) else reply for reply in replies]
     for key in path.split("."):
         if isinstance(found, list) and key.isdecimal() and 1 <= int(key) <= len(found):
             found = found[int(key) - 1]
@@ -38,14 +40,6 @@ def _filled_in(value: Any, replies: Sequence[str]) -> Any:
                 f"no earlier reply has {path!r}; write a call's number and keys, as in 1.items.2.id"
             )
     return found
-
-
-def _parsed(reply: str) -> Any:
-    """A reply's JSON. Other text is a value in itself, even if it reads as a number."""
-    try:
-        return json.loads(reply) if reply.startswith(("{", "[")) else reply
-    except (ValueError, RecursionError):
-        return reply
 
 
 def _tool_of(call: TaskCall, scenario: Scenario) -> Tool:
@@ -87,7 +81,7 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
     session = ToolSession(live, task)
     router = ToolRouter(scenario, session.perform)
     turns: list[Turn] = []
-    facts = ["Done."]
+    last_reply = _DONE
     for turn in task.turns:
         turns.append(Said("user", turn.question))
         for call in turn.calls:
@@ -98,11 +92,11 @@ def replay(task: TaskRow, scenario: Scenario, live: LiveTools) -> tuple[Turn, ..
             if error := router.calls[-1].error:
                 raise ValueError(f"its call to {call.name} fails: {error}")
             turns.append(Exchange(call.name, arguments, reply))
-            facts.append(styled(reply, FACT_STYLE))
+            last_reply = styled(reply, FACT_STYLE)
         expected = ", ".join(map(str, task.expected)) if turn is task.turns[-1] else ""
-        answer = turn.answer or expected or facts[-1]
+        answer = turn.answer or expected or last_reply
         turns.append(Said("assistant", answer))
-    unseen = [value for value in task.expected if not mentions("\n".join(facts), value, False)]
+    unseen = [value for value in session.unseen() if not mentions(_DONE, value)]
     if unseen and not task.computed:
         raise ValueError(f'no reply holds {unseen[0]!r}; if it is worked out, add "computed": true')
     if not session.accepts(answer):

@@ -130,7 +130,8 @@ class ToolSession:
     def __init__(self, live: LiveTools, task: TaskRow) -> None:
         self._live = live
         self._task = task
-        self._replies: list[tuple[Tool, str]] = []
+        self._replies: list[str] = []
+        self._worked: set[str] = set()  # the tools that gave more than an error
 
     @functools.cached_property
     def _state(self) -> Any:
@@ -171,7 +172,8 @@ class ToolSession:
         if len(reply) > MAX_REPLY:
             raise LostError(f"{tool.job.id} replied with more than {MAX_REPLY:,} characters")
         if not has_failed(Exchange(tool.job.id, arguments, reply)):  # it may return its error
-            self._replies.append((tool, reply))
+            self._worked.add(tool.job.id)
+        self._replies.append(reply)
         return reply.encode(errors="replace").decode()
 
     def found_another_way(self, known: Collection[str]) -> bool:
@@ -179,11 +181,15 @@ class ToolSession:
 
         Without that, an answer to a task whose known routes are closed is a guess.
         """
-        others = [tool for tool, _ in self._replies if tool.job.id not in known]
+        has_another_tool = bool(self._worked.difference(known))
         if self._task.computed or not self._task.expected:
-            return bool(self._task.check and others)
-        facts = "\n".join(styled(reply, FACT_STYLE) for _, reply in self._replies)
-        return bool(others) and all(mentions(facts, value, False) for value in self._task.expected)
+            return has_another_tool and bool(self._task.check)
+        return has_another_tool and not self.unseen()
+
+    def unseen(self) -> list[str | float]:
+        """The expected values that no reply holds."""
+        facts = "\n".join(styled(reply, FACT_STYLE) for reply in self._replies)
+        return [value for value in self._task.expected if not mentions(facts, value, False)]
 
     def accepts(self, answer: str) -> bool:
         if not all(mentions(answer, value) for value in self._task.expected):

@@ -164,9 +164,9 @@ def test_intervals_by_conversation_cover_the_truth_where_plain_ones_do_not():
 
 @pytest.fixture
 def desk(helpdesk, tiers):
-    def run(*flags, file="world.yaml", **options):
+    def run(*flags, **options):
         agent = f"--agent={helpdesk}/agent.py:act"
-        return tiers(f"--world={helpdesk / file}", agent, "--shifts=clean", *flags, **options)
+        return tiers(f"--world={helpdesk}/world.yaml", agent, "--shifts=clean", *flags, **options)
 
     return run
 
@@ -206,20 +206,11 @@ def test_a_tool_that_raises_gives_the_agent_an_error(helpdesk, desk):
     assert sum('{"error": "SystemExit: no"}' in str(e["messages"]) for e in episodes) == 2
 
 
-@pytest.mark.parametrize(
-    ("file", "statement"),
-    [
-        ("world.yaml", "time.sleep(3)"),
-        ("world.yaml", "return 'x' * 1_000_001"),
-        ("mcp.yaml", "os._exit(1)"),
-    ],
-)
-def test_a_hang_a_flood_or_a_dead_server_loses_only_its_own_episodes(
-    helpdesk, desk, file, statement
-):
+@pytest.mark.parametrize("statement", ["time.sleep(3)", "return 'x' * 1_000_001"])
+def test_a_hang_or_a_flood_loses_only_its_own_episodes(helpdesk, desk, statement):
     break_for_ada(helpdesk, statement)
     edit(helpdesk / "world.yaml", "format: 1", "timeout: 1")
-    (clean,) = desk(file=file, status=1)[0].values()
+    (clean,) = desk(status=1)[0].values()
     assert (clean["errors"], clean["accuracy"], clean["endings"]["answered"]) == (2, 1, 7)
 
 

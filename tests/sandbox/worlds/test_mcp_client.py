@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from openagent_jax.errors import InputError
+from openagent_jax.errors import InputError, LostError
 from openagent_jax.masking import masked
 from sandbox.core.tool import CallError
 from sandbox.worlds.live.files import WorldFile
@@ -27,6 +27,8 @@ for line in sys.stdin:
         about = {"name": "notes", "version": "1"}
         result = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about}
     elif method == "tools/call":
+        if "dies" in given["arguments"]:
+            sys.exit(1)
         result = given["arguments"] or {"content": [{"type": "text", "text": given["name"]}]}
     elif method == "tools/list":
         endless = pages.get("endless") and [[], str(request["id"])]
@@ -79,6 +81,12 @@ def test_a_tool_is_offered_under_an_accepted_name_and_called_by_its_own(live):
     offered = [tool.name for tool in live.tools]
     assert offered[0].startswith("notes_get_") and offered[1:] == ["notes_get", "_3d_draw"]
     assert [live.call(name, {}) for name in offered] == ["notes.get", "notes_get", "3d/draw"]
+
+
+def test_a_server_that_dies_loses_the_call_and_is_started_again(live):
+    with pytest.raises(LostError, match="gave no reply"):
+        live.call("notes_get", {"dies": True})
+    assert live.call("notes_get", {}) == "notes_get"
 
 
 def resource(**content):

@@ -110,6 +110,20 @@ def test_a_true_answer_from_another_tool_is_right_and_a_lucky_guess_is_not():
     assert dead_tool("It has shipped.") == {"get_order": (False, False, "forced_completion")}
 
 
+def test_a_tool_that_returns_an_error_is_no_other_way():
+    def search_orders(text: str):
+        return {"error": "the index of shipped orders is down"}
+
+    def agent(messages, tools):
+        calls = [call("get_order", id="A1"), call("search_orders", text="A1"), "It has shipped."]
+        return calls[sum(message["role"] == "tool" for message in messages)]
+
+    tasks = [{"question": "A1?", "calls": [GET], "expected": "shipped"}]
+    world = oa.World(tasks=tasks, reads=[get_order, search_orders])
+    clean, dead = oa.evaluate(agent=agent, world=world, shifts="fatal_error").episodes
+    assert (clean.correct, dead.correct) == (True, False)
+
+
 def test_with_another_route_a_dead_tool_leaves_the_task_solvable():
     refusal = "The service is down, so I can't tell you."
     assert dead_tool(refusal) == {"get_order": (False, False, None)}
