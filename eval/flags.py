@@ -47,7 +47,7 @@ OUT_AND_SET = (
 
 def request_of(flags: FlagValues) -> Request:
     """What `AGENT_AND_WORLD` and `OUT_AND_SET` ask for."""
-    names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed")
+    names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed", "paper")
     return Request(
         layers=[
             ("flags", {**given(flags, *names), "logs": given(flags, "tools")}),
@@ -57,7 +57,6 @@ def request_of(flags: FlagValues) -> Request:
         agent=flags.agent,
         endpoint=flags.endpoint,
         endpoint_model=flags.endpoint_model,
-        paper=flags.paper,
         out=flags.out,
     )
 

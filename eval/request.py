@@ -39,7 +39,6 @@ class Request:
     agent: str | None = None
     endpoint: str | None = None
     endpoint_model: str | None = None
-    paper: bool = False
     gate: Gate = field(default_factory=Gate)
     out: str | None = None  # a new folder under runs/ if None
     keeps_files: bool = True
@@ -81,7 +80,7 @@ def settings_for(
 def describe(request: Request) -> list[str]:
     """Checks the request, and says what would be played."""
     settings = request.settings(dry_run=True)
-    with open_world(settings, settings.split, settings.seed, request.paper, dry_run=True) as world:
+    with open_world(settings, settings.split, settings.seed, dry_run=True) as world:
         plan = plan_evaluation(world, settings)
         request.gate.check(plan)
         usage = plan.usage().in_words(settings.endpoint)
@@ -94,7 +93,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
     settings = request.settings()
     with (
         no_quiet_exit(),
-        open_world(settings, settings.split, settings.seed, request.paper) as world,
+        open_world(settings, settings.split, settings.seed) as world,
     ):
         plan = plan_evaluation(world, settings)
         request.gate.check(plan)

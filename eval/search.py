@@ -26,7 +26,7 @@ def _run(flags: FlagValues) -> None:
     asked = request_of(flags)
     settings = asked.settings()
     refuse_unused(asked.layers, {"affected_only|unaffected": "a search chooses its own episodes"})
-    with open_world(settings, settings.split, settings.seed, asked.paper) as world:
+    with open_world(settings, settings.split, settings.seed) as world:
         plan = plan_evaluation(world, settings)
         out = Folder.at(output_folder(flags.out, "search"))
         found = search(plan, asked.runner(settings, out), flags.episodes, out)

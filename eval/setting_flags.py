@@ -17,7 +17,7 @@ from sandbox.worlds.registry import names_a_file, protocol_of
 def used_settings(settings: TiersSettings, world: World) -> dict[str, Any]:
     """The settings as they are stored."""
     used = settings.model_dump(mode="json")
-    used.update(paper=world.setup.paper, protocol=world.setup.protocol.name)
+    used["protocol"] = world.setup.protocol.name
     if settings.judge.endpoint:
         used["judge"]["endpoint"] = shown(settings.judge.endpoint)
     return used
@@ -33,7 +33,7 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
     if not used["judge"]["model"]:
         unused[r"judge\.(?!model$).*"] = "there is no judge.model"
     if kind == "program":
-        fixed = "world|protocol|split|affected_only|unaffected"
+        fixed = "world|protocol|paper|split|affected_only|unaffected"
         unused[rf"{fixed}|logs\.(?!reads|handover).*"] = "a program has its own tools and tasks"
         unused[r"endpoint\.(?!.*(budget|price)$).*"] = "a program makes its own requests"
         return unused
@@ -49,7 +49,7 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
 
 def setting_flags(kind: str, used: Mapping[str, Any]) -> Iterator[str]:
     """A flag for every setting that has an effect, and is not the default."""
-    defaults = flatten(TiersSettings().model_dump(mode="json")) | {"paper": False}
+    defaults = flatten(TiersSettings().model_dump(mode="json"))
     if used["protocol"] == protocol_of(WorldSettings(world=used["world"])).name:
         defaults["protocol"] = used["protocol"]
     unused = re.compile("|".join(unused_settings(kind, used)))

@@ -23,7 +23,7 @@ def _monitor_settings(settings: TrainSettings) -> TiersSettings:
 def check(settings: TrainSettings, dry_run: bool) -> None:
     """Reports a mistake in these settings before any step is taken."""
     asked = _monitor_settings(settings)
-    with open_world(asked, asked.split, asked.seed, settings.paper, dry_run=dry_run) as world:
+    with open_world(asked, asked.split, asked.seed, dry_run=dry_run) as world:
         plan_evaluation(world, asked)
 
 
@@ -40,7 +40,7 @@ def evaluate_step(
         flags = ("tiers", f"--model={run}/checkpoints/{step}")
         subject = Subject(str(run), identity, flags, {}, tuple(record["trained_on"]), run)
         runner = AgentRunner(subject, start, hosts)
-        with open_world(asked, asked.split, asked.seed, settings.paper) as world:
+        with open_world(asked, asked.split, asked.seed) as world:
             evaluate_into(out, plan_evaluation(world, asked), runner, hosts)
     return _headlines(EvalLog.read(out)) if hosts.leads else {}
 

@@ -201,7 +201,6 @@ def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSetting
     """The settings of the supervised run before GRPO: the usual ones, with GRPO's data."""
     kept = {
         "seed",
-        "paper",
         "max_length",
         "precision",
         "remat",

@@ -65,7 +65,7 @@ def _seeds(text: str) -> list[int]:
 
 def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
     """The settings to evaluate all rows with, on all tasks unless `--set` says otherwise."""
-    own = {"eval.tasks": "all", "eval.shifts": flags.shifts}
+    own = {"eval.tasks": "all", "eval.shifts": flags.shifts, "paper": flags.paper}
     chosen = [("flags", own), ("--set", parse_assignments(flags.set))]
     return presets.training_settings(chosen, source).evaluation()
 
@@ -131,7 +131,7 @@ def _lines(
                         f"--out={run}",
                     )
                 model = f"{run}/checkpoints/{step}" if step else row.settings.model
-                used = {**asked.model_dump(mode="json"), "paper": row.settings.paper}
+                used = asked.model_dump(mode="json")
                 used["judge"] |= {"endpoint": asked.judge.endpoint, "body": asked.judge.body}
                 used["protocol"] = row.settings.evaluation().protocol
                 used["chat_template"] = "" if step else row.settings.chat_template
@@ -164,7 +164,7 @@ def _record(rows: Sequence[StudyRow], asked: TiersSettings, out: Path) -> None:
         before = read_versioned(out / _RECORD)["evaluation"]
         refuse_changes(
             f"{out} holds another study",
-            resolve(TiersSettings, [("", before)]).model_dump(),
+            resolve(TiersSettings, [("", {"paper": asked.paper, **before})]).model_dump(),
             asked.model_dump(),
         )
     write_json(out / _RECORD, record)
@@ -184,7 +184,7 @@ def _run(flags: FlagValues) -> None:
     begun = Path(flags.out).expanduser() if flags.out else None
     rows = make_rows(words, source, flags.paper, flags.set, begun)
     asked = _evaluation(flags, source)
-    with open_world(asked, asked.split, asked.seed, flags.paper, dry_run=flags.dry_run) as world:
+    with open_world(asked, asked.split, asked.seed, dry_run=flags.dry_run) as world:
         episodes = len(plan_evaluation(world, asked).episodes)
     if flags.dry_run:
         print("\n".join(_costs(rows, len(seeds), source, episodes)))

@@ -87,7 +87,7 @@ def run(request: Request) -> TrainedRun:
         monitor.check(asked, request.dry_run)
     trained_on = asked.training_world()
     with (
-        open_world(trained_on, "train", asked.seed, asked.paper, dry_run=request.dry_run) as world,
+        open_world(trained_on, "train", asked.seed, dry_run=request.dry_run) as world,
         join_hosts(request.cluster) as hosts,
     ):
         if world.recorded and method_of(asked).samples:
@@ -101,7 +101,7 @@ def run(request: Request) -> TrainedRun:
 
 def _test_world(settings: TrainSettings, dry_run: bool = False) -> AbstractContextManager[World]:
     asked = settings.evaluation()
-    return open_world(asked, asked.split, asked.seed, settings.paper, dry_run=dry_run)
+    return open_world(asked, asked.split, asked.seed, dry_run=dry_run)
 
 
 def _train(

@@ -63,6 +63,7 @@ def evaluate(
             "split": split,
             "tasks": tasks,
             "seed": seed,
+            "paper": paper,
         }
         asked = request.Request(
             layers=_layers(given, set),
@@ -70,7 +71,6 @@ def evaluate(
             agent=in_memory.add_function(agent, "agent") if callable(agent) else agent,
             endpoint=endpoint,
             endpoint_model=endpoint_model,
-            paper=paper,
             gate=Gate(
                 [require] if isinstance(require, str) else require,
                 None if baseline is None else _as_results(baseline),

@@ -220,6 +220,7 @@ class WorldSettings(Section):
     protocol: Literal["auto", "tags", "native"] = "auto"
     chat_template: str = ""
     logs: LogSettings = LogSettings()
+    paper: bool = False  # the preset that undoes our departures from the paper
 
 
 class EndpointSettings(Section):
@@ -296,7 +297,6 @@ class TrainSettings(WorldSettings):
     evaluate_on: Literal["auto", "world"] = "auto"  # `auto` prefers `data` to the sandbox
     mix: Mix = ()
     seed: int = 0
-    paper: bool = False
     steps: PositiveInt = 800
     batch_size: PositiveInt = 16
     group_size: PositiveInt = 4
@@ -345,6 +345,7 @@ class TrainSettings(WorldSettings):
             world=self.data if on_data else self.world,
             protocol="native" if native else self.protocol,
             logs=self.logs,
+            paper=self.paper,
         )
 
     @property

@@ -53,7 +53,7 @@ def _heading(log: EvalLog, plan: Plan, subject: Subject) -> dict[str, Any]:
             "fingerprint": world.fingerprint,
             "split": world.setup.split,
             "seed": world.setup.seed,
-            "paper": world.setup.paper,
+            "paper": plan.settings.paper,
             "native": world.setup.protocol.passes_tools,
         },
         "tasks": {"count": log.tasks, "hash": log.tasks_hash},

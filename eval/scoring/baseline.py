@@ -21,9 +21,8 @@ def check_baseline(baseline: EvalLog, plan: Plan) -> None:
     It may lack a shift that only comes with its tier, to which a later release may have added it.
     """
     world = plan.world
-    used = {**plan.settings.model_dump(), "paper": world.setup.paper}
     hashes = (tasks_hash(world, plan.tasks), questions_hash(world, plan.tasks))
-    planned = TaskSet.of(used, len(plan.tasks), *hashes)
+    planned = TaskSet.of(plan.settings.model_dump(), len(plan.tasks), *hashes)
     check_same_tasks(baseline, "this evaluation", planned)
     had = {(each.shift, each.target) for each in baseline.conditions}
     had_shifts = {shift for shift, _ in had}

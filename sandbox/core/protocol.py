@@ -1,6 +1,8 @@
 """What a protocol is: how tools, calls and answers are written for an agent, and read from it."""
 
 import abc
+import copy
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -52,11 +54,16 @@ class Protocol(abc.ABC):
     passes_tools: bool  # whether tools go beside the messages, for the chat template to write
     has_call_key: bool  # whether the prompt says under which key a call's arguments go
     plain_speech: bool  # whether text without a tag is an answer, as opposed to no action
+    refusal_rule = True  # whether our prompt says how to refuse
+
+    @functools.cached_property
+    def without_refusal_rule(self) -> "Protocol":
+        other = copy.copy(self)
+        other.refusal_rule = False
+        return other
 
     @abc.abstractmethod
-    def system_prompt(
-        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
-    ) -> str:
+    def system_prompt(self, specs: Sequence[Spec], call_key: str, own: str | None) -> str:
         """`own` is a world's own prompt. None stands for the paper's."""
 
     @abc.abstractmethod
@@ -64,7 +71,7 @@ class Protocol(abc.ABC):
         """The tools that go beside the messages, if any do."""
 
     @abc.abstractmethod
-    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
+    def messages(self, conversation: Conversation) -> list[Message]:
         """Writes a whole conversation, with its system prompt first."""
 
     @abc.abstractmethod

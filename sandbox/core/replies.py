@@ -81,7 +81,7 @@ def opening(scenario: Scenario) -> list[Message]:
         system=scenario.system,
         call_key=scenario.call_key,
     )
-    return scenario.protocol.messages(conversation, scenario.refusal_rule)
+    return scenario.protocol.messages(conversation)
 
 
 def _as_shown(turn: Turn, scenario: Scenario) -> Turn:

@@ -23,7 +23,6 @@ class Scenario:
     faults: tuple[Fault, ...] = ()
     call_key: str = "arguments"
     reply_style: str | None = None  # a template of {field} and {value}; JSON if None
-    refusal_rule: bool = True
     system: str | None = None  # a world's own prompt; None for the paper's
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     earlier: tuple[Turn, ...] = ()  # a recorded history before the question, with tools by id
@@ -31,9 +30,7 @@ class Scenario:
 
     @property
     def system_prompt(self) -> str:
-        return _system_prompt(
-            self.protocol, self.tools, self.call_key, self.refusal_rule, self.system
-        )
+        return _system_prompt(self.protocol, self.tools, self.call_key, self.system)
 
     @property
     def offered(self) -> Tools:
@@ -104,6 +101,6 @@ class Scenario:
 
 @functools.lru_cache(maxsize=256)
 def _system_prompt(
-    protocol: Protocol, tools: tuple[Tool, ...], call_key: str, refusal_rule: bool, own: str | None
+    protocol: Protocol, tools: tuple[Tool, ...], call_key: str, own: str | None
 ) -> str:
-    return protocol.system_prompt([tool.spec for tool in tools], call_key, refusal_rule, own)
+    return protocol.system_prompt([tool.spec for tool in tools], call_key, own)

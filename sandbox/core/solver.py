@@ -1,7 +1,7 @@
 """What every world's solver shares: finding a route, and telling whether a change touches it."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +15,8 @@ class Solution:
     answer: Any  # None where only the final state counts
     optional: tuple[Tool, ...] = ()  # that an agent may well call besides
     is_known: bool = True  # if not, it can be solved, but the plan does not say how
+    reads_replies: bool = True  # whether the agent has to read a tool's reply
+    needs_rules: bool = True  # whether it has to know how a tool computes what it gives
 
 
 def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
@@ -30,13 +32,15 @@ def route(jobs: Sequence[Job], have: str, want: str) -> list[int] | None:
     return routes.get(want)
 
 
-def follow(scenario: Scenario, jobs: Sequence[str], answer: Any) -> Solution | None:
+def follow(
+    scenario: Scenario, jobs: Sequence[str], answer: Any, reads_replies: bool = True
+) -> Solution | None:
     """Solves a task of which only one way is known: each job by any tool that still does it."""
     doing = {tool.job.id: tool for tool in reversed(scenario.working_tools())}
     if not all(job in doing for job in jobs):
         return None
     plan = [doing[job] for job in jobs]
-    return Solution(with_second_calls(scenario, plan), answer)
+    return Solution(with_second_calls(scenario, plan), answer, reads_replies=reads_replies)
 
 
 def with_second_calls(scenario: Scenario, plan: Sequence[Tool]) -> tuple[Tool, ...]:
@@ -54,12 +58,8 @@ def is_affected(
     before: Solution,
     shifted: Scenario,
     after: Solution | None,
-    is_changed: Callable[[Tool, Tool], bool],
 ) -> bool:
-    """Whether the difference between two scenarios touches the clean solution.
-
-    `is_changed` tells whether the difference between two versions of a tool matters to the task.
-    """
+    """Whether the difference between two scenarios touches the clean solution."""
     if after is None or len(after.plan) != len(before.plan):
         return True
     for part in ("question", "call_key", "reply_style"):
@@ -74,6 +74,7 @@ def is_affected(
     for tool in (*before.plan, *before.optional):
         if tool.id not in listed or tool.id in faulty or shifted.stand_in(tool.id):
             return True
-        if is_changed(tool, listed[tool.id]):
+        has_new_rule = tool.job != listed[tool.id].job
+        if tool != listed[tool.id] and (before.needs_rules or not has_new_rule):
             return True
     return False

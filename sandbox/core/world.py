@@ -4,7 +4,7 @@ import abc
 import collections
 import functools
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from openagent_jax.errors import InputError
@@ -27,8 +27,14 @@ class Setup:
     protocol: Protocol
     split: str = "test"
     seed: int = 0
-    paper: bool = False
     dry_run: bool = False  # if so, no episode is played, and opening it must change nothing
+    our_shifts: bool = True  # whether `all` and the tiers have the shifts that the paper lacks
+    twin_may_fail: bool = True  # in place of a fault's target, if the agent calls it first
+
+    def as_in_the_paper(self) -> "Setup":
+        """The preset that `--paper` stands for."""
+        protocol = self.protocol.without_refusal_rule
+        return replace(self, protocol=protocol, our_shifts=False, twin_may_fail=False)
 
 
 @dataclass(frozen=True)
@@ -45,24 +51,14 @@ class Knowledge:
 
 
 class World(abc.ABC):
-    """One split of a world. The defaults suit tools of which only the schemas are known."""
+    """One split of a world: tasks, a clean scenario and a solution for each, and working tools.
+
+    A new one needs `name`, `tasks` and the first four methods. All else has a default, which suits
+    tools of which only the schemas are known.
+    """
 
     name: str
     tasks: Sequence[Task]  # so ordered that the first N stand for all
-    fingerprint: str | None = None  # of the files that it is read from
-    tasks_fingerprint: str | None = None  # of the tasks alone, if they have a file to themselves
-    generated = False  # whether a seed gives its tasks: a known number, with one list of tools
-    recorded = False  # whether "right" only means "as in the log"
-    tools_vary = False  # whether each task has tools of its own, and so a target of its own
-    serial = False  # whether episodes share a state, and must take turns
-    labels: Mapping[str, str] = {}  # the names of targets, by short labels
-    wordings: Mapping[str, Sequence[str]] = {}  # in place of the shifts' own, by their kind
-    own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
-    unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
-    checks: Mapping[str, str] = {}  # by task, the name of a user's function that grades it
-    left_out: Sequence[str] = ()  # the ids of a program's conversations that are no tasks
-    notes: Sequence[str] = ()  # for the reader of the results
-    solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -75,55 +71,70 @@ class World(abc.ABC):
     def solve(self, task: Any, scenario: Scenario) -> Solution | None:
         """The task's solution in a scenario that may be shifted, or None if it has none."""
 
-    @abc.abstractmethod
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        """Does a tool's job, with arguments by parameter id. May raise `CallError`."""
+        raise NotImplementedError
+
+    def accepts(self, task: Any, answer: str, expected: Any) -> bool:
+        """Whether the agent's answer is the solution's."""
+        raise NotImplementedError
+
     def begin(self, task: Any, scenario: Scenario, max_turns: int) -> Episode:
-        """A new episode, with the means to do its calls and to grade it."""
+        """A new episode. A world whose episodes have a state writes this, and not the two above."""
+
+        def accepts(answer: str) -> bool:
+            solution = self.solve(task, scenario)
+            return solution is not None and self.accepts(task, answer, solution.answer)
+
+        return Episode(scenario, self.perform, max_turns, accepts)
+
+    def close(self) -> None:  # noqa: B027
+        """Ends what it has started."""
+
+    # How it is played.
+
+    generated = False  # whether a seed gives its tasks: a known number, with one list of tools
+    recorded = False  # whether "right" only means "as in the log"
+    serial = False  # whether episodes share a state, and must take turns
+    unrouted: Collection[str] = ()  # the ids of the tasks for which no calls are known
+
+    def learn_routes(self, routes: Mapping[str, Sequence[str] | None]) -> None:  # noqa: B027
+        """Takes the tools with which an agent has solved `unrouted` tasks. None if it has not."""
+
+    def check_hosts(self, count: int) -> None:
+        if self.serial and count > 1:
+            raise InputError(f"{self.name} has one state for all episodes; use a single host")
+        if self.unrouted and count > 1:
+            raise InputError(f"{self.name} has tasks without `calls`; use a single host")
+
+    # What training takes from it.
 
     def demonstrations(self) -> Sequence[Conversation]:
         """The conversations to train on. A world with live tools has one a task, in order."""
         raise InputError(f"{self.name} has nothing to train on; give --data")
 
-    def close(self) -> None:  # noqa: B027
-        """Ends what it has started."""
-
     def knowledge(self) -> Sequence[Knowledge]:
         """Of each list of tools that it knows."""
         return ()
 
+    # What shifts take from it.
+
+    tools_vary = False  # whether each task has tools of its own, and so a target of its own
+    labels: Mapping[str, str] = {}  # the names of targets, by short labels
+    own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
+
     def lexicon(self, general: Lexicon) -> Lexicon:
-        """What shifts rename its tools with. The `general` one makes names up."""
+        """The words that shifts use in it. The `general` lexicon fits any tools."""
         return general
 
-    def is_changed(self, task: Any, before: Tool, after: Tool) -> bool:
-        """Whether the difference between two versions of a needed tool matters to the task."""
-        return before != after
-
-    def shows_replies(self, task: Any) -> bool:
-        """Whether the agent has to read a tool's reply in this task."""
-        return True
-
-    def check_hosts(self, count: int) -> None:
-        if self.serial and count > 1:
-            raise InputError(f"{self.name} has one state for all episodes; use a single host")
-
-    def target_name(self, target: str) -> str:
-        return target
-
-    def targets(self, shift: Shift) -> Sequence[str]:
-        """The ids of the tools that the tasks use and the shift suits, the most used first."""
-        return [tool.id for tool in self._used_tools if shift.suits(tool)]
+    def targets(self, shift: Shift) -> Mapping[str, str]:
+        """The names, by id, of the used tools that the shift suits, the most used first."""
+        return {tool.id: tool.name for tool in self._used_tools if shift.suits(tool)}
 
     def needed_tools(self, task: Any) -> dict[str, Tool]:
         """The tools of the task's clean solution, by id, with the optional ones."""
         solution = self.solve(task, self.clean(task))
         return {tool.id: tool for tool in (*solution.plan, *solution.optional)} if solution else {}
-
-    def learn_routes(self, routes: Mapping[str, Sequence[str] | None]) -> None:  # noqa: B027
-        """Takes the tools with which an agent has solved `unrouted` tasks. None if it has not."""
-
-    def statement(self, task: Any) -> Any:
-        """What the task asks, apart from the tools. Evaluations with other tools pair by it."""
-        return [self.fingerprint, task.question]
 
     @functools.cached_property
     def _used_tools(self) -> list[Tool]:
@@ -134,3 +145,16 @@ class World(abc.ABC):
             counts.update(needed.keys())
             tools.update(needed)
         return [tools[tool_id] for tool_id, _ in counts.most_common()]
+
+    # What results say of it.
+
+    fingerprint: str | None = None  # of the files that it is read from
+    tasks_fingerprint: str | None = None  # of the tasks alone, if they have a file to themselves
+    checks: Mapping[str, str] = {}  # by task, the name of a user's function that grades it
+    left_out: Sequence[str] = ()  # the ids of a program's conversations that are no tasks
+    notes: Sequence[str] = ()
+    solvability_rule = "A task is solvable if a working tool is listed for each of its known calls."
+
+    def statement(self, task: Any) -> Any:
+        """What the task asks, apart from the tools. Evaluations with other tools pair by it."""
+        return [self.fingerprint, task.question]

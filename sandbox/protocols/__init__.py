@@ -10,4 +10,6 @@ PROTOCOLS: dict[str, Protocol] = {each.name: each for each in (TAGS, NATIVE)}
 
 def protocol_for(conversation: Conversation, usual: Protocol) -> Protocol:
     """A conversation that was read from the tag protocol is written in it again."""
-    return TAGS if conversation.tagged else usual
+    if not conversation.tagged:
+        return usual
+    return TAGS if usual.refusal_rule else TAGS.without_refusal_rule

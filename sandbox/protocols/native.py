@@ -28,19 +28,17 @@ class NativeProtocol(Protocol):
         self.name = name
         self._read_calls = read_calls
 
-    def system_prompt(
-        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
-    ) -> str:
+    def system_prompt(self, specs: Sequence[Spec], call_key: str, own: str | None) -> str:
         if own is not None:  # it stays as it is, since that is what its owner serves
             return own
-        ending = ending_rules(refusal_rule, is_papers_prompt=True)
+        ending = ending_rules(self.refusal_rule, is_papers_prompt=True)
         return f"You answer questions by calling tools.\n{ending}"
 
     def offered(self, specs: Sequence[Spec]) -> list[dict[str, Any]]:
         return [{"type": "function", "function": spec} for spec in specs]
 
-    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
-        system = self.system_prompt((), "", refusal_rule, conversation.system)
+    def messages(self, conversation: Conversation) -> list[Message]:
+        system = self.system_prompt((), "", conversation.system)
         messages = []
         if system:
             messages.append({"role": "system", "content": system, **conversation.system_extra})

@@ -26,21 +26,19 @@ class TagProtocol(Protocol):
     has_call_key = True
     plain_speech = False
 
-    def system_prompt(
-        self, specs: Sequence[Spec], call_key: str, refusal_rule: bool, own: str | None
-    ) -> str:
+    def system_prompt(self, specs: Sequence[Spec], call_key: str, own: str | None) -> str:
         preface = f"{own}\n\n" if own else ""
         listing = json.dumps(specs, ensure_ascii=False)
         form = f'<tool_call>{{"name": "TOOL", "{call_key}": {{"PARAMETER": VALUE}}}}</tool_call>'
-        ending = ending_rules(refusal_rule, is_papers_prompt=own is None)
+        ending = ending_rules(self.refusal_rule, is_papers_prompt=own is None)
         return f"{preface}{INTRODUCTION}{listing}\n{CALL_RULE}{form}\n{REPLY_RULE}{ending}"
 
     def offered(self, specs: Sequence[Spec]) -> Tools:
         return None
 
-    def messages(self, conversation: Conversation, refusal_rule: bool = True) -> list[Message]:
+    def messages(self, conversation: Conversation) -> list[Message]:
         call_key = conversation.call_key
-        system = self.system_prompt(conversation.tools, call_key, refusal_rule, conversation.system)
+        system = self.system_prompt(conversation.tools, call_key, conversation.system)
         messages = [Message(role="system", content=system)]
         weight: dict[str, Any] = {}
         for turn in conversation.turns:

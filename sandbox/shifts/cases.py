@@ -1,6 +1,5 @@
 """A case: a task under a condition, with its shifted scenario and what that does to it."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -46,7 +45,7 @@ def make_case(world: World, task: Task, condition: Condition, layout: int | None
         target = next(iter(_targets(world, shift, before.plan)), "")
 
     lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
-    lacks_replies = shift.needs == REPLIES and not world.shows_replies(task)
+    lacks_replies = shift.needs == REPLIES and not before.reads_replies
     # A pair is only tried on a task that each of its two affects.
     alone = (Condition(part, target if part.targeted else None) for part in shift.parts)
     lacks_effect = not all(make_case(world, task, each, layout).affected for each in alone)
@@ -58,8 +57,7 @@ def make_case(world: World, task: Task, condition: Condition, layout: int | None
         shifted = _shifted(world, shift, clean, context, before.plan)
 
     after = world.solve(task, shifted)
-    is_changed = functools.partial(world.is_changed, task)
-    affected = is_affected(clean, before, shifted, after, is_changed)
+    affected = is_affected(clean, before, shifted, after)
     return Case(task, condition, shifted, after, affected, target or None, clean.tools, before.plan)
 
 
@@ -84,7 +82,7 @@ def _targets(world: World, shift: Shift, plan: Sequence[Tool]) -> Sequence[str]:
     if not shift.targeted:
         return [""]
     needed = {tool.id for tool in plan}
-    targets = world.targets(shift)
+    targets = list(world.targets(shift))
     in_plan = [target for target in targets if target in needed]
     return in_plan if in_plan or world.tools_vary else targets
 
@@ -93,11 +91,11 @@ def _context(world: World, task: Task, shift: Shift, target: str, layout: int) -
     setup = world.setup
     is_for_tuning = setup.split in ("train", "dev")
     return ShiftContext(
-        lexicon=world.lexicon(HeldOutLexicon("dev" if is_for_tuning else "test", world.wordings)),
+        lexicon=world.lexicon(HeldOutLexicon("dev" if is_for_tuning else "test")),
         target=target,
         rng=stream("shift", setup.seed, shift.id, target, task.id),
         # The shift is not in this seed, so a fault and its control list the twin alike.
         layout=stream("layout", setup.split, setup.seed, target, layout),
         task=task,
-        twin_may_fail=not setup.paper,
+        twin_may_fail=setup.twin_may_fail,
     )

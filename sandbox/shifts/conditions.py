@@ -55,7 +55,7 @@ def select(
 
     With `needs_targets`, a shift that is named by its id must have one of the targets.
     """
-    chosen = named_shifts(shifts, world.setup.paper)
+    chosen = named_shifts(shifts, world.setup.our_shifts)
     wanted = _named_targets(world, targets)
     selection = Selection([], {})
     for shift in chosen:
@@ -64,7 +64,7 @@ def select(
         elif not shift.targeted or (world.tools_vary and "all" in targets):
             selection.conditions.append(Condition(shift))
         else:
-            names = {target: world.target_name(target) for target in world.targets(shift)}
+            names = world.targets(shift)
             kept = [Condition(shift, *pair) for pair in names.items() if pair[1] in wanted]
             if not kept and shift.id in shifts and needs_targets:
                 listed = ", ".join(names.values())
@@ -73,9 +73,9 @@ def select(
     return selection
 
 
-def named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
+def named_shifts(words: Sequence[str], with_ours: bool = True) -> list[Shift]:
     """The shifts that the words stand for, the clean one first."""
-    usual = [shift for shift in SHIFTS.values() if not (paper and shift.ours)]
+    usual = [shift for shift in SHIFTS.values() if with_ours or not shift.ours]
     groups = {name: [shift] for name, shift in SHIFTS.items()}
     groups["all"] = usual
     for tier in range(OWN_TIER):
@@ -101,7 +101,7 @@ def named_shifts(words: Sequence[str], paper: bool) -> list[Shift]:
 def _named_targets(world: World, words: Sequence[str]) -> set[str]:
     """The names of the targets that the words stand for, which may be labels or `all`."""
     targeted = [shift for shift in SHIFTS.values() if shift.targeted]
-    names = [world.target_name(target) for shift in targeted for target in world.targets(shift)]
+    names = [name for shift in targeted for name in world.targets(shift).values()]
     choices = [*world.labels, *names, "all"]
     for word in words:
         if word in choices:

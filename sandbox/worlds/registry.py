@@ -71,9 +71,11 @@ def knowledge_of_logs() -> list[Knowledge]:
 
 
 def open_world(
-    settings: WorldSettings, split: str, seed: int, paper: bool = False, *, dry_run: bool = False
+    settings: WorldSettings, split: str, seed: int, *, dry_run: bool = False
 ) -> contextlib.AbstractContextManager[World]:
-    setup = Setup(protocol_of(settings), split, seed, paper, dry_run)
+    setup = Setup(protocol_of(settings), split, seed, dry_run)
+    if settings.paper:
+        setup = setup.as_in_the_paper()
     path = Path(settings.world).expanduser()
     world: World
     if built_in := _built_in(settings.world):

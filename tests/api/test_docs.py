@@ -1,5 +1,6 @@
 """The docs' examples run as they are written."""
 
+import json
 import os
 import re
 import shutil
@@ -50,21 +51,31 @@ def test_the_training_tutorial_with_fewer_steps_and_tasks(tmp_path, monkeypatch,
     assert (tmp_path / "runs/paft/export/model.safetensors").exists()
 
 
-def test_the_shift_on_the_page_about_extending(python, tmp_path):
+def test_the_shift_and_the_world_on_the_page_about_extending(python, tmp_path):
     for package in ("openagent_jax", "sandbox", "eval"):
         shutil.copytree(DOCS.parent / package, tmp_path / package)
-    ((_, module),) = blocks("extending.md")
-    (tmp_path / module.splitlines()[0].removeprefix("# ")).write_text(module)
-    (line,) = re.findall(r"^    _Targeted.*\n", (DOCS / "extending.md").read_text(), re.MULTILINE)
-    catalogue = tmp_path / "sandbox/shifts/catalogue.py"
-    text = catalogue.read_text().replace("import interaction", "import blank, interaction")
-    catalogue.write_text(
-        text.replace('    Shift("format_shift"', f'{line}    Shift("format_shift"')
-    )
-    desk = DOCS.parent / "examples/helpdesk"
-    flags = [f"--world={desk}/world.yaml", f"--agent={desk}/agent.py:act"]
-    done = python("-m", "eval.tiers", *flags, "--shifts=blank_description", cwd=tmp_path)
-    assert re.search(r"blank_description\n  \w+ +[1-9]", done.stdout), done.stderr
+    for _, module in blocks("extending.md"):
+        (tmp_path / module.splitlines()[0].removeprefix("# ")).write_text(module)
+    for file, start, line in (
+        ("shifts/catalogue.py", "MODULES = (", '"notices", '),
+        (
+            "worlds/registry.py",
+            "BUILT_IN = {",
+            '"capitals": _BuiltIn("sandbox.worlds.capitals", TAGS),',
+        ),
+    ):
+        path = tmp_path / "sandbox" / file
+        path.write_text(path.read_text().replace(start, start + line))
+    (tmp_path / "agent.py").write_text("def act(messages): return '<answer>Lima</answer>'")
+    flags = ["--world=capitals", "--agent=agent.py:act", "--shifts=notice", "--out=out"]
+    done = python("-m", "eval.tiers", *flags, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    conditions = json.loads((tmp_path / "out/results.json").read_text())["conditions"]
+    assert [(c["shift"], c["accuracy"]) for c in conditions] == [("clean", 0.5), ("notice", 0.5)]
+    assert "May be slow." in (tmp_path / "out/receipt.json").read_text()
+    flags = [f"--world={DOCS.parent}/examples/helpdesk/world.yaml", "--operators=notices"]
+    rows = python("-m", "sandbox.data", *flags, cwd=tmp_path).stdout
+    assert "In beta." in rows and "May be slow." not in rows
 
 
 def test_links_and_paths_lead_somewhere():

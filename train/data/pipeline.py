@@ -85,7 +85,7 @@ class Encoder:
         emphasis = None
         if paft.deciding_weight != 1:
             emphasis = Emphasis(paft.deciding_weight, protocol.deciding_parts(conversation))
-        messages = protocol.messages(conversation, refusal_rule=not self.setup.paper)
+        messages = protocol.messages(conversation)
         tools = protocol.offered(conversation.tools)
         return self.chat.example(masked_json(messages), masked_json(tools), emphasis)
 

@@ -14,7 +14,7 @@ _ASSUMED_REQUESTS = 3  # in a conversation
 
 def possible_shifts(settings: TiersSettings) -> list[Shift]:
     """Those that may apply to a program, but for the clean one."""
-    named = named_shifts(settings.shifts, paper=False)
+    named = named_shifts(settings.shifts)
     return [shift for shift in named[1:] if shift.fits_any_world]
 
 

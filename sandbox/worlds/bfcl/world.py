@@ -41,20 +41,17 @@ class BfclWorld(World):
             task.question,
             task.tools,
             self.setup.protocol,
-            refusal_rule=not self.setup.paper,
             system=task.system,
             follow_ups=task.follow_ups,
             earlier=task.earlier,
         )
 
     def solve(self, task: BfclTask, scenario: Scenario) -> Solution | None:
-        return follow(scenario, task.jobs, task.ground_truth)
+        reads_replies = isinstance(task, multi_turn.MultiTurnTask)
+        return follow(scenario, task.jobs, task.ground_truth, reads_replies)
 
     def begin(self, task: BfclTask, scenario: Scenario, max_turns: int) -> Episode:
         return task.begin(scenario, max_turns, is_solvable=self.solve(task, scenario) is not None)
-
-    def shows_replies(self, task: BfclTask) -> bool:
-        return isinstance(task, multi_turn.MultiTurnTask)
 
 
 def _read_tasks(category: files.Category) -> Iterator[BfclTask | None]:

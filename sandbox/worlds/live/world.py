@@ -14,6 +14,7 @@ from openagent_jax.errors import InputError, LostError
 from openagent_jax.seeds import stream
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ShiftContext
 from sandbox.core.solver import Solution, follow
@@ -53,7 +54,7 @@ class LiveWorld(World):
         super().__init__(setup)
         file = definition.file
         self.name = definition.name
-        self.wordings = {kind: tuple(texts) for kind, texts in file.wordings.items()}
+        self._wordings = file.wordings
         self._tasks_file = definition.folder / file.tasks
         self._system = file.system_prompt.strip()
         if file.system_prompt_file:
@@ -163,7 +164,6 @@ class LiveWorld(World):
             task.question,
             self._live.tools,
             self.setup.protocol,
-            refusal_rule=not self.setup.paper,
             system=self._system,
             follow_ups=tuple(turn.question for turn in task.row.turns[1:]),
         )
@@ -217,10 +217,8 @@ class LiveWorld(World):
 
         return Episode(scenario, session.perform, max_turns, accepts)
 
-    def check_hosts(self, count: int) -> None:
-        super().check_hosts(count)
-        if self.unrouted and count > 1:
-            raise InputError(f"{self.name} has tasks without `calls`; use a single host")
+    def lexicon(self, general: Lexicon) -> Lexicon:
+        return replace(general, replaced=self._wordings)
 
     def demonstrations(self) -> Sequence[Conversation]:
         if self.unrouted:

@@ -124,7 +124,6 @@ class LogWorld(World):
             task.question,
             task.tools,
             self.setup.protocol,
-            refusal_rule=not self.setup.paper,
             system=task.conversation.system,
             earlier=turns[: task.asked],
             since=turns[task.asked + 1 : task.at],
@@ -132,7 +131,9 @@ class LogWorld(World):
 
     def solve(self, task: _LoggedCall, scenario: Scenario) -> Solution | None:
         call = task.right_calls()[0]
-        return follow(scenario, [call.name], _written(call.name, call.arguments))
+        return follow(
+            scenario, [call.name], _written(call.name, call.arguments), scenario.has_replies
+        )
 
     def begin(self, task: _LoggedCall, scenario: Scenario, max_turns: int) -> Episode:
         agreed = False
@@ -165,9 +166,6 @@ class LogWorld(World):
             if value != defaults.get(key)
             and not (matches(key, ignored) or matches(f"{tool.job.id}.{key}", ignored))
         }
-
-    def shows_replies(self, task: _LoggedCall) -> bool:
-        return self.clean(task).has_replies
 
     def demonstrations(self) -> Sequence[Conversation]:
         return list(self._conversations.values())

@@ -40,4 +40,5 @@ def solve(scenario: Scenario, atlas: Atlas) -> Solution | None:
         answer = round(sum(values) / divisor, 1)
     else:
         answer = values[0]
-    return Solution(with_second_calls(scenario, plan), answer)
+    # A discounted price is just read off the reply.
+    return Solution(with_second_calls(scenario, plan), answer, needs_rules=goal.list_price)

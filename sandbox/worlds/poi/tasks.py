@@ -54,8 +54,8 @@ def goal_of(holder: Task | Scenario) -> Goal:
     return holder.goal
 
 
-def clean_scenario(task: Task, protocol: Protocol = TAGS, paper: bool = False) -> Scenario:
-    return Scenario(task.question, domain_tools(POI), protocol, task.goal, refusal_rule=not paper)
+def clean_scenario(task: Task, protocol: Protocol = TAGS) -> Scenario:
+    return Scenario(task.question, domain_tools(POI), protocol, task.goal)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from openagent_jax.errors import InputError
 from sandbox.core.conversation import Conversation
-from sandbox.core.episode import Episode
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Shift
@@ -21,7 +21,7 @@ from sandbox.worlds.poi.lexicon import PoiLexicon
 from sandbox.worlds.poi.questions import POI, SYNONYMS
 from sandbox.worlds.poi.solver import solve
 from sandbox.worlds.poi.tasks import clean_scenario, goal_of, make_split
-from sandbox.worlds.poi.tools import SHORTCUTS, T4, USUAL_TARGETS, domain_tools, job_of
+from sandbox.worlds.poi.tools import SHORTCUTS, T4, USUAL_TARGETS, domain_tools
 
 # A target goes by its name in the clean world (for a shortcut: in the test split), or by a label.
 _NAMES = {**POI.tool_names, **held_out.TEST.added_tools}
@@ -52,17 +52,16 @@ class PoiWorld(World):
         }
 
     def clean(self, task: Task) -> Scenario:
-        return clean_scenario(task, self.setup.protocol, self.setup.paper)
+        return clean_scenario(task, self.setup.protocol)
 
     def solve(self, task: Task, scenario: Scenario) -> Solution | None:
         return solve(scenario, self.split.atlas)
 
-    def begin(self, task: Task, scenario: Scenario, max_turns: int) -> Episode:
-        def accepts(answer: str) -> bool:
-            solution = self.solve(task, scenario)
-            return solution is not None and is_correct(answer, solution.answer, goal_of(task))
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
+        return self.split.perform(tool, arguments)
 
-        return Episode(scenario, self.split.perform, max_turns, accepts)
+    def accepts(self, task: Task, answer: str, expected: str | float) -> bool:
+        return is_correct(answer, expected, goal_of(task))
 
     def demonstrations(self) -> Sequence[Conversation]:
         return clean_demonstrations(self.setup.split, self.setup.seed)
@@ -73,18 +72,10 @@ class PoiWorld(World):
     def lexicon(self, general: Lexicon) -> Lexicon:
         return PoiLexicon(general.split, words=self._words)
 
-    def is_changed(self, task: Task, before: Tool, after: Tool) -> bool:
-        if job_of(before).factor != job_of(after).factor:
-            return goal_of(task).list_price  # a discounted price is just read off the reply
-        return before != after
-
-    def target_name(self, target: str) -> str:
-        return _NAMES[target]
-
-    def targets(self, shift: Shift) -> Sequence[str]:
+    def targets(self, shift: Shift) -> dict[str, str]:
         parts = [part for part in shift.parts if part.targeted] or [shift]
         first, *others = (shifts.TARGETS.get(part.id, USUAL_TARGETS) for part in parts)
-        return [target for target in first if all(target in targets for targets in others)]
+        return {each: _NAMES[each] for each in first if all(each in targets for targets in others)}
 
 
 def open_world(argument: str, setup: Setup) -> World:

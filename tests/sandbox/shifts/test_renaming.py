@@ -80,8 +80,6 @@ class OneTask(World):
     def solve(self, task, scenario):
         return follow(scenario, [self.tools[0].id], None)
 
-    def begin(self, task, scenario, max_turns): ...
-
 
 def shifted(shift, *specs):
     world = OneTask(*specs)

@@ -18,8 +18,13 @@ TEST = PoiWorld(Setup(TAGS))
 ADULT = {"name": "x", "mode": 1}
 
 
+def poi(split="test", paper=False):
+    setup = Setup(TAGS, split)
+    return PoiWorld(setup.as_in_the_paper() if paper else setup)
+
+
 def cases(shift, target="all", **options):
-    world = PoiWorld(Setup(TAGS, **options))
+    world = poi(**options)
     condition = select(world, [shift], [target]).conditions[-1]
     return [make_case(world, task, condition) for task in TEST.tasks]
 
@@ -43,7 +48,7 @@ def adult_episode(shift, **options):
 
 
 def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_twenty():
-    paper = PoiWorld(Setup(TAGS, paper=True))
+    paper = poi(paper=True)
     assert (len(SHIFTS), len(select(TEST).conditions), len(select(paper).conditions)) == (
         29,
         66,
@@ -66,7 +71,7 @@ def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_
     ],
 )
 def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, paper):
-    world = PoiWorld(Setup(TAGS, name, paper=paper))
+    world = poi(name, paper)
     affected = 0
     for task in world.tasks[:count]:
         case = make_case(world, task, condition)
