@@ -34,7 +34,7 @@ def _training(run: Run) -> dict[str, Any]:
     record = run.read_record()
     tools = record.get("tools")
     if tools is None:  # the earliest runs list none, and had the sandbox's
-        tools = [tool.name for tool in knowledge_of_logs().tools]
+        tools = [tool.name for known in knowledge_of_logs() for tool in known.tools]
     regime = run.settings().model_dump(mode="json", exclude={"eval"})
     return {"tools": tools, "kinds_of_change": record["trained_on"], "settings": regime}
 
