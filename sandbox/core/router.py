@@ -106,6 +106,7 @@ class ToolRouter:
         name = attempt.name if isinstance(attempt.name, str) else None
         tool = next((tool for tool in self._scenario.tools if tool.name == name), None)
         call = Call(name, tool, attempt.arguments, message)
+        routed: Call | PendingCall
         try:
             if as_is:
                 routed = self._pending(tool, name or "", attempt.arguments or {})

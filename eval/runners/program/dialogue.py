@@ -11,7 +11,7 @@ from typing import Any
 
 from eval.runners.program.answers import AnswerForm
 from eval.runners.program.openings import Opening, opening_of
-from eval.runners.program.steps import HandedTurn, HandedTurns, Step, last_question
+from eval.runners.program.steps import HandedTurn, HandedTurns, Step, last_question, with_object
 from eval.runners.program.tool_lists import (
     own_functions,
     with_shifted_listing,
@@ -83,10 +83,10 @@ class Dialogue:
         self.stop = "error"  # unless a turn comes of it
         self.error = "the program ended before its request was answered"
         self._prompt = "".join(entry.text for entry in history if entry.is_prompt)
-        for name, entry in own_functions(api, request).items():
+        for name, function in own_functions(api, request).items():
             if name not in self.tools:
                 with contextlib.suppress(ValueError):  # such a tool is passed on as it is
-                    self.tools[name] = api.spec(entry)
+                    self.tools[name] = api.spec(function)
         if self._question is None:
             self._question = last_question(history)
             self.episode.open_with([_message(self._shown_words(api, each)) for each in history])
@@ -160,7 +160,9 @@ class Dialogue:
         handed = [by_position.get(position) for position in range(len(calls))]
         turn.is_changed = bool(self._hidden) or handed != calls
         self._hidden = []
-        return response if handed == calls else api.with_calls(response, map(_with_object, handed))
+        if handed == calls:
+            return response
+        return api.with_calls(response, [call and with_object(call) for call in handed])
 
     def finish(self) -> Episode:
         """The graded episode, once the program has ended."""
@@ -238,8 +240,3 @@ def _message(entry: Entry) -> Message:
 
 def _our_reply(api: Api, call: ToolCall, record: Call) -> Entry:
     return api.reply(call, record.reply, has_failed(Exchange(call.name, {}, record.reply)))
-
-
-def _with_object(call: ToolCall | None) -> ToolCall | None:
-    """The call with its arguments as an object, which each API then writes in its own way."""
-    return call and call._replace(arguments=read_arguments(call.arguments) or {})

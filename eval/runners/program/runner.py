@@ -44,8 +44,14 @@ class Program:
         """`check_model` gets the names of the models in use, and may give a reason to stop."""
         if reason := self.budget.why_stop():
             raise RunError(reason)
-        checks = {"check_model": check_model, "on_model": check_model}
-        relay = Relay(model or self.upstream, self.budget, begin, recordings, **checks)
+        relay = Relay(
+            model or self.upstream,
+            self.budget,
+            begin,
+            recordings,
+            check_model,
+            on_model=check_model,
+        )
         ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout)
         return Run(relay, ending)
 

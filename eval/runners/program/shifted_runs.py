@@ -128,8 +128,9 @@ class ProgramRunner:
         for condition, result in zip(plan.conditions, results.conditions, strict=True):
             if run := self._runs.get(result.shift, result.target):
                 missed = len(plan.played[condition]) - result.tasks
-                ended = {"exit_status": run.exit_status, "not_reached": missed}
-                result = dataclasses.replace(result, **ended)
+                result = dataclasses.replace(
+                    result, exit_status=run.exit_status, not_reached=missed
+                )
                 label = results.label(result.shift, result.target)
                 if run.has_hung:
                     notes.append(f"Under {label} it hung, and was stopped; see {run.output}.")

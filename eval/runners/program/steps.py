@@ -56,7 +56,7 @@ class Step:
         if self.written is None or self.pending is None:
             return None
         real = ToolCall(self.pending.name, self.pending.arguments, self.written.id)
-        return self.written if _with_read_arguments(self.written) == real else real
+        return self.written if with_object(self.written) == real else real
 
     def as_models_reply(self, api: Api, reply: Entry) -> Entry:
         """The reply to the call as the model made it, under its own name and id."""
@@ -140,7 +140,8 @@ def _marks_of(asked: str, text: str, call: ToolCall | None) -> list[Mark]:
     ]
 
 
-def _with_read_arguments(call: ToolCall) -> ToolCall:
+def with_object(call: ToolCall) -> ToolCall:
+    """The call with its arguments as an object, which each API then writes in its own way."""
     return call._replace(arguments=read_arguments(call.arguments) or {})
 
 

@@ -105,7 +105,7 @@ def _shifted_choice(choice: Choice, successors: Mapping[str, Sequence[Tool]]) ->
         for name in choice.allowed:
             allowed += [tool.name for tool in successors[name]] if name in successors else [name]
         return choice._replace(allowed=tuple(allowed))
-    if choice.forced in successors:
+    if choice.forced and choice.forced in successors:
         renamed = (tool.name for tool in successors[choice.forced] if tool.id == choice.forced)
         return next((Choice(True, forced=name) for name in renamed), Choice())
     return choice
