@@ -1,18 +1,14 @@
 """Measures SFT, GRPO and rollouts beside TRL, Tunix, llama.cpp and transformers, on the CPU."""
 
 import os
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from absl.flags import FlagValues
 
 from benchmarks import contest, report, workloads
 from benchmarks.work import Work
 from models.io.loading import load_chat
 from models.io.source import locate
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError, RunError, unknown
 from openagent_jax.folders import FORMAT, output_folder, write_json
 from openagent_jax.hosts import ALONE
@@ -50,7 +46,8 @@ def _growth(arena: contest.Arena, job: str) -> dict[int, dict[str, Any]]:
     return found
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     jobs = flags.jobs.split(",")
     if mistyped := [job for job in jobs if job not in JOBS]:
         raise unknown("job", mistyped[0], JOBS)
@@ -98,9 +95,5 @@ def _run(flags: FlagValues) -> None:
         raise RunError(f"a peer did other work in {', '.join(differing)}; its results are in {out}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -1,13 +1,9 @@
 """Compiles the 7B's steps for 1 and 8 H100s, with no GPU, and estimates their time."""
 
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 
-from absl.flags import FlagValues
-
 from benchmarks import h100, report
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.folders import FORMAT, write_json
 
@@ -22,7 +18,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     names = flags.steps.split(",")
     if mistyped := [name for name in names if name not in STEPS]:
         raise unknown("step", mistyped[0], STEPS)
@@ -41,9 +38,5 @@ def _run(flags: FlagValues) -> None:
         write_json(Path(flags.json), {"format": FORMAT, "model": compiled_steps.MODEL, **figures})
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

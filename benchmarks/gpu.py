@@ -2,18 +2,15 @@
 
 import json
 import multiprocessing
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
-
-from absl.flags import FlagValues
 
 from benchmarks import gpu_checks, gpu_speed
 from models.config import DecoderConfig
 from models.io.source import locate
 from models.parallel import machines
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError, RunError, unknown
 
 # Each with the Qwen2.5 whose shapes it takes, and any further arguments.
@@ -51,7 +48,8 @@ def _peer(function: str, config: DecoderConfig, *more: Any) -> float:
     return getattr(random_weights, function)(config.to_json(), episodes, *more)
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     names = flags.checks.split(",")
     failed = []
     if mistyped := [name for name in names if name not in CHECKS]:
@@ -74,9 +72,5 @@ def _run(flags: FlagValues) -> None:
         raise RunError(f"failed: {', '.join(failed)}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -3,18 +3,14 @@
 import contextlib
 import io
 import json
-import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from absl.flags import FlagValues
 
 from benchmarks import planted
 from eval import search
 from eval.plan import plan_evaluation
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.settings import TiersSettings
 from sandbox.worlds.registry import open_world
 
@@ -39,7 +35,8 @@ def search_in(agent: str, out: Path, *flags: str) -> dict[str, Any]:
     return json.loads((out / "search.json").read_text())
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     budget = a_fifth(flags.tasks)
     print(f"With up to {budget} episodes, over {flags.seeds} seeds:")
     for agent, shifts in planted.PLANTED.items():
@@ -54,9 +51,5 @@ def _run(flags: FlagValues) -> None:
         print(f"{agent}:", *hits, f"(false findings: {', '.join(others) or 'none'})", flush=True)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

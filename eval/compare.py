@@ -1,13 +1,8 @@
 """Says which agent is better, and where: eval.compare A B ... [--out=FOLDER]"""
 
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
-
 from eval.log.eval_log import EvalLog
 from eval.reports.exports import Comparison
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder, claim, refuse_foreign, write_whole
@@ -22,7 +17,8 @@ FLAGS = (
 _MOST = 26
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     names = flags.evaluation
     if not 2 <= len(names) <= _MOST:
         raise InputError(f"name 2 to {_MOST} evaluations, as in: openagent compare runs/a runs/b")
@@ -37,9 +33,5 @@ def _run(flags: FlagValues) -> None:
     print(comparison, flush=True)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

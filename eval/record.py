@@ -5,10 +5,6 @@ The log can be evaluated with no side effects (tiers --world=LOG), augmented, an
 
 import contextlib
 import json
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from eval.flags import PROGRAM
 from eval.runners.program import command
@@ -18,7 +14,7 @@ from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Relay
 from eval.runners.program.runner import Program
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.growing_rows import growing_rows
@@ -28,7 +24,8 @@ FLAGS = (*PROGRAM, Flag("out", "a file that does not exist yet; standard output 
 _STANDARD_ERROR = 2
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     program = Program(flags.command, flags.endpoint, TiersSettings(), "record")
     name = program.name
     with contextlib.closing(program), growing_rows(flags.out) as put:
@@ -52,9 +49,5 @@ def _run(flags: FlagValues) -> None:
         raise RunError(f"{name} exited with {status}; the log holds what it did until then")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

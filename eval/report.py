@@ -1,17 +1,13 @@
 """Prints a stored evaluation's verdict, and writes its pages anew: openagent report EVAL"""
 
 import dataclasses
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from eval.log.eval_log import EvalLog
 from eval.reports import report
 from eval.reports.receipt import RECEIPT
 from eval.reports.verdict import render
 from eval.resuming import RECORD
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder, claim, read_versioned, refuse_foreign
 from openagent_jax.runs import Run
@@ -22,7 +18,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     if not flags.evaluation:
         raise InputError("name an evaluation, as in: openagent report runs/mine")
     log = EvalLog.load(flags.evaluation)
@@ -39,9 +36,5 @@ def _run(flags: FlagValues) -> None:
     print(render(verdict), flush=True)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

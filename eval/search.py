@@ -1,15 +1,10 @@
 """Searches shifts, targets and pairs of shifts for where an agent is weakest."""
 
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
-
 from eval.flags import AGENT_AND_WORLD, OUT_AND_SET, request_of
 from eval.plan import plan_evaluation
 from eval.searching.search import search
 from eval.searching.summary import render
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.configuration import refuse_unused
 from openagent_jax.errors import RunError
 from openagent_jax.folders import Folder, output_folder
@@ -22,7 +17,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     asked = request_of(flags)
     settings = asked.settings()
     refuse_unused(asked.layers, {"affected_only|unaffected": "a search chooses its own episodes"})
@@ -38,9 +34,5 @@ def _run(flags: FlagValues) -> None:
         )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -1,10 +1,6 @@
 """Offers a shifted world as an MCP server, with its tasks and their scoring."""
 
 import importlib
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from eval.evaluation import evaluate
 from eval.log import journal
@@ -14,7 +10,7 @@ from eval.reports import report
 from eval.resuming import record_of, refuse_finished, resuming
 from eval.runners.judge import Judge
 from eval.runners.runner import Subject
-from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import resolve
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder
@@ -65,7 +61,8 @@ def _serve(plan: Plan, flags: FlagValues) -> None:
         report.publish(evaluate(plan, runner, Judge(plan.settings.judge), out), plan, subject)
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     served = {"protocol": "native", "shifts": [flags.shift], "targets": [flags.target or "all"]}
     layers = [("flags", given(flags, "world", "split", "seed")), ("", served)]
     settings = resolve(TiersSettings, layers)
@@ -78,9 +75,5 @@ def _run(flags: FlagValues) -> None:
         _serve(_plan(world, settings), flags)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

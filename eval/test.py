@@ -4,10 +4,6 @@ Its requests to its model go through a proxy, which shifts the tools there.
 """
 
 import contextlib
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from eval import request
 from eval.evaluation import evaluate
@@ -20,7 +16,7 @@ from eval.runners.program.consent import Consent
 from eval.runners.program.runner import Program
 from eval.runners.program.shifted_runs import ProgramRunner, subject_of
 from eval.scoring.gate import read_requirement
-from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.folders import Folder, output_folder
 from openagent_jax.settings import TiersSettings
@@ -59,7 +55,8 @@ def _test(program: Program, settings: TiersSettings, flags: FlagValues) -> None:
     request.conclude(out, gate, show=lambda results: print(results, flush=True))
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     layers = [
         ("flags", given(flags, "shifts", "targets", "seed")),
         ("--set", parse_assignments(flags.set)),
@@ -76,9 +73,5 @@ def _run(flags: FlagValues) -> None:
             _test(program, settings, flags)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -1,14 +1,10 @@
 """Runs an agent under the shifts, and prints its metrics and the verdict."""
 
 import dataclasses
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from eval import request
 from eval.flags import AGENT_AND_WORLD, GATE, OUT_AND_SET, gate_of, request_of
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
 FLAGS = (
@@ -22,7 +18,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     asked = request_of(flags)
     asked = dataclasses.replace(asked, gate=gate_of(flags), cluster=cluster_address(flags))
     if flags.dry_run:
@@ -31,9 +28,5 @@ def _run(flags: FlagValues) -> None:
         request.run(asked, show=lambda results: print(results, flush=True))
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -1,13 +1,9 @@
 """Writes a run as a Hugging Face model folder: launch.export RUN [--out=FOLDER]"""
 
 import shlex
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
 
 from models.io.source import locate
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.folders import Folder, claim
@@ -23,7 +19,8 @@ FLAGS = (
 _DTYPES = ("float32", "bfloat16")
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     if not flags.run:
         raise InputError("name the run to export, as in: openagent export runs/mine")
     if flags.dtype and flags.dtype not in _DTYPES:
@@ -54,9 +51,5 @@ def _run(flags: FlagValues) -> None:
         log(f"Serve it with: {shlex.join(command)}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

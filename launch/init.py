@@ -3,13 +3,9 @@
 import os
 import shlex
 import shutil
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 
-from absl.flags import FlagValues
-
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError
 
 FLAGS = (Flag("folder", "where to write them; it may also be given bare", ".", bare=True),)
@@ -17,7 +13,8 @@ _STARTER = Path(__file__).parent / "starter"
 _FILES = ("world.yaml", "tools.py", "tasks.jsonl", "agent.py")
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     folder = Path(flags.folder).expanduser()
     if folder.is_file():
         raise InputError(f"{folder} is a file; name a folder")
@@ -31,9 +28,5 @@ def _run(flags: FlagValues) -> None:
     print(f"Wrote {', '.join(_FILES)}. To see where that agent breaks:\n\n    {shlex.join(test)}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

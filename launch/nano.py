@@ -1,11 +1,6 @@
 """Rebuilds the embedded model, nano, from nothing: its tokenizer, then its pretraining."""
 
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
-
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.console import log, progress
 from openagent_jax.errors import InputError
 from openagent_jax.folders import Folder, claim, output_folder
@@ -16,7 +11,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     if flags.steps < 0:
         raise InputError("--steps cannot be negative")
     out = Folder.at(output_folder(flags.out, "nano"))
@@ -29,9 +25,5 @@ def _run(flags: FlagValues) -> None:
     log(f"Done. Train it with --model={out}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import yaml
-from absl.flags import FlagValues
 
 from eval.log.eval_log import EvalLog, is_finished
 from eval.plan import plan_evaluation
@@ -17,7 +16,7 @@ from eval.setting_flags import setting_flags
 from launch import presets
 from launch.study_rows import BASE, StudyRow, make_rows
 from models.io.source import Source, locate
-from openagent_jax.commands import Flag, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.configuration import parse_assignments, read_layer, refuse_changes, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, RunError
@@ -177,7 +176,8 @@ def _record(rows: Sequence[StudyRow], asked: TiersSettings, out: Path) -> None:
         write_whole(file, yaml.safe_dump(row.settings.model_dump(mode="json"), sort_keys=False))
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     source = locate(flags.model)
     seeds = _seeds(flags.seeds)
     words = [word.strip() for word in flags.rows.split(",")]
@@ -202,9 +202,5 @@ def _run(flags: FlagValues) -> None:
     log(f"The curves are in {out}/{_PAGE}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

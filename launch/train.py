@@ -1,12 +1,7 @@
 """Trains an agent with SFT, PAFT or GRPO, then evaluates it on the tiers."""
 
-import sys
-from collections.abc import Sequence
-
-from absl.flags import FlagValues
-
 from launch import training
-from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import parse_assignments
 from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
@@ -36,7 +31,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     layers = [
         ("flags", given(flags, "model", "data", "world", "protocol", "steps", "seed", "paper")),
         ("--mix", given(flags, "mix")),
@@ -56,9 +52,5 @@ def _run(flags: FlagValues) -> None:
     training.run(request)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

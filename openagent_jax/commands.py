@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import os
 import platform
@@ -13,13 +14,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from absl import flags
+from absl.flags import FlagValues
 
 from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, explaining_extras, unknown
 from openagent_jax.masking import remember_dotenv
 from openagent_jax.signals import ABANDONED, handling_ends
 
-# An install for evaluation alone lacks these.
+Action = Callable[[FlagValues], None]
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Flag:
     bare: bool = False  # whether its value may be given without its name
 
 
-def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> flags.FlagValues:
-    values = flags.FlagValues()  # absl's global ones would mix the commands up
+def _parse(declared: Sequence[Flag], argv: Sequence[str]) -> FlagValues:
+    values = FlagValues()  # absl's global ones would mix the commands up
     values.set_gnu_getopt()
     definers: dict[type, Any] = {
         bool: flags.DEFINE_bool,
@@ -116,18 +118,18 @@ def as_own_process(command: Callable[[], int]) -> int:
     return status
 
 
-def run_command(
-    action: Callable[[flags.FlagValues], None],
-    summary: str | None,
-    declared: Sequence[Flag],
-    argv: Sequence[str] | None,
-) -> int:
+def as_command(doc: str | None, declared: Sequence[Flag]) -> Callable[[Action], Callable[..., int]]:
+    """Decorates a module's `main`. It is then called with words, or none for those of `argv`."""
+    return lambda action: functools.partial(_run, action, doc or "", declared)
+
+
+def _run(action: Action, doc: str, declared: Sequence[Flag], argv: list[str] | None = None) -> int:
     """Returns the exit status: 0 done, 1 failed or incomplete, 2 bad input, 3 a gate unmet."""
     if argv is None:
-        return as_own_process(lambda: run_command(action, summary, declared, sys.argv[1:]))
+        return as_own_process(lambda: _run(action, doc, declared, sys.argv[1:]))
     own = itertools.takewhile(lambda word: word != "--", argv)  # the rest is another command's
     if {"-h", "--help"} & set(own):
-        print(_help(summary or "", declared))
+        print(_help(doc, declared))
         return 0
     try:
         with parsed_global_flags(), handling_ends(signal.default_int_handler), explaining_extras():
@@ -148,6 +150,6 @@ def run_command(
     return 0
 
 
-def given(values: flags.FlagValues, *names: str) -> dict[str, Any]:
+def given(values: FlagValues, *names: str) -> dict[str, Any]:
     """Those of the named flags that the user typed."""
     return {name: values[name].value for name in names if values[name].present}

@@ -8,9 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from absl.flags import FlagValues
-
-from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import Layer, parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.errors import InputError
@@ -93,7 +91,8 @@ def augment_rows(
     return [masked_json(write_conversation(row)) for row in changed]
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     if not flags.file:
         raise InputError("name the conversations, as in: openagent augment logs.jsonl")
     layers = [
@@ -120,9 +119,5 @@ def _summary(counts: collections.Counter[str], skipped: int) -> str:
     )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -3,11 +3,8 @@
 import contextlib
 import json
 import sys
-from collections.abc import Sequence
 
-from absl.flags import FlagValues
-
-from openagent_jax.commands import Flag, given, run_command
+from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.folders import write_new
@@ -28,7 +25,8 @@ FLAGS = (
 )
 
 
-def _run(flags: FlagValues) -> None:
+@as_command(__doc__, FLAGS)
+def main(flags: FlagValues) -> None:
     layers = [
         ("--alpha", {"paft.alpha": flags.alpha}),
         ("--operators", {"paft.operators": flags.operators}),
@@ -47,9 +45,5 @@ def _run(flags: FlagValues) -> None:
         log(f"Wrote {len(rows)} conversations, {perturbed} of them perturbed, to {flags.out}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(_run, __doc__, FLAGS, argv)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())
