@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # EXTRAS=cuda or EXTRAS=tpu installs JAX for that hardware.
 EXTRAS ?=
+# The tests start dozens of processes, each of which would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALLED := .venv/.installed$(EXTRAS)
 
 .PHONY: run test quick lint pytest install

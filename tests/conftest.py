@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -15,16 +16,28 @@ from openagent_jax.commands import reuse_freed_memory
 from openagent_jax.signals import ABANDONED
 from sandbox.protocols import TAGS
 
+ROOT = Path(__file__).parents[1]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
 flags.FLAGS.mark_as_parsed()
 reuse_freed_memory()  # as the commands do, for speed
+gc.set_threshold(100_000)  # tracing makes many objects, and each collection visits all the imports
+# Each worker has one core, so a library's idle threads would only spin on the other's.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+# Tests, their child processes and later runs share all compiled programs, however small.
+os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(ROOT / ".pytest_cache/compiled"))
+os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
 os.environ.setdefault("JAX_PLATFORMS", "cpu")  # `benchmarks.gpu` has the checks for a GPU
 # Compiling is most of the tests' time, and this cuts it to a third. XLA aborts on a flag it lacks.
 if metadata.version("jax").startswith("0.10."):
-    QUICK = "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0"
+    QUICK = (
+        "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0 "
+        "--xla_cpu_parallel_codegen_split_count=1"
+    )
     os.environ.setdefault("XLA_FLAGS", QUICK)
 
 CHATML = (
@@ -33,17 +46,15 @@ CHATML = (
 )
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compilation_cache(tmp_path_factory):
-    """Lets the many short runs, also those in other processes, share their compiled programs."""
-    import jax
+@pytest.fixture(scope="session")
+def child_environment():
+    """Gives the environment for one of our commands in another process."""
 
-    base = tmp_path_factory.getbasetemp()
-    own = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "compiled"
-    folder = os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(own))
-    os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.1"
-    jax.config.update("jax_compilation_cache_dir", folder)
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
+    def make(**changes):
+        folders = filter(None, [ROOT / "tests/child_processes", os.environ.get("PYTHONPATH")])
+        return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))} | changes
+
+    return make
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +64,7 @@ def no_abandoned_tool():
 
 
 @pytest.fixture(scope="session")
-def python():
+def python(child_environment):
     """Runs Python in another process."""
 
     def run(*arguments, cwd=None, **environment):
@@ -62,7 +73,7 @@ def python():
             capture_output=True,
             text=True,
             cwd=cwd,
-            env={**os.environ, **environment},
+            env=child_environment(**environment),
             timeout=600,
             check=False,
         )
@@ -73,7 +84,7 @@ def python():
 @pytest.fixture(scope="session")
 def published():
     """Real files that others have published, which are no part of this project."""
-    folder = Path(os.environ.get("OPENAGENT_DATA", Path(__file__).parents[2] / "shared/data"))
+    folder = Path(os.environ.get("OPENAGENT_DATA", ROOT.parent / "shared/data"))
     if not folder.is_dir():
         pytest.skip(f"the published tool-calling files are not in {folder}; set OPENAGENT_DATA")
     return folder
@@ -82,7 +93,7 @@ def published():
 @pytest.fixture
 def helpdesk(tmp_path):
     """A copy of the example, to change at will."""
-    return shutil.copytree(Path(__file__).parents[1] / "examples/helpdesk", tmp_path / "helpdesk")
+    return shutil.copytree(ROOT / "examples/helpdesk", tmp_path / "helpdesk")
 
 
 @pytest.fixture
@@ -126,8 +137,8 @@ def random_decoder(compute):
     from models.config import DecoderConfig
     from models.decoder import abstract_decoder
 
-    def make(vocab_size=64, layers=2, **sizes):
-        config = DecoderConfig(vocab_size, 32, 48, layers, 4, 2, 8, **sizes)
+    def make(vocab_size=64, layers=2, heads=4, **sizes):
+        config = DecoderConfig(vocab_size, 32, 48, layers, heads, 2, 8, **sizes)
         graph, shapes = nnx.split(abstract_decoder(config, compute))
         rng = np.random.default_rng(0)
 
@@ -149,7 +160,7 @@ def tiny_folder(tmp_path_factory, random_decoder):
     for name in ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja"):
         shutil.copy(NANO / name, folder)
     rows = json.loads((NANO / "config.json").read_text())["vocab_size"]
-    save_decoder(random_decoder(rows, layers=1, tie_word_embeddings=True), folder)
+    save_decoder(random_decoder(rows, layers=1, heads=2, tie_word_embeddings=True), folder)
     return folder
 
 

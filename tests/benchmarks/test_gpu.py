@@ -17,16 +17,21 @@ def test_the_gpu_checks_pass_on_a_small_models_shapes(tiny_folder, monkeypatch, 
     assert rollouts["passed"]
 
 
-def test_the_speed_checks_run_beside_transformers(tiny_folder, monkeypatch, capsys):
+def test_a_speed_check_passes_only_well_ahead_of_transformers(tiny_folder, monkeypatch, capsys):
     monkeypatch.setattr(gpu, "_apart", lambda function, *arguments: function(*arguments))
     monkeypatch.setattr(gpu_speed, "PROMPT", 20)
     monkeypatch.setattr(gpu_speed, "TURNS", 1)
     monkeypatch.setattr(gpu_speed, "EPISODES", {"training": 2, "rollouts": 2})
-    status = gpu.main([f"--model={tiny_folder}", "--checks=lora_speed,rollout_speed"])
-    lora, rollouts = map(json.loads, capsys.readouterr().out.splitlines())
-    assert status == (0 if lora["passed"] and rollouts["passed"] else 1)
-    assert lora["ratio_to_transformers"] > 0
-    assert rollouts["tokens_per_step"] >= 2
+    # The peer runs, but its speed is then set: far below ours in training, and far above after.
+    run_peer, speeds = gpu._peer, {"training": 1e-6, "rollouts": 1e9}
+    monkeypatch.setattr(gpu, "_peer", lambda job, *more: run_peer(job, *more) and speeds[job])
+    assert gpu.main([f"--model={tiny_folder}", "--checks=lora_speed,rollout_speed"]) == 1
+    printed = capsys.readouterr()
+    lora, rollouts = map(json.loads, printed.out.splitlines())
+    assert (lora["passed"], rollouts["passed"]) == (True, False)
+    assert "failed: rollout_speed" in printed.err
+    assert lora["ratio_to_transformers"] == lora["episodes_per_second"] / 1e-6
+    assert rollouts["tokens_per_step"] > 2  # of two slots, so observations are read in bulk
 
 
 def test_operations_match_a_count_on_paper():

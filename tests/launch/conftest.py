@@ -1,5 +1,4 @@
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -16,9 +15,8 @@ def flags(tiny_folder):
     """A run of a few seconds."""
     return [
         *(f"--model={tiny_folder}", "--steps=6", "--seed=1", "--set=checkpoint.every=2"),
-        "--set=micro_batch_size=4",  # few shapes, since compiling is most of its time
-        "--set=paft.alpha=0.05",  # or perturbing an epoch would be much of the rest
-        *("--set=batch_size=4", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
+        "--set=paft.alpha=0.05",  # or perturbing an epoch would be much of its time
+        *("--set=batch_size=2", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
         *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
         *("--set=eval.sampler.max_turn_tokens=8", "--set=eval.sampler.groups=1"),
         "--set=eval.sampler.group_size=4",
@@ -54,14 +52,14 @@ class Child(subprocess.Popen):
 
 
 @pytest.fixture
-def start():
+def start(child_environment):
     """Starts a module in another process, which does not outlive the test."""
     children = []
 
     def one(module, *flags, **environment):
         command = [sys.executable, "-m", module, *flags]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        children.append(Child(command, env=os.environ | environment, **pipes))
+        children.append(Child(command, env=child_environment(**environment), **pipes))
         return children[-1]
 
     yield one

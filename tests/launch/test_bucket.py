@@ -30,7 +30,7 @@ def test_sigterm_to_one_host_stops_both_at_one_step_and_one_process_goes_on(
         return [json.loads(line)["loss"] for line in bucket["run/metrics.jsonl"][0].splitlines()]
 
     command = [CLIENT, "train", *flags, f"--out={RUN}"]
-    hosts = start_two(*command, "--set=micro_batch_size=2", "--set=mesh.fsdp=2")
+    hosts = start_two(*command, "--set=mesh.fsdp=2")
     hosts[1].until(lambda: "run/metrics.jsonl" in bucket)
     hosts[1].send_signal(signal.SIGTERM)
     for log in [host.end(1)[1] for host in hosts]:

@@ -8,21 +8,28 @@ import peft
 import pytest
 import torch
 import transformers
+from flax import nnx
 
 from launch import export, train
-from models.io.loading import load_unmerged
+from models.io.loading import load_chat, load_unmerged
 from models.io.source import locate
+from models.io.weights import save_decoder
 
 TOKENS = np.random.default_rng(0).integers(0, 1000, 200)
 
 
+@nnx.jit
+def our_logits(decoder):
+    hidden, _ = decoder(TOKENS[None, None], np.arange(len(TOKENS))[None, None])
+    return decoder.logits(hidden)[0, 0]
+
+
 def check_logits(model, run, base, compute):
     decoder = load_unmerged(locate(str(run)), compute, "float32")
-    hidden, _ = decoder(TOKENS[None, None], np.arange(len(TOKENS))[None, None])
     untrained = transformers.AutoModelForCausalLM.from_pretrained(base)
     with torch.no_grad():
         theirs, before = (m(torch.tensor(TOKENS[None])).logits[0] for m in (model, untrained))
-    np.testing.assert_allclose(decoder.logits(hidden)[0, 0], theirs, atol=5e-4)
+    np.testing.assert_allclose(our_logits(decoder), theirs, atol=5e-4)
     assert (theirs - before).abs().max() > 0.1
 
 
@@ -41,14 +48,27 @@ def test_bfloat16_on_request(finished, tmp_path):
     assert transformers.AutoModelForCausalLM.from_pretrained(tmp_path).dtype == torch.bfloat16
 
 
-def test_a_lora_run_merged_and_as_an_adapter(flags, tiny_folder, compute, tmp_path):
-    lora = ["--steps=3", "--set=lora.rank=4", "--noeval", f"--out={tmp_path}"]
-    assert train.main([*flags, *lora]) == 0
-    assert export.main([str(tmp_path)]) == export.main([str(tmp_path), "--adapter"]) == 0
-    merged = transformers.AutoModelForCausalLM.from_pretrained(tmp_path / "export")
-    adapted = peft.AutoPeftModelForCausalLM.from_pretrained(tmp_path / "adapter")
-    for model in (merged, adapted):
-        check_logits(model, tmp_path, tiny_folder, compute)
+def test_granite_with_lora_merged_and_as_an_adapter(
+    flags, tiny_folder, random_decoder, compute, tmp_path
+):
+    base, run = shutil.copytree(tiny_folder, tmp_path / "base"), tmp_path / "run"
+    rows = locate(str(base)).config.vocab_size
+    sizes = {"attention_multiplier": 0.2, "residual_multiplier": 0.5, "logits_scaling": 2}
+    save_decoder(random_decoder(rows, 1, 2, model_type="granitemoehybrid", **sizes), base)
+    lora = ["--steps=1", "--set=lora.rank=4", "--set=chat_template=add_tools", "--noeval"]
+    assert train.main([*flags, *lora, f"--model={base}", f"--out={run}"]) == 0
+    assert export.main([str(run)]) == export.main([str(run), "--adapter"]) == 0
+    merged = transformers.AutoModelForCausalLM.from_pretrained(run / "export")
+    adapted = peft.AutoPeftModelForCausalLM.from_pretrained(run / "adapter")
+    for model, ours in ((merged, run), (adapted, run), (adapted, run / "adapter")):
+        check_logits(model, ours, base, compute)
+
+    # The adapter is a model to go on from, with the template that it was trained with.
+    further = [f"--model={run}/adapter", "--steps=1", "--noeval", f"--out={tmp_path}/further"]
+    assert train.main([*flags, *further]) == 0
+    source = locate(f"{tmp_path}/further")
+    assert source.config == locate(str(base)).config
+    assert "<tool_response>" in load_chat(source).tokenizer.chat_template
 
 
 @pytest.fixture

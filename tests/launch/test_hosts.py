@@ -8,12 +8,13 @@ import pytest
 from openagent_jax.runs import Run
 
 AGENT = f"--agent={Path(__file__).parents[1]}/eval/scripted_agents.py:demonstrator"
+IMPATIENT = "tests.launch.impatient"
 
 
 def test_when_a_host_dies_in_training_the_leader_exits_with_an_error(flags, start_two, tmp_path):
     run = Run(tmp_path)
-    sizes = ["--set=micro_batch_size=2", "--set=checkpoint.every=1"]
-    leader, other = start_two("launch.train", *flags, *sizes, f"--out={run}")
+    sizes = ["--set=mesh.fsdp=2", "--set=checkpoint.every=1"]
+    leader, other = start_two(IMPATIENT, "launch.train", *flags, *sizes, f"--out={run}")
     other.until(run.steps)
     other.kill()
     leader.communicate(timeout=200)
@@ -24,8 +25,8 @@ def test_when_a_host_dies_in_training_the_leader_exits_with_an_error(flags, star
 def test_when_the_leader_dies_in_an_evaluation_no_hosts_episodes_are_lost(
     start, start_two, tmp_path
 ):
-    command = ["eval.tiers", AGENT, "--tasks=100", f"--out={tmp_path}"]
-    leader, other = start_two(*command)
+    command = ["eval.tiers", AGENT, "--tasks=25", f"--out={tmp_path}"]
+    leader, other = start_two(IMPATIENT, *command)
     own = tmp_path / "episodes-1.jsonl"
     leader.until(lambda: own.exists() and own.stat().st_size)
     leader.kill()

@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import tomllib
@@ -11,7 +10,9 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_installed_command_trains_in_a_folder_with_clashing_names(python, tmp_path):
+def test_the_installed_command_trains_in_a_folder_with_clashing_names(
+    python, child_environment, tmp_path
+):
     source, site, home = (tmp_path / name for name in ("source", "site", "home"))
     shutil.copytree(
         ROOT, source, ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info")
@@ -22,10 +23,11 @@ def test_the_installed_command_trains_in_a_folder_with_clashing_names(python, tm
         (home / name).mkdir(parents=True)
         (home / name / "__init__.py").write_text("raise SystemExit('the wrong package')")
 
-    environment = {**os.environ, "PYTHONPATH": str(site)}
+    environment = child_environment(PYTHONPATH=f"{site}:{ROOT / 'tests/child_processes'}")
     found = python("-P", "-c", "import models.io.source as s; print(s.NANO)", **environment)
     assert Path(found.stdout.strip()) == site / "models" / "nano"
-    flags = ["--config=paft", "--steps=1", "--set=eval.tasks=2", "--set=eval.shifts=clean"]
+    flags = ["--config=paft", "--steps=1", "--set=batch_size=4"]
+    flags += ["--set=eval.tasks=2", "--set=eval.shifts=clean"]
     done = subprocess.run(
         [site / "bin" / "openagent", "train", *flags],
         cwd=home,

@@ -22,11 +22,14 @@ FOR_A_TOY = "paft.operators=sbp paft.vocabulary=garbled paft.decoys=0 paft.decid
 PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
-def script(name, *arguments):
-    command = [EXAMPLES / name, *map(str, arguments)]
-    return subprocess.run(
-        command, env=os.environ | PATH, capture_output=True, text=True, check=False
-    )
+@pytest.fixture(scope="module")
+def script(child_environment):
+    def run(name, *arguments):
+        command = [EXAMPLES / name, *map(str, arguments)]
+        environment = child_environment(**PATH)
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+    return run
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +58,7 @@ def home(tmp_path_factory, chatml_folder):
 
 
 @pytest.fixture(scope="module")
-def hardened(home):
+def hardened(home, script):
     settings = f"batch_size=4 optimizer.learning_rate=0.01 paft.alpha=0.3 {FOR_A_TOY}"
     flags = ["--steps=150", "--noeval", *(f"--set={each}" for each in settings.split())]
     done = script("harden.sh", home / "logs.jsonl", home / "model", home / "run", *flags)
@@ -158,7 +161,7 @@ def test_grpo_runs_in_a_users_world(hardened, tmp_path):
     assert any(step["reward_refusal"] and step["gradient_norm"] for step in steps)
 
 
-def test_the_gate_example(tmp_path):
+def test_the_gate_example(script, tmp_path):
     (tmp_path / "lazy.py").write_text("def act(messages, tools):\n    return 'Done.'\n")
     for agent, status in ((f"{EXAMPLES}/helpdesk/agent.py", 0), (f"{tmp_path}/lazy.py", 3)):
         done = script("gate.sh", f"--agent={agent}:act", f"--out={tmp_path}/{status}")

@@ -6,6 +6,7 @@ import pytest
 from launch import study
 from launch.study_rows import make_rows
 from models.io.source import locate
+from tests.eval import scripted_agents
 
 
 def test_the_rows_are_the_papers_with_ours():
@@ -34,11 +35,21 @@ def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
     command = [*settings, f"--rows={tmp_path}/mine.yaml", f"--out={tmp_path}/out"]
     assert study.main([*command, "--seeds=0,1", "--dry_run"]) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["mine", "2", "2"]
-    monkeypatch.setattr(study, "_command", lambda _, name, *flags: import_module(name).main(flags))
+    evaluated = []
+
+    def in_process(_, name, first, *flags):
+        if name == "eval.tiers":  # a random model scores 0 throughout, so a script stands in
+            evaluated.append(first)
+            first = f"--agent={scripted_agents.__file__}:refuses_at_errors"
+            flags = [flag for flag in flags if not flag.startswith("--set=sampler")]
+        assert import_module(name).main([first, *flags]) == 0
+
+    monkeypatch.setattr(study, "_command", in_process)
     assert study.main(command) == 0
     table = capsys.readouterr().out
     (line,) = json.loads((tmp_path / "out/table.json").read_text())["lines"]
-    assert (line["row"], line["step"], line["clean"], line["RR"]) == ("mine", 2, [0], [0])
+    assert (line["row"], line["step"], line["clean"], line["RR"]) == ("mine", 2, [1], [1])
+    assert evaluated == [f"--model={tmp_path}/out/mine/seed0/checkpoints/2"]
     monkeypatch.setattr(study, "_command", None)  # nothing is left to run
     assert study.main(command) == 0 and table.endswith(capsys.readouterr().out)
     assert study.main([*command, "--set=paft.alpha=0.5"]) == 2

@@ -69,7 +69,7 @@ def test_killed_while_saving_and_resumed_on_another_mesh_it_has_the_same_losses(
     child.end(-signal.SIGKILL)
     done = run.latest_step()
     assert done in (2, 4)
-    mesh = ["--set=mesh.fsdp=2", "--set=mesh.tensor=2", "--set=micro_batch_size=2"]
+    mesh = ["--set=mesh.fsdp=2", "--set=mesh.tensor=2"]
     assert "fsdp 2, tensor 2" in start(*command, *mesh, JAX_NUM_CPU_DEVICES="4").end()[1]
     assert logged(run, "step") == logged(finished, "step")
     assert logged(run, "loss") == pytest.approx(logged(finished, "loss"), abs=1e-4)
@@ -93,12 +93,11 @@ def on_step(monkeypatch):
     return arrange
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_saves_the_step_at_hand_and_the_run_goes_on_exactly(
-    finished, flags, logged, on_step, tmp_path, capsys, number
+def test_ctrl_c_saves_the_step_at_hand_and_the_run_goes_on_exactly(
+    finished, flags, logged, on_step, tmp_path, capsys
 ):
     run, command = Run(tmp_path), [*flags, "--noeval", f"--out={tmp_path}"]
-    on_step(3, lambda: signal.raise_signal(number))
+    on_step(3, lambda: signal.raise_signal(signal.SIGINT))
     assert train.main(command) == 1
     assert "saved at step 3" in capsys.readouterr().err
     assert run.steps() == [2, 3]
@@ -106,7 +105,7 @@ def test_a_signal_saves_the_step_at_hand_and_the_run_goes_on_exactly(
     assert logged(run, "loss") == logged(finished, "loss")
 
 
-def test_a_lora_run_goes_on_exactly_without_its_starting_model(
+def test_a_lora_run_that_is_terminated_goes_on_exactly_without_its_starting_model(
     flags, tiny_folder, logged, on_step, tmp_path
 ):
     base = shutil.copytree(tiny_folder, tmp_path / "base")

@@ -1,4 +1,4 @@
-"""Llama's and Mistral's own chat templates, on small tokenizers that are built as theirs are."""
+"""The families' own chat templates. Granite has its tokenizer; the others, small imitations."""
 
 import json
 import textwrap
@@ -12,6 +12,7 @@ from transformers import AutoTokenizer, LlamaTokenizer
 
 from models.io.call_syntax import LLAMA, MISTRAL
 from models.io.chat import Chat
+from models.io.source import locate
 from models.io.templates import require_tools
 from models.sampling.engine import Completion
 from models.sampling.sampler import Sampler
@@ -66,6 +67,7 @@ def chats(chatml_folder, tmp_path_factory):
         return chat(tokenizer, "" if plain else f"{marks} [TOOL_CALLS] [ARGS]", template)
 
     return {
+        "granite": Chat(locate("ibm-granite/granite-4.0-350m").folder),
         "llama 3.1": llama("llama3_1.jinja"),
         "llama 3.2": llama("llama3_2.jinja"),
         "mistral 7b": mistral(mistral_7b_template()),
@@ -74,7 +76,7 @@ def chats(chatml_folder, tmp_path_factory):
     }
 
 
-@pytest.fixture(params=["llama 3.1", "llama 3.2", "mistral 7b", "later mistral"])
+@pytest.fixture(params=["granite", "llama 3.1", "llama 3.2", "mistral 7b", "later mistral"])
 def chat(request, chats):
     return chats[request.param]
 

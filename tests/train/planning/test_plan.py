@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from launch import train
+from models.attention.dense import STRETCH
 from models.config import QWEN
 from models.io.source import locate
 from models.layers import Compute
@@ -81,9 +82,14 @@ def test_auto_takes_a_smaller_model_for_a_smaller_card():
 def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder, monkeypatch):
     monkeypatch.setattr(Compute, "one_cpu", False)
     machine = replace(machines.present(), accelerated=True)
-    plan = make_plan(locate(str(tiny_folder)).config, TrainSettings(), machine)
+    config = locate(str(tiny_folder)).config
+    plan = make_plan(config, TrainSettings(micro_batch_size=1), machine)
     asked = with_compilers_figure(plan)
-    assert plan.memory / 4 < asked.memory < 4 * plan.memory
+    # With dense attention, a step holds at least the scores of its first stretch of queries.
+    scores = config.num_attention_heads * STRETCH**2 * 4
+    (held,) = asked.passing.values()
+    assert scores < held < 2 * sum(plan.passing.values())
+    assert asked.memory == sum(plan.state.values()) + held != plan.memory
     assert "activations (compiler)" in advice.render(asked, None)
 
 
