@@ -110,7 +110,7 @@ def _training(method: str, count: int) -> Figures:
     need = Need(flops, passes * _NARROW * weights, least_collective_bytes(CONFIG, layout), pairs)
     accumulate, _ = compile_step(plan, h100.devices(count))
     return _figures(accumulate, need) | {
-        "planned_temp_bytes": sum(plan.passing.values()),
+        "planned_temp_bytes": sum(plan.transient.values()),
         "tokens": layout.tokens,
         "remat": layout.remat,
     }

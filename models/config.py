@@ -6,17 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from models.families import FAMILIES, Family, require
+from models.families import FAMILIES, MULTIPLIERS, Family, require
 from openagent_jax.errors import InputError
 
 # Only a family's own `read` gives these, since transformers ignores them in the other families.
-_BY_FAMILY = {
-    "attention_bias",
-    "embedding_multiplier",
-    "attention_multiplier",
-    "residual_multiplier",
-    "logits_scaling",
-}
+_BY_FAMILY = {"attention_bias", *MULTIPLIERS}
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The one decoder of all the families in `models.families`.
 
-Shapes: G groups, R rows of a group, T new tokens, S tokens attended to, P prompt tokens, N all the
-new tokens of a group, M = G x N, D the model's width, V the vocabulary.
+Shapes: G rows, N tokens of a row, M = G x N, D the model's width, V the vocabulary.
 """
 
 import dataclasses
@@ -13,12 +12,12 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention.dense import ATTENTION, PRODUCTS, KeyValues, attend_causally
+from models.attention.dense import ATTENTION, PRODUCTS
 from models.attention.packed import packed_attention
 from models.attention.rotary import rotation
 from models.attention.spans import Spans
 from models.config import DecoderConfig
-from models.layers import INIT, Compute, Layer, Linear, Mix, Norm, scaled
+from models.layers import INIT, Attend, Compute, Layer, Linear, Norm, scaled
 from models.products import with_rows
 
 
@@ -34,19 +33,7 @@ class Decoder(nnx.Module):
         if not config.tie_word_embeddings:
             self.lm_head = Linear(config.hidden_size, config.vocab_size, rngs)
 
-    def __call__(
-        self, tokens_GRT: jax.Array, positions_GRT: jax.Array
-    ) -> tuple[jax.Array, list[KeyValues]]:
-        """A plain forward pass. Gives hidden states, and keys and values."""
-        groups, rows, _ = tokens_GRT.shape
-
-        def attend(_: None, *qkv: jax.Array) -> tuple[jax.Array, KeyValues]:
-            return attend_causally(rows, *qkv)
-
-        positions_GN = positions_GRT.reshape(groups, -1)
-        return self.through(tokens_GRT, positions_GN, attend, [None] * len(self.layers))
-
-    def through(
+    def with_caches(
         self,
         tokens: jax.Array,
         positions_GN: jax.Array,
@@ -55,12 +42,12 @@ class Decoder(nnx.Module):
     ) -> tuple[jax.Array, list[Any]]:
         """Runs each layer with `attend(its cache, q, k, v)`. Gives hidden states and caches."""
         graph = nnx.graphdef(self.layers[0])
-        turns = rotation(positions_GN, self.config)
+        rope = rotation(positions_GN, self.config)
 
         @jax.jit  # so that one layer is traced for all
         def run(weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
-            mix = functools.partial(attend, cache)
-            return nnx.merge(graph, weights)(x_MD, turns, mix, self.compute)
+            attention = functools.partial(attend, cache)
+            return nnx.merge(graph, weights)(x_MD, rope, attention, self.compute)
 
         x_MD = self.embed(tokens)
         kept = []
@@ -71,15 +58,15 @@ class Decoder(nnx.Module):
 
     def packed(self, tokens_GN: jax.Array, spans_GN: Spans) -> jax.Array:
         """The hidden states of rows in which a prompt is computed once for all its episodes."""
-        mix = packed_attention(spans_GN, self.compute)
-        x_MD = self._looped(self.embed(tokens_GN), spans_GN.positions(), mix)
+        attention = packed_attention(spans_GN, self.compute)
+        x_MD = self._looped(self.embed(tokens_GN), spans_GN.positions(), attention)
         return self._hidden(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:
         """The matrix from hidden states to logits, as [D, V]."""
         tied = self.config.tie_word_embeddings
         matrix = self.embed_tokens.embedding[...].T if tied else self.lm_head.kernel[...]
-        return self.compute.lay(matrix.astype(self.compute.dtype), None, "vocab")
+        return self.compute.constrain(matrix.astype(self.compute.dtype), None, "vocab")
 
     def logits(self, hidden: jax.Array) -> jax.Array:
         if self.config.tie_word_embeddings and self.compute.one_cpu:
@@ -88,31 +75,31 @@ class Decoder(nnx.Module):
 
     def embed(self, tokens: jax.Array) -> jax.Array:
         # Each device looks all tokens up in its own columns, which spares gathering the table.
-        tokens_M = self.compute.lay(tokens.reshape(-1), "replica")
+        tokens_M = self.compute.constrain(tokens.reshape(-1), "replica")
         table_VD = self.embed_tokens.embedding[...]
         if self.compute.one_cpu and table_VD.dtype == jnp.bfloat16:
             # Otherwise XLA widens the whole table, ahead of the loop over tokens.
             table_VD, tokens_M = jax.lax.optimization_barrier((table_VD, tokens_M))
-        x_MD = self.compute.lay(table_VD[tokens_M], "replica", "embed")
+        x_MD = self.compute.constrain(table_VD[tokens_M], "replica", "embed")
         x_MD = scaled(x_MD, self.config.embedding_multiplier)
-        return self.compute.lay(x_MD.astype(self.compute.dtype), "batch", None)
+        return self.compute.constrain(x_MD.astype(self.compute.dtype), "batch", None)
 
     def _hidden(self, x_MD: jax.Array) -> jax.Array:
         """What the head multiplies. Scaling this scales the logits, of which there are far more."""
         return scaled(self.norm(x_MD), 1 / self.config.logits_scaling)
 
-    def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, mix: Mix) -> jax.Array:
+    def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, attention: Attend) -> jax.Array:
         """Runs the layers as a loop, which compiles once and gathers one layer at a time."""
         compute = self.compute
         graph = nnx.graphdef(self.layers[0])
-        turns = rotation(positions_GN, self.config)
+        rope = rotation(positions_GN, self.config)
         stacked = jax.tree.map(
             lambda *same: jnp.stack([weight.astype(compute.dtype) for weight in same]),
             *(nnx.to_pure_dict(nnx.state(layer)) for layer in self.layers),
         )
 
         def run(x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
-            return nnx.merge(graph, weights)(x_MD, turns, mix, compute)[0], None
+            return nnx.merge(graph, weights)(x_MD, rope, attention, compute)[0], None
 
         names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
         kept = jax.checkpoint_policies.save_only_these_names(*names)

@@ -12,6 +12,12 @@ from typing import Any
 from openagent_jax.errors import InputError
 
 Fields = Mapping[str, Any]  # of a `config.json`, or of a `DecoderConfig`
+MULTIPLIERS = (
+    "embedding_multiplier",
+    "attention_multiplier",
+    "residual_multiplier",
+    "logits_scaling",
+)
 
 
 def _nothing(_: Fields) -> Fields:
@@ -55,15 +61,9 @@ def _read_granite(raw: Fields) -> Fields:
         require("layer type", layer_type, ["attention", "full_attention"])
     require("num_local_experts", raw.get("num_local_experts", 8), [0])
     require("position_embedding_type", raw.get("position_embedding_type"), ["rope"])
-    multipliers = (
-        "embedding_multiplier",
-        "attention_multiplier",
-        "residual_multiplier",
-        "logits_scaling",
-    )
     return {
         **_read_attention_bias(raw),
-        **{name: raw.get(name, 1.0) for name in multipliers},
+        **{name: raw.get(name, 1.0) for name in MULTIPLIERS},
         "intermediate_size": raw["shared_intermediate_size"],
     }
 

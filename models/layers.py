@@ -4,7 +4,7 @@ Weights are cast to the activations' type where they are used, so they may be he
 Shapes: G groups, N tokens of a group, M = G x N, D the model's width; K, Q and H as in `attention`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,8 +23,9 @@ from openagent_jax.settings import Remat
 
 CPU_LOGITS = 2**24  # 64 MB; a CPU is no faster with more
 INIT = nnx.initializers.normal(0.02)
+Axes = tuple[str | None, ...]  # logical ones, as in `models.parallel.mesh`
 # From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
-Mix = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
+Attend = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,22 @@ class Compute:
             return cpu_product(x, weights).astype(dtype)
         return jnp.matmul(x, weights, preferred_element_type=dtype)
 
-    def lay(self, array: jax.Array, *axes: str | None) -> jax.Array:
+    def constrain(self, array: jax.Array, *axes: str | None) -> jax.Array:
         """Tells the compiler where an array with these logical axes belongs."""
         if self.mesh is None or self.mesh.size == 1:
             return array
         return jax.lax.with_sharding_constraint(array, sharding(self.mesh, *axes))
+
+    def on_each_device(self, kernel: Callable, given: Sequence[Axes], result: Axes) -> Callable:
+        """The compiler cannot split a fused kernel, so this gives it each device's part."""
+        assert self.mesh is not None
+        return jax.shard_map(
+            kernel,
+            mesh=self.mesh,
+            in_specs=tuple(sharding(self.mesh, *axes).spec for axes in given),
+            out_specs=sharding(self.mesh, *result).spec,
+            check_vma=False,  # kernels do not say how their results vary over devices
+        )
 
 
 def scaled(x: jax.Array, factor: float) -> jax.Array:
@@ -115,12 +127,12 @@ class Attention(nnx.Module):
             self.k_norm = Norm(config.head_dim, config)
 
     def __call__(
-        self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
+        self, x_MD: jax.Array, rotation: Rotation, attention: Attend, compute: Compute
     ) -> tuple[jax.Array, Any]:
         config = self.config
         shape = (*rotation.of_first.shape[:2], config.num_key_value_heads, -1, config.head_dim)
         q, k, v = (
-            compute.lay(projection(x_MD, compute), "batch", "heads").reshape(shape)
+            compute.constrain(projection(x_MD, compute), "batch", "heads").reshape(shape)
             for projection in (self.q_proj, self.k_proj, self.v_proj)
         )
         q, k, v = checkpoint_name((q, k, v), PRODUCTS)
@@ -131,8 +143,8 @@ class Attention(nnx.Module):
             q = scaled(q, config.attention_multiplier * config.head_dim**0.5)
         q = rotation.turn(q)
         k = rotation.turn(k)
-        out, kept = mix(q, k.squeeze(3), v.squeeze(3))
-        out = compute.lay(out.reshape(len(x_MD), -1), "batch", "heads")
+        out, kept = attention(q, k.squeeze(3), v.squeeze(3))
+        out = compute.constrain(out.reshape(len(x_MD), -1), "batch", "heads")
         return self.o_proj(out, compute), kept
 
 
@@ -152,8 +164,8 @@ class Mlp(nnx.Module):
         else:
             gate = self.gate_proj(x_MD, compute)
             up = self.up_proj(x_MD, compute)
-        gate = compute.lay(gate, "batch", "mlp")
-        up = compute.lay(up, "batch", "mlp")
+        gate = compute.constrain(gate, "batch", "mlp")
+        up = compute.constrain(up, "batch", "mlp")
         gate, up = checkpoint_name((gate, up), PRODUCTS)
         return self.down_proj(jax.nn.silu(gate) * up, compute)
 
@@ -167,11 +179,11 @@ class Layer(nnx.Module):
         self.residual_multiplier = config.residual_multiplier
 
     def __call__(
-        self, x_MD: jax.Array, rotation: Rotation, mix: Mix, compute: Compute
+        self, x_MD: jax.Array, rotation: Rotation, attention: Attend, compute: Compute
     ) -> tuple[jax.Array, Any]:
-        attended, kept = self.self_attn(self.input_layernorm(x_MD), rotation, mix, compute)
+        attended, kept = self.self_attn(self.input_layernorm(x_MD), rotation, attention, compute)
         x_MD += scaled(attended, self.residual_multiplier)
-        x_MD = checkpoint_name(compute.lay(x_MD, "batch", None), PRODUCTS)
+        x_MD = checkpoint_name(compute.constrain(x_MD, "batch", None), PRODUCTS)
         transformed = self.mlp(self.post_attention_layernorm(x_MD), compute)
         x_MD += scaled(transformed, self.residual_multiplier)
-        return compute.lay(x_MD, "batch", None), kept
+        return compute.constrain(x_MD, "batch", None), kept

@@ -20,7 +20,7 @@ def cpu_product(x: jax.Array, weights_IO: jax.Array) -> jax.Array:
     return y_MO.reshape(*x.shape[:-1], -1)
 
 
-def widening(left: jax.Array, right: jax.Array) -> jax.Array:
+def matmul_float32(left: jax.Array, right: jax.Array) -> jax.Array:
     """`left @ right` as float32, computed in the narrower of the operands' types."""
     if jnp.bfloat16 not in (left.dtype, right.dtype):
         return left @ right
@@ -44,16 +44,16 @@ def transposed(x: jax.Array) -> jax.Array:
 
 
 def _forward(x_MI: jax.Array, weights_IO: jax.Array) -> tuple[jax.Array, tuple[jax.Array, ...]]:
-    return widening(x_MI, weights_IO), (x_MI, weights_IO)
+    return matmul_float32(x_MI, weights_IO), (x_MI, weights_IO)
 
 
 def _backward(kept: tuple[jax.Array, ...], d_y_MO: jax.Array) -> tuple[jax.Array, jax.Array]:
     x_MI, weights_IO = kept
     d_y_MO = d_y_MO.astype(jnp.bfloat16)
     d_x_MI = with_rows(d_y_MO, weights_IO)
-    d_weights_IO = widening(transposed(x_MI), d_y_MO)
+    d_weights_IO = matmul_float32(transposed(x_MI), d_y_MO)
     return d_x_MI.astype(jnp.bfloat16), d_weights_IO.astype(jnp.bfloat16)
 
 
-_cpu_product = jax.custom_vjp(widening)
+_cpu_product = jax.custom_vjp(matmul_float32)
 _cpu_product.defvjp(_forward, _backward)

@@ -40,7 +40,7 @@ class Saver(contextlib.AbstractContextManager["Saver"]):
         first = not self._step
         self._step = step
         with self._explained():
-            if first and (unchanging := state.frozen or state.start):
+            if first and (unchanging := state.frozen or state.reference):
                 self._write(FROZEN, weights=unchanging)
             self._write(str(step), weights=state.weights, optimizer=state.optimizer)
 
@@ -84,5 +84,5 @@ def load_state(run: Run, step: int, shapes: State) -> State:
         restore(folder / "weights", shapes.weights),
         shapes.frozen and restore(run.checkpoints / FROZEN / "weights", shapes.frozen),
         restore(folder / "optimizer", shapes.optimizer),
-        shapes.start and restore(run.checkpoints / FROZEN / "weights", shapes.start),
+        shapes.reference and restore(run.checkpoints / FROZEN / "weights", shapes.reference),
     )

@@ -25,7 +25,7 @@ from train.job import TrainingJob
 from train.logs import step_logger
 from train.methods import method_of
 from train.optimizer import make_optimizer, make_schedule
-from train.planning.plan import shapes_only
+from train.planning.plan import abstract_with_adapters
 from train.update import Learner, Objective
 
 Metrics = dict[str, Any]
@@ -40,7 +40,9 @@ def make_learner(job: TrainingJob, objective: Objective, done: int) -> Learner:
     compute = plan.layout.compute()
     optimizer = make_optimizer(settings.optimizer, settings.steps * settings.updates)
     if done:
-        learner = Learner(shapes_only(plan.config, settings.lora, compute), optimizer, objective)
+        learner = Learner(
+            abstract_with_adapters(plan.config, settings.lora, compute), optimizer, objective
+        )
         learner.state = checkpoints.load_state(run, done, learner.shapes)
     else:
         decoder = load(job.source, compute, layout.dtype if settings.lora.rank else "float32")

@@ -25,7 +25,7 @@ class State(NamedTuple):
     weights: Any  # float32, whatever the type that is computed in
     frozen: Any  # empty without LoRA
     optimizer: Any
-    start: Any  # the first weights, if the loss needs them. With LoRA they are the frozen ones
+    reference: Any  # the first weights, if the loss needs them. With LoRA they are the frozen ones
 
 
 class Objective(NamedTuple):
@@ -33,7 +33,7 @@ class Objective(NamedTuple):
 
     sums: Callable[..., dict[str, jax.Array]]
     reports: tuple[str, ...] = ()
-    anchored: bool = False  # whether it takes the starting model, after the batch
+    has_reference: bool = False  # whether it takes the starting model, after the batch
 
 
 def as_objective(loss: Loss) -> Objective:
@@ -41,16 +41,17 @@ def as_objective(loss: Loss) -> Objective:
 
 
 def state_shapes(
-    decoder: Decoder, optimizer: optax.GradientTransformation, mesh: Any, anchored: bool = False
+    decoder: Decoder, optimizer: optax.GradientTransformation, mesh: Any, has_reference: bool
 ) -> State:
     _, weights, frozen = split_trained(decoder)
     weights = sharded_shapes(weights, mesh, "float32")
     unplaced = jax.tree.map(lambda weight: jax.ShapeDtypeStruct(weight.shape, "float32"), weights)
+    reference = weights if has_reference and not frozen else {}
     return State(
         weights,
         sharded_shapes(frozen, mesh, decoder.compute.dtype),
         sharded_shapes(jax.eval_shape(optimizer.init, unplaced), mesh),
-        sharded_shapes(weights if anchored and not frozen else {}, mesh, decoder.compute.dtype),
+        sharded_shapes(reference, mesh, decoder.compute.dtype),
     )
 
 
@@ -79,14 +80,14 @@ class Learner:
         self.graph = graph
         self._by_row = sharding(mesh, "batch")
         whole = sharding(mesh)
-        self.state = self.shapes = state_shapes(decoder, optimizer, mesh, goal.anchored)
+        self.state = self.shapes = state_shapes(decoder, optimizer, mesh, goal.has_reference)
         places = jax.tree.map(lambda shape: shape.sharding, self.shapes)
         if isinstance(jax.tree.leaves(weights)[0], jax.Array):
             weights, frozen = jax.device_put((weights, frozen), (places.weights, places.frozen))
             fresh = jax.jit(optimizer.init, out_shardings=places.optimizer)(weights)
             copy = functools.partial(jnp.array, dtype=decoder.compute.dtype)
-            start = self.shapes.start and jax.tree.map(copy, weights)
-            self.state = State(weights, frozen, fresh, start)
+            reference = self.shapes.reference and jax.tree.map(copy, weights)
+            self.state = State(weights, frozen, fresh, reference)
         sum_places = (whole, whole, places.weights)
         options = _compiler_options(decoder)
 
@@ -98,12 +99,14 @@ class Learner:
         @functools.partial(
             jax.jit, donate_argnums=0, out_shardings=sum_places, compiler_options=options
         )
-        def accumulate(sums: Any, weights: Any, frozen: Any, start: Any, batch: Batch) -> Any:
+        def accumulate(sums: Any, weights: Any, frozen: Any, reference: Any, batch: Batch) -> Any:
             def total(trained: Any) -> Any:
-                # Adapters of zeros leave the starting model.
-                first = [start or optax.tree.zeros_like(weights)] if goal.anchored else []
-                now, *before = (nnx.merge(graph, each, frozen) for each in (trained, *first))
-                found = goal.sums(now, batch, *before)
+                decoder = nnx.merge(graph, trained, frozen)
+                if goal.has_reference:  # adapters of zeros leave the starting model
+                    first = reference or optax.tree.zeros_like(weights)
+                    found = goal.sums(decoder, batch, nnx.merge(graph, first, frozen))
+                else:
+                    found = goal.sums(decoder, batch)
                 return found["loss"], found
 
             gradients, found = jax.grad(total, has_aux=True)(weights)
@@ -151,24 +154,24 @@ class Learner:
 
         `skipped` is the weight of tokens that have a loss of 0 and are in no batch.
         """
-        weights, frozen, optimizer, start = self.state
+        weights, frozen, optimizer, reference = self.state
         sums = self._zeros(weights)
         for batch in batches:
             placed = jax.tree.map(lambda array: place(array, self._by_row), batch)
-            sums = self._accumulate(sums, weights, frozen, start, placed)
+            sums = self._accumulate(sums, weights, frozen, reference, placed)
         weights, optimizer, metrics = self._apply(sums, weights, optimizer, skipped)
-        self.state = State(weights, frozen, optimizer, start)
+        self.state = State(weights, frozen, optimizer, reference)
         found = {name: float(value) for name, value in metrics.items()}
         return found | {"tokens": round(found["tokens"])}
 
     def compile(self, batch: Batch) -> list[jax.stages.Compiled]:
         """The two programs of a step with micro-batches of this shape. Allocates nothing."""
-        weights, frozen, optimizer, start = self.shapes
+        weights, frozen, optimizer, reference = self.shapes
         sums = self._zeros.eval_shape(weights)
         placed = jax.tree.map(
             lambda a: jax.ShapeDtypeStruct(a.shape, a.dtype, sharding=self._by_row), batch
         )
         return [
-            self._accumulate.lower(sums, weights, frozen, start, placed).compile(),
+            self._accumulate.lower(sums, weights, frozen, reference, placed).compile(),
             self._apply.lower(sums, weights, optimizer, 0.0).compile(),
         ]

@@ -18,8 +18,8 @@ Kernel = Literal["xla", "cudnn", "triton", "splash"]
 # The names of results that training may keep for the way back.
 ATTENTION = "attention"
 PRODUCTS = "products"
-UNSEEN = -1e30  # the score of a masked key
-STRETCH = 1024
+MASKED = -1e30  # the score of a masked key
+QUERY_CHUNK = 1024
 
 
 class KeyValues(NamedTuple):
@@ -47,7 +47,7 @@ def attend(
             "gkrnh,gkrsh->gkrns", queries, block.k_GKRSH, preferred_element_type=jnp.float32
         )
         scores.append(
-            jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), UNSEEN)
+            jnp.where(mask[:, None, :, :, None], score.reshape(g, k, r, t, q, -1), MASKED)
         )
     top = functools.reduce(jnp.maximum, [score.max(-1, keepdims=True) for score in scores])
     total = jnp.zeros(())
@@ -61,20 +61,6 @@ def attend(
     return (out / total).astype(q_GKRTQH.dtype)
 
 
-def attend_causally(
-    rows: int, q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
-) -> tuple[jax.Array, KeyValues]:
-    """Each row attends to itself."""
-
-    def by_head(x: jax.Array) -> jax.Array:
-        return jnp.moveaxis(x.reshape(len(x), rows, -1, *x.shape[2:]), 3, 1)
-
-    new = KeyValues(by_head(k_GNKH), by_head(v_GNKH))
-    mask = jnp.tri(k_GNKH.shape[1] // rows)
-    out = attend(by_head(q_GNKQH), [new], [mask[None, None] > 0])
-    return jnp.moveaxis(out, 1, 3).reshape(q_GNKQH.shape), new
-
-
 def attend_packed(
     kernel: Literal["xla", "cudnn"],
     spans_GN: Spans,
@@ -84,13 +70,13 @@ def attend_packed(
 ) -> jax.Array:
     """Attention over packed rows under a dense mask, with A query heads in all.
 
-    These kernels skip nothing under a mask, so they get a stretch of queries at a time, with the
+    These kernels skip nothing under a mask, so they get a chunk of queries at a time, with the
     keys up to there.
     """
     length = q_GNAH.shape[1]
     parts = []
-    for start in range(0, length, STRETCH):
-        end = min(start + STRETCH, length)
+    for start in range(0, length, QUERY_CHUNK):
+        end = min(start + QUERY_CHUNK, length)
         own = Spans(*(edge[:, start:end] for edge in spans_GN))
         mask_GTS = own.sees(jnp.arange(start, end), jnp.arange(end))
         given = (q_GNAH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])

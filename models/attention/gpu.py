@@ -17,7 +17,7 @@ from jax.ad_checkpoint import checkpoint_name
 from jax.experimental import pallas as pl
 from jax.experimental.pallas import triton
 
-from models.attention.dense import ATTENTION, UNSEEN
+from models.attention.dense import ATTENTION, MASKED
 from models.attention.spans import Spans
 
 BLOCK = 64  # tokens. With heads of 128, the way back then fits a consumer card's shared memory
@@ -51,14 +51,14 @@ class Softmax(NamedTuple):
     def empty(cls, q_TH: jax.Array) -> "Softmax":
         """The first key that is seen fades this total out. Until then it spares a division by 0."""
         ones_T = jnp.ones(len(q_TH))
-        return cls(UNSEEN * ones_T, ones_T, jnp.zeros(q_TH.shape))
+        return cls(MASKED * ones_T, ones_T, jnp.zeros(q_TH.shape))
 
     def add(self, scores_TS: jax.Array, v_SH: jax.Array) -> "Softmax":
         top_T = jnp.maximum(self.top_T, scores_TS.max(1))
         weights_TS = jnp.exp(scores_TS - top_T[:, None])
-        fade_T = jnp.exp(self.top_T - top_T)
-        total_T = fade_T * self.total_T + weights_TS.sum(1)
-        return Softmax(top_T, total_T, fade_T[:, None] * self.out_TH + product(weights_TS, v_SH))
+        rescale_T = jnp.exp(self.top_T - top_T)
+        total_T = rescale_T * self.total_T + weights_TS.sum(1)
+        return Softmax(top_T, total_T, rescale_T[:, None] * self.out_TH + product(weights_TS, v_SH))
 
     def write(self, out: Any, log_total: Any) -> None:
         out[...] = (self.out_TH / self.total_T[:, None]).astype(out.dtype)
@@ -101,7 +101,7 @@ def _scores(
 ) -> jax.Array:
     within = jnp.arange(BLOCK)
     seen_TS = _block(spans, i).sees(i * BLOCK + within, j * BLOCK + within)
-    return jnp.where(seen_TS, product(q_TH, k_SH.T) * scale, UNSEEN)
+    return jnp.where(seen_TS, product(q_TH, k_SH.T) * scale, MASKED)
 
 
 def _forward_kernel(

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 from jax.experimental import pallas as pl
 from jax.experimental.pallas import triton
 
-from models.attention.dense import UNSEEN, KeyValues
+from models.attention.dense import MASKED, KeyValues
 from models.attention.gpu import BLOCK, Softmax, product, triton_size
 from models.attention.lanes import Lanes
 
@@ -29,7 +29,7 @@ def _kernel(
     def visit(page: jax.Array, so_far: Softmax) -> Softmax:
         k_SH, v_SH = (held[*where, pl.ds(page * BLOCK, BLOCK)] for held in cache)
         at_S = page * BLOCK + jnp.arange(BLOCK)
-        scores_US = jnp.where(at_S < seen_U[:, None], product(q_UH, k_SH.T) * scale, UNSEEN)
+        scores_US = jnp.where(at_S < seen_U[:, None], product(q_UH, k_SH.T) * scale, MASKED)
         return so_far.add(scores_US, v_SH)
 
     pages = pl.cdiv(seen_U.max(), BLOCK)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 
-from models.attention.dense import UNSEEN, KeyValues
+from models.attention.dense import MASKED, KeyValues
 
 
 class Lanes(NamedTuple):
@@ -85,15 +85,15 @@ def attend_lanes(
             top, total, out = so_far
             seen = number * page + jnp.arange(page) < seen_BU[:, None, :, None]
             scores = _product(q_BKUH, cut(cache.k_GKRSH), summed=3)
-            scores += jnp.where(seen, 0.0, UNSEEN)  # unlike a choice, a sum joins the product
+            scores += jnp.where(seen, 0.0, MASKED)  # unlike a choice, a sum joins the product
             higher = jnp.maximum(top, scores.max(-1, keepdims=True))
             weights = jnp.exp(scores - higher)
-            fade = jnp.exp(top - higher)
-            total = fade * total + weights.sum(-1, keepdims=True)
-            return higher, total, fade * out + _product(weights, cut(cache.v_GKRSH), summed=2)
+            rescale = jnp.exp(top - higher)
+            total = rescale * total + weights.sum(-1, keepdims=True)
+            return higher, total, rescale * out + _product(weights, cut(cache.v_GKRSH), summed=2)
 
         zeros = jnp.zeros((*q_BKUH.shape[:-1], 1))
-        start = (zeros + UNSEEN, zeros, jnp.zeros(q_BKUH.shape))
+        start = (zeros + MASKED, zeros, jnp.zeros(q_BKUH.shape))
         top, total, out = jax.lax.fori_loop(0, -(-seen_BU.max() // page), add_page, start)
         return found[0].at[at].set(out / total), found[1].at[at].set(top + jnp.log(total))
 

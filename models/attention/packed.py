@@ -12,25 +12,25 @@ import jax.numpy as jnp
 from models.attention.dense import attend_packed
 from models.attention.spans import Spans
 from models.attention.tiles import tiled
-from models.layers import Compute, Mix
-from models.parallel.mesh import sharding, shards
+from models.layers import Attend, Compute
+from models.parallel.mesh import shards
 
 _MULTIPLE = 128  # tokens, which every kernel's block divides
 
 
-def packed_attention(spans_GN: Spans, compute: Compute) -> Mix:
+def packed_attention(spans_GN: Spans, compute: Compute) -> Attend:
     if compute.kernel == "xla" and compute.one_cpu:
         return tiled(spans_GN)
     attend = functools.partial(attend_packed, "xla")
     if compute.kernel != "xla":
-        attend = functools.partial(_on_each_device, compute)
+        attend = functools.partial(_attend_fused, compute)
 
-    def mix(q_GNKQH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array) -> tuple[jax.Array, None]:
+    def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
         rows, length, _, _, size = q_GNKQH.shape
         q_GNAH = q_GNKQH.reshape(rows, length, -1, size)
-        return attend(spans_GN, q_GNAH, k_GNKH, v_GNKH).reshape(q_GNKQH.shape), None
+        return attend(spans_GN, q_GNAH, *keys_values_GNKH).reshape(q_GNKQH.shape), None
 
-    return mix
+    return attention
 
 
 def _fused(compute: Compute) -> Callable[..., jax.Array]:
@@ -43,21 +43,12 @@ def _fused(compute: Compute) -> Callable[..., jax.Array]:
     return functools.partial(attend, compute.platform == "cpu")
 
 
-def _on_each_device(compute: Compute, spans_GN: Spans, *qkv: jax.Array) -> jax.Array:
-    """The compiler cannot split a fused kernel, so it is given each device's part."""
-    mesh = compute.mesh
-    assert mesh is not None
+def _attend_fused(compute: Compute, spans_GN: Spans, *qkv: jax.Array) -> jax.Array:
+    assert compute.mesh is not None
     rows, length = spans_GN.start.shape
     spare = -length % _MULTIPLE
     padded = [jnp.pad(x, [(0, 0), (0, spare), (0, 0), (0, 0)]) for x in qkv]
-    batch = None if rows % shards(mesh) else "batch"  # all read a sampler's single prompt
-    by_row = sharding(mesh, batch).spec
-    by_head = sharding(mesh, batch, None, "heads").spec
-    attend = jax.shard_map(
-        _fused(compute),
-        mesh=mesh,
-        in_specs=(by_row, by_head, by_head, by_head),
-        out_specs=by_head,
-        check_vma=False,  # kernels do not say how their results vary over devices
-    )
+    batch = None if rows % shards(compute.mesh) else "batch"  # all read a sampler's single prompt
+    by_head = (batch, None, "heads")
+    attend = compute.on_each_device(_fused(compute), ((batch,), by_head, by_head, by_head), by_head)
     return attend(spans_GN.padded(spare), *padded)[:, :length]

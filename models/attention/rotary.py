@@ -22,24 +22,24 @@ class Rotation(NamedTuple):
         return turned.reshape(x_GNKQH.shape).astype(x_GNKQH.dtype)
 
 
-def _speeds(config: DecoderConfig) -> jax.Array:
+def _frequencies(config: DecoderConfig) -> jax.Array:
     """The angle by which each pair of a head's values turns from one position to the next."""
     size = config.head_dim
-    speeds = 1.0 / config.rope_theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
+    frequencies = 1.0 / config.rope_theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
     scaling = config.rope_scaling
     if scaling is None:
-        return speeds
+        return frequencies
     # Pairs that turned often within the original context keep their speed, and those that hardly
     # turned are slowed by the factor. Between the two it is a linear blend.
-    turns = scaling.original_max_position_embeddings * speeds / (2 * jnp.pi)
+    turns = scaling.original_max_position_embeddings * frequencies / (2 * jnp.pi)
     span = scaling.high_freq_factor - scaling.low_freq_factor
     kept = jnp.clip((turns - scaling.low_freq_factor) / span, 0, 1)
-    return kept * speeds + (1 - kept) * speeds / scaling.factor
+    return kept * frequencies + (1 - kept) * frequencies / scaling.factor
 
 
 def rotation(positions_GN: jax.Array, config: DecoderConfig) -> Rotation:
     """Stacked, it is computed once. XLA would compute a bare cosine again for each head."""
-    angle = positions_GN[:, :, None, None, None] * _speeds(config)
+    angle = positions_GN[:, :, None, None, None] * _frequencies(config)
     cos = jnp.cos(angle)
     sin = jnp.sin(angle)
     return Rotation(jnp.stack([cos, sin], -2), jnp.stack([-sin, cos], -2))

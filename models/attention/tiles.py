@@ -15,10 +15,10 @@ import jax
 import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 
-from models.attention.dense import ATTENTION, UNSEEN
+from models.attention.dense import ATTENTION, MASKED
 from models.attention.spans import Spans
-from models.layers import Mix
-from models.products import transposed, widening
+from models.layers import Attend
+from models.products import matmul_float32, transposed
 
 _QUERIES = 128
 _KEYS = 320
@@ -40,15 +40,15 @@ class _Softmax(NamedTuple):
     @classmethod
     def empty(cls, q_HU: jax.Array) -> "_Softmax":
         zeros_HU = jnp.zeros(q_HU.shape)
-        return cls(zeros_HU[..., :1, :] + UNSEEN, zeros_HU[..., :1, :], zeros_HU)
+        return cls(zeros_HU[..., :1, :] + MASKED, zeros_HU[..., :1, :], zeros_HU)
 
     def add(self, scores_SU: jax.Array, v_SH: jax.Array) -> "_Softmax":
         top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
         weights_SU = jnp.exp(scores_SU - top_U)
-        fade_U = jnp.exp(self.top_U - top_U)
-        total_U = fade_U * self.total_U + weights_SU.sum(-2, keepdims=True)
+        rescale_U = jnp.exp(self.top_U - top_U)
+        total_U = rescale_U * self.total_U + weights_SU.sum(-2, keepdims=True)
         return _Softmax(
-            top_U, total_U, fade_U * self.out_HU + widening(transposed(v_SH), weights_SU)
+            top_U, total_U, rescale_U * self.out_HU + matmul_float32(transposed(v_SH), weights_SU)
         )
 
 
@@ -61,7 +61,7 @@ def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, s
             jax.lax.dynamic_slice_in_dim, start_index=at, slice_size=_KEYS, axis=1
         )
         seen_US = block.spans_U.sees(block.at_U, at + jnp.arange(_KEYS))
-        scores_KSU = jnp.where(seen_US.T, widening(tile(k_KMH), q_KHU), UNSEEN)
+        scores_KSU = jnp.where(seen_US.T, matmul_float32(tile(k_KMH), q_KHU), MASKED)
         return block.next_M[at + _KEYS], visit(carry, scores_KSU, tile, at)
 
     last = block.at_U[-1]
@@ -102,11 +102,11 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
 
             d_q, d_k, d_v = sums
             weights_KSU = jnp.exp(scores_KSU - log_total_KU)
-            d_scores_KSU = weights_KSU * (widening(tile(v_KMH), d_out_KHU) - mean_KU)
+            d_scores_KSU = weights_KSU * (matmul_float32(tile(v_KMH), d_out_KHU) - mean_KU)
             return (
-                d_q + widening(transposed(tile(k_KMH)), d_scores_KSU),
-                add(d_k, widening(d_scores_KSU, q_KUH)),
-                add(d_v, widening(weights_KSU, d_out_KUH)),
+                d_q + matmul_float32(transposed(tile(k_KMH)), d_scores_KSU),
+                add(d_k, matmul_float32(d_scores_KSU, q_KUH)),
+                add(d_v, matmul_float32(weights_KSU, d_out_KUH)),
             )
 
         start = (jnp.zeros(q_KHU.shape), *d_keys_values)
@@ -121,7 +121,7 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
 _attend.defvjp(_forward, _backward)
 
 
-def tiled(spans_GN: Spans) -> Mix:
+def tiled(spans_GN: Spans) -> Attend:
     """Finds the tiles once, for all layers. Rows are joined into one."""
     rows, length = spans_GN.start.shape
     size = rows * length
@@ -138,7 +138,7 @@ def tiled(spans_GN: Spans) -> Mix:
     seen_IM = jax.lax.map(lambda block: block[0].sees(block[1], keys_M).any(0), (spans_IT, at_IT))
     next_IM = jax.lax.cummin(jnp.where(seen_IM, keys_M, size), 1, reverse=True)
 
-    def mix(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
+    def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
         _, _, k, q, h = q_GNKQH.shape
         q_ITKQH = by_block(q_GNKQH.reshape(size, k, q, h), "constant")
         q_IKHU = q_ITKQH.transpose(0, 2, 4, 3, 1).reshape(count, k, h, -1) * h**-0.5
@@ -152,4 +152,4 @@ def tiled(spans_GN: Spans) -> Mix:
         out_MKQH = out.reshape(count, k, h, q, -1).transpose(0, 4, 1, 3, 2).reshape(-1, k, q, h)
         return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
 
-    return mix
+    return attention

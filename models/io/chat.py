@@ -102,7 +102,7 @@ class Chat:
         options = {"tools": json.loads(tools.replace(SLOT, ""))} if tools else {}
         roles = ("user",) if system is None else ("system", "user")
         *head, tail, _ = self._frames.around(roles, True, **options)
-        text = self._frames.treated("system", system) if system else ""
+        text = self._frames.as_rendered("system", system) if system else ""
         pieces = [*(head[0] if head else ()), *split_at(text, self._tags)]
         shared = _through_last_control(tail)
         if shared and tail[shared:] == self._before_question[self._shared :]:
@@ -114,7 +114,7 @@ class Chat:
     def question(self, text: str) -> list[int]:
         """The tokens from a prompt that ends on a control token to where the assistant speaks."""
         before = self._before_question[self._shared :]
-        return self._ids([*before, self._frames.treated("user", text), *self._after_question])
+        return self._ids([*before, self._frames.as_rendered("user", text), *self._after_question])
 
     def _opening(
         self, system: str | None, tools: Tools, question: str
@@ -123,15 +123,12 @@ class Chat:
         prompt = self._prompts(system, _dumped(tools))
         if prompt.running_on is None:
             return prompt.ids, self.question(question)
-        text = self._frames.treated("user", question)
+        text = self._frames.as_rendered("user", question)
         whole = self._ids([*prompt.running_on, text, *self._after_question])
         shared = _common(prompt.ids, whole)
         return prompt.ids[:shared], whole[shared:]
 
-    def observation(self, text: str) -> list[int]:
-        return self.heard([Message(role="user", content=text)])
-
-    def heard(self, messages: Sequence[Message]) -> list[int]:
+    def between_turns(self, messages: Sequence[Message]) -> list[int]:
         """The tokens between two of the assistant's turns: the end of one, and the messages."""
         try:
             first, *frames = self._frames.after_turn(_roles(messages))
@@ -140,7 +137,7 @@ class Chat:
             first, *frames = self._frames.after_turn(_roles(messages))
         pieces = list(first)
         for message, frame in zip(messages, frames, strict=True):
-            pieces += [self._frames.treated(message["role"], message["content"]), *frame]
+            pieces += [self._frames.as_rendered(message["role"], message["content"]), *frame]
         # Each reply's id stands before its text or after it, so they come in the replies' order.
         ids = (
             templates.short_id(m.get("tool_call_id") or "") for m in messages if m["role"] == "tool"
@@ -156,7 +153,7 @@ class Chat:
         """The text of one of the assistant's turns, with its calls."""
         calls = calls_of(message)
         if not calls:
-            return self._frames.treated("assistant", message["content"] or "")
+            return self._frames.as_rendered("assistant", message["content"] or "")
         if self.syntax is HERMES:
             return as_written(message)
         written = templates.written_calls(self.tokenizer, message["content"] or "", calls)
@@ -201,7 +198,7 @@ class Chat:
             text = self._written(rest[at])
             said = self.turn(text)
             last = closed and end == len(rest)
-            after = self._ids(self._closing) if last else self.heard(rest[at + 1 : end])
+            after = self._ids(self._closing) if last else self.between_turns(rest[at + 1 : end])
             own = len(said) + after.index(self.end_of_turn) + 1
             weights = [weight_of(rest[at])] * own
             if emphasis and (parts := emphasis.parts[number]) is not None:

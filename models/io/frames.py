@@ -41,7 +41,7 @@ class Frames:
             raise InputError("the chat template drops or repeats messages")
         return [split_at(frame, self._control) for frame in frames]
 
-    def treated(self, role: str, text: str) -> str:
+    def as_rendered(self, role: str, text: str) -> str:
         """The text as the template would write it."""
         treatment = self._treatments(role)
         if treatment.trims:

@@ -1,12 +1,12 @@
 """A decoder's weights, in and out of safetensors files under their Hugging Face names."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
 from flax import nnx
+from huggingface_hub import split_state_dict_into_shards_factory
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
@@ -25,7 +25,6 @@ MAX_FILE_BYTES = 4 * 10**9
 _LEAVES = {"bias": "bias", "lora_a": "lora_A.weight", "lora_b": "lora_B.weight"}
 _PEFT_PREFIX = "base_model.model."
 _Path = tuple[object, ...]
-_Weights = Iterable[tuple[_Path, Any]]
 
 
 def _stored_as(path: _Path, family: Family) -> tuple[str, bool]:
@@ -102,46 +101,43 @@ def load_adapters(decoder: Decoder, folder: Path) -> None:
         )
 
 
-def _write_file(weights: _Weights, family: Family, file: Path, prefix: str = "") -> list[str]:
+def _by_stored_name(decoder: Decoder, kind: type, prefix: str = "") -> dict[str, np.ndarray]:
+    """The weights of this kind. On a CPU these are views, and no copies."""
     tensors = {}
-    for path, weight in weights:
-        name, transposed = _stored_as(path, family)
-        value = weight[...].T if transposed else weight[...]
-        tensors[prefix + name] = np.ascontiguousarray(value)
+    for path, weight in nnx.to_flat_state(nnx.state(decoder, kind)):
+        name, transposed = _stored_as(path, decoder.config.family)
+        value = np.asarray(weight[...])
+        tensors[prefix + name] = value.T if transposed else value
+    return tensors
+
+
+def _write_file(tensors: dict[str, np.ndarray], file: Path) -> None:
+    contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
     try:
-        save_file(tensors, file, metadata={"format": "pt"})
+        save_file(contiguous, file, metadata={"format": "pt"})
     except SafetensorError as error:  # such as a full disk
         raise OSError(f"{file} could not be written: {error}") from error
     file.chmod(file.parent.stat().st_mode & 0o666)  # safetensors leaves it to its owner alone
-    return list(tensors)
 
 
 def save_weights(decoder: Decoder, folder: Path) -> None:
     """Writes one file at a time, so that only one file's tensors are ever copied."""
-    family = decoder.config.family
-    parts: list[list[Any]] = [[]]
-    total = size = 0
-    for path, weight in nnx.to_flat_state(nnx.state(decoder)):
-        if size and size + weight.nbytes > MAX_FILE_BYTES:
-            parts.append([])
-            size = 0
-        parts[-1].append((path, weight))
-        total += weight.nbytes
-        size += weight.nbytes
-    if len(parts) == 1:
-        _write_file(parts[0], family, folder / "model.safetensors")
-        return
-    files = {}
-    for number, part in enumerate(parts, 1):
-        name = f"model-{number:05}-of-{len(parts):05}.safetensors"
-        files.update(dict.fromkeys(_write_file(part, family, folder / name), name))
-    index = {"metadata": {"total_size": total}, "weight_map": files}
-    write_json(folder / "model.safetensors.index.json", index)
+    tensors = _by_stored_name(decoder, nnx.Param)
+    split = split_state_dict_into_shards_factory(
+        tensors,
+        get_storage_size=lambda tensor: tensor.nbytes,
+        filename_pattern="model{suffix}.safetensors",
+        max_shard_size=MAX_FILE_BYTES,
+    )
+    for file, names in split.filename_to_tensors.items():
+        _write_file({name: tensors[name] for name in names}, folder / file)
+    if split.is_sharded:
+        index = {"metadata": split.metadata, "weight_map": split.tensor_to_filename}
+        write_json(folder / "model.safetensors.index.json", index)
 
 
 def save_adapters(decoder: Decoder, folder: Path) -> None:
-    adapters = nnx.to_flat_state(nnx.state(decoder, nnx.LoRAParam))
-    _write_file(adapters, decoder.config.family, folder / ADAPTER_FILES, _PEFT_PREFIX)
+    _write_file(_by_stored_name(decoder, nnx.LoRAParam, _PEFT_PREFIX), folder / ADAPTER_FILES)
 
 
 def save_decoder(decoder: Decoder, folder: Path) -> None:

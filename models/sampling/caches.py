@@ -13,7 +13,6 @@ import jax.numpy as jnp
 from models.attention.dense import KeyValues, attend
 from models.attention.lanes import Lanes, attend_lanes, make_lanes
 from models.layers import Compute
-from models.parallel.mesh import sharding
 from models.sampling.stepping import Step
 
 Cache = list[KeyValues]
@@ -51,7 +50,7 @@ def cached_attention(
             group, row, at = (x[0, :, None] for x in where_AT)
             return held.at[group, jnp.arange(held.shape[1]), row, at].set(new[0], mode="drop")
         changed = write(held.reshape(len(new), -1, *held.shape[1:]), new, where_AT)
-        return compute.lay(changed.reshape(held.shape), *CACHE_AXES)
+        return compute.constrain(changed.reshape(held.shape), *CACHE_AXES)
 
     own = KeyValues(*map(update, own, new_ATKH))
     return read(q_ATKQH, prompts, own), own
@@ -148,7 +147,6 @@ def _gpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Comput
     """Each device reads what its own slots use, of its own heads."""
     from models.attention import gpu_lanes  # Pallas takes a second to import
 
-    assert compute.mesh is not None
     attend = functools.partial(gpu_lanes.attend_lanes, compute.platform == "cpu")
     length_AG = prompt_length_G.reshape(len(step.slot_T), -1)
     sizes = (_LaneSize(1, 2 * _LANE), _LaneSize(1, _LANE))
@@ -161,14 +159,7 @@ def _gpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Comput
         of_own = attend(own_lanes, q_ATKQH[0], own)
         return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 
-    by_shard = sharding(compute.mesh, "batch").spec
-    by_head = sharding(compute.mesh, "batch", None, "heads").spec
-    of_cache = sharding(compute.mesh, *CACHE_AXES).spec
-    read = jax.shard_map(
-        on_device,
-        mesh=compute.mesh,
-        in_specs=(by_shard, by_head, of_cache, of_cache),
-        out_specs=by_head,
-        check_vma=False,  # kernels do not say how their results vary over devices
-    )
+    by_head = ("batch", None, "heads")
+    given = (("batch",), by_head, CACHE_AXES, CACHE_AXES)
+    read = compute.on_each_device(on_device, given, by_head)
     return functools.partial(read, (lanes_A, has_prompt_AT))

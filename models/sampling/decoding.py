@@ -60,7 +60,9 @@ def _greedy(logits_V: jax.Array) -> tuple[jax.Array, jax.Array]:
     return (-best).astype(jnp.int32), -jnp.log(jnp.exp(gaps_V).sum(-1))
 
 
-def draw(logits_V: jax.Array, seed: jax.Array, position: jax.Array) -> tuple[jax.Array, jax.Array]:
+def sample_token(
+    logits_V: jax.Array, seed: jax.Array, position: jax.Array
+) -> tuple[jax.Array, jax.Array]:
     """A token and its log-probability. Seed and position alone decide the draw.
 
     So neither the batch nor drafts change a draw: a draft is kept where it equals the drawn token.
@@ -110,7 +112,7 @@ def decode(
         compute = decoder.compute
         step = plan(slots, elsewhere.reshape(shards, size, -1))
         read = reading(step, prompt_length_G, rows, compute)
-        hidden_ATD, cache = decoder.through(
+        hidden_ATD, cache = decoder.with_caches(
             jax.vmap(stepping.Step.tokens)(step),
             jnp.take_along_axis(offset_AS, step.slot_T, 1) + step.at_T,
             functools.partial(cached_attention, step, read, compute),
@@ -122,9 +124,11 @@ def decode(
             chosen = _greedy(logits_ATV)
         else:
             seed_AT = jnp.take_along_axis(context.seed_AS, step.slot_T, 1)
-            chosen = jax.vmap(jax.vmap(draw))(logits_ATV / context.temperature, seed_AT, step.at_T)
+            chosen = jax.vmap(jax.vmap(sample_token))(
+                logits_ATV / context.temperature, seed_AT, step.at_T
+            )
         slots = accept(slots, step, *chosen, context.stop_table)
-        return cache, jax.tree.map(lambda x: compute.lay(x, "batch"), slots), count + 1
+        return cache, jax.tree.map(lambda x: compute.constrain(x, "batch"), slots), count + 1
 
     def unfinished(carry: tuple[Cache, Slots, jax.Array]) -> jax.Array:
         _, slots, count = carry

@@ -13,7 +13,7 @@ NO_TOKEN = -1
 
 
 def draft(text_C: jax.Array, known: jax.Array, elsewhere_E: jax.Array) -> tuple[jax.Array, ...]:
-    """The tokens that may follow the first `known`, each with a rough chance that it is reached."""
+    """The tokens that may follow the first `known`, and roughly how likely each is reached."""
     own_C = jnp.where(jnp.arange(len(text_C)) < known, text_C, NO_TOKEN)
     source = jnp.concatenate([elsewhere_E, own_C])
     size = len(source)
@@ -26,5 +26,5 @@ def draft(text_C: jax.Array, known: jax.Array, elsewhere_E: jax.Array) -> tuple[
     matched *= source[_CONTEXT : _CONTEXT + size] != NO_TOKEN
     length, best = jnp.divmod((matched * size + jnp.arange(size)).max(), size)
     tokens = jax.lax.dynamic_slice_in_dim(source, _CONTEXT + best, LONGEST)
-    chances = length / (length + jnp.arange(1, LONGEST + 1))
-    return tokens, chances * jnp.cumprod(tokens != NO_TOKEN)
+    probabilities = length / (length + jnp.arange(1, LONGEST + 1))
+    return tokens, probabilities * jnp.cumprod(tokens != NO_TOKEN)

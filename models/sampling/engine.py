@@ -92,7 +92,7 @@ class Engine:
         )
         self._temperature = temperature
         self._seed_S = np.zeros(self.size, np.uint32)
-        self._seated: dict[int, TokenSequence] = {}
+        self._by_slot: dict[int, TokenSequence] = {}
         self._waiting: dict[tuple[int, ...], deque[TokenSequence]] = {}
         self._wanted: dict[TokenSequence, int] = {}  # the budget of each turn that is not finished
         self._resumed: list[TokenSequence] = []  # have a slot, and a turn that has not begun
@@ -127,12 +127,12 @@ class Engine:
 
     def close(self, sequence: TokenSequence) -> None:
         if sequence.slot is not None:
-            del self._seated[sequence.slot]
+            del self._by_slot[sequence.slot]
 
     def abandon(self) -> dict[TokenSequence, int]:
         """Ends the engine's use. Gives the budget of each turn that another must do afresh."""
         jax.block_until_ready(self._running)
-        for sequence in self._seated.values():
+        for sequence in self._by_slot.values():
             sequence.slot = None
         return self._wanted
 
@@ -146,7 +146,7 @@ class Engine:
             assert sequence.slot is not None
             self._begin(sequence, sequence.slot)
         self._resumed.clear()
-        self._seat_waiting()
+        self._admit_waiting()
         while self._decoding and not finished:
             self._start_decoding(decoding.NO_LIMIT)
             finished = self._wait()
@@ -163,9 +163,9 @@ class Engine:
             for _ in range(config.num_hidden_layers)
         ]
 
-    def _seat_waiting(self) -> None:
+    def _admit_waiting(self) -> None:
         free = [
-            [slot for slot in range(first, first + self._rows) if slot not in self._seated]
+            [slot for slot in range(first, first + self._rows) if slot not in self._by_slot]
             for first in range(0, self.size, self._rows)
         ]
         # Groups in use go first, so that an empty one takes a prompt that has no slots left.
@@ -174,7 +174,7 @@ class Engine:
                 self._load_prompt(group, next(iter(self._waiting)))
             queue = self._waiting.get(self._prompts[group], deque())
             for slot in free[group][: len(queue)]:
-                sequence = self._seated[slot] = queue.popleft()
+                sequence = self._by_slot[slot] = queue.popleft()
                 sequence.slot = slot
                 self._slots.cached_S[slot] = 0
                 self._begin(sequence, slot)
@@ -217,7 +217,7 @@ class Engine:
         """Starts at most so many steps. The slots must not change until `_wait` is called."""
         count = shards(self._mesh)
         slots_A = Slots(*(x.reshape(count, -1, *x.shape[1:]) for x in self._slots))
-        shape = step_shape(slots_A, len(self._seated), self._config, self._compute)
+        shape = step_shape(slots_A, len(self._by_slot), self._config, self._compute)
         # Stopping for every finished turn would keep the device waiting for the host.
         stopped = max(1, int(np.count_nonzero(self._slots.budget_S)) // 8)
         context = decoding.Context(
@@ -255,7 +255,7 @@ class Engine:
         return list(map(self._finish, done))
 
     def _finish(self, slot: int) -> tuple[TokenSequence, Completion]:
-        sequence = self._seated[slot]
+        sequence = self._by_slot[slot]
         slots = self._slots
         del self._wanted[sequence]
         start = len(sequence.tokens)

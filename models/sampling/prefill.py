@@ -30,13 +30,13 @@ def read_layer(
     spans_GP = Spans(zeros_GP, zeros_GP, zeros_GP)
     attend = packed_attention(spans_GP, compute)
 
-    def mix(q_GPKQH: jax.Array, *new_GPKH: jax.Array) -> tuple[jax.Array, KeyValues]:
+    def attention(q_GPKQH: jax.Array, *new_GPKH: jax.Array) -> tuple[jax.Array, KeyValues]:
         kept = KeyValues(*(x.swapaxes(1, 2)[:, :, None] for x in new_GPKH))
         return attend(q_GPKQH, *new_GPKH)[0], kept
 
     layer = nnx.merge(graph, weights)
-    turns = rotation(spans_GP.positions(), layer.self_attn.config)
-    return layer(x_PD, turns, mix, compute)
+    rope = rotation(spans_GP.positions(), layer.self_attn.config)
+    return layer(x_PD, rope, attention, compute)
 
 
 class Prefill:

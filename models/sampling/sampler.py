@@ -6,6 +6,7 @@ import itertools
 from array import array
 from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,14 @@ class SamplingKeys(NamedTuple):
     seeds: Sequence[int]  # for each key
 
 
+@dataclass
+class _Conversation:
+    sequence: engine.TokenSequence
+    has_tools: bool
+    most_tokens: int  # after the prompt
+    read: tuple[int, ...]  # the tokens that came since its last turn
+
+
 @functools.lru_cache(maxsize=1)
 def _stop_table(chat: Chat, end: TurnEnd) -> np.ndarray:
     return stop_table(chat.token_texts(), end, chat.end_ids)
@@ -50,16 +59,11 @@ class Sampler:
         self._decoder = decoder
         self._stop_table = _stop_table(chat, end)
         self._keys = keys
-        self._most: dict[int, int] = {}  # tokens, after the prompt
-        self._with_tools: set[int] = set()
-        self._read: dict[int, tuple[int, ...]] = {}
-        self._config = decoder.config
         self._chat = chat
         self._settings = settings
-        self._open: dict[int, engine.TokenSequence] = {}
-        self._asked: dict[
-            engine.TokenSequence, tuple[_History, list[int]]
-        ] = {}  # and who waits for it
+        self._open: dict[int, _Conversation] = {}
+        # What each sequence's turn follows on, and the keys that wait for it.
+        self._asked: dict[engine.TokenSequence, tuple[_History, list[int]]] = {}
         self._awaited: dict[_History, list[int]] = {}
         self._turns: OrderedDict[_History, engine.Completion] = OrderedDict()
         self._ready: list[Reply] = []
@@ -94,29 +98,17 @@ class Sampler:
         return 16 * self.engine.size
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
-        if sequence := self._open.get(key):
+        if conversation := self._open.get(key):
             replies = list(itertools.takewhile(lambda m: m["role"] == "tool", reversed(messages)))
-            read = tuple(self._chat.heard(replies[::-1] or messages[-1:]))
+            conversation.read = tuple(self._chat.between_turns(replies[::-1] or messages[-1:]))
         else:
-            start = self._chat.history(messages, tools)
-            seed = self._keys.seeds[key] if self._keys else 0
-            sequence = self._open[key] = engine.TokenSequence(start.prompt, seed=seed)
-            read = start.ids
-            if tools is not None:
-                self._with_tools.add(key)
-            # A recorded history is not the agent's doing, so it gets room of its own.
-            recorded = any(message["role"] == "assistant" for message in messages)
-            self._most[key] = self._settings.max_episode_tokens + (len(read) if recorded else 0)
-            self._make_room(self._most[key])
-        sequence.tokens += read
-        self._read[key] = read
-        limit = self._config.max_position_embeddings - len(sequence.prompt)
-        room = min(limit, self._most[key]) - len(sequence.tokens)
-        history = (
-            sequence.prompt,
-            hashlib.blake2b(array("i", sequence.tokens)).digest(),
-            sequence.seed,
-        )
+            conversation = self._open[key] = self._begin(key, messages, tools)
+        sequence = conversation.sequence
+        sequence.tokens += conversation.read
+        limit = self._decoder.config.max_position_embeddings - len(sequence.prompt)
+        room = min(limit, conversation.most_tokens) - len(sequence.tokens)
+        digest = hashlib.blake2b(array("i", sequence.tokens)).digest()
+        history = (sequence.prompt, digest, sequence.seed)
         if room <= 0:
             self._reply(key, engine.Completion((), (), stopped=False))
         elif history in self._turns:
@@ -129,6 +121,16 @@ class Sampler:
             self._awaited[history] = [key]
             self._asked[sequence] = (history, self._awaited[history])
             self.engine.ask(sequence, min(room, self._settings.max_turn_tokens))
+
+    def _begin(self, key: int, messages: Sequence[Message], tools: Tools) -> _Conversation:
+        start = self._chat.history(messages, tools)
+        seed = self._keys.seeds[key] if self._keys else 0
+        most = self._settings.max_episode_tokens
+        if any(message["role"] == "assistant" for message in messages):
+            most += len(start.ids)  # a recorded history is not the agent's doing
+        self._make_room(most)
+        sequence = engine.TokenSequence(start.prompt, seed=seed)
+        return _Conversation(sequence, tools is not None, most, start.ids)
 
     def poll(self) -> list[Reply]:
         finished = [] if self._ready else self.engine.advance()
@@ -145,18 +147,18 @@ class Sampler:
         return ready
 
     def release(self, key: int) -> None:
-        del self._most[key]
-        self._with_tools.discard(key)
-        self.engine.close(self._open.pop(key))
+        self.engine.close(self._open.pop(key).sequence)
 
     def _reply(self, key: int, turn: engine.Completion) -> None:
+        conversation = self._open[key]
         said = self._chat.without_end(turn.ids)
-        self._open[key].tokens += said
+        conversation.sequence.tokens += said
         cut: Stop = "token_limit" if len(said) == self._settings.max_turn_tokens else "context_full"
         stop: Stop = "end" if turn.stopped else cut
         text = self._chat.text(said)
-        read = self._read.pop(key)
         calls = None
-        if self._chat.syntax.read and key in self._with_tools and turn.stopped:
+        if self._chat.syntax.read and conversation.has_tools and turn.stopped:
             text, calls = self._chat.syntax.read(text)
-        self._ready.append(Reply(key, text, stop, turn.ids, turn.log_probs, read, calls))
+        self._ready.append(
+            Reply(key, text, stop, turn.ids, turn.log_probs, conversation.read, calls)
+        )

@@ -73,9 +73,7 @@ def groups_for(decoder: Decoder, sampler: SamplerSettings, needed: int | None = 
 
 def fills_memory(decoder: Decoder, sampler: SamplerSettings) -> bool:
     """Whether `groups_for` goes by the free memory."""
-    mesh = decoder.compute.mesh
-    assert mesh is not None
-    return sampler.groups == "auto" and machines.free_memory(mesh.local_devices) is not None
+    return sampler.groups == "auto" and machines.free_memory(jax.local_devices()) is not None
 
 
 def groups_within(free: int, config: DecoderConfig, sampler: SamplerSettings, dtype: str) -> int:

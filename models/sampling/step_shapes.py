@@ -22,13 +22,13 @@ class StepShape(NamedTuple):
     until_unread: int = -1  # the shape is chosen anew once only so many are unread; -1 for never
 
 
-def step_shape(slots_A: Slots, seated: int, config: DecoderConfig, compute: Compute) -> StepShape:
-    """The shape for slots that are given by shard, of which `seated` hold a sequence."""
+def step_shape(slots_A: Slots, occupied: int, config: DecoderConfig, compute: Compute) -> StepShape:
+    """The shape for slots that are given by shard, of which `occupied` hold a sequence."""
     size = slots_A.budget_S.shape[1]
     going_AS = slots_A.budget_S > 0
     going = int(going_AS.sum(1).max())
     if compute.one_cpu:
-        return _on_a_cpu(size, seated, going, config)
+        return _on_a_cpu(size, occupied, going, config)
     tokens = min(_TOKENS_A_TURN * size, _FREE_ON_AN_ACCELERATOR)
     if 2 * going > _FREE_ON_AN_ACCELERATOR:  # drafts now cost time, so there is one for a slot
         tokens = 2 * size
@@ -42,9 +42,9 @@ def step_shape(slots_A: Slots, seated: int, config: DecoderConfig, compute: Comp
     return StepShape(tokens, _NARROW)
 
 
-def _on_a_cpu(size: int, seated: int, going: int, config: DecoderConfig) -> StepShape:
+def _on_a_cpu(size: int, occupied: int, going: int, config: DecoderConfig) -> StepShape:
     if config.tiny:  # its tokens cost little, and each shape has to be compiled
-        is_nearly_done = 4 * seated <= size and size >= _WIDE
+        is_nearly_done = 4 * occupied <= size and size >= _WIDE
         return StepShape(size if is_nearly_done else 4 * size, _WIDE)
     power_of_two = 1 << (_TOKENS_A_TURN * going - 1).bit_length()
     return StepShape(max(_FREE_ON_A_CPU, power_of_two), _WIDE)

@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
 
 def plan(slots: Slots, elsewhere_SE: jax.Array, tokens: int, width: int) -> Step:
-    drafted, chances = jax.vmap(drafts.draft)(slots.text_SC, slots.known_S, elsewhere_SE)
+    drafted, probabilities = jax.vmap(drafts.draft)(slots.text_SC, slots.known_S, elsewhere_SE)
     offset_W = jnp.arange(width)
     at_SW = slots.cached_S[:, None] + offset_W
     ahead_SW = at_SW - slots.known_S[:, None]  # from 0 on, the number of a drafted token
@@ -58,7 +58,7 @@ def plan(slots: Slots, elsewhere_SE: jax.Array, tokens: int, width: int) -> Step
     known_SW = jnp.take_along_axis(slots.text_SC, at_SW, 1, mode="clip")
     offered_SW = jnp.where(ahead_SW < 0, known_SW, of_draft(drafted))
     # Worth never rises along a slot, and ties go to the first, so a slot's share has no gaps.
-    worth_SW = jnp.where(ahead_SW < 0, 2 + (offset_W == 0), of_draft(chances))
+    worth_SW = jnp.where(ahead_SW < 0, 2 + (offset_W == 0), of_draft(probabilities))
     useful_S = jnp.minimum(slots.budget_S - 1, drafts.LONGEST)
     worth_SW *= (slots.budget_S > 0)[:, None] & (ahead_SW < useful_S[:, None])
     worth_T, taken_T = jax.lax.top_k(worth_SW.ravel(), tokens)

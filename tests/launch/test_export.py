@@ -8,20 +8,14 @@ import peft
 import pytest
 import torch
 import transformers
-from flax import nnx
 
 from launch import export, train
 from models.io.loading import load_chat, load_unmerged
 from models.io.source import locate
 from models.io.weights import save_decoder
+from tests.models.plain import plain_logits
 
 TOKENS = np.random.default_rng(0).integers(0, 1000, 200)
-
-
-@nnx.jit
-def our_logits(decoder):
-    hidden, _ = decoder(TOKENS[None, None], np.arange(len(TOKENS))[None, None])
-    return decoder.logits(hidden)[0, 0]
 
 
 def check_logits(model, run, base, compute):
@@ -29,7 +23,7 @@ def check_logits(model, run, base, compute):
     untrained = transformers.AutoModelForCausalLM.from_pretrained(base)
     with torch.no_grad():
         theirs, before = (m(torch.tensor(TOKENS[None])).logits[0] for m in (model, untrained))
-    np.testing.assert_allclose(our_logits(decoder), theirs, atol=5e-4)
+    np.testing.assert_allclose(plain_logits(decoder, TOKENS), theirs, atol=5e-4)
     assert (theirs - before).abs().max() > 0.1
 
 

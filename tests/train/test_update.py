@@ -14,6 +14,7 @@ from models.decoder import abstract_decoder
 from models.io.chat import Example
 from models.lora import add_adapters, merge_adapters
 from openagent_jax.settings import LoraSettings, OptimizerSettings
+from tests.models.plain import plain_logits
 from train.data.packing import length, pack, split
 from train.methods import loss
 from train.optimizer import make_optimizer, make_schedule
@@ -38,8 +39,7 @@ def unshared_loss(decoder):
     for example in (example for group in GROUPS for example in group):
         tokens = np.array(example.prompt + example.ids)
         trained = np.array((False,) * len(example.prompt) + example.trained)
-        hidden, _ = decoder(tokens[None, None], np.arange(len(tokens))[None, None])
-        log_probs = jax.nn.log_softmax(decoder.logits(hidden)[0, 0, :-1])
+        log_probs = jax.nn.log_softmax(plain_logits(decoder, tokens)[:-1])
         total -= (log_probs[np.arange(len(tokens) - 1), tokens[1:]] * trained[1:]).sum()
     return total
 

@@ -6,7 +6,7 @@ import jax
 import jax.numpy as jnp
 import optax
 
-from models.attention.dense import UNSEEN
+from models.attention.dense import MASKED
 from models.decoder import Decoder
 from models.parallel.mesh import shards
 from train.data.packing import Batch
@@ -28,7 +28,7 @@ def token_losses(
     def losses(hidden: jax.Array, targets: jax.Array) -> jax.Array:
         logits = project(hidden) / temperature
         if vocabulary and vocabulary < logits.shape[-1]:
-            logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, UNSEEN)
+            logits = jnp.where(jnp.arange(logits.shape[-1]) < vocabulary, logits, MASKED)
         return optax.softmax_cross_entropy_with_integer_labels(logits, targets)
 
     most = max(1, decoder.compute.logits // decoder.config.vocab_size)
@@ -64,7 +64,7 @@ def _projection(decoder: Decoder, rows: int) -> Callable[[jax.Array], jax.Array]
     if compute.mesh is None or shards(compute.mesh) == 1:
         return lambda hidden_GCD: compute.product(hidden_GCD, head_DV, jnp.float32)
     heads_GDV = jnp.broadcast_to(head_DV, (rows, *head_DV.shape))
-    heads_GDV = compute.lay(heads_GDV, "batch", None, "vocab")
+    heads_GDV = compute.constrain(heads_GDV, "batch", None, "vocab")
     return lambda hidden_GCD: jnp.matmul(hidden_GCD, heads_GDV, preferred_element_type=jnp.float32)
 
 

@@ -113,4 +113,4 @@ def objective(settings: GrpoSettings, vocabulary: int | None = None) -> Objectiv
         }
         return {name: (value * batch.weights_GN).sum() for name, value in found.items()}
 
-    return Objective(loss, ("kl", "clipped_share", "sampler_gap"), anchored=settings.kl > 0)
+    return Objective(loss, ("kl", "clipped_share", "sampler_gap"), has_reference=settings.kl > 0)

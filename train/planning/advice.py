@@ -90,7 +90,7 @@ def render(plan: Plan, run: Run | None) -> str:
     trained = f"LoRA trains {plan.trained:,} more" if settings.lora.rank else "all trained"
     memory = {
         **plan.state,
-        **plan.passing,
+        **plan.transient,
         **({"or, while sampling (estimate)": plan.sampling} if plan.sampling else {}),
         "training, in all": plan.memory,
         "evaluation, afterwards (estimate)": plan.rollouts,

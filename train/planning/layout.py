@@ -6,7 +6,7 @@ from typing import Any
 
 import jax.numpy as jnp
 
-from models.attention.dense import STRETCH, Kernel
+from models.attention.dense import QUERY_CHUNK, Kernel
 from models.config import DecoderConfig
 from models.layers import CPU_LOGITS, Compute
 from models.parallel.machines import GB, Machine
@@ -104,7 +104,7 @@ def activation_bytes(config: DecoderConfig, layout: Layout, accelerated: bool) -
     kept = width + {False: attended + products, "partial": attended, True: 0}[layout.remat]
     layer = size * (2 * width + 2 * (attended + products))
     if accelerated and layout.kernel == "xla":  # the scores
-        layer += heads * (tokens + STRETCH) // 2 * (4 + size) // tensor
+        layer += heads * (tokens + QUERY_CHUNK) // 2 * (4 + size) // tensor
     logits = 3 * 4 * min(layout.logits, tokens * config.vocab_size) // tensor
     # The logits are freed before the way back through the layers starts.
     return tokens * config.num_hidden_layers * kept * size + max(2 * tokens * layer, logits)

@@ -38,7 +38,7 @@ class Plan:
     parameters: int
     trained: int
     state: dict[str, int]  # counted from the sharded shapes
-    passing: dict[str, int]  # held during a step: estimated, or from the compiler
+    transient: dict[str, int]  # held during a step: estimated, or from the compiler
     sampling: int  # in GRPO, held between the updates: an estimate
     rollouts: int  # for the evaluation, once training has freed its memory
     disk: int
@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def memory(self) -> int:
-        return sum(self.state.values()) + max(sum(self.passing.values()), self.sampling)
+        return sum(self.state.values()) + max(sum(self.transient.values()), self.sampling)
 
     @property
     def fits(self) -> bool:
@@ -58,7 +58,7 @@ class Plan:
 
 
 @functools.lru_cache(maxsize=8)
-def shapes_only(config: DecoderConfig, lora: LoraSettings, compute: Compute) -> Decoder:
+def abstract_with_adapters(config: DecoderConfig, lora: LoraSettings, compute: Compute) -> Decoder:
     decoder = abstract_decoder(config, compute)
     add_adapters(decoder, lora)
     return decoder
@@ -119,19 +119,19 @@ def _state(
     optimizer: OptimizerSettings,
     dtype: str,
     shape: Shape,
-    anchored: bool,
+    has_reference: bool,
 ) -> State:
     """The shapes of the training state, which most of a run's possible layouts share."""
-    decoder = shapes_only(config, lora, Compute(dtype=dtype))
+    decoder = abstract_with_adapters(config, lora, Compute(dtype=dtype))
     mesh = AbstractMesh(shape, Shape._fields)
-    return state_shapes(decoder, make_optimizer(optimizer, steps=1), mesh, anchored)
+    return state_shapes(decoder, make_optimizer(optimizer, steps=1), mesh, has_reference)
 
 
 def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layout: Layout) -> Plan:
     method = method_of(settings)
-    anchored = method.load().objective(settings).anchored
-    weights, frozen, optimizer, start = _state(
-        config, settings.lora, settings.optimizer, layout.dtype, layout.shape, anchored
+    has_reference = method.load().objective(settings).has_reference
+    weights, frozen, optimizer, reference = _state(
+        config, settings.lora, settings.optimizer, layout.dtype, layout.shape, has_reference
     )
     sampling = 0
     if method.samples:
@@ -151,16 +151,20 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
             "weights": _device_bytes((weights, frozen)),
             "gradients": _device_bytes(weights),
             "optimizer": _device_bytes(optimizer),
-            **({"starting weights, for the KL term": _device_bytes(start)} if start else {}),
+            **(
+                {"starting weights, for the KL term": _device_bytes(reference)} if reference else {}
+            ),
         },
-        passing={
+        transient={
             "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
             "activations (estimate)": activation_bytes(config, layout, machine.accelerated),
         },
         sampling=sampling,
         rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),
         # The last optimizer state is deleted only when the next is complete.
-        disk=saves * _bytes(weights) + min(saves, 2) * _bytes(optimizer) + _bytes(frozen or start),
+        disk=saves * _bytes(weights)
+        + min(saves, 2) * _bytes(optimizer)
+        + _bytes(frozen or reference),
     )
 
 
@@ -169,7 +173,7 @@ def compile_step(plan: Plan, devices: Sequence[Any] | None = None) -> list[jax.s
     settings = plan.settings
     layout = plan.layout
     optimizer = make_optimizer(settings.optimizer, settings.steps)
-    decoder = shapes_only(plan.config, settings.lora, layout.compute(devices))
+    decoder = abstract_with_adapters(plan.config, settings.lora, layout.compute(devices))
     method = method_of(settings).load()
     learner = Learner(decoder, optimizer, method.objective(settings))
     return learner.compile(method.empty_batch(layout))
@@ -179,4 +183,4 @@ def with_compilers_figure(plan: Plan) -> Plan:
     """Replaces the estimates by the compiler's figure. On a CPU that would mislead."""
     analyses: list[Any] = [program.memory_analysis() for program in compile_step(plan)]
     most = max(analysis.temp_size_in_bytes for analysis in analyses)
-    return replace(plan, passing={"copies and activations (compiler)": most})
+    return replace(plan, transient={"copies and activations (compiler)": most})

@@ -87,7 +87,7 @@ def test_control_tokens_in_a_question_or_a_reply_stay_text(chat):
     assert control_ids("s", hostile, "a", hostile, "b") == control_ids("s", "q", "a", "o", "b")
     end = chat.tokenizer.eos_token
     assert control_ids(end, "q", end) == control_ids("s", "q", "a")
-    assert hostile in chat.text(chat.observation(hostile))
+    assert hostile in chat.text(chat.between_turns([{"role": "user", "content": hostile}]))
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,9 @@ def test_llama_learns_parallel_calls_one_by_one(chats):
 
 def test_mistral_hears_several_messages_as_one(chats):
     chat = chats["mistral 7b"]
-    assert chat.heard([SYSTEM, TURNS[0]]) == chat.observation("Be brief.\n\nHow is it in Rome?\n")
+    assert chat.between_turns([SYSTEM, TURNS[0]]) == chat.between_turns(
+        [{"role": "user", "content": "Be brief.\n\nHow is it in Rome?\n"}]
+    )
 
 
 def test_llamas_own_way_to_start_and_end_a_call(chats):

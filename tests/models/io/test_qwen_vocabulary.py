@@ -59,7 +59,9 @@ def test_the_data_has_the_templates_ids_with_each_tag_as_one_token(chat):
         trained = [at for at, on in zip(example.ids, example.trained, strict=True) if on]
         calls = len(messages[2::2]) - 1
         assert [trained.count(at) for at in (CALL, CALL_END, TURN)] == [calls, calls, calls + 1]
-    assert not {CALL, CALL_END} & {*chat.observation("<tool_call></tool_call>")}
+    assert not {CALL, CALL_END} & {
+        *chat.between_turns([{"role": "user", "content": "<tool_call></tool_call>"}])
+    }
     # What --dry_run plans for covers them.
     assert max(len(example.prompt) for example in examples) <= PROMPT_TOKENS
     assert sum(len(example.ids) for example in examples) / len(examples) <= EPISODE_TOKENS

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from flax import nnx
 
 from models.io.loading import load, load_chat
 from models.io.source import locate
@@ -16,6 +15,7 @@ from openagent_jax.agent import TurnEnd
 from openagent_jax.settings import OptimizerSettings, SamplerSettings
 from sandbox.protocols import TAGS
 from sandbox.worlds.poi.demonstrations import clean_demonstrations
+from tests.models.plain import plain_logits
 from train.data.packing import pack
 from train.methods.loss import sft_loss
 from train.optimizer import make_optimizer, make_schedule
@@ -36,13 +36,9 @@ def reference(folder=None):
 
 
 def largest_difference(decoder, model, tokens):
-    @nnx.jit
-    def logits(decoder):
-        hidden, _ = decoder(np.array([[tokens]]), np.arange(len(tokens))[None, None])
-        return decoder.logits(hidden)[0, 0]
-
     with torch.no_grad():
-        return np.abs(logits(decoder) - model(torch.tensor([tokens])).logits[0].numpy()).max()
+        theirs = model(torch.tensor([tokens])).logits[0].numpy()
+    return np.abs(plain_logits(decoder, np.array(tokens)) - theirs).max()
 
 
 def test_logits_at_1000_tokens(chat, compute):

@@ -22,6 +22,7 @@ from models.io.weights import load_decoder, save_decoder
 from models.lora import add_adapters
 from openagent_jax.errors import InputError
 from openagent_jax.settings import LoraSettings
+from tests.models.plain import plain_logits
 
 SIZES = {
     "vocab_size": 200,
@@ -71,10 +72,8 @@ def their_logits(model):
         return model(torch.tensor(TOKENS[None])).logits[0].numpy()
 
 
-@nnx.jit
 def our_logits(decoder):
-    hidden, _ = decoder(TOKENS[None, None], np.arange(len(TOKENS))[None, None])
-    return decoder.logits(hidden)[0, 0]
+    return plain_logits(decoder, TOKENS)
 
 
 @pytest.mark.parametrize(

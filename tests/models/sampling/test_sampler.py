@@ -21,16 +21,11 @@ from openagent_jax.agent import TurnEnd
 from openagent_jax.seeds import stream
 from openagent_jax.settings import SamplerSettings
 from sandbox.protocols import TAGS
+from tests.models.plain import plain_logits
 from train.nano.siblings import sibling_world
 
 # A random model says these soon enough, so its turns have many lengths.
 SOON = TurnEnd(("at", "in", "er"), ("<think>", "</think>"))
-
-
-@nnx.jit
-def plain_log_probs(decoder, tokens):
-    hidden, _ = decoder(tokens[None, None], jax.numpy.arange(len(tokens))[None, None])
-    return decoder.logits(hidden)[0, 0]
 
 
 def converse(sampler, scripts):
@@ -61,8 +56,9 @@ def check_against_plain(decoder, chat, script, replies):
     tokens, written = [*chat.prompt(system), *chat.question(question)], []
     for reply, observation in zip(replies, [*observations, ""], strict=False):
         written += zip(range(len(tokens) - 1, 10**6), reply.ids, reply.log_probs, strict=False)
-        tokens += [at for at in reply.ids if at not in chat.end_ids] + chat.observation(observation)
-    logits = plain_log_probs(decoder, np.pad(tokens, (0, 1280 - len(tokens))))
+        tokens += [at for at in reply.ids if at not in chat.end_ids]
+        tokens += chat.between_turns([{"role": "user", "content": observation}])
+    logits = plain_logits(decoder, np.pad(tokens, (0, 1280 - len(tokens))))
     log_probs = np.asarray(jax.nn.log_softmax(logits[:, : len(chat.tokenizer)]))
     positions, ids, reported = map(list, zip(*written, strict=True))
     assert log_probs[positions].argmax(-1).tolist() == ids
@@ -149,7 +145,7 @@ def test_bfloat16_on_a_cpu_stays_near_float32_and_copies_no_cache_or_embedding(
     engine.ask(sequence, 20)
     ((_, turn),) = engine.advance()
     tokens = np.array([*sequence.prompt, *sequence.tokens, *turn.ids])
-    log_probs = jax.nn.log_softmax(plain_log_probs(wide, tokens))[-21:-1]
+    log_probs = jax.nn.log_softmax(plain_logits(wide, tokens))[-21:-1]
     np.testing.assert_allclose(turn.log_probs, log_probs[np.arange(20), turn.ids], atol=0.15)
     carried = re.findall(r"= (\w+\[\S*\])\S* get-tuple-element\(", programs[0].as_text())
     assert {"f32[1,2,7,512,8]", f"bf16[{rows},32]"} <= set(carried)

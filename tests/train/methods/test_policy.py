@@ -99,7 +99,7 @@ def test_with_lora_the_kl_term_needs_no_second_copy(random_decoder, tmp_path):
     add_adapters(decoder, LoraSettings(rank=2))
     learner = Learner(decoder, optax.adam(0.01), policy.objective(SETTINGS, VOCABULARY))
     first, second = (grpo.learn(learner, rollouts, [1, 0, 0, -1], SETTINGS, LAYOUT) for _ in "12")
-    assert not learner.state.start
+    assert not learner.state.reference
     assert first["kl"] == pytest.approx(0, abs=1e-6)
     assert second["kl"] > 1e-3
 
@@ -131,7 +131,9 @@ def test_a_step_of_equal_rewards_changes_nothing(random_decoder):
 def test_draws_follow_the_distribution():
     logits = np.random.default_rng(0).normal(0, 1.5, 23).astype(np.float32)
     seeds, positions = np.divmod(np.arange(40_000, dtype=np.uint32), 200)
-    tokens, log_probs = jax.jit(jax.vmap(decoding.draw, (None, 0, 0)))(logits, seeds, positions)
+    tokens, log_probs = jax.jit(jax.vmap(decoding.sample_token, (None, 0, 0)))(
+        logits, seeds, positions
+    )
     chances = np.exp(logits) / np.exp(logits).sum()
     np.testing.assert_allclose(np.bincount(tokens) / len(tokens), chances, atol=0.008)
     np.testing.assert_allclose(log_probs, np.log(chances)[tokens], atol=1e-5)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from launch import train
-from models.attention.dense import STRETCH
+from models.attention.dense import QUERY_CHUNK
 from models.config import QWEN
 from models.io.source import locate
 from models.layers import Compute
@@ -85,10 +85,10 @@ def test_the_compiler_can_be_asked_in_place_of_the_estimate(tiny_folder, monkeyp
     config = locate(str(tiny_folder)).config
     plan = make_plan(config, TrainSettings(micro_batch_size=1), machine)
     asked = with_compilers_figure(plan)
-    # With dense attention, a step holds at least the scores of its first stretch of queries.
-    scores = config.num_attention_heads * STRETCH**2 * 4
-    (held,) = asked.passing.values()
-    assert scores < held < 2 * sum(plan.passing.values())
+    # With dense attention, a step holds at least the scores of its first chunk of queries.
+    scores = config.num_attention_heads * QUERY_CHUNK**2 * 4
+    (held,) = asked.transient.values()
+    assert scores < held < 2 * sum(plan.transient.values())
     assert asked.memory == sum(plan.state.values()) + held != plan.memory
     assert "activations (compiler)" in advice.render(asked, None)
 
