@@ -32,12 +32,10 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(ROOT / ".pytest_cache/compiled"))
 os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
 os.environ.setdefault("JAX_PLATFORMS", "cpu")  # `benchmarks.gpu` has the checks for a GPU
-# Compiling is most of the tests' time, and this cuts it to a third. XLA aborts on a flag it lacks.
-if metadata.version("jax").startswith("0.10."):
-    QUICK = (
-        "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0 "
-        "--xla_cpu_parallel_codegen_split_count=1"
-    )
+# Most tests spend longer compiling than computing, and these cut compiling to a third.
+os.environ.setdefault("JAX_DISABLE_MOST_OPTIMIZATIONS", "1")
+if metadata.version("jax").startswith("0.10."):  # XLA aborts on a flag that it lacks
+    QUICK = "--xla_cpu_use_fusion_emitters=false --xla_cpu_parallel_codegen_split_count=1"
     os.environ.setdefault("XLA_FLAGS", QUICK)
 
 CHATML = (
@@ -55,6 +53,17 @@ def child_environment():
         return os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))} | changes
 
     return make
+
+
+@pytest.fixture
+def optimised():
+    """For a test that computes much: programs compile three times slower, and run twice as fast."""
+    import jax
+
+    before = jax.config.read("jax_disable_most_optimizations")
+    jax.config.update("jax_disable_most_optimizations", False)
+    yield
+    jax.config.update("jax_disable_most_optimizations", before)
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,8 @@ def test_the_gpu_checks_pass_on_a_small_models_shapes(tiny_folder, monkeypatch, 
     for module in ("benchmarks.gpu_checks", "train.planning.layout"):
         monkeypatch.setattr(f"{module}.PROMPT_TOKENS", 128)
         monkeypatch.setattr(f"{module}.EPISODE_TOKENS", 16)
+    monkeypatch.setattr("benchmarks.gpu_checks._TURN_TOKENS", 4)
+    monkeypatch.setattr("benchmarks.gpu_checks._SYSTEM", "Be brief.")
     assert gpu.main([f"--model={tiny_folder}", "--checks=bfloat16,lora,rollouts"]) == 0
     numbers, lora, rollouts = map(json.loads, capsys.readouterr().out.splitlines())
     assert 0 < numbers["gradient_error"] < 0.1

@@ -26,7 +26,7 @@ def test_the_installed_command_trains_in_a_folder_with_clashing_names(
     environment = child_environment(PYTHONPATH=f"{site}:{ROOT / 'tests/child_processes'}")
     found = python("-P", "-c", "import models.io.source as s; print(s.NANO)", **environment)
     assert Path(found.stdout.strip()) == site / "models" / "nano"
-    flags = ["--config=paft", "--steps=1", "--set=batch_size=4"]
+    flags = ["--config=paft", "--steps=1", "--set=batch_size=1", "--set=eval.sampler.groups=1"]
     flags += ["--set=eval.tasks=2", "--set=eval.shifts=clean"]
     done = subprocess.run(
         [site / "bin" / "openagent", "train", *flags],

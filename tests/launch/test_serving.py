@@ -26,7 +26,7 @@ PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 def script(child_environment):
     def run(name, *arguments):
         command = [EXAMPLES / name, *map(str, arguments)]
-        environment = child_environment(**PATH)
+        environment = child_environment(**PATH, JAX_DISABLE_MOST_OPTIMIZATIONS="0")
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
     return run

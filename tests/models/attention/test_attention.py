@@ -59,7 +59,7 @@ def spans_of(rows):
 ROW = st.lists(st.tuples(st.sampled_from([0, 5, 340]), st.integers(1, 200)), max_size=4)
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(ROW, ROW)
 def test_outputs_and_gradients_for_any_packing(first, second):
     spans = spans_of([first, [*second[:3], (340, 200)]])

@@ -21,6 +21,7 @@ from train.methods.loss import sft_loss
 from train.optimizer import make_optimizer, make_schedule
 from train.update import Learner
 
+pytestmark = pytest.mark.usefixtures("optimised")
 SOURCE = locate("HuggingFaceTB/SmolLM2-135M-Instruct")
 ROWS = [TAGS.messages(row) for row in clean_demonstrations("dev", 0)[:8]]
 

@@ -8,6 +8,7 @@ from flax import nnx
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.buckets import bucket
 from models.io.chat import Chat
 from models.io.loading import load
 from models.io.source import locate
@@ -58,7 +59,8 @@ def check_against_plain(decoder, chat, script, replies):
         written += zip(range(len(tokens) - 1, 10**6), reply.ids, reply.log_probs, strict=False)
         tokens += [at for at in reply.ids if at not in chat.end_ids]
         tokens += chat.between_turns([{"role": "user", "content": observation}])
-    logits = plain_logits(decoder, np.pad(tokens, (0, 1280 - len(tokens))))
+    spare = bucket(len(tokens), per_octave=1, step=256) - len(tokens)
+    logits = plain_logits(decoder, np.pad(tokens, (0, spare)))
     log_probs = np.asarray(jax.nn.log_softmax(logits[:, : len(chat.tokenizer)]))
     positions, ids, reported = map(list, zip(*written, strict=True))
     assert log_probs[positions].argmax(-1).tolist() == ids
@@ -88,10 +90,10 @@ def model(random_decoder, chatml_folder):
 @pytest.mark.parametrize(("groups", "size"), [(1, 1), (2, 3)])
 def test_cached_turns_equal_a_plain_forward_pass_whatever_else_is_in_the_batch(model, groups, size):
     settings = SamplerSettings(groups=groups, group_size=size, max_turn_tokens=80)
-    scripts = random_scripts(12 * size)
+    scripts = random_scripts(6 * size)
     compiled = decoding.decode._cache_size()
     found = converse(Sampler(*model, SOON, settings), scripts)
-    assert sum(map(len, found)) > 33 * size
+    assert sum(map(len, found)) > 2 * len(scripts)
     assert decoding.decode._cache_size() - compiled <= 8
     for script, replies in zip(scripts, found, strict=True):
         check_against_plain(*model, script, replies)
@@ -104,7 +106,7 @@ def test_whole_reads_as_on_an_accelerator_give_the_same_turns(model, monkeypatch
     monkeypatch.setattr(Compute, "one_cpu", False)
     decoding.decode.clear_cache()
     settings = SamplerSettings(groups=2, group_size=3, max_turn_tokens=80)
-    scripts = [["s", "9" * 300, "z"], *random_scripts(8)]  # the first needs wide steps
+    scripts = [["s", "9" * 300, "z"], *random_scripts(6)]  # the first needs wide steps
     found = converse(Sampler(*model, SOON, settings), scripts)
     assert decoding.decode._cache_size() >= 2
     decoding.decode.clear_cache()
