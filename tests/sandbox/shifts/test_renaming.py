@@ -12,6 +12,7 @@ from openagent_jax.settings import PaftSettings
 from sandbox.core import schemas
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.names import letters_of, words_of
+from sandbox.core.router import ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import follow
 from sandbox.core.task import Task
@@ -158,3 +159,14 @@ def test_pafts_renames_leave_nothing_behind(name, operator, seed):
     assert new["annotations"]["title"] == new["name"]
     for key in {"order_id", "city"} - {*new["parameters"]["properties"]}:
         assert not mentions(key, new)
+
+
+@pytest.mark.parametrize("shift", ["value_redirection", "parameter_drift+value_redirection"])
+def test_a_changed_value_is_told_under_the_name_that_is_shown(shift):
+    schema = {"properties": {"version": {"type": "integer"}}}
+    world = OneTask({"name": "get", "description": "Requires version 2.", "parameters": schema})
+    case = make_case(world, world.tasks[0], select(world, [shift]).conditions[-1])
+    key = case.scenario.tools[0].shown("version")
+    router = ToolRouter(case.scenario, lambda tool, arguments: json.dumps(arguments))
+    assert key in router.call("get", {key: 2})
+    assert router.call("get", {key: 3}) == '{"version": 2}'
