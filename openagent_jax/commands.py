@@ -9,6 +9,7 @@ import platform
 import signal
 import sys
 import textwrap
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from absl.flags import FlagValues
 
 from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, explaining_extras, unknown
-from openagent_jax.masking import remember_dotenv
+from openagent_jax.masking import masked, masked_command, remember_dotenv
 from openagent_jax.signals import ABANDONED, handling_ends
 
 Action = Callable[[FlagValues], None]
@@ -107,9 +108,14 @@ def parsed_global_flags() -> Iterator[None]:
         flags.FLAGS.unparse_flags()
 
 
+def _print_traceback(kind: type[BaseException], error: BaseException, frames: Any) -> None:
+    print(masked("".join(traceback.format_exception(error))), end="", file=sys.stderr)
+
+
 def as_own_process(command: Callable[[], int]) -> int:
     """Runs a command in a process that is its own, and no caller's."""
     reuse_freed_memory()
+    sys.excepthook = _print_traceback
     status = command()
     if ABANDONED.is_set():  # an orderly exit would wait for the threads of a tool that hangs
         sys.stdout.flush()
@@ -133,12 +139,13 @@ def _run(action: Action, doc: str, declared: Sequence[Flag], argv: list[str] | N
         return 0
     try:
         with parsed_global_flags(), handling_ends(signal.default_int_handler), explaining_extras():
-            remember_dotenv()
+            remember_dotenv(argv)
             action(_parse(declared, argv))
     except BrokenPipeError:  # as after `| head`; keeps Python from complaining again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, RunError, OSError) as error:
+        masked_command(argv)  # which remembers the secrets of a flag that the error may quote
         report(f"error: {error}")
         return 2 if isinstance(error, InputError) else 1
     except GateError as error:

@@ -4,36 +4,49 @@ A secret is known by its name (a variable, a flag or a setting such as `API_KEY`
 passed through us as a key, or by its form. A mask leaves JSON valid.
 """
 
+import contextlib
 import functools
 import json
 import os
 import re
 import urllib.parse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+from dotenv.parser import parse_stream
 
 MASK = "[key]"
 _SHORTEST = 8  # a shorter value, such as `none`, would be found in ordinary text
 _SHORTEST_WITH_DIGITS = 6
-_PLACEHOLDERS = ("password", "postgres", "placeholder")  # which are also ordinary words
+# Passwords of test systems, and the words that our own files are made of.
+_ORDINARY = {"password", "postgres", "placeholder", "database"}
+_ORDINARY |= {"assistant", "function", "messages", "arguments", "expected"}
+_PLAIN_WORD = re.compile(r"(?!.*(?i:secret|pass|key|token))([A-Z]?[a-z]{1,11}|[A-Z]{1,11})")
+_VARIABLE = re.compile(r"\$\{?[A-Z_]+\}?")
+_DOTENV_FILES = (".env", ".env.local", ".env.test", ".env.development", ".env.production")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET_WORD = re.compile(
-    r".*(password|passwd|passphrase|secret|token|(api|access|private)key)"
-    r"|pass|pw|pwd|pat|auth|authorization|bearer|cookie|credentials?"
+    r".*(password|passwd|passphrase|secret|token|(ai|api|app|access|private)key)"
+    r"|(db|pg|ssh|smtp)?(pass|pw|pwd)|pat|auth|authorization|bearer|cookie|credentials?"
 )
-# A name that ends so says where a secret is, or counts something.
+_NAMES_A_PASSWORD = re.compile(r"(?i)pass|pw|secret")
+# A name that ends so says where a secret is or how it is used, counts something, or is a file's.
 _NO_SECRET = {"file", "path", "dir", "name", "variable", "env", "sock", "url", "uri", "endpoint"}
 _NO_SECRET |= {"host", "user", "username", "type", "method", "mode", "provider", "header"}
-_NO_SECRET |= {"budget", "limit", "count", "ttl", "expiry", "timeout"}
+_NO_SECRET |= {"budget", "limit", "count", "ttl", "expiry", "timeout", "length", "size"}
+_NO_SECRET |= {"region", "domain", "prefix", "scope", "scopes", "policy", "algorithm", "version"}
+_NO_SECRET |= {"issuer", "audience", "enabled", "required", "py", "js", "ts"}
 _KEYS_OF_DATA = {"sort", "primary", "foreign", "partition", "cache", "public", "config", "call"}
+_KEYS_OF_DATA |= {"project", "issue", "space", "object"}
 
 _VALUE = r"""(?P<secret>"[^"]*"|'[^']*'|[^\s;&|"']+)"""
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,100})"
-# How a command line, a line for a shell or a .env file gives a value a name.
+_ASSIGNED = re.compile(rf"{_NAME} ?= ?{_VALUE}")
+# How a command line or a line for a shell gives a value a name.
 _NAMED_VALUES = (
-    re.compile(rf"{_NAME} ?= ?{_VALUE}"),
+    _ASSIGNED,
     re.compile(rf"{_NAME}(?<=\w) +(?!-){_VALUE}"),
     re.compile(rf"""{_NAME}["']?: *(?:(?i:bearer|basic|token) +)?{_VALUE}"""),
 )
@@ -48,7 +61,8 @@ _TOKEN = r"(?P<secret>(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}=*)"
 _ISSUED = ("sk-", "sk_live_", "sk_test_", "ghp_", "github_pat_", "xoxb-", "xoxp-", "hf_", "AIza")
 # Each form has a lower-case cue, which is far quicker to look for than the pattern.
 _FORMS = (
-    ("://", _URL_PASSWORD),
+    ("@", _URL_PASSWORD),
+    ("@", re.compile(r"://(?P<secret>[\w-]{20,200})@")),
     ("=", re.compile(rf"""[?&;](?:{_IN_QUERY})=(?P<secret>[\w.~%+/=-]{{4,}})""", re.IGNORECASE)),
     ("=", re.compile(r"[?&](?:key|token)=(?P<secret>[\w.~%+/=-]{16,})")),
     ("bearer ", re.compile(rf"bearer +{_TOKEN}", re.IGNORECASE)),
@@ -71,9 +85,10 @@ def names_a_secret(name: str) -> bool:
     return is_key or any(map(_SECRET_WORD.fullmatch, words))
 
 
-def remember(secret: str) -> None:
+def remember(secret: str, name: str = "key") -> None:
     """Has a secret masked from now on, wherever it turns up."""
-    _remembered.add(secret)
+    if not _is_dummy(name, secret):
+        _remembered.add(secret)
 
 
 def masker() -> Callable[[str], str]:
@@ -99,25 +114,60 @@ def masked_command(words: Sequence[str]) -> list[str]:
     """A command without the secrets that were typed into it, which are remembered too."""
     shown = []
     for before, word in zip(["", *words], words, strict=False):
-        if re.fullmatch(r"-[\w.-]+", before) and names_a_secret(before) and word[:2] != "--":
-            remember(word)
+        flag, _, value = word.partition("=")
+        if _is_secret_flag(before) and word[:2] != "--" and not os.path.exists(word):
+            remember(word, before)
             shown.append(MASK)
+        elif _is_secret_flag(flag) and value:
+            remember(value, flag)
+            shown.append(f"{flag}={MASK}")
         else:
             lead = "-u " if before in ("-u", "--user") else ""
             shown.append(_without_typed_secrets(lead + word).removeprefix(lead))
     return list(map(masker(), shown))
 
 
-def remember_dotenv() -> None:
-    """Remembers the secrets in the `.env` file that a program or a tool may load by itself."""
-    path = Path(".env")
-    if path.is_file():
-        _without_typed_secrets(path.read_text(errors="replace"))
+def remember_dotenv(words: Sequence[str]) -> None:
+    """Remembers the secrets in the `.env` files that a program or a tool may load by itself.
+
+    Loaders look in this folder or in their script's, which a command's words name, and then upward.
+    """
+    named = filter(os.path.isfile, re.findall(r"[\w./-]+", " ".join(words)))
+    files = [Path(name).absolute() for name in (".env", *named)]
+    paths = {folder / name for file in files for folder in file.parents for name in _DOTENV_FILES}
+    for path in filter(os.path.isfile, paths | {file for file in files if ".env" in file.name}):
+        with contextlib.suppress(OSError), open(path, errors="replace") as file:
+            for line in parse_stream(file):
+                _remembered.update(_secrets_of_variable(line.key or "", line.value or ""))
+
+
+def _is_secret_flag(word: str) -> bool:
+    return bool(re.fullmatch(r"-(?!-no[-_])[\w.-]+", word)) and names_a_secret(word)
+
+
+def _is_dummy(name: str, value: str) -> bool:
+    """A password may be a plain word, but a key such as `anything` only fills a place."""
+    return bool(_PLAIN_WORD.fullmatch(value)) and not _NAMES_A_PASSWORD.search(name)
+
+
+def _secrets_of_variable(name: str, value: str) -> Iterator[str]:
+    """Its value or that value's parts, which may also be those of a URL or a connection string."""
+    yield from (found["secret"] for found in _URL_PASSWORD.finditer(value))
+    if "WEBHOOK" in name:
+        yield from filter(_RANDOM_WORD.fullmatch, value.split("/"))
+    named = [(found["name"], found["secret"].strip("\"'")) for found in _ASSIGNED.finditer(value)]
+    named += [(name, part) for part in (value, *re.split(r"[,\n]|^(?:Bearer|Basic) ", value))]
+    for label, part in named:
+        if names_a_secret(label) and not _is_dummy(label, part.strip()):
+            yield part.strip()
 
 
 def _without_typed_secrets(text: str) -> str:
     def hide(found: re.Match[str]) -> str:
-        remember(found["secret"].strip("\"'"))
+        secret = found["secret"].strip("\"'")
+        if _VARIABLE.fullmatch(secret):  # which a shell will fill in
+            return found[0]
+        remember(secret, found.groupdict().get("name", "password"))
         return _with_mask(found)
 
     for pattern in _NAMED_VALUES:
@@ -144,9 +194,9 @@ def _with_mask(found: re.Match[str]) -> str:
 
 def _can_be_told_apart(value: str) -> bool:
     """Whether a value can be masked wherever it stands, without harm to ordinary text."""
-    if value.isdigit() or value.lower() in _PLACEHOLDERS or value == MASK:
+    if value.isdigit() or value.lower() in _ORDINARY or value == MASK:
         return False
-    if value.startswith("/") and os.path.exists(value):
+    if _VARIABLE.fullmatch(value) or (re.search("[./]", value) and os.path.exists(value)):
         return False
     has_digits = any(map(str.isdigit, value))
     return len(value) >= (_SHORTEST_WITH_DIGITS if has_digits else _SHORTEST)
@@ -168,9 +218,7 @@ def _masker(
 ) -> Callable[[str], str]:
     secrets = set(remembered)
     for name, value in environment:
-        secrets.update(found["secret"] for found in _URL_PASSWORD.finditer(value))
-        if names_a_secret(name):
-            secrets.update(map(str.strip, (value, *re.split(r"[,\n]|^(?:Bearer|Basic) ", value))))
+        secrets.update(_secrets_of_variable(name, value))
     spellings = {each for s in filter(_can_be_told_apart, secrets) for each in _spellings(s)}
     longest_first = sorted(spellings, key=len, reverse=True)
 

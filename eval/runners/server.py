@@ -54,7 +54,7 @@ def _with_secrets(value: Any, setting: str) -> Any:
         return [_with_secrets(inner, setting) for inner in value]
     if isinstance(value, str) and masking.names_a_secret(setting.rpartition(".")[2]):
         value = _from_environment(value, setting)
-        masking.remember(value)
+        masking.remember(value, setting)
     return value
 
 

@@ -24,6 +24,6 @@ def shown(url: str) -> str:
     if not valid:
         raise InputError("an endpoint is a base URL, such as http://127.0.0.1:8000/v1")
     remember_keys(urllib.parse.parse_qsl(parts.query))
-    masking.remember(parts.password or "")
+    masking.remember(parts.password or "", "password")
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"

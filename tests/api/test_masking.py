@@ -1,6 +1,7 @@
 import json
 import os
 import string
+import sys
 import urllib.parse
 from unittest import mock
 
@@ -8,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from openagent_jax import masking
+from eval import tiers
+from openagent_jax import commands, masking
 from openagent_jax.growing_rows import growing_rows
 from openagent_jax.masking import masked, masked_command
 
@@ -44,6 +46,7 @@ def test_masking_twice_changes_no_more_and_leaves_json_valid(text):
         ["--header", "Authorization: Bearer made-up-0123"],
         ["-H", "X-Api-Key: made-up-0123"],
         ["--token", "made-up-0123"],
+        ["--password=made-up-0123"],
         ["-u", "ann:made-up-0123"],
         ["https://shop.example/orders?api_key=made-up-0123&page=2"],
         ["sh", "-c", "DB_PASSWORD='made-up-0123' python agent.py"],
@@ -52,6 +55,82 @@ def test_masking_twice_changes_no_more_and_leaves_json_valid(text):
 def test_a_secret_in_a_command_is_masked_there_and_wherever_it_is_quoted(words):
     assert "made-up" not in " ".join(masked_command(["agent", *words]))
     assert masked("it refused made-up-0123") == "it refused [key]"
+
+
+def test_a_flags_whole_value_is_its_secret():
+    assert masked_command(["--password=a&b; c-0123"]) == ["--password=[key]"]
+    assert masked("it refused a&b; c-0123") == "it refused [key]"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DBPASS", "{}"),
+        ("DATABASE_DSN", "host=db user=ann password={}"),
+        ("STORAGE", "AccountName=shop;AccountKey={};Protocol=https"),
+        ("SENTRY_DSN", "https://{}@errors.example/1"),
+        ("CHAT_WEBHOOK_URL", "https://hooks.example/services/T0/{}"),
+    ],
+)
+def test_a_secret_inside_a_variable_is_masked(monkeypatch, name, value):
+    monkeypatch.setenv(name, value.format("madeUp0123456789abcdefghi"))
+    assert masked(f"{os.environ[name]} failed") == f"{value.format('[key]')} failed"
+
+
+def test_the_dotenv_beside_or_above_a_script_is_read_as_its_loader_would(tmp_path):
+    (tmp_path / "agent").mkdir()
+    (tmp_path / "agent/main.py").touch()
+    (tmp_path / ".env").write_text("# Password: generate one\nDB_PASSWORD=x&made;up0123\n")
+    (tmp_path / "agent/.env.local").write_text("export SHOP_TOKEN='made-up-0124'  # the shop's")
+    masking.remember_dotenv(["--", "python", f"{tmp_path}/agent/main.py"])
+    assert masked("generate x&made;up0123 made-up-0124") == "generate [key] [key]"
+
+
+def test_an_error_does_not_quote_a_mistyped_secret(capsys):
+    assert tiers.main(["--agent=a.py:act", "--set=endpoint.headers=X-Api-Key: made-up-0123"]) == 2
+    assert "X-Api-Key: [key]" in capsys.readouterr().err
+
+
+def test_a_traceback_is_masked(monkeypatch, capsys):
+    monkeypatch.setenv("SHOP_TOKEN", "made-up-0123")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(commands, "reuse_freed_memory", lambda: None)
+    with pytest.raises(ValueError) as raised:
+        commands.as_own_process(lambda: int(os.environ["SHOP_TOKEN"]))
+    sys.excepthook(raised.type, raised.value, raised.tb)
+    assert capsys.readouterr().err.endswith("'[key]'\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("OPENAI_API_KEY", "anything"),
+        ("AUTH_CHECKS", "disabled"),
+        ("AUTH_REGION", "us-east-1"),
+        ("JIRA_PROJECT_KEY", "SHOP2024"),
+        ("DB_PASSWORD", "assistant"),
+    ],
+)
+def test_a_variable_that_holds_an_ordinary_word_changes_no_text(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    assert masked(f"Is it {value}?") == f"Is it {value}?"
+
+
+def test_a_password_may_be_a_plain_word(monkeypatch):
+    monkeypatch.setenv("DB_PASSWORD", "swordfish")
+    assert masked("it refused swordfish") == "it refused [key]"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["pytest", "tests/test_auth.py::test_login"],
+        ["python", "a.py", "--no-auth", "questions.txt"],
+        ["sh", "-c", "API_KEY=$SHOP_KEY python a.py"],
+    ],
+)
+def test_a_command_without_a_secret_can_be_repeated(words):
+    assert masked_command(words) == words
 
 
 def test_ordinary_text_is_left_alone(monkeypatch):
