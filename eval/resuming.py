@@ -65,6 +65,12 @@ def resuming(
             ) from error
 
 
+def _changed_files(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """One that is gone may be there under another path, as when the command is run elsewhere."""
+    moved = {digest for path, digest in now.items() if path not in before}
+    return [path for path, digest in before.items() if digest not in {now.get(path), *moved}]
+
+
 def _check_same(out: Folder, record: Mapping[str, Any], is_search: bool) -> None:
     """What an earlier release did not store is not compared."""
     if (out.path / EXPLORED).exists() != is_search:
@@ -76,10 +82,7 @@ def _check_same(out: Folder, record: Mapping[str, Any], is_search: bool) -> None
         refuse_changes(what, {"agent": stored["agent"]["kind"]}, {"agent": record["agent"]["kind"]})
     now = dict(record)
     hashes = now.pop("sources", {})
-    changed = [
-        path for path, was in stored.pop("sources", {}).items() if hashes.get(path, was) != was
-    ]
-    if changed:
+    if changed := _changed_files(stored.pop("sources", {}), hashes):
         raise InputError(f"{what} (the agent's {', '.join(changed)} has changed); change --out")
     if set(stored["agent"].get("upstreams", ())) < set(now["agent"].get("upstreams", ())):
         stored["agent"]["upstreams"] = now["agent"]["upstreams"]  # we speak more APIs now

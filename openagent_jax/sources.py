@@ -18,8 +18,12 @@ from openagent_jax.plugins import digest
 
 _CODE = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".go")
 # Other files may be ones that the agent writes to.
-_PROMPT = re.compile(r"(prompt|system|instruction).*\.(txt|md|json)$|\.(j2|jinja2?|ya?ml|prompt)$")
-_NAMES_A_MODEL = re.compile(r"(^|_)(MODEL(_ID|_NAME)?|DEPLOYMENT(_NAME)?)$")
+_PROMPT_OR_SETTINGS = re.compile(
+    r"(prompt|system|instruction|policy|persona|rules|config|settings).*\.(txt|md|json)$"
+    r"|^(agents?|skill)\.md$|\.(j2|jinja2?|ya?ml|toml|ini|prompt)$"
+)
+_PROMPT_FOLDERS = ("prompt", "prompts", "instructions")
+_NAMES_A_MODEL = re.compile(r"(^|_)(LLM|MODEL(_ID|_NAME|_PATH)?|DEPLOYMENT(_NAME)?)$")
 _PATH = re.compile(r"[\w./-]+")
 _OURS = ("openagent_jax", "sandbox", "models", "train", "eval", "launch")
 _NOT_THE_AGENTS = (
@@ -39,10 +43,13 @@ def models_in_environment() -> dict[str, str]:
 
 
 def of_command(words: Sequence[str]) -> dict[str, str]:
-    """A command that names no file, such as `pytest`, may use all code in this folder."""
+    """A command that names no code, such as `pytest`, may use all code in this folder."""
     named = [*words, *_PATH.findall(" ".join(words))]
+    _listing.cache_clear()
     entries = [path for name in named for path in _files_named(name, Path.cwd())]
-    return of_files(entries or _all_code())
+    if not any(path.suffix in _CODE for path in entries):
+        entries += _all_code()
+    return of_files(entries)
 
 
 def of_function(function: Callable[..., Any]) -> dict[str, str]:
@@ -108,8 +115,8 @@ def _is_own(path: Path) -> bool:
 
 
 def _is_source(path: Path) -> bool:
-    is_of_a_kind = path.suffix in _CODE or _PROMPT.search(path.as_posix().lower())
-    return bool(is_of_a_kind) and _is_own(path) and path.is_file()
+    is_prompt = _PROMPT_OR_SETTINGS.search(path.name.lower()) or path.parent.name in _PROMPT_FOLDERS
+    return bool(path.suffix in _CODE or is_prompt) and _is_own(path) and path.is_file()
 
 
 def _all_code() -> Iterator[Path]:
@@ -151,6 +158,9 @@ def _files_named(name: str, root: Path) -> Iterator[Path]:
     if len(name) > 250 or re.split("[./]", name)[0] not in {"", *_listing(root)}:
         return
     candidates = [name + suffix for suffix in ("", *_CODE, "/index.js", "/index.ts")]
+    folder, _, _ = name.removeprefix("./").partition("/")
+    if folder in _PROMPT_FOLDERS:  # code often joins the name of such a file from its parts
+        candidates += map(str, (root / folder).glob("[!.]*"))
     up, _, dotted = name.partition(":")[0].rpartition("/")
     parts = dotted.split(".")
     for count in range(1, len(parts) + 1):

@@ -47,6 +47,32 @@ def test_an_agents_own_files_are_found_and_no_others(tmp_path, monkeypatch, comm
     assert "shop/unused.py" in sources.of_command(["pytest"])
 
 
+def test_prompts_and_settings_are_found_but_no_data_in_a_folder_with_such_a_name(
+    tmp_path, monkeypatch
+):
+    used = {
+        "agent.py": "open(HERE / 'prompts' / f'{role}.md'), open('config.json'), open('log.json')",
+        "config.json": "",
+        "prompts/clerk.md": "",
+    }
+    write(tmp_path / "ticket-system", {**used, "log.json": ""})
+    monkeypatch.chdir(tmp_path / "ticket-system")
+    assert list(sources.of_command(["python", "agent.py"])) == list(used)
+    assert "agent.py" in sources.of_command(["shop-agent", "--config=config.json"])
+
+
+def test_a_changed_module_is_noticed_from_another_folder(tiers, tmp_path, monkeypatch):
+    agent = "def act(messages):\n    import phrases\n    return phrases.ANSWER"
+    write(tmp_path, {"moved.py": agent, "phrases.py": "ANSWER = '1'"})
+    flags = (f"--agent={tmp_path}/moved.py:act", *FEW)
+    tiers(*flags)
+    for folder, answer, status in ((tmp_path, 1, 0), (tmp_path.parent, 22, 2)):
+        (tmp_path / "eval/results.json").unlink()
+        write(tmp_path, {"phrases.py": f"ANSWER = '{answer}'"})
+        monkeypatch.chdir(folder)
+        tiers(*flags, status=status)
+
+
 def test_a_function_whose_module_has_changed_does_not_resume(tiers, tmp_path, capsys):
     agent = "def act(messages):\n    import wording\n    return wording.ANSWER"
     write(tmp_path, {"late.py": agent, "wording.py": "ANSWER = '1'"})
