@@ -198,7 +198,7 @@ def test_an_adapter_that_peft_saved_for_some_matrices_gives_its_logits(tmp_path,
 def test_an_adapter_that_we_cannot_apply_is_refused_by_name(
     tmp_path, tiny_folder, random_decoder, compute, monkeypatch, changes, named
 ):
-    decoder, lora = random_decoder(layers=2), LoraSettings(rank=2)
+    decoder, lora = random_decoder(layers=2, heads=2), LoraSettings(rank=2)
     add_adapters(decoder, lora)
     weights.save_adapters(decoder, tmp_path)
     write_adapter_config(tmp_path, str(tiny_folder), lora, [])
