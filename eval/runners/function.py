@@ -9,6 +9,8 @@ from openagent_jax.agent import CRASH, Reply, Tools
 from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, calls_of, text_of
 
+_WATCHED = 100  # messages at either end of a conversation
+
 
 class FunctionAgent:
     """Implements `Agent` with a function from a conversation to the next turn.
@@ -23,6 +25,8 @@ class FunctionAgent:
         self._replies: list[Reply] = []
         self._messages: list[Message] = []
         self._tools: Tools = None
+        self._key: int | None = None
+        self._changes_messages = False
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:
         try:
@@ -32,7 +36,10 @@ class FunctionAgent:
             self._replies.append(Reply(key, blame + plugins.cause(error), "error"))
 
     def _reply(self, key: int, messages: Sequence[Message], tools: Tools) -> Reply:
-        if self._messages != messages[: len(self._messages)]:
+        if key == self._key and not self._changes_messages:
+            self._changes_messages = self._has_changed_an_end(messages)
+        if key != self._key or self._changes_messages:
+            self._key = key
             pairs = zip(self._messages, messages, strict=False)
             self._messages = [own if own == true else copy.deepcopy(true) for own, true in pairs]
         self._messages += copy.deepcopy(messages[len(self._messages) :])
@@ -47,10 +54,17 @@ class FunctionAgent:
             return Reply(key, text_of(turn.get("content")), calls=tuple(calls_of(turn)))
         raise TypeError(f"the agent returned {type(turn).__name__}, not text")
 
+    def _has_changed_an_end(self, messages: Sequence[Message]) -> bool:
+        """Comparing all copies at every turn would take time that is quadratic in the turns."""
+        count = len(self._messages)
+        ends = (slice(min(_WATCHED, count)), slice(max(0, count - _WATCHED), count))
+        return any(self._messages[end] != messages[end] for end in ends)
+
     def poll(self) -> list[Reply]:
         replies = self._replies
         self._replies = []
         return replies
 
     def release(self, key: int) -> None:
-        """Messages with the same start would be copied alike, so they are kept."""
+        """The copies are kept, since the next conversation may start with the same messages."""
+        self._key = None

@@ -156,3 +156,18 @@ def test_a_function_gets_each_message_copied_once_and_may_change_its_copies():
         assert seen[-1][0] == json.dumps(messages)
     assert seen[0][1] is seen[-1][1] is not messages[1]
     assert messages[0]["content"] == "Help."
+
+
+def test_a_function_that_trims_old_messages_still_gets_them_whole():
+    def act(messages):
+        is_whole = all(message["content"] for message in messages)
+        for message in messages[1:-250]:
+            message["content"] = ""
+        return str(is_whole)
+
+    agent = FunctionAgent(act)
+    messages = []
+    for _ in range(400):
+        messages.append({"role": "user", "content": "More."})
+        agent.submit(0, messages)
+    assert {reply.text for reply in agent.poll()} == {"True"}
