@@ -14,6 +14,12 @@ from openagent_jax.errors import InputError
 from openagent_jax.masking import masked
 from openagent_jax.tether import tethered
 
+# How an uncaught error is announced by Node.js, Go, Java and Rust, and by Python for task groups.
+_UNCAUGHT = re.compile(
+    r"^(Node\.js v\d|panic: |Exception in thread \"main\"|thread 'main'.* panicked at "
+    r"| +\+ Exception Group Traceback)",
+    re.MULTILINE,
+)
 _KEPT_OUTPUT = 1_000_000  # bytes, from its end
 _RAISED = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)+(\S.*)", re.MULTILINE)
 
@@ -30,6 +36,8 @@ class Ending(NamedTuple):
             return "it hung, and was stopped"
         if self.exit_status < 0:
             return f"signal {-self.exit_status} ended it"
+        if self.exit_status and _UNCAUGHT.search(self.output):
+            return "an uncaught error ended it"
         raised = _RAISED.findall(self.output) if self.exit_status else []
         if raised and not raised[-1].startswith("AssertionError"):
             return raised[-1][:300]

@@ -1,5 +1,6 @@
 """Plays a program's episodes: two runs with nothing changed, and then one for each condition."""
 
+import collections
 import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -193,7 +194,8 @@ class ProgramRunner:
         run = self._run_clean(unshifted, "first")
         if status := run.ending.exit_status:
             log(f"warning: with nothing changed, {self._program.name} exits with {status}.")
-        self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, run.ending.crash))
+        crash = run.ending.crash or _exit_in_a_tool(run)
+        self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, crash))
         reference_run.write(run.relay.conversations, self._out.path)
         self._why_no_task = why_untestable(run.relay)
         self._recordings = run.relay.recorded
@@ -266,6 +268,20 @@ def _blame_for_crash(
     for episode in blamed:
         episode.crash(ending.crash or f"it exited with {ending.exit_status}")
     return None if blamed else ending.crash
+
+
+def _exit_in_a_tool(run: Run) -> str | None:
+    """The cause, if a program failed in a call, and so may never have asked its later questions.
+
+    A tool that takes the answers is left without a reply too, but in every conversation.
+    """
+    calls = [call for each in run.relay.dialogues for call in each.episode.calls]
+    replied = {call.name for call in calls if call.answered_by}
+    unanswered = collections.Counter(call.name for call in calls if not call.answered_by)
+    for name, count in unanswered.items():
+        if run.ending.exit_status and (count == 1 or name in replied):
+            return f"it exited with {run.ending.exit_status} in a call to {name}"
+    return None
 
 
 def _untested(run: Run, crash: str | None) -> dict[str, int]:

@@ -12,6 +12,7 @@ import pytest
 
 import openagent_jax as oa
 from eval import test
+from eval.runners.program.command import Ending
 
 RETRY = ("--shifts=transient_error", "--targets=get_order")
 GATE = "--require=clean.accuracy>=0.9"
@@ -135,6 +136,29 @@ def test_a_tool_that_ends_the_first_run_is_not_passed_over(run_test, wrapped, ca
     program = wrapped(f"{lines}get = shop.FUNCTIONS['get_order']\n{breaks}\nask()")
     run_test("--shifts=clean", GATE, command=program, status=3)
     assert "the program crashed (KeyError: 'A2')" in capsys.readouterr().err
+
+
+def test_a_first_run_that_exits_in_a_tool_without_a_traceback_fails_the_gate(
+    run_test, wrapped, capsys
+):
+    shop = Path(__file__).parents[3] / "examples/programs"
+    breaks = "lambda order_id: get('A1') if order_id == 'A1' else sys.exit('no database')"
+    lines = f"import sys\nsys.path.append('{shop}')\nimport shop\nall = shop.FUNCTIONS\n"
+    program = wrapped(f"{lines}get = all['get_order']\nall['get_order'] = {breaks}\nask()")
+    run_test("--shifts=clean", GATE, command=program, status=3)
+    assert "it exited with 1 in a call to get_order" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("output", "is_crash"),
+    [
+        ("TypeError: x is not a function\n    at main (a.js:3:1)\n\nNode.js v22.1.0\n", True),
+        ("  + Exception Group Traceback (most recent call last):\n  |   File", True),
+        ("1 failed, 3 passed", False),
+    ],
+)
+def test_an_uncaught_error_is_a_crash_and_a_failed_test_is_none(output, is_crash):
+    assert bool(Ending(1, False, output).crash) == is_crash
 
 
 @pytest.mark.parametrize(
