@@ -29,7 +29,7 @@ _ERRORS_BEFORE_GIVING_UP = 10
 def evaluate(
     plan: Plan, runner: Runner, judge: Judge, out: Folder, hosts: Hosts = ALONE
 ) -> EvalLog:
-    """The caller has claimed `out`. Only the leader's log has the scores."""
+    """Plays and scores a plan in a claimed folder. Only the leading host gets scores."""
     play(plan, list(plan.episodes.values()), runner, judge, out, hosts)
     if not hosts.leads:
         return log_of(plan, runner.subject, out, {})
@@ -49,7 +49,7 @@ def play(
     hosts: Hosts = ALONE,
 ) -> None:
     """Plays into the journal those of the episodes that it lacks, or has lost."""
-    marks = ""  # one an episode, which is small enough to send to all hosts
+    marks = ""  # "+" for each episode that is left, which is small enough to send to all hosts
     if hosts.leads:
         scored = {key for key, each in journal.join(out.path).items() if not each.is_lost}
         marks = "".join("-" if each.key in scored else "+" for each in episodes)

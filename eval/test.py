@@ -35,6 +35,7 @@ FLAGS = (
     ),
     *OUT_AND_SET,
 )
+# A program brings its own tools and tasks, so these settings are not the user's to give.
 _FIXED = {"world": registry.PROGRAM, "protocol": "native", "split": "all", "affected_only": True}
 
 
@@ -64,7 +65,7 @@ def main(flags: FlagValues) -> None:
     ]
     settings = request.settings_for("program", layers, flags.endpoint)
     shifts = ["clean", *(shift.id for shift in estimates.possible_shifts(settings))]
-    for text in flags.require:
+    for text in flags.require:  # a mistake is reported before the program has run
         read_requirement(text, shifts)
     with contextlib.closing(Program(flags.command, flags.endpoint, settings, "test")) as program:
         if flags.dry_run:

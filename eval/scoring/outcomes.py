@@ -1,4 +1,4 @@
-"""EvalLog a finished episode, and makes its line of `episodes.jsonl`."""
+"""What a graded episode counts for, and its line of `episodes.jsonl`."""
 
 import dataclasses
 import math

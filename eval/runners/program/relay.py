@@ -149,6 +149,7 @@ class Relay:
         return self._unfollowed.causes()
 
     def answer(self, request: Request) -> Answer:
+        """Only a conversation under a shift is rewritten. Others are watched as they pass."""
         remember_keys([*request.headers.items(), *urllib.parse.parse_qsl(request.query)])
         self.paths[request.path] = None
         exchange = self._exchange(request)
@@ -344,6 +345,7 @@ class Relay:
         return response
 
     def _take(self, exchange: _Exchange, dialogue: Dialogue, response: Json) -> Json | None:
+        """As `Dialogue.take`. It also files the turn's marks, by which `_continued` finds it."""
         known = len(dialogue.handed.steps)
         asked = last_question(exchange.history)
         handed = dialogue.take(exchange.api, exchange.body, asked, response)
