@@ -1,22 +1,21 @@
 """Settings from YAML files and `--set`, merged and checked, with errors that name the key."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
-import yaml
 
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.masking import masked_json
 from openagent_jax.settings import Section
+from openagent_jax.yaml_files import SettingsLoader, read_documents
 
 Layer = Mapping[str, Any]
 S = TypeVar("S", bound=Section)
 MAX_BYTES = 100_000
-MAX_NESTING = 8
-_ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _LAYOUT = re.compile(
     r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size)"
     r"|concurrency|retries|(idle_|request_)?timeout|(token_)?budget|(in|out)put_price|headers\..*"
@@ -26,50 +25,17 @@ _LAYOUT = re.compile(
 _TAKES_ANY_KEY = re.compile(r"((?:eval\.)?(?:endpoint|judge)\.)(?:body|headers)(?:\..+)?")
 
 
-class _Loader(yaml.BaseLoader):
-    """Leaves every value a string for the schema to type, so `3e-5` is a number and `no` is not."""
-
-    depth = 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        event = self.peek_event()
-        if isinstance(event, yaml.AliasEvent) or self.depth > MAX_NESTING:
-            problem = f"aliases and more than {MAX_NESTING} levels are not supported"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
-        self.depth += 1
-        node = super().compose_node(parent, index)
-        self.depth -= 1
-        return node
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        mapping = super().construct_mapping(node, deep)
-        unseen = set(mapping)
-        for key, _ in node.value:
-            if key.value not in unseen:
-                problem = f"{key.value!r} is given twice; keep one"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            unseen.remove(key.value)
-        return mapping
-
-
-def yaml_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> InputError:
-    line = error.problem_mark.line + 1 if error.problem_mark else 1
-    odd = _ODD_SPACE.search(text)
-    cure = f"; the file has {odd[0]!r}, and YAML takes only plain spaces" if odd else ""
-    return InputError(f"{path}, line {line}: {error.problem}{cure}")
-
-
 def read_layer(path: Path) -> Layer:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too large for a settings file")
+    stored = path.read_bytes()
     try:
-        content = yaml.load(path.read_bytes(), _Loader) or {}
-    except yaml.MarkedYAMLError as error:
-        raise yaml_error(path, path.read_text("utf-8", "replace"), error) from error
-    except yaml.YAMLError as error:
+        text = stored.decode(json.detect_encoding(stored))
+    except UnicodeDecodeError as error:
         raise InputError(f"{path}: {error}; save it as UTF-8") from error
-    if not isinstance(content, dict):
-        raise InputError(f"{path} must hold lines of the form `key: value`")
+    content, *more = read_documents(path, text, SettingsLoader) or [{}]
+    if more or not isinstance(content, dict):
+        raise InputError(f"{path} must hold a single document, in lines of the form `key: value`")
     return content
 
 

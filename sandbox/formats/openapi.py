@@ -13,13 +13,13 @@ from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 
 from openagent_jax.errors import InputError
+from openagent_jax.yaml_files import read_documents
 from sandbox.core import schemas
 from sandbox.core.tool import Spec
 from sandbox.formats.files import MAX_CHARACTERS, open_text, read_text
 from sandbox.formats.openapi_schemas import request_schema
 from sandbox.formats.rows import MAX_NESTING, parse
 from sandbox.formats.tool_names import accepted_names
-from sandbox.formats.yaml_files import read_documents
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -85,7 +85,9 @@ def read_operations(path: Path) -> list[Operation]:
 
 def _read_document(path: Path) -> Any:
     text = read_text(path)
-    return parse(text) if text.lstrip().startswith("{") else next(iter(read_documents(path)), {})
+    if text.lstrip().startswith("{"):
+        return parse(text)
+    return next(iter(read_documents(path, text)), {})
 
 
 def _entries(document: dict[str, Any], root: Any) -> Iterator[dict[str, Any]]:

@@ -15,12 +15,12 @@ from openagent_jax.configuration import invalid
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, unknown
 from openagent_jax.settings import Section
+from openagent_jax.yaml_files import read_documents
 from sandbox.core.arguments import read_arguments
 from sandbox.core.replies import as_json
-from sandbox.formats.files import is_parquet, open_text
+from sandbox.formats.files import is_parquet, open_text, read_text
 from sandbox.formats.rows import parse, read_rows
 from sandbox.formats.tables import Table, read_table
-from sandbox.formats.yaml_files import read_documents
 
 # What teams and other tools call our keys. Each counts where the key itself is absent.
 _OTHER_NAMES = {
@@ -109,7 +109,7 @@ _KEYS = (*TaskRow.model_fields, *UserTurn.model_fields)
 def read_tasks(path: Path) -> dict[str, TaskRow]:
     """The tasks by id, which is a task's number unless it has one."""
     if {".yaml", ".yml"} & set(map(str.lower, path.suffixes)):
-        return tasks_of(read_documents(path), str(path))
+        return tasks_of(read_documents(path, read_text(path)), str(path))
     found = _Tasks()
     if _is_table(path):
         _add_table(found, path)

@@ -128,6 +128,7 @@ TEXT = "# 设置\nsteps: 5\noptimizer:\n  learning_rate: 3e-5\npaft.operators: [
         TEXT.encode(),
         codecs.BOM_UTF8 + TEXT.replace("\n", "\r\n\r\n").encode(),
         TEXT.encode("utf-16"),
+        TEXT.replace("[efp", "!!python/tuple [efp").encode(),  # as `yaml.dump` writes a tuple
         TEXT.replace("5\n", "5  \n").replace("[efp, srp]", "efp,srp").encode(),
     ],
 )
@@ -146,6 +147,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
         ("model:\xa0nano\nsteps: 1".encode(), "xa0.*plain spaces"),
         (b"model:", "model cannot be ''"),
         (b"steps=1", "key: value"),
+        (b"steps: 1\n---\nsteps: 2", "single document"),
         (b"steps: true", "valid integer"),
         (b"format: 3", "format"),
         (b"a: &a [1]\nb: *a", "aliases"),

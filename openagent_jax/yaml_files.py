@@ -6,12 +6,10 @@ from typing import Any, ClassVar
 
 import yaml
 
-from openagent_jax.configuration import yaml_error
 from openagent_jax.errors import InputError
-from sandbox.formats.files import read_text
-from sandbox.formats.rows import MAX_NESTING
 
 MAX_VALUES = 5_000_000  # with aliases written out
+_ODD_SPACE = re.compile(r"[^\S \r\n]")  # a tab, or a no-break space from a web page
 _TAG = "tag:yaml.org,2002:"
 _TYPED = {
     "null": r"~|null|Null|NULL|",
@@ -23,6 +21,8 @@ _TYPED = {
 
 
 class _Loader(yaml.SafeLoader):
+    most_levels = 64
+    takes_aliases = True
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
         None: [(_TAG + tag, re.compile(rf"({form})\Z")) for tag, form in _TYPED.items()]
     }
@@ -35,13 +35,15 @@ class _Loader(yaml.SafeLoader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event = self.peek_event()
-        if self._depth > MAX_NESTING:
-            raise _error(f"it is nested more than {MAX_NESTING} levels deep", event)
+        if self._depth > self.most_levels:
+            raise _error(f"it is nested more than {self.most_levels} levels deep", event)
         before = self._values
         self._depth += 1
         node = super().compose_node(parent, index)
         self._depth -= 1
         if isinstance(event, yaml.AliasEvent):
+            if not self.takes_aliases:
+                raise _error("aliases are not supported here; write the value out", event)
             self._values += self._sizes.get(node, MAX_VALUES)  # none yet, if it holds itself
         else:
             self._values += 1
@@ -62,17 +64,28 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+class SettingsLoader(_Loader):
+    """Leaves every value a string for the schema to type, so `3e-5` is a number and `no` is not."""
+
+    most_levels = 8
+    takes_aliases = False
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+    yaml_constructors: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+
 def _error(problem: str, place: Any) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=place.start_mark)
 
 
-def read_documents(path: Path) -> list[Any]:
-    """The documents of a file, without the empty ones."""
-    text = read_text(path)
+def read_documents(path: Path, text: str, loader: type[_Loader] = _Loader) -> list[Any]:
+    """The documents in the text of a file, without the empty ones."""
     try:
-        documents = yaml.load_all(text, _Loader)
-        return [document for document in documents if document is not None]
+        documents = yaml.load_all(text, loader)
+        return [document for document in documents if document not in (None, "")]
     except yaml.MarkedYAMLError as error:
-        raise yaml_error(path, text, error) from error
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        odd = _ODD_SPACE.search(text)
+        cure = f"; the file has {odd[0]!r}, and YAML takes only plain spaces" if odd else ""
+        raise InputError(f"{path}, line {line}: {error.problem}{cure}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: {error}") from error
