@@ -7,24 +7,12 @@ from typing import Any
 
 from openagent_jax.messages import ToolCall
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import (
-    BROKE_OFF,
-    THOUGHT_TYPES,
-    Api,
-    Choice,
-    Entry,
-    Json,
-    Provider,
-    content_with_text,
-    counted,
-    plain_content,
-    without,
-)
+from sandbox.formats.apis.api import BROKE_OFF, Api, Choice, Entry, Json, Provider, without
+from sandbox.formats.apis.contents import THOUGHT_TYPES, content_with_text, plain_content
 
 _VARIABLES = ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE")
 # The field of a block that is streamed in pieces, with the type of the delta that brings them.
 _DELTAS = {"text": "text_delta", "thinking": "thinking_delta", "signature": "signature_delta"}
-_READ_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _STOP_KEYS = ("stop_reason", "stop_sequence", "stop_details")
 
 
@@ -32,6 +20,7 @@ class AnthropicMessages(Api):
     providers = (Provider("anthropic", _VARIABLES, "https://api.anthropic.com", repeated="/v1"),)
     route = re.compile(r"(^|/v1)/messages$")
     end_of_turn = re.compile(rb'("type":\s*"|event: ?)message_(delta|stop)')
+    read_tokens = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
     def history(self, request: Json) -> list[Entry]:
         entries = []
@@ -113,9 +102,6 @@ class AnthropicMessages(Api):
     def with_choice(self, request: Json, choice: Choice) -> Json:
         rule = {"type": "tool", "name": choice.forced} if choice.forced else {"type": "auto"}
         return {**request, "tool_choice": without(request["tool_choice"], "name") | rule}
-
-    def usage(self, response: Json) -> tuple[int, int]:
-        return counted(response.get("usage"), _READ_TOKENS, ["output_tokens"])
 
     def is_cut_off(self, response: Json) -> bool:
         return response.get("stop_reason") == "max_tokens"

@@ -16,8 +16,6 @@ from sandbox.core.tool import Spec
 Json = dict[str, Any]
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 BROKE_OFF = "the stream ended before the turn did"
-_TEXT_TYPES = ("text", "input_text", "output_text", "refusal")
-THOUGHT_TYPES = ("thinking", "redacted_thinking", "reasoning")
 
 
 class Provider(NamedTuple):
@@ -70,6 +68,12 @@ class Api(abc.ABC):
     end_of_turn: re.Pattern[bytes]  # finds the first event in a stream that says so
     most_tools: int | None = None  # in a request
     tool_settings: tuple[str, ...] = ("tool_choice", "parallel_tool_calls")
+    # The keys under which a response names its model and counts its tokens.
+    model_key = "model"
+    usage_key = "usage"
+    read_tokens: tuple[str, ...] = ("input_tokens",)
+    written_tokens: tuple[str, ...] = ("output_tokens",)
+    total_tokens = "total_tokens"
 
     # Requests.
 
@@ -163,11 +167,14 @@ class Api(abc.ABC):
         """The response with only these words as its turn."""
 
     def served_model(self, response: Json) -> str:
-        return str(response.get("model") or "")
+        return str(response.get(self.model_key) or "")
 
-    @abc.abstractmethod
     def usage(self, response: Json) -> tuple[int, int]:
         """The tokens that the server has read, and written, its thinking included."""
+        usage = response.get(self.usage_key)
+        read = _count(usage, self.read_tokens)
+        rest = _count(usage, [self.total_tokens]) - read  # some have thinking only in the total
+        return read, max(_count(usage, self.written_tokens), rest)
 
     @abc.abstractmethod
     def is_cut_off(self, response: Json) -> bool:
@@ -185,6 +192,11 @@ class Api(abc.ABC):
         """A stream that adds up to the response."""
 
 
+def _count(usage: Any, keys: Sequence[str]) -> int:
+    given = map(usage.get, keys) if isinstance(usage, dict) else ()
+    return sum(number for number in given if isinstance(number, int) and number > 0)
+
+
 def is_function(tool: Any) -> bool:
     """Whether an entry of `tools` is the program's own function, and not one of the server's."""
     if not isinstance(tool, dict):
@@ -198,47 +210,3 @@ def name_of(entry: Json) -> str:
 
 def without(fields: Json, *keys: str) -> Json:
     return {key: value for key, value in fields.items() if key not in keys}
-
-
-def plain_content(content: Any) -> Any:
-    """A content as one text, without thoughts. With an image or the like it stays a list."""
-    if not isinstance(content, list):
-        return content
-    parts = []
-    for part in content:
-        if isinstance(part, str):
-            parts.append({"type": "text", "text": part})
-        elif part.get("type") in _TEXT_TYPES:
-            parts.append({"type": "text", "text": part.get("text", part.get("refusal"))})
-        elif part.get("type") not in THOUGHT_TYPES:
-            parts.append(part)
-    if all(part.get("type") == "text" for part in parts):
-        return "".join(part["text"] for part in parts)
-    return parts
-
-
-def content_with_text(content: Any, text: str) -> Any:
-    """A content with `text` in place of all its text, where the first of that stood."""
-    if not isinstance(content, list) or not content:
-        return text
-    parts = []
-    is_placed = False
-    for part in content:
-        if part.get("type") not in _TEXT_TYPES:
-            parts.append(part)
-        elif not is_placed:
-            parts.append({**part, "text": text})
-            is_placed = True
-    return parts
-
-
-def counted(
-    usage: Any, read: Sequence[str], written: Sequence[str], total: str = "total_tokens"
-) -> tuple[int, int]:
-    """The tokens read and written. Some servers have thinking only in the total."""
-
-    def count(keys: Sequence[str]) -> int:
-        given = map(usage.get, keys) if isinstance(usage, dict) else ()
-        return sum(number for number in given if isinstance(number, int) and number > 0)
-
-    return count(read), max(count(written), count([total]) - count(read))

@@ -8,29 +8,20 @@ from typing import Any
 from openagent_jax.messages import ToolCall
 from sandbox.core.arguments import read_arguments
 from sandbox.core.tool import Spec
-from sandbox.formats.apis import openai
-from sandbox.formats.apis.api import (
-    BROKE_OFF,
-    Api,
-    Choice,
-    Entry,
-    Json,
-    content_with_text,
-    counted,
-    plain_content,
-    without,
-)
+from sandbox.formats.apis.api import BROKE_OFF, Entry, Json, without
+from sandbox.formats.apis.contents import content_with_text, plain_content
+from sandbox.formats.apis.openai import OpenAiApi
 from sandbox.formats.apis.events import END
 
 _SENT_WHOLE = ("role", "id", "type")  # in a stream; other texts come in pieces
 _THOUGHT_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
 
 
-class ChatCompletions(Api):
-    providers = openai.PROVIDERS
+class ChatCompletions(OpenAiApi):
     route = re.compile(r"/chat/completions$")
     end_of_turn = re.compile(rb'"finish_reason":\s*"\w|data: ?\[DONE\]')
-    most_tools = openai.MOST_TOOLS
+    read_tokens = ("prompt_tokens",)
+    written_tokens = ("completion_tokens",)
 
     def asking_for_usage(self, request: Json) -> Json | None:
         options = request.get("stream_options") or {}
@@ -85,16 +76,8 @@ class ChatCompletions(Api):
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         return {"type": "function", "function": {**like.get("function", {}), **spec}}
 
-    def choice(self, request: Json) -> Choice:
-        return openai.read_choice(request)
-
-    def with_choice(self, request: Json, choice: Choice) -> Json:
-        return openai.write_choice(
-            request, choice, lambda name: {"type": "function", "function": {"name": name}}
-        )
-
-    def usage(self, response: Json) -> tuple[int, int]:
-        return counted(response.get("usage"), ["prompt_tokens"], ["completion_tokens"])
+    def naming(self, name: str) -> Json:
+        return {"type": "function", "function": {"name": name}}
 
     def is_cut_off(self, response: Json) -> bool:
         return response["choices"][0].get("finish_reason") == "length"

@@ -12,16 +12,7 @@ from typing import Any
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.arguments import read_arguments
 from sandbox.core.tool import Spec
-from sandbox.formats.apis.api import (
-    BROKE_OFF,
-    Api,
-    Choice,
-    Entry,
-    Json,
-    Provider,
-    counted,
-    without,
-)
+from sandbox.formats.apis.api import BROKE_OFF, Api, Choice, Entry, Json, Provider, without
 
 _PROVIDER = Provider(
     "gemini",
@@ -30,8 +21,6 @@ _PROVIDER = Provider(
     repeated=r"/v1\w*(/openai)?",
 )
 _WRAPPERS = (["result"], ["output"])  # a reply must be an object, so clients wrap a tool's value
-_READ_TOKENS = ("promptTokenCount", "toolUsePromptTokenCount")
-_WRITTEN_TOKENS = ("candidatesTokenCount", "thoughtsTokenCount")
 
 
 class Gemini(Api):
@@ -39,6 +28,11 @@ class Gemini(Api):
     route = re.compile(r":(generate|streamGenerate)Content$")
     end_of_turn = re.compile(rb'"finishReason":\s*"\w')
     tool_settings = ("toolConfig", "tool_config")
+    model_key = "modelVersion"
+    usage_key = "usageMetadata"
+    read_tokens = ("promptTokenCount", "toolUsePromptTokenCount")
+    written_tokens = ("candidatesTokenCount", "thoughtsTokenCount")
+    total_tokens = "totalTokenCount"
 
     def model(self, path: str, request: Json) -> str:
         return path.rpartition("/")[2].rpartition(":")[0]
@@ -147,13 +141,6 @@ class Gemini(Api):
 
     def saying(self, response: Json, text: str) -> Json:
         return _with_parts(response, {"finishReason": "STOP"}, [{"text": text}])
-
-    def served_model(self, response: Json) -> str:
-        return str(response.get("modelVersion") or "")
-
-    def usage(self, response: Json) -> tuple[int, int]:
-        usage = response.get("usageMetadata")
-        return counted(usage, _READ_TOKENS, _WRITTEN_TOKENS, "totalTokenCount")
 
     def is_cut_off(self, response: Json) -> bool:
         return response["candidates"][0].get("finishReason") == "MAX_TOKENS"

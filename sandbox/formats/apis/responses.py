@@ -7,28 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.tool import Spec
-from sandbox.formats.apis import openai
-from sandbox.formats.apis.api import (
-    BROKE_OFF,
-    Api,
-    Choice,
-    Entry,
-    Json,
-    content_with_text,
-    counted,
-    name_of,
-    plain_content,
-    without,
-)
+from sandbox.formats.apis.api import BROKE_OFF, Entry, Json, name_of, without
+from sandbox.formats.apis.contents import content_with_text, plain_content
+from sandbox.formats.apis.openai import OpenAiApi
 
 _ENDS = ("response.completed", "response.incomplete", "response.failed")
 
 
-class Responses(Api):
-    providers = openai.PROVIDERS
+class Responses(OpenAiApi):
     route = re.compile(r"/responses$")
     end_of_turn = re.compile(rb'"type":\s*"response\.(completed|incomplete)"')
-    most_tools = openai.MOST_TOOLS
 
     def history(self, request: Json) -> list[Entry]:
         entries = []
@@ -100,14 +88,8 @@ class Responses(Api):
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         return {"type": "function", **(like or {"strict": False}), **spec}
 
-    def choice(self, request: Json) -> Choice:
-        return openai.read_choice(request)
-
-    def with_choice(self, request: Json, choice: Choice) -> Json:
-        return openai.write_choice(request, choice, lambda name: {"type": "function", "name": name})
-
-    def usage(self, response: Json) -> tuple[int, int]:
-        return counted(response.get("usage"), ["input_tokens"], ["output_tokens"])
+    def naming(self, name: str) -> Json:
+        return {"type": "function", "name": name}
 
     def is_cut_off(self, response: Json) -> bool:
         return response.get("status") == "incomplete"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from openagent_jax.messages import Message
-from sandbox.formats.apis.api import plain_content
+from sandbox.formats.apis.contents import plain_content
 
 _ROLES = {"human": "user", "ai": "assistant", "system": "system", "tool": "tool"}
 _CALL_BLOCKS = ("tool_use", "tool_call", "function_call")  # they repeat `tool_calls`
