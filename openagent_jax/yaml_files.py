@@ -26,6 +26,11 @@ class _Loader(yaml.SafeLoader):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
         None: [(_TAG + tag, re.compile(rf"({form})\Z")) for tag, form in _TYPED.items()]
     }
+    yaml_constructors: ClassVar[dict[Any, Any]] = yaml.SafeLoader.yaml_constructors | {
+        f"{_TAG}binary": yaml.SafeLoader.construct_yaml_str,  # JSON has none of these types
+        f"{_TAG}timestamp": yaml.SafeLoader.construct_yaml_str,
+        f"{_TAG}set": yaml.SafeLoader.construct_undefined,
+    }
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -70,7 +75,7 @@ class SettingsLoader(_Loader):
     most_levels = 8
     takes_aliases = False
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
-    yaml_constructors: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+    yaml_constructors: ClassVar[dict[Any, Any]] = {}
 
 
 def _error(problem: str, place: Any) -> yaml.MarkedYAMLError:

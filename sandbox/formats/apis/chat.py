@@ -10,8 +10,8 @@ from sandbox.core.arguments import read_arguments
 from sandbox.core.tool import Spec
 from sandbox.formats.apis.api import BROKE_OFF, Entry, Json, without
 from sandbox.formats.apis.contents import content_with_text, plain_content
-from sandbox.formats.apis.openai import OpenAiApi
 from sandbox.formats.apis.events import END
+from sandbox.formats.apis.openai import OpenAiApi
 
 _SENT_WHOLE = ("role", "id", "type")  # in a stream; other texts come in pieces
 _THOUGHT_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")

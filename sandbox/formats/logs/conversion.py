@@ -58,7 +58,7 @@ class ChatRows:
         if _is_responses(row):
             others.pop("instructions", None)
         key = response_key(row)
-        history = _history(row)
+        history = _history(row) or []
         # Beside a finished conversation, anything but a model's message is a note to hand on.
         is_finished = bool(history) and history[-1].get("role") == "assistant"
         if key is None or (is_finished and not _is_message(row[key])):

@@ -118,6 +118,7 @@ BOMB = "".join(f"l{n}: &l{n} [*l{n - 1}, *l{n - 1}, *l{n - 1}]\n" for n in range
         ("t.yaml", "- question: a\n  expected: b\n  question: c", "line 3: 'question' is given"),
         ("t.yaml", "- {question: a, expected: b}\n- c", "task 2: a task has keys"),
         ("t.yaml", f"l0: &l0 [1]\n{BOMB}", "with its aliases"),
+        ("t.yaml", "question: a\nexpected: b\ndata: !!set {c}", "line 3: .*:set"),
         ("t.yaml", "[" * 10_000, "nested"),
         ("t.json", json.dumps([{**TASKS[0], "id": 7}] * 2), "row 2: another task has the id '7'"),
     ],
@@ -126,6 +127,12 @@ BOMB = "".join(f"l{n}: &l{n} [*l{n - 1}, *l{n - 1}, *l{n - 1}]\n" for n in range
 def test_a_mistake_is_named_with_its_place(read, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(name, content)
+
+
+def test_yamls_bytes_and_dates_stay_the_text_that_was_typed(read):
+    data = "[!!binary aGk=, !!timestamp 2024-01-31]"
+    (task,) = read("t.yaml", f"question: a\nexpected: b\ndata: {data}").values()
+    assert task.data == ["aGk=", "2024-01-31"]
 
 
 TEXT = st.text("aZ ,;|\t\n\"'=#海", max_size=12).map("a{}z".format)
