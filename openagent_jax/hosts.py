@@ -17,16 +17,12 @@ HOST_FLAGS = (
 )
 
 
-def _alone(value: Any) -> list[Any]:
-    return [value]
-
-
 @dataclass(frozen=True)
 class Hosts:
     index: int = 0
     count: int = 1
     # Waits for all hosts, and gives each one's JSON value. If one has failed, raises its error.
-    gather: Callable[[Any], list[Any]] = _alone
+    gather: Callable[[Any], list[Any]] = lambda value: [value]
 
     @property
     def leads(self) -> bool:

@@ -26,7 +26,7 @@ def with_parameters_renamed(spec: dict[str, Any], names: Mapping[str, str]) -> d
             return with_parameter_names(value, names)
         return value
 
-    renamed = _rekeyed(_edited(spec, edit), names)
+    renamed = _rekeyed(with_edits(spec, edit), names)
     if "parameters" in spec:
         renamed["parameters"] = _rekeyed(renamed["parameters"], names)
     return renamed
@@ -52,21 +52,21 @@ def with_tools_renamed(schema: Schema, mentions: ToolMentions) -> Schema:
             return mentions.in_title(value)
         return mentions.in_prose(value) if key in _PROSE else value
 
-    return _edited(schema, edit)
+    return with_edits(schema, edit)
 
 
-def _edited(schema: Any, edit: Callable[[str, Any], Any]) -> Any:
+def with_edits(schema: Any, edit: Callable[[str, Any], Any]) -> Any:
     """Applies `edit` to each keyword and its value, at any depth."""
     if isinstance(schema, list):
-        return [_edited(inner, edit) for inner in schema]
+        return [with_edits(inner, edit) for inner in schema]
     if not isinstance(schema, dict):
         return schema
     edited = {}
     for key, value in schema.items():
         if key in BY_NAME and isinstance(value, dict):  # a parameter may be called `title`
-            value = {name: _edited(inner, edit) for name, inner in value.items()}
+            value = {name: with_edits(inner, edit) for name, inner in value.items()}
         elif key not in _VALUES:
-            value = _edited(value, edit)
+            value = with_edits(value, edit)
         edited[key] = edit(key, value)
     return edited
 

@@ -3,7 +3,7 @@
 The server remembers the shifted conversation, so only the proxy knows the program's own.
 """
 
-from sandbox.formats.apis.api import Json
+from sandbox.formats.apis.api import Json, without
 from sandbox.formats.apis.responses import input_items
 
 
@@ -18,8 +18,7 @@ class StoredResponses:
         earlier = self._histories.get(request.get("previous_response_id") or "")
         if earlier is None:
             return {**request, "input": items}
-        rest = {key: value for key, value in request.items() if key != "previous_response_id"}
-        return {**rest, "input": [*earlier, *items]}
+        return {**without(request, "previous_response_id"), "input": [*earlier, *items]}
 
     def remember(self, request: Json, response: Json) -> None:
         """`request` is written out, and `response` is as the program got it."""

@@ -6,11 +6,12 @@ It takes each key in camel case or in snake case, and google-genai mixes the two
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.arguments import read_arguments
+from sandbox.core.renaming import with_edits
 from sandbox.core.tool import Spec
 from sandbox.formats.apis.api import BROKE_OFF, Api, Choice, Entry, Json, Provider, without
 
@@ -82,7 +83,7 @@ class Gemini(Api):
     def tool_entry(self, spec: Spec, like: Json) -> Json:
         entry = {**like, "name": spec["name"], "description": spec["description"]}
         if "parameters" in like:
-            return {**entry, "parameters": _retyped(spec["parameters"], upper=True)}
+            return {**entry, "parameters": _retyped(spec["parameters"], str.upper)}
         return {**entry, _key(like, "parametersJsonSchema"): spec["parameters"]}
 
     def choice(self, request: Json) -> Choice:
@@ -178,16 +179,13 @@ def _with(fields: Json, camel: str, value: Any) -> Json:
     return {**fields, _key(fields, camel): value}
 
 
-def _retyped(schema: Any, upper: bool = False) -> Any:
+def _retyped(schema: Json, case: Callable[[str], str] = str.lower) -> Json:
     """Gemini's own schemas write their types in upper case."""
-    if isinstance(schema, list):
-        return [_retyped(inner, upper) for inner in schema]
-    if not isinstance(schema, dict):
-        return schema
-    found = {key: _retyped(inner, upper) for key, inner in schema.items()}
-    if isinstance(kind := schema.get("type"), str):
-        found["type"] = kind.upper() if upper else kind.lower()
-    return found
+
+    def edit(key: str, value: Any) -> Any:
+        return case(value) if key == "type" and isinstance(value, str) else value
+
+    return with_edits(schema, edit)
 
 
 def _listed(given: Any) -> list[Json]:
