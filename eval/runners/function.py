@@ -12,6 +12,12 @@ from openagent_jax.messages import Message, calls_of, text_of
 _WATCHED = 100  # messages at either end of a conversation
 
 
+def _copy(message: Message) -> Message:
+    """Most messages hold only text, for which a deep copy would take several times as long."""
+    is_flat = all(isinstance(value, str) for value in message.values())
+    return dict(message) if is_flat else copy.deepcopy(message)
+
+
 class FunctionAgent:
     """Implements `Agent` with a function from a conversation to the next turn.
 
@@ -41,8 +47,8 @@ class FunctionAgent:
         if key != self._key or self._changes_messages:
             self._key = key
             pairs = zip(self._messages, messages, strict=False)
-            self._messages = [own if own == true else copy.deepcopy(true) for own, true in pairs]
-        self._messages += copy.deepcopy(messages[len(self._messages) :])
+            self._messages = [own if own == true else _copy(true) for own, true in pairs]
+        self._messages += map(_copy, messages[len(self._messages) :])
         if self._tools != tools:
             self._tools = copy.deepcopy(tools)
         keywords = {} if tools is None else {"tools": self._tools}

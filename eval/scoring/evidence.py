@@ -25,7 +25,7 @@ def values_in(value: Any) -> Iterator[str]:
         yield str(value)
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=1024)
 def _words(text: str) -> str:
     """The text's words between spaces, so that no part of one is found. 2.50 becomes 2.5."""
     found = _WORD.findall(_ESCAPED_SPACE.sub(" ", text.casefold()))

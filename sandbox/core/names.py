@@ -1,5 +1,6 @@
 """Names of tools and parameters: their words, their case style, and where a text mentions them."""
 
+import functools
 import re
 from collections.abc import Collection, Mapping
 
@@ -77,6 +78,7 @@ def with_parameter_names(text: str, names: Mapping[str, str]) -> str:
     return mention.sub(lambda found: names[found[0]] if _reads_as_name(found) else found[0], text)
 
 
+@functools.lru_cache(maxsize=1024)
 def letters_of(name: str) -> str:
     """What all styles of a name have in common."""
     return re.sub(r"[\W_]", "", name).casefold()

@@ -1,5 +1,6 @@
 """Whether an answer is right: lenient about dress, strict about value, and closed to hedging."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("\N{MINUS SIGN}", "-")
 
 
+@functools.lru_cache(maxsize=256, typed=True)  # a task's answer recurs under each condition
 def mentions(answer: str, expected: str | float, strict: bool = True, decimals: int = 2) -> bool:
     """Whether a sentence asserts a value. Without `strict`, whether it holds the value at all.
 
