@@ -56,15 +56,18 @@ _RANDOM_WORD = re.compile(r"(?<![\w/.-])(?P<secret>[A-Za-z]{0,8}[_-]?[A-Za-z0-9]
 _URL_PASSWORD = re.compile(
     r"""://[^\s/:"'\\]{0,200}:(?!\d+[?#,;])(?P<secret>[^\s/"\\<>]{1,500})@(?=[\w\[])"""
 )
-_IN_QUERY = r"api[_-]?key|(?:access|auth)[_-]?token|(?:client_)?secret|password|pwd|signature|sig"
+_IN_QUERY = ["api[_-]key", "apikey", "access[_-]token", "accesstoken", "auth[_-]token", "authtoken"]
+_IN_QUERY += ["client_secret", "secret", "password", "pwd", "signature", "sig"]
+# A pattern that starts at the `=`, and looks back from there, is found several times as fast.
+_AFTER_ITS_NAME = "|".join(f"(?<=[?&;]{name}=)" for name in _IN_QUERY)
 _TOKEN = r"(?P<secret>(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}=*)"
 _ISSUED = ("sk-", "sk_live_", "sk_test_", "ghp_", "github_pat_", "xoxb-", "xoxp-", "hf_", "AIza")
 # Each form has a lower-case cue, which is far quicker to look for than the pattern.
 _FORMS = (
     ("@", _URL_PASSWORD),
     ("@", re.compile(r"://(?P<secret>[\w-]{20,200})@")),
-    ("=", re.compile(rf"""[?&;](?:{_IN_QUERY})=(?P<secret>[\w.~%+/=-]{{4,}})""", re.IGNORECASE)),
-    ("=", re.compile(r"[?&](?:key|token)=(?P<secret>[\w.~%+/=-]{16,})")),
+    ("=", re.compile(rf"=(?i:{_AFTER_ITS_NAME})(?P<secret>[\w.~%+/=-]{{4,}})")),
+    ("=", re.compile(r"=(?:(?<=[?&]key=)|(?<=[?&]token=))(?P<secret>[\w.~%+/=-]{16,})")),
     ("bearer ", re.compile(rf"bearer +{_TOKEN}", re.IGNORECASE)),
     ("authorization", re.compile(r"(?i)authorization\W{1,9}basic +(?P<secret>[\w+/]{8,}=*)")),
     *(

@@ -57,6 +57,11 @@ def test_a_secret_in_a_command_is_masked_there_and_wherever_it_is_quoted(words):
     assert masked("it refused made-up-0123") == "it refused [key]"
 
 
+@pytest.mark.parametrize("name", ["apiKey", "API_KEY", "access_token", "sig", "token"])
+def test_a_key_in_a_query_is_known_by_its_form(name):
+    assert masked(f"/orders?a=1&{name}=made-up-0123456789&b=2") == f"/orders?a=1&{name}=[key]&b=2"
+
+
 def test_a_flags_whole_value_is_its_secret():
     assert masked_command(["--password=a&b; c-0123"]) == ["--password=[key]"]
     assert masked("it refused a&b; c-0123") == "it refused [key]"
