@@ -1,9 +1,7 @@
 """Trains and evaluates every row of the paper's table. The same command resumes."""
 
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -93,11 +91,10 @@ def _costs(rows: Sequence[StudyRow], seeds: int, source: Source, episodes: int) 
     yield f"On {machine}, at {episodes:,} episodes an evaluation. The hours are a rough estimate."
 
 
-def _command(cache: str, module: str, *flags: str) -> None:
+def _command(module: str, *flags: str) -> None:
     """Runs a command in a process of its own, which gives all its memory back."""
     command = [sys.executable, "-P", "-m", module, *flags]
-    environment = {"JAX_COMPILATION_CACHE_DIR": cache, **os.environ}
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
         try:
             status = child.wait()
         except KeyboardInterrupt:
@@ -110,7 +107,7 @@ def _command(cache: str, module: str, *flags: str) -> None:
 
 
 def _lines(
-    row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path, cache: str
+    row: StudyRow, seeds: Sequence[int], asked: TiersSettings, out: Path
 ) -> Iterator[study_table.Line]:
     found: dict[int, list[EvalLog]] = {step: [] for step in row.steps}
     for seed in seeds[:1] if row.name == BASE else seeds:
@@ -122,7 +119,6 @@ def _lines(
                 log(f"Row {row.name}, seed {seed}, step {step}")
                 if step and Run(run).latest_step() != row.settings.steps:
                     _command(
-                        cache,
                         "launch.train",
                         f"--config={settings}",
                         f"--seed={seed}",
@@ -135,7 +131,6 @@ def _lines(
                 used["protocol"] = row.settings.evaluation().protocol
                 used["chat_template"] = "" if step else row.settings.chat_template
                 _command(
-                    cache,
                     "eval.tiers",
                     f"--model={model}",
                     *setting_flags("model", used),
@@ -194,8 +189,7 @@ def main(flags: FlagValues) -> None:
     with claim(out := Folder.at(output_folder(flags.out, "study")), _RECORD):
         _refuse_users_files(rows, words, out.path)
         _record(rows, asked, out.path)
-        with tempfile.TemporaryDirectory(prefix="openagent-compiled-") as cache:
-            lines = [line for row in rows for line in _lines(row, seeds, asked, out.path, cache)]
+        lines = [line for row in rows for line in _lines(row, seeds, asked, out.path)]
         write_json(out.path / _TABLE, {"format": FORMAT, "lines": study_table.as_json(lines)})
         write_whole(out.path / _PAGE, study_table.as_page(flags.model, lines))
     print(study_table.render(lines), flush=True)

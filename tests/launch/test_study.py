@@ -37,7 +37,7 @@ def test_a_study_with_a_row_of_ones_own_resumes_and_refuses_changes(
     assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["mine", "2", "2"]
     evaluated = []
 
-    def in_process(_, name, first, *flags):
+    def in_process(name, first, *flags):
         if name == "eval.tiers":  # a random model scores 0 throughout, so a script stands in
             evaluated.append(first)
             first = f"--agent={scripted_agents.__file__}:refuses_at_errors"
