@@ -8,14 +8,26 @@ import pytest
 
 from launch import train
 from openagent_jax.runs import Run
+from sandbox import data
 
 
 @pytest.fixture(scope="session")
-def flags(tiny_folder):
+def few_rows(tmp_path_factory):
+    """Flags to train on 40 of the sandbox's demonstrations. Making all takes a process seconds."""
+    folder = tmp_path_factory.mktemp("rows")
+    assert data.main(["--split=dev", "--alpha=0", f"--out={folder}/all.jsonl"]) == 0
+    rows = (folder / "all.jsonl").read_text().splitlines(keepends=True)
+    (folder / "few.jsonl").write_text("".join(rows[:40]))
+    return [f"--data={folder}/few.jsonl", "--world=poi", "--protocol=tags"]
+
+
+@pytest.fixture(scope="session")
+def flags(tiny_folder, few_rows):
     """A run of a few seconds."""
     return [
+        *few_rows,
         *(f"--model={tiny_folder}", "--steps=6", "--seed=1", "--set=checkpoint.every=2"),
-        "--set=paft.alpha=0.05",  # or perturbing an epoch would be much of its time
+        "--set=paft.alpha=0.3",
         *("--set=batch_size=2", "--set=group_size=1", "--set=optimizer.learning_rate=0.01"),
         *("--set=eval.tasks=3", "--set=eval.shifts=fatal_error"),
         *("--set=eval.sampler.max_turn_tokens=8", "--set=eval.sampler.groups=1"),

@@ -73,10 +73,10 @@ def nano_with_a_penalty(tmp_path):
     return folder
 
 
-def test_transformers_says_what_our_sampler_said_and_stops(nano_with_a_penalty, tmp_path):
+def test_transformers_says_what_our_sampler_said_and_stops(nano_with_a_penalty, few_rows, tmp_path):
     run = tmp_path / "run"
     flags = ["--steps=1", "--set=batch_size=1", "--set=eval.tasks=1", "--set=eval.shifts=clean"]
-    flags += ["--set=optimizer.name=adamw", "--set=eval.sampler.groups=1"]
+    flags += ["--set=optimizer.name=adamw", "--set=eval.sampler.groups=1", *few_rows]
     assert train.main([f"--model={nano_with_a_penalty}", *flags, f"--out={run}"]) == 0
     assert export.main([str(run)]) == 0
     messages = json.loads((run / "eval/episodes.jsonl").read_text())["messages"]

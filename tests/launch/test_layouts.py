@@ -33,13 +33,19 @@ def check(logged):
     return compare
 
 
-def test_eight_devices(check, start, tmp_path):
+def test_eight_devices(check, few_rows, start, tmp_path):
     alone, spread = Run(tmp_path / "alone"), Run(tmp_path / "spread")
     axes = ("mesh.fsdp", "mesh.tensor", "eval.mesh.fsdp", "eval.mesh.tensor")
-    flags = [*FLAGS, *(f"--set={axis}=2" for axis in axes), "--set=remat=true", f"--out={spread}"]
+    flags = [
+        *FLAGS,
+        *few_rows,
+        *(f"--set={axis}=2" for axis in axes),
+        "--set=remat=true",
+        f"--out={spread}",
+    ]
     _, log = start("launch.train", *flags, JAX_NUM_CPU_DEVICES="8").end()
     assert "data 2, fsdp 2, tensor 2" in log
-    assert train.main([*FLAGS, f"--out={alone}"]) == 0
+    assert train.main([*FLAGS, *few_rows, f"--out={alone}"]) == 0
     assert sum(episode["calls"] > 1 for episode in check(spread, alone)) > 1
 
 

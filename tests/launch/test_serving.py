@@ -18,7 +18,7 @@ from sandbox import data
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORLD = f"--world={EXAMPLES}/helpdesk/world.yaml"
-FOR_A_TOY = "paft.operators=sbp paft.vocabulary=garbled paft.decoys=0 paft.deciding_weight=1"
+FOR_A_TOY = "paft.operators=sbp paft.vocabulary=garbled paft.decoys=0"
 PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -60,6 +60,7 @@ def home(tmp_path_factory, chatml_folder):
 @pytest.fixture(scope="module")
 def hardened(home, script):
     settings = f"batch_size=4 optimizer.learning_rate=0.01 paft.alpha=0.3 {FOR_A_TOY}"
+    settings += " paft.deciding_weight=1"
     flags = ["--steps=150", "--noeval", *(f"--set={each}" for each in settings.split())]
     done = script("harden.sh", home / "logs.jsonl", home / "model", home / "run", *flags)
     assert done.returncode == 0, done.stderr

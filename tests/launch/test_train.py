@@ -32,7 +32,7 @@ def test_its_own_config_names_the_same_run_and_a_change_is_refused_by_name(finis
     assert train.main(again) == 0
     assert "stored results" in capsys.readouterr().err
     assert train.main([*again, "--set=paft.alpha=0.1"]) == 2
-    assert "paft.alpha was 0.05, is 0.1" in capsys.readouterr().err
+    assert "paft.alpha was 0.3, is 0.1" in capsys.readouterr().err
     with claim(finished, "run.json"):
         assert train.main(again) == 2
     assert "another process" in capsys.readouterr().err
