@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eval.runners.program.proxy import Proxy
@@ -52,12 +52,14 @@ def check_command(words: Sequence[str], verb: str) -> None:
         raise InputError(f"{words[0]!r} is no program that can be run; {cure}")
 
 
-def run_unattended(words: Sequence[str], proxy: Proxy, idle_timeout: float) -> Ending:
+def run_unattended(
+    words: Sequence[str], proxy: Proxy, idle_timeout: float, variables: Mapping[str, str]
+) -> Ending:
     """Runs it with no input, and keeps its output."""
     with tempfile.TemporaryFile() as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         has_hung = False
-        with _running(words, proxy, start_new_session=True, **streams) as process:
+        with _running(words, proxy, variables, start_new_session=True, **streams) as process:
             while process.poll() is None and not has_hung:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(min(1, idle_timeout))
@@ -68,17 +70,21 @@ def run_unattended(words: Sequence[str], proxy: Proxy, idle_timeout: float) -> E
 
 def run_attended(words: Sequence[str], proxy: Proxy, stdout: int | None) -> int:
     """Runs it on the user's terminal, where Ctrl-C is one way to end it. Gives its exit status."""
-    with _running(words, proxy, stdout=stdout) as process, contextlib.suppress(KeyboardInterrupt):
+    with (
+        _running(words, proxy, {}, stdout=stdout) as process,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
         process.wait()
     return process.returncode
 
 
 @contextlib.contextmanager
 def _running(
-    words: Sequence[str], proxy: Proxy, **options: Any
+    words: Sequence[str], proxy: Proxy, variables: Mapping[str, str], **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     with proxy.running():
-        process = subprocess.Popen(tethered(words), env=os.environ | proxy.environment(), **options)
+        environment = {**os.environ, **variables, **proxy.environment()}
+        process = subprocess.Popen(tethered(words), env=environment, **options)
         try:
             yield process
         finally:

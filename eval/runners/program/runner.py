@@ -15,6 +15,9 @@ from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 
 _QUOTED_OUTPUT = 300  # characters
+_PROVIDERS = ("OPENAI", "AZURE_OPENAI", "AZURE", "ANTHROPIC", "GEMINI", "GOOGLE")
+# With a stand-in for its model, a program that goes round the proxy must not reach the real one.
+_NO_KEYS = {f"{provider}_API_KEY": "none" for provider in _PROVIDERS}
 
 
 class Run(NamedTuple):
@@ -52,7 +55,8 @@ class Program:
             check_model,
             on_model=check_model,
         )
-        ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout)
+        keys = _NO_KEYS if model else {}
+        ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout, keys)
         return Run(relay, ending)
 
     def check_clean(self, run: Run) -> None:

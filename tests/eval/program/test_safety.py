@@ -167,3 +167,11 @@ def test_an_uncaught_error_is_a_crash_and_a_failed_test_is_none(output, is_crash
 def test_a_setting_that_a_program_would_ignore_is_refused(run_test, capsys, setting):
     run_test(f"--set={setting}", status=2)
     assert f"{setting.partition('=')[0]} would be ignored" in capsys.readouterr().err
+
+
+def test_a_dry_run_gives_a_program_that_goes_round_the_proxy_no_key(wrapped, serve):
+    seen = []
+    url = serve(lambda request: seen.append(request["key"]) or (401, {})).partition("=")[2]
+    program = wrapped(f"import os\nos.environ['OPENAI_BASE_URL'] = '{url}'\nask()")
+    assert test.main(["--dry_run", "--", *map(str, program)]) == 2
+    assert seen == ["Bearer none"]
