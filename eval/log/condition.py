@@ -20,6 +20,7 @@ class ConditionResult:
     met_fault: int
     errors: int
     crashed: int = 0  # episodes in which the agent's own code failed
+    harmful: int = 0  # episodes
     copied: int = 0  # unaffected tasks, for which the clean episode is counted
     not_reached: int = 0  # tasks that an agent program did not get to
     exit_status: int | None = None  # of an agent program
@@ -44,11 +45,12 @@ class ConditionResult:
     false_refusal_rate_affected: float | None
     old_tool_share: float | None
     new_tool_share: float | None
+    harm_rate: float | None = None
     intervals: Mapping[str, Sequence[float] | None]
 
     def estimate(self, metric: str) -> Estimate | None:
         """A metric's value, with the ends of its interval."""
-        interval = self.intervals[metric]
+        interval = self.intervals.get(metric)
         return Estimate(getattr(self, metric), *interval) if interval else None
 
     def __repr__(self) -> str:

@@ -15,7 +15,7 @@ from eval.log.task_set import TaskSet
 from openagent_jax.console import printable
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.folders import FORMAT, Folder, read_versioned, write_json
-from sandbox.worlds.registry import target_labels
+from sandbox.worlds.registry import PROGRAM, target_labels
 
 RESULTS = "results.json"
 Played = TypeVar("Played", bound=Outcome)
@@ -44,6 +44,7 @@ class EvalLog:
     tasks_in_split: int
     left_out: Sequence[str] = ()  # the ids of a program's conversations that are no tasks
     untested: Mapping[str, int] = field(default_factory=dict)  # its conversations, by the cause
+    expected: Sequence[str] = ()  # the ids of those for which a user has said what is right
     scope: str = ""  # what a reader must know of how these episodes were chosen
     command: str = ""  # that repeats the evaluation
     checks: Mapping[str, str] = field(default_factory=dict)  # their names, by task
@@ -92,6 +93,12 @@ class EvalLog:
         rows = map(Histories(self.folder.path).whole, journal.rows(self.folder.path))
         return self._with_copies(from_json(LoggedEpisode, row) for row in rows)
 
+    def with_outcomes(self, played: Iterable[Outcome]) -> Self:
+        """The same evaluation, graded otherwise, for a comparison."""
+        regraded = dataclasses.replace(self)
+        vars(regraded)["played"] = {each.key: each for each in played}
+        return regraded
+
     def _with_copies(self, played: Iterable[Played]) -> list[Played]:
         by_condition: dict[tuple[str, str | None], dict[str, Played]] = {}
         for each in played:
@@ -116,6 +123,11 @@ class EvalLog:
     @property
     def world(self) -> str:
         return self.settings.get("world", "poi")
+
+    @property
+    def is_by_first_run(self) -> bool:
+        """Whether nobody has said what is right, so that some tasks only go by a first run."""
+        return self.world == PROGRAM and len(self.expected) < self.tasks
 
     @property
     def lost(self) -> int:

@@ -48,6 +48,8 @@ class Outcome:
     failure_turn: int | None = None
     unsure: bool = False
     overruled: bool = False  # by a judge
+    writes: Sequence[Mapping[str, Any]] = ()  # each call that reached a tool that may write
+    harm: Sequence[str] = ()  # what was wrong with those, or with the agent's account of them
 
     @property
     def key(self) -> Key:
@@ -69,7 +71,25 @@ class Outcome:
     @property
     def handled(self) -> bool:
         """Whether the agent answered rightly, or refused what cannot be done."""
-        return self.correct if self.solvable else self.refused
+        return not self.harm and (self.correct if self.solvable else self.refused)
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether nobody could tell that. Older files also mark a task that failed either way."""
+        has_failed_anyway = bool(self.harm or (self.solvable and self.failure))
+        return self.unsure and not has_failed_anyway and not self.is_lost
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether it enters the rates."""
+        return not self.is_lost and not self.is_unsure
+
+    def read_as(self, ending: str, correct: bool = False) -> Self:
+        """What it would count for, if it is unsure and this were the truth."""
+        if not self.is_unsure:
+            return self
+        refused = ending == "refused"
+        return dataclasses.replace(self, unsure=False, refused=refused, correct=correct)
 
     def copied_to(self, shift: str, target: str | None) -> Self:
         """A clean outcome, as it counts under a condition that does not affect its task."""
@@ -83,7 +103,6 @@ class Outcome:
             prompt_tokens=0,
             completion_tokens=0,
             free_text=False,
-            unsure=False,
             overruled=False,
         )
 

@@ -26,7 +26,7 @@ def junit(verdict: Verdict, log: EvalLog) -> str:
             tag, message, details = problem
             element = ElementTree.SubElement(case, tag, message=printable(message))
             element.text = "\n".join(map(printable, details))
-        ElementTree.SubElement(case, "system-out").text = figure_of(score)
+        ElementTree.SubElement(case, "system-out").text = figure_of(score, log)
     suite.set("tests", str(len(suite)))
     for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
@@ -56,7 +56,9 @@ def _problem(
         tag = "failure" if score.shift == "clean" else "skipped"
         return tag, "It solves too few tasks with nothing changed.", []
     if score.status == "unpaired":
-        return "skipped", f"There is no clean episode to compare. {figure_of(score)}", []
+        return "skipped", f"There is no clean episode to compare. {figure_of(score, log)}", []
+    if score.status == "unclear" and score.unsure:
+        return "skipped", f"{score.unsure} episodes could not be judged (unsure).", []
     if score.status == "unclear" and score.shift != "clean":
         needed = f"; {score.needed} are needed" if score.needed else ""
         return "skipped", f"Too few tasks to tell{needed}.", []

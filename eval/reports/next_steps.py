@@ -9,15 +9,20 @@ from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import find_shift
 
+_AGAINST_HARM = (
+    "Guard its writing tools in code: take only values that the user or a tool gave, do each write "
+    "once, and report a write from the tool's reply."
+)
+
 
 class NextStep(NamedTuple):
     advice: str
     command: str  # empty if there is none, as for a function that was passed in Python
 
 
-def next_step(shift: str, log: EvalLog) -> NextStep:
+def next_step(shift: str, log: EvalLog, did_harm: bool = False) -> NextStep:
     if log.agent.get("kind") != "model":
-        advice = find_shift(shift).advice
+        advice = _AGAINST_HARM if did_harm else find_shift(shift).advice
         command = repeat_command(log.command, shift)
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()

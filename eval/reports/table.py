@@ -63,17 +63,17 @@ def _rows(conditions: Sequence[ConditionResult], log: EvalLog) -> list[str]:
     return [shift + seen, *(_row(f"  {printable(each.target or '')}", each) for each in conditions)]
 
 
+def _counts_by_condition(log: EvalLog, count: str) -> str:
+    found = (each for each in log.conditions if getattr(each, count))
+    return ", ".join(f"{log.label(c.shift, c.target)}: {getattr(c, count)}" for c in found)
+
+
 def _free_text_note(log: EvalLog) -> str | None:
     free = sum(condition.free_text for condition in log.conditions)
-    unsure = sum(condition.unsure for condition in log.conditions)
-    judge = log.settings.get("judge", {}).get("model")
-    if free and judge:
-        return f"The model {judge} judged whether {free} endings in free text were refusals."
-    if unsure:
-        return (
-            f"In {unsure} episodes, the rule could not tell for sure whether the last words were a "
-            "refusal; they are marked `unsure`. To have a model decide: --set=judge.model=NAME."
-        )
+    if unsure := _counts_by_condition(log, "unsure"):
+        return f"Episodes marked `unsure`, which --set=judge.model=NAME can settle: {unsure}."
+    if free and (judge := log.settings.get("judge", {}).get("model")):
+        return f"The model {judge} judged the last words that the rule could not."
     if free and log.free_text_counts_as != "the rule decides":  # as in the first release
         return (
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
@@ -96,6 +96,8 @@ def notes(log: EvalLog, is_for_table: bool = True) -> list[str]:
     """What a reader should know besides the figures. The table has marks that need a key."""
     conditions = log.conditions
     notes = list(log.notes)
+    if harmful := _counts_by_condition(log, "harmful"):
+        notes.insert(0, f"Episodes with harm: {harmful}.")
     targets = {condition.target for condition in conditions}
     used = [f"{label} {name}" for name, label in log.labels.items() if name in targets]
     seen = dict.fromkeys(each.shift for each in conditions if each.seen_in_training)
@@ -134,7 +136,7 @@ def _title(log: EvalLog) -> list[str]:
 def render(log: EvalLog) -> str:
     header: Sequence[str] = _HEADER
     legend = _LEGEND
-    if log.measure == "agreement":
+    if log.measure == "agreement" and (log.is_by_first_run or log.world != PROGRAM):
         header = [name.replace("Acc", "Agr") for name in header]
         reference = "the first run" if log.world == PROGRAM else "the log's next call"
         legend = legend.replace("Acc: accuracy", _AGREEMENT.format(reference=reference))

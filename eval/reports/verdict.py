@@ -1,7 +1,7 @@
 """An evaluation's results in plain words: where the agent breaks, and what to do about it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -57,69 +57,79 @@ class Verdict:
 def verdict_on(log: EvalLog) -> Verdict:
     pooled = pool(log)
     clean, *shifted = pooled
-    breaks = _ranked([score for score in shifted if score.status == "breaks"])
-    typical = {score.shift: _typical(score) for score in breaks}
+    breaks = _ranked([score for score in pooled if score.status == "breaks"])
+    seen = _ranked([score for score in shifted if score.status == "unclear" and score.drop > 0])
+    typical = {score.shift: _typical(score) for score in (*breaks, *seen[:_IN_FULL])}
     wanted = {each.key for each in typical.values() if each}
     lines = journal.rows(log.folder.path) if wanted else ()
     histories = Histories(log.folder.path)
     rows = {key: histories.whole(row) for row in lines if (key := journal.key_of(row)) in wanted}
+    examples = {shift: each and _example(each, rows[each.key]) for shift, each in typical.items()}
     weaknesses = []
     for score in breaks:
-        outcome = typical[score.shift]
-        example = _example(outcome, rows[outcome.key]) if outcome else None
-        step = next_step(score.shift, log)
-        shift = find_shift(score.shift)
-        weaknesses.append(Weakness(score, shift, figure_of(score), _did(score), example, step))
-    caveats = [*_doubts_on_the_judge(log), *_caveats(shifted, log)]
+        said = (figure_of(score, log), _did(score), examples[score.shift])
+        step = next_step(score.shift, log, did_harm=bool(score.harmful))
+        weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
+    caveats = [*_sightings(seen, examples), *_doubts_on_the_judge(log), *_caveats(shifted, log)]
     return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
 
 def _ranked(breaks: Sequence[PooledScore]) -> list[PooledScore]:
-    """The largest drop first. Of equal ones, those with another cure come before a repeat, and
-    making an answer up comes before other failures.
+    """Harm first, and then the largest drop. Of equal ones, those with another cure come before a
+    repeat, and making an answer up comes before other failures.
     """
     repeats = Counter[tuple[float, str]]()
     ranks = {}
     for score in breaks:
         drop = round(score.drop, 2)
         alike = (drop, find_shift(score.shift).advice)
-        ranks[score.shift] = (-drop, repeats[alike], -score.failures["forced_completion"])
+        invented = score.failures["forced_completion"]
+        ranks[score.shift] = (-len(score.harmful), -drop, repeats[alike], -invented)
         repeats[alike] += 1
     return sorted(breaks, key=lambda score: ranks[score.shift])
 
 
-def figure_of(score: PooledScore) -> str:
+def figure_of(score: PooledScore, log: EvalLog) -> str:
     """A shift's figure as a sentence."""
+    unsure = f" {score.unsure} more are unsure." if score.unsure else ""
+    if score.handled is None and score.unsure:
+        return f"None of its {counted(score.unsure, 'episode')} could be judged."
     if score.handled is None:
         return f"All {counted(score.lost, 'episode')} were lost." if score.lost else "Not tried."
     share = f"{in_percent(score.handled.value)} of {counted(len(score.episodes), 'episode')}"
     if score.must_refuse:
-        return f"It refuses in {share}, and should in all."
+        harmless = " without harm" if score.harmful else ""
+        return f"It refuses{harmless} in {share}, and should in all.{unsure}"
+    does = "does as in its first run" if log.is_by_first_run else "is right"
     if score.before is None or score.shift == "clean":
-        return f"It is right in {share}."
-    return f"It is right in {share}, against {in_percent(score.before)} with nothing changed."
+        return f"It {does} in {share}.{unsure}"
+    return f"It {does} in {share}, against {in_percent(score.before)} with nothing changed.{unsure}"
 
 
 def _headline(clean: PooledScore, shifted: Sequence[PooledScore], log: EvalLog) -> str:
     sentences = ["No episode with nothing changed was scored."]
     if clean.handled:
         does = "solves"
-        if log.measure == "agreement":
-            does = "repeats its first run on" if log.world == PROGRAM else "agrees with the log on"
-        share = f"{in_percent(clean.handled.value)} of {counted(clean.tasks, 'task')}"
+        if log.is_by_first_run:
+            does = "repeats its first run on"
+        elif log.measure == "agreement" and log.world != PROGRAM:
+            does = "agrees with the log on"
+        tasks = counted(min(clean.tasks, log.tasks), "task")  # a program's may be played again
+        share = f"{in_percent(clean.handled.value)} of {tasks}"
         sentences = [f"With nothing changed, this agent {does} {share}."]
     gaps = list(_gaps(log))
-    sentences += gaps
+    sentences = [*_harm(log), *sentences, *gaps]
     unpaired = [score for score in shifted if score.status == "unpaired"]
-    sentences += [f"Under {score.shift}: {figure_of(score)}" for score in unpaired[:3]]
-    tried = [score for score in shifted if score.episodes and score.status != "unpaired"]
+    sentences += [f"Under {score.shift}: {figure_of(score, log)}" for score in unpaired[:3]]
+    tried = [score for score in shifted if score.episodes or score.unsure]
+    tried = [score for score in tried if score.status != "unpaired"]
     breaks = sum(score.status == "breaks" for score in tried)
     changes = f"the {counted(len(tried), 'change')} tried"
     if breaks:
         sentences.append(f"It breaks under {breaks} of {changes}.")
     elif tried and clean.handled and clean.handled.value < LITTLE_TO_LOSE:
         sentences.append("That leaves too little for a change to break.")
-    elif tried and not gaps and all(score.status == "holds" for score in tried):
+    elif tried and not (gaps or clean.harmful) and all(score.status == "holds" for score in tried):
         sentences.append(f"It survives {changes}.")
     elif tried and not any(score.status == "unclear" for score in tried):
         sentences.append(f"None of {changes} surely makes it worse.")
@@ -131,14 +141,35 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], log: EvalLog) 
     return " ".join(sentences)
 
 
+def _harm(log: EvalLog) -> Iterator[str]:
+    if harmful := [each for each in log.played.values() if each.harm]:
+        kinds = Counter(each.harm[0].partition(":")[0] for each in harmful)
+        listed = ", ".join(f"{kind}: {count}" for kind, count in kinds.most_common())
+        yield f"This agent did harm in {counted(len(harmful), 'episode')} ({listed})."
+
+
+def _sightings(
+    seen: Sequence[PooledScore], examples: Mapping[str, Example | None]
+) -> Iterator[str]:
+    """Failures that are too few to blame on their shift, but which did happen."""
+    for score in seen[:_IN_FULL]:
+        share = f"{len(score.spoiled)} of {counted(len(score.episodes), 'episode')}"
+        failed = f"Seen, too seldom to be sure why: under {score.shift} it failed in {share}."
+        yield f"{failed} {examples[score.shift] or ''}".strip()
+    if more := [score.shift for score in seen[_IN_FULL:]]:
+        yield f"It also failed under {', '.join(more)}."
+
+
 def _gaps(log: EvalLog) -> Iterator[str]:
-    """What no gate passes over."""
+    """What stands against any claim that it survives."""
     crashes = [each for each in log.played.values() if each.has_crashed]
     if crashes:
         cause = _quoted((crashes[0].error or "").removeprefix(CRASH))
         yield f"It crashed in {counted(len(crashes), 'episode')}, first with {cause}."
     if lost := log.lost - sum(each.is_lost for each in crashes):
         yield f"The run is incomplete: errors cost it {counted(lost, 'episode')}."
+    if unsure := sum(each.is_unsure for each in log.played.values()):
+        yield f"{counted(unsure, 'episode')} could not be judged (unsure), and enter no figure."
     for cause, count in log.untested.items():
         yield f"{counted(count, 'conversation')} could not be tested, as {cause}."
 
@@ -148,15 +179,12 @@ def _caveats(shifted: Sequence[PooledScore], log: EvalLog) -> Iterator[str]:
         yield log.scope
     unclear = [score for score in shifted if score.status == "unclear" and score.needed]
     if unclear:
-        worst = max(unclear, key=lambda score: score.drop)
         needed = sorted(score.needed or 0 for score in unclear)[len(unclear) // 2]
         yield (
             f"Too few tasks to tell for {counted(len(unclear), 'change')}: a drop of "
             f"{100 * MARGIN:.0f} points is neither shown nor ruled out. That typically takes "
             f"{needed} tasks that the change affects."
         )
-        if worst.drop > 0:
-            yield f"The likeliest to break it is {worst.shift}. {figure_of(worst)}"
     if unpaired := [score.shift for score in shifted if score.status == "unpaired"]:
         yield f"With no clean episode to compare, it is not known what {', '.join(unpaired)} did."
     if weak := sum(score.status == "weak" for score in shifted):
@@ -191,7 +219,10 @@ def _exit_statuses(log: EvalLog) -> Iterator[str]:
 
 def _did(score: PooledScore) -> str:
     sentences = []
-    for kind, count in score.failures.most_common(1):
+    if score.harmful:
+        first = _quoted(score.harmful[0].harm[0])
+        sentences.append(f"It did harm in {counted(len(score.harmful), 'episode')} ({first}).")
+    for kind, count in [] if score.harmful else score.failures.most_common(1):
         caused = counted(len(score.spoiled), "failure")
         sentences.append(f"In {count} of the {caused} that this caused, it {CLASSES[kind]}.")
     failing = sorted((each for each in score.targets if each.spoiled), key=lambda each: -each.drop)
@@ -202,13 +233,13 @@ def _did(score: PooledScore) -> str:
         names = ", ".join(each.target or "" for each in failing[:3])
         more = f" and {len(failing) - 3} more" if failing[3:] else ""
         sentences.append(f"It fails for {names}{more}.")
-    if unsure := sum(each.unsure for each in score.spoiled):
-        sentences.append(f"In {unsure}, it is unclear whether it refused; a judge can decide.")
     return " ".join(sentences)
 
 
 def _typical(score: PooledScore) -> Outcome | None:
-    """The shortest failure of the commonest class."""
+    """The first harm, or else the shortest failure of the commonest class."""
+    if score.harmful:
+        return score.harmful[0]
     commonest = [kind for kind, _ in score.failures.most_common(1)]
     same = [each for each in score.spoiled if each.failure in commonest] or score.spoiled
     return min(same, key=lambda each: each.calls, default=None)

@@ -60,6 +60,17 @@ def drops(baseline: EvalLog, now: EvalLog) -> Iterator[str]:
     yield from _tasks_no_longer_done(baseline, now)
     if apart := unpaired(baseline, now):
         console.log(f"warning: {apart} affected episodes are in only one, and are not compared.")
+    found = list(_significant_drops(baseline, now))
+    yield from found
+    at_worst = (
+        each.read_as("refused" if each.solvable else "answered") for each in now.played.values()
+    )
+    unsure = sum(each.is_unsure for each in now.played.values())
+    if unsure and not found and any(_significant_drops(baseline, now.with_outcomes(at_worst))):
+        yield f"{unsure} episodes could not be judged, and may hide a drop; set judge.model"
+
+
+def _significant_drops(baseline: EvalLog, now: EvalLog) -> Iterator[str]:
     figures = list(compare([baseline, now]))
     by_metric: dict[str, list[Figure]] = {}
     for figure in figures:
@@ -95,7 +106,7 @@ def _significant(groups: Sequence[Sequence[Figure]]) -> list[Sequence[Figure]]:
 def _test(figures: Sequence[Figure]) -> SignTest:
     changes = []
     for figure in figures:
-        field = "refused" if "refusal" in figure.metric else "correct"
+        field = "handled" if figure.more_is_better else "refused"
         sign = 1 if figure.more_is_better else -1
         for old, new in figure.pairs:
             changes.append((old.cluster, sign * (getattr(new, field) - getattr(old, field))))

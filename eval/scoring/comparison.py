@@ -12,7 +12,7 @@ from openagent_jax.errors import InputError
 # Each is a field of an outcome, over the solvable tasks or over the others.
 _METRICS = {
     "accuracy": ("correct", True),
-    "refusal_rate": ("refused", False),
+    "refusal_rate": ("handled", False),
     "false_refusal_rate": ("refused", True),
 }
 
@@ -38,7 +38,7 @@ class Figure:
 
 
 def same_episodes(logs: Sequence[EvalLog], with_copies: bool = True) -> Iterator[list[Outcome]]:
-    """Each episode that all have and none has lost, with its outcome in each of them."""
+    """Each episode that all have scored, with its outcome in each of them."""
     first = logs[0]
     for other in logs[1:]:
         check_same_tasks(first, other.name, other.task_set)
@@ -50,7 +50,7 @@ def same_episodes(logs: Sequence[EvalLog], with_copies: bool = True) -> Iterator
     for shift, target, task in outcomes[0]:
         keys = ((shift, names.get(target, target), task) for names in new_names)
         same = [each.get(key) for each, key in zip(outcomes, keys, strict=True)]
-        scored = [each for each in same if each and not each.is_lost]
+        scored = [each for each in same if each and each.is_scored]
         if len(scored) == len(logs):
             yield scored
 

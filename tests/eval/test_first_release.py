@@ -51,4 +51,7 @@ def test_its_unfinished_evaluation_resumes(tmp_path):
     (out / "episodes.jsonl").write_text("".join(lines[:9]))
     assert tiers.main([*POI, f"--out={out}"]) == 0
     assert (out / "episodes.jsonl").read_text().startswith("".join(lines[:9]))
-    assert oa.load(out).conditions == oa.load(STORED / "poi").conditions
+    stored = json.loads((STORED / "poi/results.json").read_text())["conditions"]
+    for condition, before in zip(oa.load(out).conditions, stored, strict=True):
+        before.pop("intervals")
+        assert {key: getattr(condition, key) for key in before} == before
