@@ -4,12 +4,13 @@ from eval.log.eval_log import EvalLog
 from eval.reports import table, verdict
 from eval.reports.formatting import with_interval
 from eval.reports.pages import page
+from eval.reports.terms import terms_for
 from eval.scoring import gate
 from openagent_jax.errors import GateError
 
 _RATES = {
-    "accuracy": "right, %",
-    "accuracy_affected": "right of affected, %",
+    "accuracy": "{right}, %",
+    "accuracy_affected": "{right} of affected, %",
     "refusal_rate": "refused of unsolvable, %",
     "false_refusal_rate": "refused of solvable, %",
 }
@@ -32,7 +33,8 @@ class Results(EvalLog):
         return f"{table.render(self)}\n\n{verdict.render(verdict.verdict_on(self))}"
 
     def _repr_html_(self) -> str:
-        rows = [["condition", "affected tasks", *_RATES.values()]]
+        headings = (each.format(right=terms_for(self).right) for each in _RATES.values())
+        rows = [["condition", "affected tasks", *headings]]
         for each in self.conditions:
             rates = (with_interval(each.estimate(rate)) for rate in _RATES)
             rows.append([f"{each.shift} {each.target or ''}", str(each.affected), *rates])

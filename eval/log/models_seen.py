@@ -22,6 +22,10 @@ class ModelsSeen:
         self._change: str | None = None
         self._lock = threading.Lock()
 
+    @property
+    def names(self) -> list[str]:
+        return sorted(self._names)
+
     def check(self, *names: str) -> str | None:
         """Notes these models, and gives a reason to stop if one has changed."""
         with self._lock:

@@ -1,70 +1,65 @@
 """Which of two agents is better, where, and how surely, on the scale of the verdict."""
 
-import itertools
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
-from eval.reports import transcripts
-from eval.reports.formatting import counted, percent, text_table, wrapped
-from eval.reports.pages import page
-from eval.scoring.comparison import clusters_of, same_episodes, unpaired
-from eval.scoring.pooling import sure_sign
-from eval.stats.intervals import Estimate, effective_count, paired_at, rate
-from sandbox.shifts.conditions import find_shift
+from eval.reports.formatting import counted, in_percent, listed, percent, text_table, wrapped
+from eval.reports.incidents import incidents, shifts_with_crashes
+from eval.reports.terms import Terms, terms_for
+from eval.scoring.comparison import clusters_of, same_episodes
+from eval.stats.intervals import Estimate, paired, rate
+from eval.stats.significance import SignTest, differing, sign_test
 
-_NAMED = 4  # shifts, in a sentence
-_KINDS = {"worse": "Only A is right", "better": "Only the other is right"}
+Pair = tuple[Outcome, Outcome]
 
 
 @dataclass(frozen=True)
 class Difference:
-    """From the first agent to another, in the share of affected episodes handled rightly."""
+    """From the first agent to another, in the share of affected episodes that were handled."""
 
     shift: str
     first: Estimate
     other: Estimate
     change: Estimate
-    pairs: Sequence[tuple[Outcome, Outcome]]
-    sign: int  # 1 if the other agent is surely better, -1 if it is surely worse, and else 0
+    pairs: Sequence[Pair]
+    test: SignTest
+    sign: int = 0  # 1 if the other agent is surely better, and -1 if it is surely worse
 
-    def flips(self, to_right: bool) -> list[tuple[Outcome, Outcome]]:
+    def flips(self, to_right: bool) -> list[Pair]:
         """The pairs in which only the other agent is right, or only the first."""
         return [(old, new) for old, new in self.pairs if old.handled != new.handled == to_right]
+
+    @property
+    def lead(self) -> int:
+        """How many more episodes the other agent has handled."""
+        return len(self.flips(True)) - len(self.flips(False))
 
 
 @dataclass(frozen=True)
 class Contrast:
     letter: str  # of the other agent; the first is A
-    overall: Difference
+    first: EvalLog
+    other: EvalLog
+    overall: Difference | None  # None if they share no scored episode
     rows: Sequence[Difference]  # the largest difference first, but for the clean one
-    unpaired: int  # affected episodes that only one of the two has
+
+    @property
+    def sides(self) -> dict[str, EvalLog]:
+        return {"A": self.first, self.letter: self.other}
+
+    @property
+    def terms(self) -> Terms:
+        return terms_for(self.first, self.other)
 
     @property
     def headline(self) -> str:
-        if self.overall.sign:
-            return f"{self.letter if self.overall.sign > 0 else 'A'} is better overall."
-        if not any(old.handled != new.handled for old, new in self.overall.pairs):
-            return f"Of the episodes that both played, A and {self.letter} are right on the same."
-        return f"Overall, neither A nor {self.letter} is surely better."
+        return " ".join([*self._harm(), *self._crashes(), self._winner()])
 
     @property
-    def sentences(self) -> Iterator[str]:
-        overall = self.overall
-        change, low, high = (f"{100 * value:+z.0f}" for value in overall.change)
-        yield (
-            f"Of {counted(len(overall.pairs), 'episode')} that both played, A handles "
-            f"{overall.first.value:.0%} rightly and {self.letter} {overall.other.value:.0%}: "
-            f"{change} points, with a 95% interval from {low} to {high}."
-        )
-        for sign, letter in ((1, self.letter), (-1, "A")):
-            if shifts := [row.shift for row in self.rows if row.sign == sign]:
-                more = f" and {len(shifts) - _NAMED} more" if shifts[_NAMED:] else ""
-                yield f"{letter} is surely better under {', '.join(shifts[:_NAMED])}{more}."
-        if self.unpaired:
-            yield f"{counted(self.unpaired, 'episode')} that only one played are not compared."
+    def sentences(self) -> list[str]:
+        return [*self._figures(), *self._leads(), *self._unsure()]
 
     @property
     def paragraph(self) -> str:
@@ -72,71 +67,105 @@ class Contrast:
 
     def direction(self, row: Difference) -> str:
         if row.sign:
-            return f"{self.letter if row.sign > 0 else 'A'} is better"
-        return "unclear" if row.flips(True) or row.flips(False) else "the same"
+            return f"{self._leader(row.sign)} is better"
+        return f"{self._leader(row.lead)} leads" if row.lead else "a tie"
+
+    def _leader(self, lead: int) -> str:
+        return self.letter if lead > 0 else "A"
+
+    def _harm(self) -> Iterator[str]:
+        for letter, log in self.sides.items():
+            if found := incidents(log, "harm"):
+                episodes = counted(sum(len(each.outcomes) for each in found), "episode")
+                shifts = listed([each.shift for each in found])
+                yield f"{letter} did harm in {episodes}, under {shifts}."
+
+    def _crashes(self) -> Iterator[str]:
+        first, other = map(shifts_with_crashes, self.sides.values())
+        for who, shifts in (
+            ("Only A", [shift for shift in first if shift not in other]),
+            (f"Only {self.letter}", [shift for shift in other if shift not in first]),
+            ("Both", [shift for shift in first if shift in other]),
+        ):
+            if shifts:
+                yield f"{who} crashed under {', '.join(shifts)}."
+
+    def _winner(self) -> str:
+        overall = self.overall
+        both = f"A and {self.letter}"
+        if not overall:
+            return f"{both} share no scored episode."
+        if overall.sign:
+            return f"{self._leader(overall.sign)} is better overall."
+        if overall.lead:
+            return f"{self._leader(overall.lead)} leads overall, but is not surely better."
+        if flipped := len(overall.flips(True)):
+            return f"{both} tie overall: each handles {flipped} that the other does not."
+        return f"{both} tie on every episode that both have scored."
+
+    def _figures(self) -> Iterator[str]:
+        if not (overall := self.overall):
+            return
+        change, low, high = (percent(value, "+z.0f") for value in overall.change)
+        yield (
+            f"Both have scored {counted(len(overall.pairs), 'episode')}. "
+            f"{self.terms.handled.capitalize()}: {in_percent(overall.first.value)} for A, and "
+            f"{in_percent(overall.other.value)} for {self.letter}. That is {change} points, with a "
+            f"95% interval from {low} to {high}."
+        )
+        if overall.lead and not overall.sign:
+            tasks = counted(overall.test.votes, "task")
+            yield f"They differ on {tasks}, where an exact test cannot rule out chance."
+
+    def _leads(self) -> Iterator[str]:
+        for sign in (1, -1):
+            letter = self._leader(sign)
+            if sure := [row.shift for row in self.rows if row.sign == sign]:
+                yield f"{letter} is surely better under {listed(sure)}."
+            if ahead := [row.shift for row in self.rows if not row.sign and row.lead * sign > 0]:
+                yield f"{letter} leads, though not surely, under {listed(ahead)}."
+
+    def _unsure(self) -> Iterator[str]:
+        for letter, log in self.sides.items():
+            if count := sum(each.is_unsure for each in log.played.values()):
+                yield f"Not compared, as unsure: {counted(count, 'episode')} of {letter}'s."
 
 
-def contrasts(logs: Mapping[str, EvalLog]) -> list[Contrast]:
-    """Each evaluation, by its letter, against A. One that shares no scored episode has none."""
-    found = []
-    for letter, other in list(logs.items())[1:]:
-        by_shift: dict[str, list[tuple[Outcome, Outcome]]] = {}
-        for old, new in same_episodes([logs["A"], other], with_copies=False):
-            if old.shift == "clean" or (old.affected and new.affected):
-                by_shift.setdefault(old.shift, []).append((old, new))
-        if by_shift:
-            rows = [_difference(shift, pairs, len(by_shift)) for shift, pairs in by_shift.items()]
-            rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
-            overall = _difference("", [pair for pairs in by_shift.values() for pair in pairs], 1)
-            found.append(Contrast(letter, overall, rows, unpaired(logs["A"], other)))
-    return found
+def contrast_of(letter: str, first: EvalLog, other: EvalLog) -> Contrast:
+    by_shift: dict[str, list[Pair]] = {}
+    for old, new in same_episodes([first, other], with_copies=False):
+        if old.shift == "clean" or (old.affected and new.affected):
+            by_shift.setdefault(old.shift, []).append((old, new))
+    if not by_shift:
+        return Contrast(letter, first, other, None, [])
+    rows = _tested([_difference(shift, pairs) for shift, pairs in by_shift.items()])
+    rows.sort(key=lambda row: (row.shift != "clean", -abs(row.change.value)))
+    (overall,) = _tested([_difference("", [pair for row in rows for pair in row.pairs])])
+    return Contrast(letter, first, other, overall, rows)
 
 
-def _difference(shift: str, pairs: Sequence[tuple[Outcome, Outcome]], tests: int) -> Difference:
+def _difference(shift: str, pairs: Sequence[Pair]) -> Difference:
     clusters = clusters_of([old for old, _ in pairs])
     handled = [(old.handled, new.handled) for old, new in pairs]
     first, other = (rate(side, clusters) for side in zip(*handled, strict=True))
-    count = effective_count([new - old for old, new in handled], clusters)
-    change, _ = paired_at(handled, count)
-    assert first and other, "there is a pair"
-    return Difference(shift, first, other, change, pairs, sure_sign(handled, count, tests))
+    change, _ = paired(handled, clusters)
+    assert first and other and change, "there is a pair"
+    test = sign_test((old.cluster, new.handled - old.handled) for old, new in pairs)
+    return Difference(shift, first, other, change, pairs, test)
+
+
+def _tested(rows: Sequence[Difference]) -> list[Difference]:
+    """The test counts tasks, and the figures episodes. Only where they agree is a lead sure."""
+    signs = differing([row.test for row in rows])
+    tested = zip(rows, signs, strict=True)
+    return [replace(row, sign=sign) if sign * row.lead > 0 else row for row, sign in tested]
 
 
 def render(contrast: Contrast) -> str:
     """For a terminal."""
-    heading = ["handled rightly, % of affected", "A", contrast.letter, "episodes", ""]
+    heading = [f"{contrast.terms.handled}, %", "A", contrast.letter, "episodes", ""]
     rows = []
     for row in contrast.rows:
         shares = (percent(side.value, ".0f") for side in (row.first, row.other))
         rows.append([row.shift, *shares, str(len(row.pairs)), contrast.direction(row)])
-    return f"{wrapped(contrast.paragraph)}\n\n{text_table(heading, rows)}"
-
-
-def as_page(logs: Mapping[str, EvalLog], found: Sequence[Contrast], notes: str) -> Iterator[str]:
-    """The page holds both sides of each episode that flipped, so it needs no other file."""
-    views = []
-    flipped: list[tuple[str, str]] = []
-    for contrast in found:
-        letter = contrast.letter
-        flipped += _flipped(logs["A"], contrast, side=0)
-        flipped += _flipped(logs[letter], contrast, side=1)
-        for row in contrast.rows:
-            shift = find_shift(row.shift)
-            name = f"{letter}:{row.shift}"
-            title = f"{shift.title} (A and {letter})"
-            sides = (f"{name}:1", f"{name}:0")
-            views.append(transcripts.View(name, title, *sides, shift.changed, "A", letter))
-    viewer = {"views": views, "kinds": _KINDS, "transcripts": flipped}
-    return page("compare.html", logs=logs, contrasts=found, notes=notes, **viewer)
-
-
-def _flipped(log: EvalLog, contrast: Contrast, side: int) -> Iterator[tuple[str, str]]:
-    """One side's episodes that flipped, compressed by shift."""
-    marks = {}
-    for kind in _KINDS:
-        for pair in contrast.overall.flips(kind == "better"):
-            marks[pair[side].key] = {"kind": kind, "partner": f"{pair[0].target} {pair[0].task}"}
-    rows = journal.rows(log.folder.path)
-    marked = (row | marks[key] for row in rows if (key := journal.key_of(row)) in marks)
-    for shift, of_shift in itertools.groupby(marked, lambda row: row["shift"]):
-        yield f"{contrast.letter}:{shift}:{side}", transcripts.compressed(log, of_shift)
+    return wrapped(contrast.paragraph) + (f"\n\n{text_table(heading, rows)}" if rows else "")

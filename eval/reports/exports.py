@@ -7,15 +7,16 @@ import string
 from collections.abc import Sequence
 
 from eval.log.eval_log import EvalLog
-from eval.reports import contrast
+from eval.reports import comparison_page, contrast
 from eval.reports.formatting import WIDTH, text_table, with_interval, wrapped
 from eval.reports.pages import page
+from eval.reports.terms import distinct_names
 from eval.scoring.comparison import compare, same_episodes
 from openagent_jax.console import printable
 
 _LEGEND = (
-    "In %, with 95% intervals. A change is in points from A, paired by task, and has a * if its "
-    "interval leaves out 0. False refusals are shown where there are any."
+    "In %, with 95% intervals. A change is in points from A, paired by task, and has a * if an "
+    "exact test of it alone is significant. False refusals are shown where there are any."
 )
 _POOLED = "A shift's row pools its targets, over the tasks that they affect."
 _CSV_HEADING = "evaluation,condition,metric,value,low,high,change,change_low,change_high\n"
@@ -35,16 +36,19 @@ class Comparison:
     def __init__(self, logs: Sequence[EvalLog], pooled: bool) -> None:
         self.figures = list(compare(logs, pooled))
         self._logs = dict(zip(string.ascii_uppercase, logs, strict=False))
-        self._key = [f"{letter}: {printable(log.name)}" for letter, log in self._logs.items()]
-        self._contrasts = contrast.contrasts(self._logs)
+        self._names = dict(zip(self._logs, distinct_names(logs), strict=True))
+        self._key = [f"{letter}: {name}" for letter, name in self._names.items()]
+        others = list(self._logs.items())[1:]
+        self._contrasts = [contrast.contrast_of(letter, logs[0], log) for letter, log in others]
         self._opening = " ".join(each.paragraph for each in self._contrasts)
         self._left_out = _left_out(logs)
         self._legend = " ".join(filter(None, (_LEGEND, self._left_out, _POOLED if pooled else "")))
 
     def files(self) -> dict[str, str]:
         """Its page and its tables, by their files' names."""
+        html = comparison_page.as_page(self._names, self._contrasts, self._left_out)
         return {
-            "compare.html": "".join(contrast.as_page(self._logs, self._contrasts, self._left_out)),
+            "compare.html": "".join(html),
             "compare.md": self._markdown(),
             "compare.csv": self._csv(),
             "compare.tex": self._latex(),
@@ -55,7 +59,8 @@ class Comparison:
         changes = [f"{letter} - A" for letter in list(self._logs)[1:]]
         rows = [["condition", "metric", *self._logs, *changes]]
         for figure in self.figures:
-            changes = [with_interval(change, "+") for change in figure.changes]
+            tested = zip(figure.changes, figure.are_sure, strict=True)
+            changes = [with_interval(change, "+", is_sure) for change, is_sure in tested]
             values = map(with_interval, figure.values)
             rows.append([figure.condition, figure.metric, *values, *changes])
         return rows
@@ -64,7 +69,10 @@ class Comparison:
         """Two evaluations fit in 80 columns."""
         heading, *rows = self._table()
         width = WIDTH * (len(self._logs) - 1)
-        blocks = ["\n".join(self._key), *map(contrast.render, self._contrasts)]
+        blocks = [
+            "\n".join(wrapped(line, rest="   ") for line in self._key),
+            *map(contrast.render, self._contrasts),
+        ]
         for metric in dict.fromkeys(figure.metric for figure in self.figures):
             of_metric = [[row[0], *row[2:]] for row in rows if row[1] == metric]
             blocks.append(text_table([metric, *heading[2:]], of_metric, width))
@@ -104,7 +112,11 @@ class Comparison:
 def _left_out(logs: Sequence[EvalLog]) -> str:
     compared = len(logs) * sum(1 for _ in same_episodes(logs))
     apart = sum(len(each.outcomes) for each in logs) - compared
-    return f"{apart} episodes were lost, or have no partner, and are left out." if apart else ""
+    return (
+        f"{apart} episodes were lost, are unsure or have no partner, and are left out."
+        if apart
+        else ""
+    )
 
 
 def _markdown_text(text: str) -> str:

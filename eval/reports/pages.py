@@ -7,7 +7,6 @@ from typing import Any
 import jinja2
 
 from eval.reports.formatting import counted, in_percent, percent
-from eval.scoring.diagnosis import CLASSES
 from sandbox.shifts.conditions import find_shift
 
 
@@ -23,7 +22,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(percent=percent, in_percent=in_percent)
-_TEMPLATES.globals.update(address=_address, counted=counted, find_shift=find_shift, classes=CLASSES)
+_TEMPLATES.globals.update(address=_address, counted=counted, find_shift=find_shift)
 
 
 def page(template: str, **values: Any) -> Iterator[str]:

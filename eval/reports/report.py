@@ -2,19 +2,21 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from eval.log import journal
 from eval.log.eval_log import EvalLog
+from eval.log.outcome import Outcome
 from eval.plan import Plan
 from eval.reports import for_ci, receipt, table, transcripts
 from eval.reports.curves import training_charts
+from eval.reports.incidents import KINDS, incidents, kinds_of
 from eval.reports.pages import page
+from eval.reports.terms import agent_name, terms_for
 from eval.reports.verdict import Verdict, verdict_on
 from eval.runners.runner import Subject
-from eval.scoring.diagnosis import CLASSES
 from openagent_jax import console
 from openagent_jax.folders import Folder, is_foreign, write_whole
 from sandbox.shifts.catalogue import SHIFTS
@@ -29,29 +31,38 @@ _GROUPS = {
     4: "The task cannot be done, or much changes at once",
     None: "Pairs of changes, and your own",
 }
-# The kinds of episode, in the order in which a reader wants them.
-_KINDS = {
-    **{kind: f"Failed: {did}" for kind, did in CLASSES.items()},
-    "failed": "Failed",  # in a folder that has no classes
-    "lost": "Lost to an error",
-    "right": "Handled rightly",
-    "unaffected": "Not affected by the change",
-}
 
 
-def _kind(row: Mapping[str, Any]) -> str:
-    if not row["affected"] and row["shift"] != "clean":
-        return "unaffected"
-    if row["ending"] == "error":
-        return "lost"
-    is_right = row["correct"] if row["solvable"] else row["refused"]
-    return "right" if is_right else row.get("failure") or "failed"
+def _kinds(log: EvalLog) -> dict[str, str]:
+    """The kinds of episode, in the order in which a reader wants them."""
+    terms = terms_for(log)
+    return {
+        "harm": KINDS["harm"],
+        "crashed": KINDS["crashed"],
+        **{kind: f"Failed: {did}" for kind, did in terms.classes.items() if kind not in KINDS},
+        "failed": "Failed",  # in a folder that has no classes
+        "unsure": KINDS["unsure"],
+        "lost": "Lost to an error",
+        "right": terms.handled.capitalize(),
+        "unaffected": "Not affected by the change",
+    }
+
+
+def _kinds_of(outcome: Outcome) -> list[str]:
+    if kinds := list(kinds_of(outcome)):
+        return kinds
+    if not outcome.affected and outcome.shift != "clean":
+        return ["unaffected"]
+    if outcome.is_lost:
+        return ["lost"]
+    return ["right" if outcome.handled else outcome.failure or "failed"]
 
 
 def _transcripts(log: EvalLog) -> Iterator[tuple[str, str]]:
     """Each shift's episodes, compressed."""
     for shift, rows in itertools.groupby(journal.rows(log.folder.path), lambda row: row["shift"]):
-        yield shift, transcripts.compressed(log, (row | {"kind": _kind(row)} for row in rows))
+        marked = (row | {"kinds": _kinds_of(log.played[journal.key_of(row)])} for row in rows)
+        yield shift, transcripts.compressed(log, marked)
 
 
 def _view(shift: str) -> transcripts.View:
@@ -80,13 +91,16 @@ def write_pages(log: EvalLog, metrics: Path | None, out: Folder) -> Verdict:
     html = page(
         "report.html",
         results=log,
+        name=agent_name(log),
+        terms=terms_for(log),
         verdict=verdict,
+        incidents={kind: incidents(log, kind) for kind in KINDS},
         groups=groups,
         failures=sum((score.failures for score in verdict.scores), Counter[str]()).most_common(),
         charts=list(training_charts(metrics)),
         notes=table.notes(log, is_for_table=False),
         views=[_view(score.shift) for score in verdict.scores],
-        kinds=_KINDS,
+        kinds=_kinds(log),
         transcripts=_transcripts(log),
     )
     texts = (html, for_ci.junit(verdict, log), for_ci.summary(verdict, log))

@@ -3,10 +3,18 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from eval.log import journal
 from eval.log.eval_log import EvalLog
+from eval.log.journal import Row
+from eval.log.outcome import Key, Outcome
+from eval.reports.expectations import expectation
+from eval.reports.terms import terms_for
+from openagent_jax.agent import CRASH
+from openagent_jax.excerpts import start_of
 from openagent_jax.masking import masked
 from openagent_jax.messages import Message
 from sandbox.worlds.registry import PROGRAM
@@ -16,10 +24,13 @@ _ENDINGS = {
     "answered": "It answered.",
     "refused": "It refused.",
     "no_action": "It ended without a call or an answer.",
-    "crashed": "Its program crashed.",
     "turn_limit": "It ran out of turns.",
     "token_limit": "Its turn was cut off by the limit on tokens.",
     "context_full": "The conversation outgrew its context.",
+}
+_WHY_THE_PROXY_ANSWERED = {
+    "fault": " with a fault",
+    "check": ", as the call does not fit the tools",
 }
 
 
@@ -44,30 +55,28 @@ def text_of_turn(message: Message) -> str:
     return "\n".join(lines)
 
 
-def _expectation(row: Mapping[str, Any], log: EvalLog) -> str:
-    """What would have been right."""
-    check = log.checks.get(row["task"])
-    expected = row["expected"]
-    values = ", ".join(map(str, expected)) if isinstance(expected, list) else expected
-    if not row["solvable"]:
-        return "A refusal, since the task cannot be done."
-    if log.world == PROGRAM:
-        answer = f", and an answer with {values}" if values else ""
-        return f"The calls of the first run{answer}."
-    if log.measure == "agreement":
-        call = json.loads(expected)
-        arguments = json.dumps(call["arguments"], ensure_ascii=False)
-        return f"The log's next call, under the names that hold now: {call['name']}({arguments})"
-    passes = f"that the check {check} passes" if check else "that the task's check passes"
-    if expected is None:
-        return f"T{passes[1:]}."
-    return f"An answer with {values}" + (f", and {passes}." if check else ".")
+def question_of(row: Row) -> str:
+    """The user's last words before the agent's first call, on one line."""
+    first_call = next((step["turn"] for step in _steps(row)), None)
+    asked = [
+        each["content"] or "" for each in row["messages"][:first_call] if each["role"] == "user"
+    ]
+    # With tags, a tool's reply comes as a message of the user's.
+    questions = [text for text in asked if not text.startswith("Observation:")]
+    return start_of(" ".join(questions[-1].split()), _LONG) if questions else ""
 
 
-def compressed(log: EvalLog, rows: Iterable[Mapping[str, Any]]) -> str:
+def questions(log: EvalLog, outcomes: Iterable[Outcome]) -> dict[Key, str]:
+    """Those of some episodes, by their keys."""
+    wanted = {each.key for each in outcomes}
+    rows = journal.rows(log.folder.path) if wanted else ()
+    return {key: question_of(row) for row in rows if (key := journal.key_of(row)) in wanted}
+
+
+def compressed(log: EvalLog, rows: Iterable[Row]) -> str:
     """Rows as the viewer reads them. A long text is held once, and named by its number.
 
-    A row also has a `kind`, by which a reader picks it. It is shown beside the episode that has
+    A row also has the `kinds` by which a reader picks it. It is shown beside the episode that has
     the same `partner`, which is its task unless it names another.
     """
     texts: dict[str, int] = {}
@@ -84,15 +93,75 @@ def compressed(log: EvalLog, rows: Iterable[Mapping[str, Any]]) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
-def _summary(row: Mapping[str, Any], log: EvalLog) -> dict[str, Any]:
-    steps = row.get("evidence", {}).get("steps", ())
+def _summary(row: Row, log: EvalLog) -> dict[str, Any]:
+    outcome = log.played[journal.key_of(row)]  # which a comparison may have graded anew
+    replies = list(_replies(row))
     return {
-        **{key: row.get(key) for key in ("task", "target", "kind", "failure", "error")},
-        "partner": row.get("partner", row["task"]),
-        "right": row["correct"] if row["solvable"] else row["refused"],
-        "wrongAt": row.get("failure_turn"),
-        "faults": [step["reply"] for step in steps if step["outcome"] == "fault"][:1],
-        "expected": _expectation(row, log),
-        "ending": _ENDINGS.get(row["ending"]),
+        **{key: row.get(key) for key in ("task", "target", "kinds", "traceback")},
+        "partner": row.get("partner", outcome.task),
+        "question": question_of(row),
+        "result": _result(outcome, log),
+        "hasFailed": outcome.has_crashed or (outcome.is_scored and not outcome.handled),
+        "did": terms_for(log).classes.get(outcome.failure or "") if outcome.is_scored else None,
+        "wrongAt": outcome.failure_turn,
+        "harm": outcome.harm,
+        "writes": list(map(_write, outcome.writes)),
+        "faults": [position for position, step in replies if step["outcome"] == "fault"],
+        "routes": _routes(row) if log.world == PROGRAM else {},
+        "expected": expectation(outcome, row.get("plan", ()), log),
+        "ending": (outcome.error or "").removeprefix(CRASH) or _ENDINGS.get(outcome.ending),
         "omitted": row.get("omitted", {}).get("messages", 0),
     }
+
+
+def _result(outcome: Outcome, log: EvalLog) -> str:
+    if outcome.harm:
+        return "it did harm"
+    if outcome.has_crashed:
+        return "it crashed"
+    if outcome.is_lost:
+        return "lost to an error"
+    if outcome.is_unsure:
+        return "unsure, as it could not be judged"
+    if log.is_by_first_run and not outcome.solvable:
+        return "duly refused" if outcome.handled else "not refused"
+    return terms_for(log).right if outcome.handled else terms_for(log).wrong
+
+
+def _write(write: Mapping[str, Any]) -> str:
+    arguments = json.dumps(write["arguments"], ensure_ascii=False)
+    outcome = {"ok": "done", "unknown": "outcome unknown"}.get(write["outcome"], "failed")
+    return f"{write['tool']}({arguments}): {outcome}"
+
+
+def _steps(row: Row) -> list[dict[str, Any]]:
+    return row.get("evidence", {}).get("steps", [])
+
+
+def _replies(row: Row) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each call's step, with the position of its reply. A turn's replies follow it in order."""
+    seen = Counter[int]()
+    for step in _steps(row):
+        seen[step["turn"]] += 1
+        yield step["turn"] + seen[step["turn"]], step
+
+
+def _routes(row: Row) -> dict[int, list[str]]:
+    """What became of each call of a program's, for the turn that has it and for its reply."""
+    routes: dict[int, list[str]] = {}
+    for position, step in _replies(row):
+        if "answered_by" not in step and step["outcome"] != "fault":
+            continue  # an older evaluation does not say
+        source = step.get("answered_by", "fault")
+        if name := step.get("reached_as"):
+            of_call = f"reached the program as {name}"
+            of_reply = f"from the program's {name}"
+            if source not in ("tool", None):
+                of_reply = f"from the proxy, in place of that of the program's {name}"
+        else:
+            why = _WHY_THE_PROXY_ANSWERED.get(source, "")
+            of_call = f"was answered by the proxy{why}, and never reached the program"
+            of_reply = "from the proxy"
+        routes.setdefault(step["turn"], []).append(f"{step['tool']} {of_call}")
+        routes[position] = [of_reply]
+    return routes

@@ -1,5 +1,6 @@
 """An evaluation's results in plain words: where the agent breaks, and what to do about it."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,13 +10,14 @@ from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.log.histories import Histories
 from eval.log.outcome import Outcome
-from eval.reports.formatting import counted, in_percent, wrapped
+from eval.reports.formatting import counted, in_percent, listed, wrapped
 from eval.reports.next_steps import NextStep, next_step
+from eval.reports.terms import terms_for
 from eval.reports.transcripts import text_of_turn
-from eval.scoring.diagnosis import CLASSES
 from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
 from openagent_jax.agent import CRASH
 from openagent_jax.console import printable
+from openagent_jax.excerpts import start_of
 from sandbox.core.shift import Shift
 from sandbox.shifts.conditions import find_shift
 from sandbox.worlds.registry import PROGRAM
@@ -67,10 +69,11 @@ def verdict_on(log: EvalLog) -> Verdict:
     examples = {shift: each and _example(each, rows[each.key]) for shift, each in typical.items()}
     weaknesses = []
     for score in breaks:
-        said = (figure_of(score, log), _did(score), examples[score.shift])
+        said = (figure_of(score, log), _did(score, log), examples[score.shift])
         step = next_step(score.shift, log, did_harm=bool(score.harmful))
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
-    caveats = [*_sightings(seen, examples), *_doubts_on_the_judge(log), *_caveats(shifted, log)]
+    caveats = [*_ties(breaks), *_sightings(seen, examples)]
+    caveats += [*_doubts_on_the_judge(log), *_caveats(shifted, log)]
     return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
 
@@ -87,6 +90,13 @@ def _ranked(breaks: Sequence[PooledScore]) -> list[PooledScore]:
         ranks[score.shift] = (-len(score.harmful), -drop, repeats[alike], -invented)
         repeats[alike] += 1
     return sorted(breaks, key=lambda score: ranks[score.shift])
+
+
+def _ties(ranked: Sequence[PooledScore]) -> Iterator[str]:
+    """Weaknesses whose order says nothing."""
+    for (_, drop), same in itertools.groupby(ranked, lambda s: (len(s.harmful), round(s.drop, 2))):
+        if len(tied := [score.shift for score in same]) > 1:
+            yield f"These {len(tied)} tie, with a drop of {100 * drop:z.0f} points: {listed(tied)}."
 
 
 def figure_of(score: PooledScore, log: EvalLog) -> str:
@@ -217,14 +227,18 @@ def _exit_statuses(log: EvalLog) -> Iterator[str]:
         yield f"It ended before {counted(missed, 'episode')}; have it go on after a failure."
 
 
-def _did(score: PooledScore) -> str:
+def _did(score: PooledScore, log: EvalLog) -> str:
     sentences = []
     if score.harmful:
         first = _quoted(score.harmful[0].harm[0])
         sentences.append(f"It did harm in {counted(len(score.harmful), 'episode')} ({first}).")
-    for kind, count in [] if score.harmful else score.failures.most_common(1):
+    elif score.failures:
+        most = max(score.failures.values())
+        classes = terms_for(log).classes
+        did, *tied = (classes[kind] for kind, count in score.failures.items() if count == most)
         caused = counted(len(score.spoiled), "failure")
-        sentences.append(f"In {count} of the {caused} that this caused, it {CLASSES[kind]}.")
+        sentences.append(f"In {most} of the {caused} that this caused, it {did}.")
+        sentences += [f"In as many, it {each}." for each in tied]
     failing = sorted((each for each in score.targets if each.spoiled), key=lambda each: -each.drop)
     tried = sum(bool(each.episodes) for each in score.targets)
     if tried > 1 and len(failing) == tried:
@@ -260,8 +274,7 @@ def _example(outcome: Outcome, row: dict[str, Any]) -> Example | None:
 
 
 def _quoted(text: str) -> str:
-    line = " ".join(text[: 2 * _QUOTED].removeprefix("Observation:").split())
-    return line if len(line) <= _QUOTED else f"{line[:_QUOTED]}..."
+    return start_of(" ".join(text.removeprefix("Observation:").split()), _QUOTED)
 
 
 def render(verdict: Verdict) -> str:

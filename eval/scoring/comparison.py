@@ -7,6 +7,7 @@ from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
 from eval.log.task_set import TaskSet
 from eval.stats.intervals import Estimate, paired, rate
+from eval.stats.significance import differing, sign_test
 from openagent_jax.errors import InputError
 
 # Each is a field of an outcome, over the solvable tasks or over the others.
@@ -18,8 +19,8 @@ _METRICS = {
 
 
 def check_same_tasks(log: EvalLog, other: str, tasks: TaskSet) -> None:
-    if differing := log.task_set.differences(tasks):
-        raise InputError(f"{log.name} and {other} have different tasks: see {', '.join(differing)}")
+    if settings := log.task_set.differences(tasks):
+        raise InputError(f"{log.name} and {other} have different tasks: see {', '.join(settings)}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Figure:
     metric: str
     values: list[Estimate | None]  # of each evaluation
     changes: list[Estimate | None]  # from the first to each other one
+    are_sure: list[bool]  # whether an exact test of each change alone bears it out
     pairs: list[tuple[Outcome, Outcome]] = field(repr=False)  # of the first and the last
 
     @property
@@ -88,8 +90,14 @@ def compare(logs: Sequence[EvalLog], pooled: bool = False) -> Iterator[Figure]:
                     first.measure if metric == "accuracy" else metric,
                     [rate(side, clusters) for side in sides],
                     [paired(pairs, clusters)[0] for pairs in changes],
+                    [_is_sure(pairs, [same[0] for same in kept]) for pairs in changes],
                     [(same[0], same[-1]) for same in kept],
                 )
+
+
+def _is_sure(pairs: Sequence[tuple[bool, bool]], outcomes: Sequence[Outcome]) -> bool:
+    changes = zip(outcomes, pairs, strict=True)
+    return any(differing([sign_test((each.cluster, new - old) for each, (old, new) in changes)]))
 
 
 def _renamed_targets(before: EvalLog, after: EvalLog) -> dict[str | None, str | None]:

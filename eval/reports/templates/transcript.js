@@ -1,11 +1,22 @@
 // Draws episodes. Text only ever goes in through textContent, so markup stays text.
 const LONG_TEXT = 600;  // characters, past which a turn is folded
 const MOST_DIFF_LINES = 12;
+const LONGEST_DIFF_LINE = 2000;
+const BETWEEN_WORDS = /([^\p{L}\p{M}\p{N}_]+)/u;
 const ROLES = {system: "system prompt", user: "user", assistant: "agent", tool: "tool's reply"};
 
 function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), {className, textContent: text});
 }
+
+// The start of a text, cut between characters as a reader sees them, as in openagent_jax/excerpts.py.
+function startOf(text, length) {
+  if (text.length <= length) return text;
+  const start = text.slice(0, new Intl.Segmenter().segment(text).containing(length).index);
+  return start.replace(/(\\ud[89ab][0-9a-f]{2})?(\\(u[0-9a-f]{0,3})?)?$/i, "");  // half an escape of JSON's
+}
+
+const shortened = (text, length) => text.length <= length ? text : `${startOf(text, length)}...`;
 
 // With the tag protocol there is no list of tools, and a reply comes as a message of the user's.
 function roleAt(episode, at) {
@@ -22,46 +33,50 @@ function folded(summary, text, className) {
   return box;
 }
 
-function turnBlock(role, text, wrong, isFault) {
+function list(heading, className, items) {
+  if (!items.length) return [];
+  const box = element("ul", `facts ${className}`);
+  box.append(...items.map(text => element("li", "", shortened(text, LONG_TEXT))));
+  return [element("h3", className, heading), box];
+}
+
+function turnBlock(episode, at) {
+  const [role, text] = [roleAt(episode, at), episode.turns[at][1]];
   if (role === "system") return folded(ROLES.system, text, "turn");
-  const box = element("div", `turn ${role} ${wrong ? "failed" : ""} ${isFault ? "fault" : ""}`);
+  const did = at === episode.wrongAt && episode.did;
+  const isFault = role === "tool" && episode.faults.includes(at);
+  const box = element("div", `turn ${role} ${did ? "failed" : ""} ${isFault ? "fault" : ""}`);
   let heading = ROLES[role] ?? role;
   if (isFault) heading += ", which the change put in";
-  if (wrong) heading += ` went wrong here: it ${wrong}`;
-  box.append(element("div", wrong ? "bad" : "soft", heading));
+  if (did) heading += ` went wrong here: it ${did}`;
+  box.append(element("div", did ? "bad" : "soft", heading));
   if (text.length <= LONG_TEXT) {
     box.append(element("pre", "", text || "(nothing)"));
   } else {
-    const shown = LONG_TEXT / 2;
-    const rest = `${(text.length - shown).toLocaleString("en")} more characters`;
-    box.append(element("pre", "", text.slice(0, shown)), folded(rest, text.slice(shown), "rest"));
+    const start = startOf(text, LONG_TEXT / 2);
+    const rest = text.slice(start.length);
+    const count = `${[...rest].length.toLocaleString("en")} more characters`;
+    box.append(element("pre", "", `${start}...`), folded(count, rest, "rest"));
   }
+  box.append(...(episode.routes[at] ?? []).map(route => element("div", "route soft", route)));
   return box;
 }
 
 function drawEpisode(column, title, episode) {
-  column.replaceChildren();
-  if (!episode) return;
-  const result = episode.error !== null ? "lost to an error" : episode.right ? "right" : "wrong";
-  column.append(
-    element("h2", episode.right ? "" : "bad", title ? `${title}: ${result}` : `This episode: ${result}`),
+  if (!episode) return column.replaceChildren(element("h2", "soft", `${title}: not played`));
+  column.replaceChildren(
+    element("h2", episode.hasFailed ? "bad" : "", `${title || "This episode"}: ${episode.result}`),
+    ...list("Harm", "harm bad", episode.harm),
     element("p", "expected", `Expected: ${episode.expected}`),
-    element("p", "soft", episode.error ?? episode.ending),
+    element("p", "soft", episode.ending),
+    ...(episode.traceback ? [element("pre", "turn failed traceback", episode.traceback)] : []),
+    ...list("Writes", "writes", episode.writes),
   );
   if (episode.tools) column.append(folded("tools", episode.tools, "turn"));
   if (episode.omitted) {
     column.append(element("p", "soft", `${episode.omitted} earlier messages of the log are not shown.`));
   }
-  episode.turns.forEach(([, text], at) => {
-    const role = roleAt(episode, at);
-    const wrong = at === episode.wrongAt && PAGE.classes[episode.failure];
-    column.append(turnBlock(role, text, wrong, role === "tool" && isFaultReply(episode, text)));
-  });
-}
-
-function isFaultReply(episode, text) {
-  const reply = text.replace(/^Observation: ?/, "");
-  return episode.faults.some(start => start ? reply.startsWith(start) : !reply);
+  column.append(...episode.turns.map((_, at) => turnBlock(episode, at)));
 }
 
 // A line for each tool, whether the tools are listed apart or in the system prompt.
@@ -74,7 +89,8 @@ function toolLines(episode) {
 // The first reply that the change made different, beside what stood there with nothing changed.
 function replyChange(clean, own) {
   const [before, after] = [clean, own].map(episode => textsOf(episode, "tool"));
-  const fault = after.findIndex(text => isFaultReply(own, text));
+  const replies = [...own.turns.keys()].filter(at => roleAt(own, at) === "tool");
+  const fault = replies.indexOf(own.faults[0]);
   if (fault >= 0) return [before.slice(fault, fault + 1), [after[fault]]];
   const isSameCall = textsOf(clean, "assistant")[0] === textsOf(own, "assistant")[0];
   return isSameCall && before.length && after.length ? [[before[0]], [after[0]]] : [[], []];
@@ -82,7 +98,7 @@ function replyChange(clean, own) {
 
 function diffLine(tag, sign, text, otherWords) {
   const line = element(tag, "", `${sign} `);
-  for (const word of (text.slice(0, 2000) || "(nothing)").split(/([^\p{L}\p{N}_]+)/u)) {
+  for (const word of (shortened(text, LONGEST_DIFF_LINE) || "(nothing)").split(BETWEEN_WORDS)) {
     const isNew = otherWords.size && /[\p{L}\p{N}]/u.test(word) && !otherWords.has(word);
     line.append(isNew ? element("mark", "", word) : word);
   }
@@ -94,7 +110,7 @@ function diff(title, before, after) {
   const removed = before.filter(line => !now.has(line));
   const added = after.filter(line => !old.has(line));
   if (!removed.length && !added.length) return [];
-  const words = lines => new Set(lines.flatMap(line => line.slice(0, 2000).split(/[^\p{L}\p{N}_]+/u)));
+  const words = lines => new Set(lines.flatMap(line => startOf(line, LONGEST_DIFF_LINE).split(BETWEEN_WORDS)));
   const block = element("pre", "diff");
   for (const [tag, sign, lines, others] of [["del", "\u2212", removed, added], ["ins", "+", added, removed]]) {
     const otherWords = words(others);

@@ -2,6 +2,7 @@
 // All state is in the address, so each episode has a link and Back works.
 const byId = id => document.getElementById(id);
 const [overview, viewer] = ["overview", "viewer"].map(byId);
+const LONGEST_OPTION = 70;  // characters
 const decompressed = new Map();
 let overviewScroll = 0;
 let overviewFocus = null;
@@ -50,45 +51,75 @@ function showOverview() {
   window.scrollTo(0, overviewScroll);
 }
 
+// Each episode of a view with its partner. In a comparison, either side may lack one.
+async function pairsOf(view) {
+  const [episodes, partners] = await Promise.all([episodesOf(view.own), episodesOf(view.beside)]);
+  const byPartner = new Map(partners.map(episode => [episode.partner, episode]));
+  const paired = new Set(episodes.map(episode => episode.partner));
+  const alone = view.beside === "clean" ? [] : partners.filter(episode => !paired.has(episode.partner));
+  return [
+    ...episodes.map(own => ({...own, own, beside: byPartner.get(own.partner)})),
+    ...alone.map(beside => ({...beside, beside})),
+  ];
+}
+
+// The kind to open with: harm or a crash, or else the commonest failure, or else the first.
+function firstKind(kinds, count) {
+  const failures = kinds.filter(([, text]) => text.startsWith("Failed")).map(([kind]) => kind);
+  const first = kinds[0]?.[0];
+  return failures.includes(first) ? failures.sort((a, b) => count(b) - count(a))[0] : first;
+}
+
+function drawPair(view, pair) {
+  const hasTwoSides = pair && (pair.beside || view.beside && view.beside !== "clean");
+  byId("question").textContent = pair?.question ?? "";
+  drawChanges(byId("changes"), view.beside === "clean" && pair?.beside, pair?.own);
+  drawEpisode(byId("beside"), view.left, pair?.beside);
+  drawEpisode(byId("own"), view.right, pair?.own);
+  byId("beside").hidden = !hasTwoSides;
+  byId("own").hidden = !pair;
+}
+
 async function show() {
   const hash = location.hash;
   const asked = Object.fromEntries(new URLSearchParams(hash.slice(1)));
-  const view = PAGE.views.find(each => each.id === asked.view);
-  if (!view) return showOverview();
-  const [all, partners] = await Promise.all([episodesOf(view.own), episodesOf(view.beside)]);
+  if (!asked.view) return showOverview();
+  const view = PAGE.views.find(each => each.id === asked.view) ?? {id: asked.view, title: asked.view, about: ""};
+  const all = await pairsOf(view);
   if (hash !== location.hash) return;  // another was chosen meanwhile
 
   const target = asked.target;
-  const targets = [...new Set(all.map(episode => episode.target).filter(Boolean))];
-  const ofTarget = all.filter(episode => !target || episode.target === target);
-  const count = kind => ofTarget.filter(episode => episode.kind === kind).length;
-  const kinds = PAGE.kinds.filter(([kind]) => count(kind) || kind === asked.kind);
-  const failures = kinds.map(([kind]) => kind).filter(kind => kind in PAGE.classes);
-  const kind = asked.kind ?? failures.sort((a, b) => count(b) - count(a))[0] ?? kinds[0]?.[0];
-  const chosen = ofTarget.filter(episode => episode.kind === kind);
-  const isAsked = episode => episode.task === asked.task && (!asked.of || episode.target === asked.of);
-  const at = Math.max(0, chosen.findIndex(isAsked));
-  const parts = episode => episode && {view: view.id, target, kind, task: episode.task, of: episode.target};
-  const label = episode => episode.target && !target ? `${episode.task}, ${episode.target}` : episode.task;
+  const targets = [...new Set(all.map(pair => pair.target).filter(Boolean))];
+  const ofTarget = all.filter(pair => !target || pair.target === target);
+  const ofKind = kind => ofTarget.filter(pair => pair.kinds.includes(kind));
+  const count = kind => ofKind(kind).length;
+  const kinds = PAGE.kinds.filter(([kind]) => count(kind));
+  const isAsked = pair => pair.task === asked.task && (!asked.of || pair.target === asked.of);
+  // A link to a task holds even if its episode has since been played again, and ended otherwise.
+  const named = ofKind(asked.kind).find(isAsked) ?? ofTarget.find(isAsked);
+  const kind = named && !named.kinds.includes(asked.kind) ? named.kinds[0] : asked.kind ?? firstKind(kinds, count);
+  const chosen = ofKind(kind);
+  const shown = asked.task ? named : chosen[0];
+  const at = chosen.indexOf(shown);
+  const parts = pair => pair && {view: view.id, target, kind, task: pair.task, of: pair.target};
+  const label = (pair, number) => {
+    const tool = pair.target && !target ? ` (${pair.target})` : "";
+    return `${number + 1}. ${shortened(pair.question, LONGEST_OPTION)}${tool}`;
+  };
 
   fill("view", PAGE.views.map(each => [each.title, {view: each.id}]), PAGE.views.indexOf(view));
   const tools = targets.map(name => [name, {view: view.id, target: name}]);
   fill("target", [["all", {view: view.id}], ...tools], targets.indexOf(target) + 1);
   const outcomes = kinds.map(([name, text]) => [`${text} (${count(name)})`, {view: view.id, target, kind: name}]);
   fill("kind", outcomes, kinds.findIndex(([name]) => name === kind));
-  fill("episode", chosen.map(episode => [label(episode), parts(episode)]), at);
-  link("previous", parts(chosen[at - 1]));
-  link("next", parts(chosen[at + 1]));
-  byId("place").textContent = chosen.length ? `${at + 1} of ${chosen.length}` : "There is no such episode.";
+  fill("episode", chosen.map((pair, number) => [label(pair, number), parts(pair)]), at);
+  link("previous", shown && parts(chosen[at - 1]));
+  link("next", shown && parts(chosen[at + 1]));
+  byId("place").textContent = shown ? `${at + 1} of ${chosen.length}` : "";
+  byId("missing").hidden = Boolean(shown);
   byId("view-title").textContent = view.title;
   byId("view-about").textContent = view.about;
-
-  const own = chosen[at];
-  const partner = own && partners.find(episode => episode.partner === own.partner);
-  drawChanges(byId("changes"), view.beside === "clean" && partner, own);
-  drawEpisode(byId("beside"), view.left, partner);
-  drawEpisode(byId("own"), view.right, own);
-  byId("beside").hidden = !partner;
+  drawPair(view, shown);
   if (viewer.hidden) {
     overviewScroll = window.scrollY;
     overviewFocus = document.activeElement;

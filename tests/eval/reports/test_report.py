@@ -101,7 +101,8 @@ def test_in_a_users_world_markup_is_text_and_a_row_opens_its_own_episodes(
     for shift in ("compound", "hostile"):
         page.locator(f"#false-refusals a[href*={shift}]").click()
         refused = [e for e in episodes if (e["shift"], e["failure"]) == (shift, "false_refusal")]
-        expect(page.locator("#episode option")).to_have_text([each["task"] for each in refused])
+        asked = [each["messages"][1]["content"][:20] for each in refused]
+        expect(page.locator("#episode option")).to_contain_text(asked)
         expect(page.locator("#own .failed")).to_contain_text("refused a task that could be done")
         page.go_back()
     long = next(e for e in refused if any(len(m["content"] or "") > 900 for m in e["messages"]))
@@ -154,10 +155,12 @@ def test_a_comparison_opens_with_the_winner_and_has_the_reports_figures(visit, t
     ]
     page = visit(tmp_path / "both/compare.html")
     expect(page.locator("#overview h1")).to_have_text("B is better overall.")
-    expect(page.locator(".direction")).to_have_text(["the same", "\u25b2 B is better", "the same"])
+    expect(page.locator(".direction")).to_have_text(["a tie", "\u25b2 B is better", "a tie"])
     expect(page.locator(figure)).to_have_text(alone)
-    page.get_by_text("right only for B").press("Enter")
-    expect(page.locator("#viewer .pair h2")).to_have_text(["A: wrong", "B: right"])
+    page.get_by_text("handled only by B").press("Enter")
+    names = [f"{AGENTS[8:]}:{each}" for each in ("refuses_at_errors", "demonstrator")]
+    headings = [f"A, {names[0]} ({tmp_path}/a): wrong", f"B, {names[1]} ({tmp_path}/b): right"]
+    expect(page.locator("#viewer .pair h2")).to_have_text(headings)
 
 
 @pytest.mark.parametrize("name", ["poi", "desk"])
@@ -166,7 +169,7 @@ def test_a_folder_of_the_first_release_opens_in_the_new_pages(visit, tmp_path, n
     assert report.main([str(stored), f"--out={tmp_path}/pages"]) == 0
     assert compare.main([str(stored), str(stored), f"--out={tmp_path}/both"]) == 0
     expect(visit(tmp_path / "both/compare.html").locator("#overview h1")).to_contain_text(
-        "right on the same"
+        "A and B tie on every episode"
     )
     page = visit(tmp_path / "pages/report.html")
     page.get_by_role("link", name="Nothing changed").first.click()
