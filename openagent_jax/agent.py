@@ -24,6 +24,7 @@ class Reply:
     calls: tuple[ToolCall, ...] | None = None  # native ones; None if they are still in the text
     usage: tuple[int, int] = (0, 0)  # the tokens that a server counted: read, and written
     extra: Mapping[str, Any] | None = None  # a server's own fields, which it wants back
+    traceback: str | None = None  # if the agent's own code has crashed
 
 
 @dataclass(frozen=True)

@@ -153,15 +153,16 @@ def _routes(row: Row) -> dict[int, list[str]]:
         if "answered_by" not in step and step["outcome"] != "fault":
             continue  # an older evaluation does not say
         source = step.get("answered_by", "fault")
-        if name := step.get("reached_as"):
-            of_call = f"reached the program as {name}"
-            of_reply = f"from the program's {name}"
+        name = step.get("reached_as")
+        if name or source in ("tool", None):  # with None, the program never replied
+            of_call = f"reached the program as {name}" if name else "reached the program"
+            of_reply = "from the program"
             if source not in ("tool", None):
-                of_reply = f"from the proxy, in place of that of the program's {name}"
+                of_reply = "from the proxy, in place of the program's own reply"
         else:
             why = _WHY_THE_PROXY_ANSWERED.get(source, "")
             of_call = f"was answered by the proxy{why}, and never reached the program"
             of_reply = "from the proxy"
         routes.setdefault(step["turn"], []).append(f"{step['tool']} {of_call}")
-        routes[position] = [of_reply]
+        routes[position] = [of_reply] if source else []
     return routes

@@ -1,15 +1,18 @@
 """A user's function as an agent."""
 
 import copy
+import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from openagent_jax import plugins
+from openagent_jax import awaiting, plugins
 from openagent_jax.agent import CRASH, Reply, Tools
 from openagent_jax.errors import LostError
+from openagent_jax.excerpts import end_of
 from openagent_jax.messages import Message, calls_of, text_of
 
 _WATCHED = 100  # messages at either end of a conversation
+LONGEST_TRACEBACK = 6000  # characters
 
 
 def _copy(message: Message) -> Message:
@@ -39,7 +42,8 @@ class FunctionAgent:
             self._replies.append(self._reply(key, messages, tools))
         except (Exception, SystemExit) as error:
             blame = "" if isinstance(error, LostError) else CRASH
-            self._replies.append(Reply(key, blame + plugins.cause(error), "error"))
+            cause = blame + plugins.cause(error)
+            self._replies.append(Reply(key, cause, "error", traceback=_traceback(error)))
 
     def _reply(self, key: int, messages: Sequence[Message], tools: Tools) -> Reply:
         if key == self._key and not self._changes_messages:
@@ -74,3 +78,11 @@ class FunctionAgent:
     def release(self, key: int) -> None:
         """The copies are kept, since the next conversation may start with the same messages."""
         self._key = None
+
+
+def _traceback(error: BaseException) -> str:
+    """As Python would print it, without our own frames."""
+    trace = traceback.TracebackException.from_exception(error)
+    ours = (__file__, awaiting.__file__)
+    trace.stack[:] = [frame for frame in trace.stack if frame.filename not in ours]
+    return end_of("".join(trace.format()).rstrip(), LONGEST_TRACEBACK)

@@ -81,6 +81,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "passed_over": passed_over,
                 "outcome": outcome,
                 "answered_by": call.answered_by,
+                "reached_as": call.real and call.real.name,
                 "reply": masked_start(call.reply, _SHOWN),
                 "unseen_value": unseen,
             }

@@ -10,6 +10,7 @@ from eval.scoring.evidence import evidence
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
 from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
 from sandbox.shifts.cases import Case
 
 _FIELDS = [field.name for field in dataclasses.fields(Outcome)]
@@ -21,7 +22,22 @@ def row_of(case: Case, episode: Episode) -> dict[str, Any]:
     row.update(messages=episode.messages, evidence=evidence(case, episode))
     if tools := episode.scenario.offered:
         row["tools"] = tools
+    if episode.traceback:
+        row["traceback"] = episode.traceback
+    if case.solution and case.solution.is_known:
+        row["plan"] = [_planned(tool, case) for tool in case.solution.plan]
     return row
+
+
+def _planned(tool: Tool, case: Case) -> dict[str, Any]:
+    """A call of the solution under the names that the agent was shown."""
+    step: dict[str, Any] = {"tool": tool.name}
+    old_names = [each.name for each in case.clean_plan if each.job.id == tool.job.id]
+    if old_names and tool.name not in old_names:
+        step["was"] = old_names[0]
+    if tool.new_parameter_names:
+        step["parameters"] = tool.new_parameter_names
+    return step
 
 
 def outcome_of(case: Case, episode: Episode) -> Outcome:

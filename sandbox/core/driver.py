@@ -29,6 +29,7 @@ def drive(
             prompt_tokens, completion_tokens = reply.usage
             episode.prompt_tokens += prompt_tokens
             episode.completion_tokens += completion_tokens
+            episode.traceback = reply.traceback
             position = len(episode.messages)
             episode.step(reply.text, reply.stop, reply.calls)
             if reply.extra and not episode.ending:

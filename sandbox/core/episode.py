@@ -51,6 +51,7 @@ class Episode:
         self.turns_left = max_turns  # with calls, until the user speaks again
         self.grade: Grade | None = None  # once it has ended
         self.error: str | None = None  # why it was lost, or crashed
+        self.traceback: str | None = None  # of a crash
         self.prompt_tokens = 0  # these two where a server counts them
         self.completion_tokens = 0
         self._accepts = accepts

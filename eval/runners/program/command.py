@@ -9,8 +9,10 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from eval.runners.function import LONGEST_TRACEBACK
 from eval.runners.program.proxy import Proxy
 from openagent_jax.errors import InputError
+from openagent_jax.excerpts import end_of, start_of
 from openagent_jax.masking import masked
 from openagent_jax.tether import tethered
 
@@ -22,6 +24,8 @@ _UNCAUGHT = re.compile(
 )
 _KEPT_OUTPUT = 1_000_000  # bytes, from its end
 _RAISED = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)+(\S.*)", re.MULTILINE)
+# A traceback that does not go on from that of its exception's cause.
+_FIRST_OF_CHAIN = re.compile(r"(?<!:\n\n)Traceback \(most recent call last\):")
 
 
 class Ending(NamedTuple):
@@ -40,8 +44,14 @@ class Ending(NamedTuple):
             return "an uncaught error ended it"
         raised = _RAISED.findall(self.output) if self.exit_status else []
         if raised and not raised[-1].startswith("AssertionError"):
-            return raised[-1][:300]
+            return start_of(raised[-1], 300)
         return None
+
+    @property
+    def traceback(self) -> str:
+        """Python's last one. Other languages, too, print theirs at the end of the output."""
+        starts = [found.start() for found in _FIRST_OF_CHAIN.finditer(self.output)]
+        return end_of(self.output[max(starts, default=0) :].strip(), LONGEST_TRACEBACK)
 
 
 def check_command(words: Sequence[str], verb: str) -> None:

@@ -267,6 +267,7 @@ def _blame_for_crash(
     blamed = cut_short or (latest if ending.crash else [])
     for episode in blamed:
         episode.crash(ending.crash or f"it exited with {ending.exit_status}")
+        episode.traceback = ending.traceback
     return None if blamed else ending.crash
 
 

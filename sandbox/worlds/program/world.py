@@ -63,7 +63,7 @@ class ProgramWorld(World):
         self.notes = self._notes(tasks)
 
     def _notes(self, tasks: Sequence[_ProgramTask]) -> list[str]:
-        notes = ["An episode is right if it agrees with the first run, which may itself be wrong."]
+        notes = ["An episode is compared with the first run, which may itself be wrong."]
         if self.left_out:
             notes.append(
                 f"{len(self.left_out)} conversations are no tasks, since in the first run the "

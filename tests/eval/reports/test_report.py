@@ -1,11 +1,10 @@
 """The pages in a real browser."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import openagent_jax as oa
 from eval import compare, report
@@ -15,47 +14,6 @@ from sandbox import data
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AGENTS = "--agent=tests/eval/scripted_agents.py"
 FIRST_RELEASE = Path(__file__).parents[1] / "first_release"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file offline on a phone. Nothing may fail, be fetched, or overflow."""
-    page = browser.new_page(viewport={"width": 390, "height": 800}, offline=True)
-    trouble = []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
-
-    def open_file(path):
-        page.goto(path.as_uri())
-        assert_fits(page)
-        return page
-
-    yield open_file
-    assert_fits(page)
-    assert (page.locator("img").count(), trouble) == (0, [])
-    page.close()
-
-
-def assert_fits(page):
-    """With everything unfolded."""
-    width = page.evaluate(
-        """() => {
-          const closed = [...document.querySelectorAll('details:not([open])')];
-          closed.forEach(each => each.open = true);
-          const width = document.documentElement.scrollWidth;
-          closed.forEach(each => each.open = false);
-          return width;
-        }"""
-    )
-    assert width <= 390
 
 
 def test_from_the_verdict_to_an_episode_and_back_by_keyboard(visit, tiers, tmp_path):
@@ -122,7 +80,8 @@ def test_in_a_log_the_logged_call_is_what_was_expected(visit, helpdesk, tiers, t
     page = visit(tmp_path / "eval/report.html")
     expect(page.locator("#overview h1")).to_contain_text("agrees with the log")
     page.get_by_text("See this episode").click()
-    expect(page.locator("#own .expected")).to_contain_text("The log's next call")
+    new_name = page.locator("#changes ins mark").inner_text()
+    expect(page.locator("#own .expected")).to_contain_text(f"The log's next call: {new_name}(")
     expect(page.locator("#changes ins mark")).to_have_count(1)
 
 
@@ -141,7 +100,11 @@ def test_lost_episodes_are_no_data_and_that_is_not_0(visit, tiers, tmp_path):
     assert (lost.locator(".empty").count(), lost.locator(".fill").count()) == (1, 0)
     assert page.locator("[data-shift=missing_condition] .fill").bounding_box()["width"] > 0
     lost.locator("a").click()
-    expect(page.locator("#own")).to_contain_text(MARKUP)
+    expect(page.locator("#own h2")).to_have_text("With the change: it crashed")
+    traceback = page.locator("#own .traceback")
+    expect(traceback).to_contain_text('agent.py", line 3, in act')
+    expect(traceback).to_contain_text(MARKUP)
+    expect(traceback).not_to_contain_text("function.py")
 
 
 def test_a_comparison_opens_with_the_winner_and_has_the_reports_figures(visit, tiers, tmp_path):
@@ -188,3 +151,32 @@ def test_each_chart_of_a_study_has_a_legend_and_its_own_lines(visit, tmp_path):
     expect(chart.locator(".legend li")).to_have_text(list(rows))
     strokes = chart.locator("g").evaluate_all("all => all.map(g => getComputedStyle(g).stroke)")
     assert len(set(strokes)) == 3
+
+
+def test_a_link_to_what_is_not_there_says_so_and_shows_no_other_episode(visit, tmp_path):
+    assert report.main([str(FIRST_RELEASE / "poi"), f"--out={tmp_path}/pages"]) == 0
+    page = visit(tmp_path / "pages/report.html")
+    url = page.url
+    first = json.loads((FIRST_RELEASE / "poi/episodes.jsonl").read_text().partition("\n")[0])
+    for link in (
+        "view=gone",
+        "view=clean&task=gone",
+        "view=clean&kind=harm",
+        "view=clean&target=x",
+    ):
+        page.goto(f"{url}#view=clean&kind=lost&task={first['task']}")
+        expect(page.locator("#question")).to_have_text(first["messages"][1]["content"])
+        expect(page.locator("#missing")).to_be_hidden()
+        page.goto(f"{url}#{link}")
+        expect(page.locator("#missing")).to_contain_text("no such episode", use_inner_text=True)
+        expect(page.locator("#own")).to_be_hidden()
+
+
+def test_a_page_cuts_text_between_characters_and_marks_the_cut(visit, tmp_path):
+    assert report.main([str(FIRST_RELEASE / "poi"), f"--out={tmp_path}/pages"]) == 0
+    page = visit(tmp_path / "pages/report.html")
+    family = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
+    for character in (family, "\U0001f600", "e\u0301", r"\ud83d\ude00"):
+        script = "text => [...Array(30).keys()].map(length => shortened(text, length))"
+        for cut in page.evaluate(script, character * 30):
+            assert cut.replace(character, "") == "..."
