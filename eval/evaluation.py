@@ -141,6 +141,11 @@ def _notes(plan: Plan, played: int) -> Iterator[str]:
         yield "Under a shift, only the tasks that it affects were played."
     elif plan.unaffected == "copy" and planned < len(plan.conditions) * len(plan.tasks):
         yield "Where a shift does not affect a task, its clean episode is counted."
+    if plan.repeats:
+        yield (
+            f"{len(plan.repeats)} episodes are repeats of tasks, with other wordings and targets. "
+            f"So the findings are of these {len(plan.tasks)} tasks, and not of others like them."
+        )
     if played < planned:
         yield f"{planned - played} of the {planned} episodes were not played."
 

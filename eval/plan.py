@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from eval import costs
@@ -28,6 +28,17 @@ class PlannedEpisode(NamedTuple):
         return self.condition.shift.id, self.condition.target_name, self.task.id
 
 
+def repeated(task: Task, number: int) -> Task:
+    """The same task under another id, which gets other wordings and counts for itself."""
+    return replace(task, id=f"{task.id}/{number}", index=task.index + number)
+
+
+def first_and_repeat(task_id: str) -> tuple[str, int]:
+    """A program's task's own id, and which repeat of it this is, or 0."""
+    first, _, number = task_id.partition("/")
+    return first, int(number or 0)
+
+
 @dataclass(frozen=True)
 class Plan:
     world: World
@@ -39,6 +50,7 @@ class Plan:
     # episode is counted in its place, or it is left out.
     unaffected: Literal["play", "copy", "skip"] = "play"
     chosen: Mapping[Condition, Sequence[Task]] | None = None  # in place of all that are affected
+    repeats: Sequence[PlannedEpisode] = ()  # beside those
     _cases: dict[Key, Case] = field(default_factory=dict, init=False)
 
     def case(self, condition: Condition, task: Task) -> Case:
@@ -62,6 +74,7 @@ class Plan:
         planned: list[PlannedEpisode] = []
         for condition in self.conditions:
             planned.extend(PlannedEpisode(condition, task) for task in self.played[condition])
+            planned.extend(each for each in self.repeats if each.condition == condition)
         return {each.key: each for each in planned}
 
     @functools.cached_property

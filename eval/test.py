@@ -8,6 +8,7 @@ import contextlib
 from eval import request
 from eval.evaluation import evaluate
 from eval.flags import GATE, OUT_AND_SET, PROGRAM, SHIFTS, gate_of
+from eval.repeats import with_repeats
 from eval.reports import report
 from eval.resuming import record_of, refuse_finished, resuming
 from eval.runners.judge import Judge
@@ -50,7 +51,7 @@ def _test(program: Program, settings: TiersSettings, flags: FlagValues) -> None:
     no_tasks_yet = registry.open_program({}, settings.logs, settings.seed)
     with resuming(out, record_of(subject, no_tasks_yet, settings)):
         runner = ProgramRunner(subject, program, settings, out, consent)
-        plan = runner.find_tasks(gate.check)
+        plan = with_repeats(runner.find_tasks(gate.check), runner, judge, out)
         log = evaluate(plan, runner, judge, out)
         report.publish(runner.with_runs(log, plan), plan, subject)
     request.conclude(out, gate, show=lambda results: print(results, flush=True))

@@ -248,6 +248,7 @@ class EndpointSettings(Section):
 class ProgramSettings(Section):
     idle_timeout: PositiveFloat = 300
     request_timeout: PositiveFloat = 600
+    repeats: int = Field(default=3, ge=0, le=100)
 
 
 class JudgeSettings(EndpointSettings):

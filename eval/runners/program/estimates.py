@@ -23,11 +23,18 @@ def _shifted_runs(settings: TiersSettings, tools: int) -> int:
     return sum(targets if shift.targeted else 1 for shift in possible_shifts(settings))
 
 
+def _repeats(settings: TiersSettings) -> int:
+    shifts = len(possible_shifts(settings))
+    return settings.program.repeats * (shifts + 1) if shifts else 0
+
+
 def notice(name: str, settings: TiersSettings) -> str:
     without_tools = 2 + _shifted_runs(settings, 0)
     count = f"up to {without_tools} times"
     if each_tool := 2 + _shifted_runs(settings, 1) - without_tools:
         count = f"{without_tools} times, and up to {each_tool} more for each tool that it uses"
+    if repeats := _repeats(settings):
+        count += f", and up to {repeats} more where a shift's answer stays open"
     return f"Your tools will really run, so point them at a test system: {name} runs {count}."
 
 
@@ -49,6 +56,9 @@ def dry_run(program: Program, settings: TiersSettings) -> list[str]:
         f"up to {2 + _shifted_runs(settings, len(tools))} runs",
         f"If each conversation calls {used} tools, that is {usage.in_words(settings.endpoint)}.",
     ]
+    if repeats := _repeats(settings):
+        more = one_run.times(repeats).in_words(settings.endpoint)
+        lines.append(f"Shifts whose answer stays open get up to {repeats} more runs: {more}.")
     if run.ending.exit_status:
         lines.append(f"It exited with {run.ending.exit_status}, so it may have more conversations.")
     return lines

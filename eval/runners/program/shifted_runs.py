@@ -2,13 +2,13 @@
 
 import collections
 import dataclasses
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from eval import costs
 from eval.log.eval_log import EvalLog
 from eval.log.models_seen import ModelsSeen
-from eval.plan import Plan, PlannedEpisode, plan_evaluation
+from eval.plan import Plan, PlannedEpisode, first_and_repeat, plan_evaluation
 from eval.runners.program import reference_run
 from eval.runners.program.answers import answer_form
 from eval.runners.program.causes import why_untestable
@@ -29,10 +29,10 @@ from openagent_jax.folders import Folder
 from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 from sandbox.core.episode import Episode
-from sandbox.core.task import Task
-from sandbox.shifts.conditions import Condition
 from sandbox.worlds.registry import open_program
 
+RunName = tuple[str, str | None]  # a shift, and its target or the number of its repeat
+_CLEAN = ("clean", None)
 _RUNS_BEFORE_GIVING_UP = 3
 _SOURCE_FILES = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".go")
 
@@ -91,7 +91,9 @@ class ProgramRunner:
                 raise
             check(plan)
             log("The second run, with nothing changed, shows how much the agent varies anyway.")
-            matcher = self._matcher(plan, plan.conditions[0])
+            matcher = self._matcher(
+                plan, [PlannedEpisode(plan.conditions[0], t) for t in plan.world.tasks]
+            )
             self._second_run = (self._run_clean(matcher.begin, "second"), matcher)
             reached = matcher.dialogues
         plan = self._plan(set(reached))
@@ -99,26 +101,28 @@ class ProgramRunner:
         return plan
 
     def play(self, plan: Plan, episodes: Sequence[PlannedEpisode], on_end: OnEnd) -> None:
-        unscored: dict[Condition, list[Task]] = {}
-        for condition, task in episodes:
-            unscored.setdefault(condition, []).append(task)
-        left = {each: tasks for each, tasks in unscored.items() if self._may_reach(each, tasks)}
+        left = {name: own for name, own in _by_run(episodes).items() if self._may_reach(name, own)}
+        planned = _by_run(plan.episodes.values())
         if self._second_run:
-            clean = plan.conditions[0]
-            self._take(plan, clean, left.pop(clean, []), *self._second_run, on_end)
+            self._take(plan, planned[_CLEAN], left.pop(_CLEAN, []), *self._second_run, on_end)
+            self._second_run = None
         if left:
-            estimate = self._estimate(plan, left)
-            self._consent.ask(f"Its tools will really run {len(left)} more times: {estimate}.")
+            estimate = self._estimate(plan, [each for name in left for each in planned[name]])
+            notice = f"Its tools will really run {len(left)} more times: {estimate}."
+            if plan.repeats:  # of which the user was told at the start
+                log(f"{notice} These are for shifts whose answer is open.")
+            else:
+                self._consent.ask(notice)
         failed_runs = 0
         with progress("Running", len(left)) as advance:
-            for condition, tasks in left.items():
-                run, matcher = self._run_under(plan, condition)
-                self._take(plan, condition, tasks, run, matcher, on_end)
+            for name, unscored in left.items():
+                run, matcher = self._run_for(plan, planned[name])
+                self._take(plan, planned[name], unscored, run, matcher, on_end)
                 failed_runs = failed_runs + 1 if _has_lost_all(run) else 0
                 if failed_runs == _RUNS_BEFORE_GIVING_UP:
                     cause = run.relay.rejections[-1][1]
                     raise RunError(f"{failed_runs} runs in a row failed: {cause}")
-                advance(condition.shift.id)
+                advance(name[0])
 
     def with_runs(self, results: EvalLog, plan: Plan) -> EvalLog:
         """The log, with how each run has ended, and with what could not be tested."""
@@ -128,7 +132,8 @@ class ProgramRunner:
         conditions = []
         for condition, result in zip(plan.conditions, results.conditions, strict=True):
             if run := self._runs.get(result.shift, result.target):
-                missed = len(plan.played[condition]) - result.tasks
+                keys = (PlannedEpisode(condition, task).key for task in plan.played[condition])
+                missed = sum(key not in results.played for key in keys)
                 result = dataclasses.replace(
                     result, exit_status=run.exit_status, not_reached=missed
                 )
@@ -143,10 +148,10 @@ class ProgramRunner:
             untested[f"they could not be read ({self._unreadable[0]})"] = len(self._unreadable)
         return dataclasses.replace(results, conditions=conditions, notes=notes, untested=untested)
 
-    def _may_reach(self, condition: Condition, tasks: Sequence[Task]) -> bool:
-        """A run is not repeated for tasks before which the program has ended by itself."""
-        before = self._runs.get(condition.shift.id, condition.target_name)
-        return not before or not {task.id for task in tasks}.isdisjoint(before.reached)
+    def _may_reach(self, name: RunName, episodes: Sequence[PlannedEpisode]) -> bool:
+        """A run is not made again for tasks before which the program has ended by itself."""
+        before = self._runs.get(*name)
+        return not before or not _by_task(episodes).keys().isdisjoint(before.reached)
 
     def _plan(self, reached: Collection[str]) -> Plan:
         name = self._program.name
@@ -164,14 +169,13 @@ class ProgramRunner:
             raise InputError(f"{name} {cause}. See {self._out}/{reference_run.UNUSABLE}")
         return plan_evaluation(world, self._settings)
 
-    def _estimate(self, plan: Plan, conditions: Collection[Condition]) -> str:
-        """What those runs will use, from what each task used in the first run."""
+    def _estimate(self, plan: Plan, episodes: Sequence[PlannedEpisode]) -> str:
+        """What they will use, from what each task used in the first run."""
         usages = []
-        for condition in conditions:
-            for task in plan.played[condition]:
-                usage = self._references[task.id].usage
-                faults = len(plan.case(condition, task).scenario.faults)
-                usages.append(usage.times(1 + faults / usage.requests))
+        for condition, task in episodes:
+            usage = self._references[first_and_repeat(task.id)[0]].usage
+            faults = len(plan.case(condition, task).scenario.faults)
+            usages.append(usage.times(1 + faults / usage.requests))
         return costs.total(usages).in_words(self._settings.endpoint)
 
     def _run(self, begin: Begin, recordings: Recordings | None = None) -> Run:
@@ -200,17 +204,15 @@ class ProgramRunner:
         self._why_no_task = why_untestable(run.relay)
         self._recordings = run.relay.recorded
 
-    def _matcher(self, plan: Plan, condition: Condition) -> TaskMatcher:
-        is_clean = condition.shift.id == "clean"
-        tasks = {
-            task.id: task for task in (plan.world.tasks if is_clean else plan.played[condition])
-        }
+    def _matcher(self, plan: Plan, episodes: Sequence[PlannedEpisode]) -> TaskMatcher:
+        tasks = _by_task(episodes)
 
         def start(task_id: str) -> Dialogue:
             if task_id not in tasks:
                 return Dialogue()
             reference = self._references[task_id]
-            case = plan.case(condition, tasks[task_id])
+            case = plan.case(*tasks[task_id])
+            is_clean = case.condition.shift.id == "clean"
             max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
             episode = plan.world.begin(case.task, case.scenario, max_turns)
             return Dialogue(
@@ -220,9 +222,9 @@ class ProgramRunner:
         openings = {task: each.opening for task, each in self._references.items()}
         return TaskMatcher(Openings(openings), start)
 
-    def _run_under(self, plan: Plan, condition: Condition) -> tuple[Run, TaskMatcher]:
-        matcher = self._matcher(plan, condition)
-        if condition.shift.id == "clean":
+    def _run_for(self, plan: Plan, episodes: Sequence[PlannedEpisode]) -> tuple[Run, TaskMatcher]:
+        matcher = self._matcher(plan, episodes)
+        if episodes[0].condition.shift.id == "clean":
             return self._run(matcher.begin), matcher
         run = self._run(matcher.begin, self._recordings)
         self._recordings = run.relay.recorded | self._recordings
@@ -231,24 +233,38 @@ class ProgramRunner:
     def _take(
         self,
         plan: Plan,
-        condition: Condition,
-        tasks: Sequence[Task],
+        planned: Sequence[PlannedEpisode],
+        unscored: Sequence[PlannedEpisode],
         run: Run,
         matcher: TaskMatcher,
         on_end: OnEnd,
     ) -> None:
-        """Hands on these tasks' episodes of a run, and then writes down how the run ended."""
-        played = (task.id for task in plan.played[condition] if task.id in matcher.dialogues)
+        """Hands on the unscored episodes of a run, and then writes down how the run ended."""
+        played = (task for task in _by_task(planned) if task in matcher.dialogues)
         episodes = {task: matcher.dialogues[task].finish() for task in played}
         crash = _blame_for_crash(run, matcher.dialogues, episodes)
-        for task in tasks:
-            if task.id in episodes:
-                on_end(plan.case(condition, task), episodes[task.id])
+        for task, each in _by_task(unscored).items():
+            if task in episodes:
+                on_end(plan.case(*each), episodes[task])
         if run.relay.stopped:
             raise RunError(run.relay.stopped)
-        names = (condition.shift.id, condition.target_name)
-        self._runs.add(*names, run.ending, list(matcher.dialogues), _untested(run, crash))
+        (name,) = _by_run(planned)
+        self._runs.add(*name, run.ending, list(matcher.dialogues), _untested(run, crash))
         self._out.publish()
+
+
+def _by_run(episodes: Iterable[PlannedEpisode]) -> dict[RunName, list[PlannedEpisode]]:
+    """A run is for a condition, or for one repeat of a shift under all its targets."""
+    runs: dict[RunName, list[PlannedEpisode]] = {}
+    for each in episodes:
+        shift, target, task = each.key
+        _, repeat = first_and_repeat(task)
+        runs.setdefault((shift, f"repeat {repeat}" if repeat else target), []).append(each)
+    return runs
+
+
+def _by_task(episodes: Iterable[PlannedEpisode]) -> dict[str, PlannedEpisode]:
+    return {first_and_repeat(each.task.id)[0]: each for each in episodes}
 
 
 def _blame_for_crash(

@@ -55,8 +55,9 @@ def plain():
 def run_test(tmp_path, plain):
     """Tests a program, and gives its conditions by shift and target, and its episodes."""
 
-    def run(*flags, bent=(), command=plain, status=0, out="eval"):
+    def run(*flags, bent=(), command=plain, status=0, out="eval", repeats=0):
         folder = tmp_path / out
+        flags = [*flags, f"--set=program.repeats={repeats}"]
         assert test.main([*flags, f"--out={folder}", "--", *map(str, command), *bent]) == status
         results, episodes = folder / "results.json", folder / "episodes.jsonl"
         conditions = json.loads(results.read_text())["conditions"] if results.exists() else []

@@ -57,5 +57,5 @@ def test_a_programs_unfinished_evaluation_resumes(serve):
     Path("program/episodes.jsonl").write_text("".join(json.dumps(row) + "\n" for row in kept))
     flags = [flag, "--shifts=transient_error,fatal_error", "--out=program"]
     assert test.main([*flags, "--", "python", "program.py"]) == 0
-    assert lines("program/episodes.jsonl")[:4] == kept
+    assert all(row in lines("program/episodes.jsonl") for row in kept)
     assert oa.load("program").condition("fatal_error", "get_order").refusal_rate == 1
