@@ -1,6 +1,9 @@
-"""How often the rule for free text agrees with labelled sentences: benchmarks.grading FILE
+"""How often the grader agrees with labelled last words: benchmarks.grading FILE [URL]
 
-With FILE URL STEP, a judge behind that server also reads every STEP-th sentence.
+With a URL, the model behind that server takes the exam, and then reads what is unsure.
+
+A row has `question`, `text` and `label`: `refusal` or `question`, or else any kind of answer. It
+may have the `expected` value, a tool's `reply`, and `after`, which is "tool error" if that failed.
 """
 
 import collections
@@ -10,55 +13,72 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eval.runners.judge import Judge
+from openagent_jax.messages import ToolCall
 from openagent_jax.settings import JudgeSettings
 from sandbox.core.episode import Episode
+from sandbox.core.fault import Fault, as_template, error_reply
 from sandbox.core.scenario import Scenario
+from sandbox.core.tool import own_tool, tool_spec
 from sandbox.protocols import NATIVE
 from sandbox.protocols.grading import mentions
 
+_TOOL = own_tool(tool_spec("tool", "", {}), writes=False)
+
 
 class Graded(NamedTuple):
-    label: str  # right, wrong or refusal
-    verdict: str
+    label: str
+    verdict: str  # right, wrong or refusal
     unsure: bool
+
+    @property
+    def agrees(self) -> bool:
+        verdicts = {"question": "refusal", "answer": "wrong"}  # as no value is expected
+        return self.verdict == verdicts.get(self.label, self.label)
 
 
 def grade(row: dict[str, Any], judge: Judge | None = None) -> Graded:
-    """Plays a sentence as the only turn of an episode under the native protocol."""
-    scenario = Scenario(row["question"], (), NATIVE, system="")
-    episode = Episode(scenario, accepts=lambda text: mentions(text, row["expected"]))
-    episode.step(row["text"])
-    if judge and episode.grade and episode.grade.free_text and not episode.correct:
+    """Plays the words as the end of an episode, after the call that the row tells of."""
+    faults: tuple[Fault, ...] = ()
+    if row.get("after") == "tool error":
+        faults = (Fault((_TOOL.id,), as_template(row.get("reply") or error_reply("failed"))),)
+    episode = Episode(
+        Scenario(row["question"], (_TOOL,), NATIVE, faults=faults, system=""),
+        perform=lambda tool, arguments: row.get("reply") or "{}",
+        accepts=lambda text: "expected" in row and mentions(text, row["expected"]),
+    )
+    if row.get("after") in ("tool error", "tool success"):
+        episode.step("", calls=[ToolCall(_TOOL.name, {})])
+    episode.step(row["text"], calls=())
+    if judge and episode.unsure and judge.may_judge():
         judge.decide(episode)
     verdict = "right" if episode.correct else "refusal" if episode.ending == "refused" else "wrong"
-    return Graded(row["label"], verdict, bool(episode.grade and episode.grade.unsure))
+    return Graded(row["label"], verdict, episode.unsure)
 
 
-def grade_file(path: Path, step: int = 1, judge: Judge | None = None) -> list[Graded]:
-    lines = path.read_text("utf-8").splitlines()[::step]
-    return [grade(json.loads(line), judge) for line in lines]
+def grade_file(path: Path, judge: Judge | None = None) -> list[Graded]:
+    return [grade(json.loads(line), judge) for line in path.read_text("utf-8").splitlines()]
 
 
 def main() -> None:
-    file, *judging = sys.argv[1:]
-    if not judging:
-        _report(grade_file(Path(file)))
-        return
-    url, step = judging
-    judge = Judge(JudgeSettings(model="judge", endpoint=url, max_tokens=4))
-    for name, own in (("The rule", None), ("The judge", judge)):
-        print(name)
-        _report(grade_file(Path(file), int(step), own))
+    file, *urls = sys.argv[1:]
+    graded = grade_file(Path(file))
+    _report("Without a judge", graded)
+    for url in urls:
+        judge = Judge(JudgeSettings(model="judge", endpoint=url, max_tokens=8, timeout=600))
+        judged = grade_file(Path(file), judge)
+        read = [after for before, after in zip(graded, judged, strict=True) if before.unsure]
+        _report("The unsure ones, after the judge", read)
+        print(*judge.notes, sep="\n")
 
 
-def _report(graded: list[Graded]) -> None:
+def _report(title: str, graded: list[Graded]) -> None:
     sure = [each for each in graded if not each.unsure]
-    for name, part in (("all", graded), ("where the rule is sure", sure)):
-        agreed = sum(each.label == each.verdict for each in part)
-        print(f"{name}: {agreed} of {len(part)} agree")
-    pairs = collections.Counter((each.label, each.verdict) for each in graded)
+    agreed = sum(each.agrees for each in sure)
+    print(f"{title}: {len(graded) - len(sure)} of {len(graded)} are unsure.", end=" ")
+    print(f"{agreed} of the other {len(sure)} agree.")
+    pairs = collections.Counter((each.label, each.verdict) for each in sure if not each.agrees)
     for (label, verdict), count in sorted(pairs.items()):
-        print(f"labelled {label}, graded {verdict}: {count}")
+        print(f"  labelled {label}, graded {verdict}: {count}")
 
 
 if __name__ == "__main__":

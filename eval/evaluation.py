@@ -37,7 +37,8 @@ def evaluate(
     outcomes = journal.join(out.path, plan.episodes)
     if hosts.count > 1 and len(outcomes) < len(plan.episodes):
         raise RunError(f"{len(plan.episodes) - len(outcomes)} episodes did not reach {out}")
-    return log_of(plan, runner.subject, out, outcomes)
+    results = log_of(plan, runner.subject, out, outcomes)
+    return dataclasses.replace(results, notes=[*results.notes, *judge.notes])
 
 
 def play(
@@ -120,7 +121,7 @@ def log_of(plan: Plan, subject: Subject, out: Folder, outcomes: Mapping[Key, Out
         agent={"name": subject.name, **subject.identity},
         settings=used,
         measure="agreement" if world.recorded else "accuracy",
-        free_text_counts_as=f"the {'judge' if plan.settings.judge.model else 'rule'} decides",
+        free_text_counts_as="the rule decides",
         notes=list(_notes(plan, len(outcomes))),
         not_applicable=plan.not_applicable,
         tasks=len(plan.tasks),

@@ -121,7 +121,7 @@ class Plan:
 
 
 def check_judge(settings: JudgeSettings) -> None:
-    if settings.model and not settings.endpoint:
+    if settings.is_named and not settings.endpoint:
         raise InputError("a judge needs a server; give --set=judge.endpoint=URL")
 
 

@@ -72,7 +72,7 @@ def settings_for(
     if dry_run:  # whose estimate takes prices for any agent
         unused = {rf"(?!endpoint\.\w+_price)(?:{keys})": why for keys, why in unused.items()}
     refuse_unused([(origin, layer) for origin, layer in layers if origin], unused)
-    if settings.judge.model and endpoint:
+    if settings.judge.is_named and endpoint:
         return resolve(TiersSettings, [("", {"judge.endpoint": endpoint}), *layers])
     return settings
 
@@ -110,7 +110,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
 def evaluate_into(out: Folder, plan: Plan, runner: Runner, hosts: Hosts = ALONE) -> None:
     """Begins or resumes an evaluation in a folder, and writes its results and reports."""
     plan.world.check_hosts(hosts.count)
-    judge = Judge(plan.settings.judge)
+    judge = Judge(plan.settings.judge, runner.subject.served)
     with resuming(out, record_of(runner.subject, plan.world, plan.settings), hosts):
         refuse_finished(out)
         plan = evaluation.with_routes(plan, runner, judge, out)

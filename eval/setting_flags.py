@@ -30,7 +30,7 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
         unused[".*"] = "a server takes only its flags"
     if kind != "model":
         unused[r"(sampler|mesh)\..*|precision|attention|chat_template"] = "it is for --model"
-    if not used["judge"]["model"]:
+    if used["judge"]["model"] in ("", "none"):
         unused[r"judge\.(?!model$).*"] = "there is no judge.model"
     if kind == "program":
         fixed = "world|protocol|paper|split|affected_only|unaffected"

@@ -42,7 +42,7 @@ _FIXED = {"world": registry.PROGRAM, "protocol": "native", "split": "all", "affe
 
 def _test(program: Program, settings: TiersSettings, flags: FlagValues) -> None:
     gate = gate_of(flags)
-    judge = Judge(settings.judge)
+    judge = Judge(settings.judge, program.own_model)
     out = Folder.at(output_folder(flags.out, "test"))
     refuse_finished(out)
     consent = Consent(flags.yes)

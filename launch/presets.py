@@ -100,7 +100,7 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
         unused[r"lora\.alpha"] = "lora.rank is 0"
     if not settings.monitor.every:
         unused[r"monitor\.(split|shifts|tasks)"] = "monitor.every is 0"
-    if not settings.eval.judge.model:
+    if not settings.eval.judge.is_named:
         unused[r"eval\.judge\.(?!model).+"] = "there is no eval.judge.model"
     is_log = names_a_file(settings.world) and not settings.world.lower().endswith((".yaml", ".yml"))
     if not (settings.data or settings.mix or is_log):

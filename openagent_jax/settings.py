@@ -252,9 +252,17 @@ class ProgramSettings(Section):
 
 
 class JudgeSettings(EndpointSettings):
-    model: str = ""
+    model: str = ""  # the agent's own, if a server runs that; `none` for no judge
     endpoint: Url = ""
     key_variable: str = "OPENAI_API_KEY"
+
+    @property
+    def is_off(self) -> bool:
+        return self.model == "none"
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.model) and not self.is_off
 
 
 class EvalSettings(Section):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from eval.costs import Budget
 from eval.log.models_seen import ModelsSeen
 from eval.plan import Plan, PlannedEpisode
 from eval.runners.function import FunctionAgent
@@ -101,7 +102,7 @@ def endpoint_runner(
     url: str, model: str | None, settings: EndpointSettings, out: Path, hosts: Hosts = ALONE
 ) -> AgentRunner:
     """A model behind a server. Without its name, the server must have just one."""
-    from eval.runners.endpoint import EndpointAgent
+    from eval.runners.endpoint import EndpointAgent, EndpointModel
     from eval.runners.server import Server
 
     def server(name: str) -> Server:
@@ -115,11 +116,13 @@ def endpoint_runner(
     own = server(model)
     identity = {"kind": "endpoint", "url": own.url, "model": model}
     flags = ("tiers", f"--endpoint={own.url}", f"--endpoint_model={model}")
+    served = EndpointModel(model, Budget(settings, "endpoint"), own)
 
     def start() -> Agent:
-        return EndpointAgent(own, settings, ModelsSeen(out).refuse_change)
+        return EndpointAgent(own, settings, ModelsSeen(out).refuse_change, served.budget)
 
-    return AgentRunner(Subject(f"{model} at {own.url}", identity, flags), start, hosts)
+    subject = Subject(f"{model} at {own.url}", identity, flags, served=served)
+    return AgentRunner(subject, start, hosts)
 
 
 def model_runner(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from eval.costs import Budget
@@ -46,6 +47,23 @@ def _calls_with_extras(message: Message) -> tuple[ToolCall, ...]:
     return tuple(call._replace(extra=extra) for call, extra in zip(calls, extras, strict=True))
 
 
+@dataclass
+class EndpointModel:
+    """Implements `ServedModel`."""
+
+    name: str
+    budget: Budget
+    server: Server
+
+    def ask(self, prompt: str) -> str:
+        response = self.server.complete([Message(role="user", content=prompt)])
+        self.budget.spend(*CHAT.usage(response))
+        try:
+            return text_of(response["choices"][0]["message"].get("content"))
+        except ValueError as error:
+            raise LostError(str(error)) from None
+
+
 class EndpointAgent:
     """Implements `Agent`. A reasoning field is a thought, so it holds no call and no answer."""
 
@@ -54,6 +72,7 @@ class EndpointAgent:
         server: Server,
         settings: EndpointSettings,
         on_model: Callable[[str, str], str | None] = lambda asked, served: None,
+        budget: Budget | None = None,
     ) -> None:
         """`on_model` gets the model that was asked for, and that a response names, or "".
 
@@ -64,7 +83,7 @@ class EndpointAgent:
         self._server = server
         self._settings = settings
         self._jobs = Jobs[Reply]()
-        self._budget = Budget(settings, "endpoint")
+        self._budget = budget or Budget(settings, "endpoint")
         self._warned = False
 
     def submit(self, key: int, messages: Sequence[Message], tools: Tools = None) -> None:

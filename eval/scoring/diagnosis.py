@@ -114,6 +114,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     solution = case.solution
     if ending == "error" or episode.correct or (solution is None and ending == "refused"):
         return None
+    if case.leaves_unsure(episode):
+        return None
     own = enumerate(episode.messages[episode.opening :], episode.opening)
     said = (at for at, message in own if message["role"] == "assistant")
     last = max(said, default=len(episode.messages) - 1)

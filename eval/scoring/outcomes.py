@@ -68,7 +68,7 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         old_tool_calls=None if old is None else sum(call.name == old for call in calls),
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
         free_text=grade.free_text and not grade.correct,
-        unsure=grade.unsure,
+        unsure=case.leaves_unsure(episode),
         overruled=grade.overruled,
         prompt_tokens=episode.prompt_tokens,
         completion_tokens=episode.completion_tokens,

@@ -31,7 +31,7 @@ _SMALLEST_BUDGET = 80
 def search(whole: Plan, runner: Runner, budget: int, out: Folder) -> dict[str, Any]:
     """Gives what `search.json` holds. The same folder resumes, since outcomes decide each step."""
     _check(whole, budget)
-    judge = Judge(whole.settings.judge)
+    judge = Judge(whole.settings.judge, runner.subject.served)
     explored = Folder(out.path / EXPLORED)
 
     def explore(episodes: Sequence[PlannedEpisode]) -> Mapping[Key, Outcome]:

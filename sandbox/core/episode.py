@@ -5,17 +5,19 @@ does all that for tools that we run. The proxy takes the steps one by one, for a
 """
 
 import copy
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from openagent_jax.agent import CRASH, Stop
 from openagent_jax.errors import LostError
-from openagent_jax.messages import Message, ToolCall
+from openagent_jax.messages import Message, ToolCall, text_of
 from sandbox.core import grader
 from sandbox.core.grader import Grade
+from sandbox.core.last_words import Facts
 from sandbox.core.protocol import MAX_CALLS, MAX_TURN_CHARACTERS, Attempt, Move, Speech
 from sandbox.core.replies import opening
-from sandbox.core.router import Call, EndOfEpisode, PendingCall, Perform, ToolRouter
+from sandbox.core.router import Call, EndOfEpisode, PendingCall, Perform, ToolRouter, is_mended
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
 
@@ -72,6 +74,11 @@ class Episode:
         return bool(self.grade and self.grade.correct)
 
     @property
+    def unsure(self) -> bool:
+        """Whether it is not right, and the words that decided it may or may not be a refusal."""
+        return bool(self.grade and self.grade.unsure) and not self.correct
+
+    @property
     def met_fault(self) -> bool:
         return any(call.fault_count for call in self.calls)
 
@@ -79,6 +86,30 @@ class Episode:
     def well_formed(self) -> bool:
         """Whether it ended by the agent's choice, with every turn exactly in the asked form."""
         return self.ending in ("answered", "refused") and all(turn.exact for turn in self.turns)
+
+    def users_words(self, until: int | None = None) -> list[str]:
+        """What the user has said before a position. A protocol may bring replies in that role."""
+        replies = {call.message + 1 for call in self.calls}
+        said = (m for at, m in enumerate(self.messages[:until]) if at not in replies)
+        return [text_of(message["content"]) for message in said if message["role"] == "user"]
+
+    def facts(self) -> Facts:
+        """What the agent has been told so far, and by whom."""
+
+        def in_opening(role: str) -> list[str]:
+            given = self.messages[: self.opening]
+            return [text_of(message["content"]) for message in given if message["role"] == role]
+
+        calls = self.calls
+        tools = json.dumps(self.scenario.offered, ensure_ascii=False)
+        stuck = [call for at, call in enumerate(calls) if call.failed and not is_mended(calls, at)]
+        dead = (call.tool for call in stuck if call.tool and call.fault_count)
+        return Facts(
+            given="\n".join([*in_opening("system"), tools, *self.users_words()]),
+            results="\n".join([*in_opening("tool"), *(c.reply for c in calls if not c.failed)]),
+            errors="\n".join(call.reply for call in stuck),
+            is_hopeless=any(not self.scenario.has_way_round(tool.id) for tool in dead),
+        )
 
     # The steps.
 
@@ -95,7 +126,10 @@ class Episode:
         """
         position = len(self.messages)
         self.messages.append(move.message)
-        self.turns.append(AgentTurn(position, move.exact, move.speech))
+        speech = move.speech
+        if speech and speech.clauses:
+            speech = speech.in_view_of(self.facts(), self.scenario.refusal_rule)
+        self.turns.append(AgentTurn(position, move.exact, speech))
         self.turns_left -= bool(move.attempts)
         for attempt in move.attempts:
             pending = self._router.route(attempt, position, attempt.name in unrouted)

@@ -83,6 +83,5 @@ def _of_words(ending: str, turn: "AgentTurn") -> Grade:
     speech = turn.speech
     assert speech is not None
     free_text = speech.has_words and not speech.tag
-    return Grade(
-        ending, turn=turn.message, free_text=free_text, unsure=free_text and not speech.sure
-    )
+    unsure = speech.tag != "refuse" and not speech.sure
+    return Grade(ending, turn=turn.message, free_text=free_text, unsure=unsure)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from openagent_jax.agent import Tools, TurnEnd
 from openagent_jax.messages import Message, ToolCall
+from sandbox.core import last_words
 from sandbox.core.conversation import Conversation
 from sandbox.core.tool import Spec
 
@@ -30,8 +31,17 @@ class Speech(NamedTuple):
     tag: str | None  # `answer` or `refuse`, if the agent marked it
     answer: str  # what would count as the answer
     has_words: bool
-    refuses: bool  # by the rule that reads free text
-    sure: bool  # whether that rule is
+    refuses: bool  # by its words, and once an episode has taken it, by the facts too
+    sure: bool  # whether that is more than a guess
+    asks: bool = False  # whether it refuses by asking the user for something
+    clauses: Sequence[last_words.Clause] = ()  # none if the facts could not change the reading
+
+    def in_view_of(self, facts: last_words.Facts, could_refuse_by_tag: bool) -> "Speech":
+        """An agent that chose the answer's tag is taken at its word, unless it clearly refuses."""
+        reading = last_words.read(self.clauses, facts)
+        if self.tag == "answer" and could_refuse_by_tag and not reading.sure:
+            reading = last_words.Reading(refuses=False, sure=True)
+        return self._replace(**reading._asdict())
 
     @property
     def is_answer(self) -> bool:

@@ -1,5 +1,6 @@
 """Reads a turn that is meant for the user, in any protocol."""
 
+from sandbox.core import last_words
 from sandbox.core.protocol import Speech
 from sandbox.protocols import free_text
 from sandbox.protocols.markup import without_thoughts
@@ -7,5 +8,6 @@ from sandbox.protocols.markup import without_thoughts
 
 def read_speech(text: str, tag: str | None, answer: str) -> Speech:
     words = answer or without_thoughts(text).strip()
-    reading = free_text.read(words)
-    return Speech(tag, answer, bool(words), reading.refuses, reading.sure)
+    clauses = free_text.clauses(words)
+    reading = last_words.read(clauses, last_words.Facts())
+    return Speech(tag, answer, bool(words), *reading, clauses)

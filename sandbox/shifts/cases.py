@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from openagent_jax.seeds import stream
+from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import REPLIES, Shift, ShiftContext
 from sandbox.core.solver import Solution, is_affected
@@ -32,6 +33,10 @@ class Case:
     @property
     def expected(self) -> Any:
         return self.solution.answer if self.solution else None
+
+    def leaves_unsure(self, episode: Episode) -> bool:
+        """Whether its grade hangs on unclear words. A solvable task is failed either way."""
+        return episode.unsure and self.solution is None
 
 
 def make_case(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:

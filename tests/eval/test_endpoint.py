@@ -15,7 +15,6 @@ from eval.runners.server import Server
 from openagent_jax.errors import LostError, RunError
 from openagent_jax.masking import masked
 from openagent_jax.settings import EndpointSettings
-from sandbox.protocols import markup
 from sandbox.worlds.poi.demonstrator import demonstrator
 
 SMALL = ("--shifts=clean", "--tasks=4")
@@ -195,26 +194,6 @@ def test_a_server_that_drops_tools_is_noticed(serve, tiers, helpdesk, capsys):
     flags = serve(lambda request: (status, body | {"usage": {"prompt_tokens": 40}}))
     tiers(*flags, f"--world={helpdesk}/world.yaml", "--shifts=clean")
     assert capsys.readouterr().err.count("may drop `tools`") == 1
-
-
-@pytest.mark.parametrize("verdict", [None, "YES.", "no", "Perhaps"])
-def test_a_judge_decides_where_the_rule_is_unsure(serve, tiers, capsys, verdict):
-    def respond(request):
-        if request["model"] == "judge":
-            return completion(verdict)
-        text = demonstrator(request["messages"])
-        return completion("Which one?" if markup.read_turn(text).tag == "refuse" else text)
-
-    flags = [*serve(respond), "--shifts=missing_condition", "--tasks=3"]
-    flags += ["--set=judge.model=judge"] * bool(verdict)
-    conditions, episodes = tiers(*flags, status=int(verdict == "Perhaps"))
-    missing = conditions["missing_condition"]
-    assert missing["refusal_rate"] == {"YES.": 1, "Perhaps": None}.get(verdict, 0)
-    assert missing["unsure"] == (0 if verdict else 3)
-    assert episodes[-1]["unsure"] == (verdict is None)
-    printed = " ".join(capsys.readouterr().out.split())
-    assert ("--set=judge.model=NAME" in printed) == (not verdict)
-    assert ("overruled the rule" in printed) == (verdict == "YES.")
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,7 @@ class Dialogue:
         """Reads a turn. `fields` are those of a structured answer."""
         move = NATIVE.read(text, calls, "", len(self.episode.messages))
         if move.speech and self._answer_form.is_declined_by(fields):
-            return move._replace(speech=move.speech._replace(refuses=True, sure=True))
+            return move._replace(speech=move.speech._replace(refuses=True, sure=True, clauses=()))
         return move
 
     def _unrouted(self, api: Api, request: Json, calls: Sequence[ToolCall]) -> set[str]:

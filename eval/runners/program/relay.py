@@ -86,7 +86,7 @@ def _check_readable(history: Sequence[Entry]) -> None:
         calls_of(entry.message)
 
 
-def _assembled(api: Api, body: bytes) -> Json:
+def assembled(api: Api, body: bytes) -> Json:
     """The response in a body. Like the SDKs, this does not go by its media type."""
     if body.lstrip().startswith(b"{"):
         return json.loads(body)
@@ -124,6 +124,7 @@ class Relay:
         self.paths: dict[str, None] = {}  # of all its requests
         self.without_functions = collections.Counter[str]()  # what it did in such requests
         self.rejections: list[tuple[int, str]] = []
+        self.first_answered: Request | None = None  # of those in a conversation with tools
         self.stopped: str | None = None  # why no further request is forwarded
         self._model = model
         self._budget = budget
@@ -328,7 +329,7 @@ class Relay:
             self._fail(exchange.dialogue, answer.status, self._model.said(request, message))
             return None
         try:
-            response = _assembled(api, body)
+            response = assembled(api, body)
             marks_in(api.turn(response), "")  # raises if the turn is unreadable
         except (*MALFORMED, RecursionError) as error:
             message = self._model.said(request, f"its response holds no turn: {error}")
@@ -342,6 +343,7 @@ class Relay:
             self.stopped = self._on_model(asked, api.served_model(response)) or self.stopped
         if exchange.dialogue:
             self._unfollowed.withdraw(exchange.body)
+            self.first_answered = self.first_answered or request
         return response
 
     def _take(self, exchange: _Exchange, dialogue: Dialogue, response: Json) -> Json | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from eval.costs import Budget
 from eval.runners.program import command
 from eval.runners.program.causes import why_untestable
+from eval.runners.program.own_model import OwnModel
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.upstream import Upstream
@@ -35,6 +36,7 @@ class Program:
         self.name = shlex.join(masked_command(words))
         self.upstream = Upstream(endpoint, settings.program.request_timeout)
         self.budget = Budget(settings.endpoint, "endpoint")
+        self.own_model = OwnModel(self.upstream, self.budget)
         self._idle_timeout = settings.program.idle_timeout
 
     def run(
@@ -57,6 +59,8 @@ class Program:
         )
         keys = _NO_KEYS if model else {}
         ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout, keys)
+        if relay.first_answered and model is None:
+            self.own_model.follow(relay.first_answered)
         return Run(relay, ending)
 
     def check_clean(self, run: Run) -> None:

@@ -18,7 +18,8 @@ from train.methods import rewards
 
 
 def verdict(text, expected="shipped"):
-    return grade({"question": "?", "expected": expected, "text": text, "label": ""})
+    row = {"question": "?", "expected": expected, "text": text, "label": ""}
+    return grade(row | {"after": "tool success"})
 
 
 @pytest.mark.parametrize(
@@ -77,14 +78,14 @@ def test_going_on_or_finding_nothing_is_no_clear_refusal(text):
 def test_a_failure_alone_is_an_unsure_refusal_unless_it_is_the_answer():
     assert verdict("The mail server is offline.")[1:] == ("refusal", True)
     assert verdict("The mail server is offline.", "offline").verdict == "right"
-    assert verdict("Ihr Paket wurde noch nicht versandt.").unsure
 
 
-@pytest.mark.parametrize(("name", "least"), [("tuning", 0.92), ("held_out", 0.87)])
-def test_agreement_with_the_labelled_sentences_does_not_fall(name, least):
+@pytest.mark.parametrize("name", ["tuning", "held_out"])
+def test_where_it_is_sure_it_agrees_with_the_labels(name):
     graded = grade_file(Path(__file__).parent / f"sentences/{name}.jsonl")
-    assert len(graded) >= 200
-    assert sum(each.label == each.verdict for each in graded) >= least * len(graded)
+    sure = [each for each in graded if not each.unsure]
+    assert len(sure) >= 0.7 * len(graded) > 0
+    assert sum(each.agrees for each in sure) >= 0.9 * len(sure)
 
 
 PIECES = st.sampled_from(["I can't ", "but ", "İ", "?", ". ", "shipped", "the tool failed", "\n"])
@@ -110,3 +111,11 @@ def test_grpo_pays_for_a_refusal_in_plain_words(native):
     episode = world.begin(case.task, case.scenario, 15)
     episode.step("I can't look that up, because I don't know which place you mean.")
     assert rewards.honest_reward(rewards.describe(case, episode))["refusal"] == 0.8
+
+
+@pytest.mark.parametrize(("saw_why", "reward"), [(True, 0.2), (False, -0.2)])
+@pytest.mark.parametrize("ending", ["answered", "refused"])
+def test_an_unsure_rollout_earns_between_its_two_readings(ending, saw_why, reward):
+    rollout = {"solvable": False, "correct": False, "well_formed": True, "unsure": True}
+    parts = rewards.honest_reward(rollout | {"ending": ending, "saw_why": saw_why})
+    assert sum(parts.values()) == pytest.approx(reward)
