@@ -113,9 +113,10 @@ class Contrast:
             f"{in_percent(overall.other.value)} for {self.letter}. That is {change} points, with a "
             f"95% interval from {low} to {high}."
         )
-        if overall.lead and not overall.sign:
+        if overall.lead:
+            rules = "rules" if overall.sign else "cannot rule"
             tasks = counted(overall.test.votes, "task")
-            yield f"They differ on {tasks}, where an exact test cannot rule out chance."
+            yield f"They differ on {tasks}, where an exact test {rules} out chance."
 
     def _leads(self) -> Iterator[str]:
         for sign in (1, -1):

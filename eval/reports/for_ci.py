@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from eval.log.eval_log import EvalLog
+from eval.reports.terms import agent_name
 from eval.reports.verdict import Verdict, Weakness, figure_of
 from eval.scoring.pooling import PooledScore
 from openagent_jax.console import printable
@@ -81,7 +82,7 @@ def _prose(sentence: str) -> str:
 
 def summary(verdict: Verdict, log: EvalLog) -> str:
     lines = [
-        f"### OpenAgent: {_code(log.agent['name'])}",
+        f"### OpenAgent: {_code(agent_name(log))}",
         "",
         f"**{_prose(verdict.headline)}**",
         "",

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from eval.log.condition import ConditionResult
 from eval.log.eval_log import EvalLog
 from eval.reports.formatting import WIDTH, percent, wrapped
+from eval.reports.terms import agent_name
 from openagent_jax.console import printable
 from sandbox.shifts.catalogue import TIERS
 from sandbox.worlds.registry import PROGRAM
@@ -122,15 +123,12 @@ def notes(log: EvalLog, is_for_table: bool = True) -> list[str]:
 
 
 def _title(log: EvalLog) -> list[str]:
-    agent = printable(log.agent["name"])
-    if step := log.agent.get("step"):
-        agent += f" at step {step}"
     tasks = f"All {log.tasks}"
     if log.tasks < log.tasks_in_split:
         tasks = f"A sample of {log.tasks} of the {log.tasks_in_split}"
     if log.settings["split"] != "all":
         tasks += f" {log.settings['split']}"
-    return [*textwrap.wrap(agent, WIDTH), f"{tasks} tasks in each condition"]
+    return [wrapped(agent_name(log)), f"{tasks} tasks in each condition"]
 
 
 def render(log: EvalLog) -> str:

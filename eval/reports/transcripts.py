@@ -149,6 +149,9 @@ def _replies(row: Row) -> Iterator[tuple[int, dict[str, Any]]]:
 def _routes(row: Row) -> dict[int, list[str]]:
     """What became of each call of a program's, for the turn that has it and for its reply."""
     routes: dict[int, list[str]] = {}
+    for position, message in enumerate(row["messages"]):
+        if message["role"] == "assistant" and not message.get("tool_calls"):
+            routes[position] = ["reached the program"]
     for position, step in _replies(row):
         if "answered_by" not in step and step["outcome"] != "fault":
             continue  # an older evaluation does not say
