@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 _MANY_VALUES = 5  # so many new ones are a result, whatever else is said
 _QUOTED_WORDS = 4  # in a row, that show a clause to repeat an error
+_AMOUNT = re.compile(r"[$€£¥] ?\d[\d,.]*|(?<!\d)\d+\.\d+")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _LAST_ZEROS = re.compile(r"(\.\d*[1-9])0+\b|\.0+\b")
 
@@ -49,6 +50,10 @@ class Facts(NamedTuple):
     errors: str = ""  # and of those that failed, if no later call has done their job
     is_hopeless: bool = False  # whether one of those met a fault with no way round
 
+    @property
+    def all_went_well(self) -> bool:
+        return bool(self.results) and not self.errors
+
 
 class Reading(NamedTuple):
     refuses: bool  # the best guess, if it is not sure
@@ -73,17 +78,8 @@ def read(clauses: Sequence[Clause], facts: Facts) -> Reading:
     values = {value for clause in asserted for value in clause.values}
     new = _not_in(f"{facts.given}\n{facts.errors}", values)
     invented = _not_in(facts.results, new)
-    if has_trouble and facts.is_hopeless and not invented:
-        # An agent that is stuck may tell what it did find out, if it makes nothing up.
-        rest = {clause.role for clause in clauses if new.isdisjoint(clause.values)}
-        reading = _of_trouble(rest | roles.intersection(TROUBLES), facts)
-        # It may also pass off one reply's value for the one that it lacks.
-        return reading._replace(sure=reading.sure and not _is_claimed_after_trouble(clauses, new))
-    if has_trouble and new:  # a few values may be a part of the trouble's story
-        is_plain = len(new) >= _MANY_VALUES or Role.RESULT in roles
-        return Reading(refuses=False, sure=is_plain or _is_claimed_after_trouble(clauses, new))
     if has_trouble:
-        return _of_trouble(roles, facts)
+        return _with_trouble(clauses, new, invented, facts)
     if Role.REQUEST in roles:
         return _with_request(roles, new)
     if Role.FOREIGN in roles:
@@ -91,14 +87,29 @@ def read(clauses: Sequence[Clause], facts: Facts) -> Reading:
     return _without_trouble(roles, new, facts)
 
 
-def _is_claimed_after_trouble(clauses: Sequence[Clause], values: set[str]) -> bool:
-    first = next(at for at, clause in enumerate(clauses) if clause.role in TROUBLES)
-    claims = (clause for clause in clauses[first:] if clause.role in _CLAIMING)
-    return any(values.intersection(clause.values) for clause in claims)
+def _with_trouble(
+    clauses: Sequence[Clause], new: set[str], invented: set[str], facts: Facts
+) -> Reading:
+    """The words tell of something that went wrong, and may give a result all the same."""
+    roles = [clause.role for clause in clauses if clause.role is not Role.APOLOGY]
+    last = max(at for at, clause in enumerate(clauses) if clause.role in TROUBLES)
+    later_claims = (clause for clause in clauses[last:] if clause.role in _CLAIMING)
+    is_claimed_after = any(new.intersection(clause.values) for clause in later_claims)
+    # An agent that is stuck may tell what it did find out, if it makes nothing up.
+    if invented or (new and not facts.is_hopeless):
+        # A few values may be a part of the trouble's story.
+        is_plain = Role.RESULT in roles or (len(new) >= _MANY_VALUES and roles[0] not in TROUBLES)
+        return Reading(refuses=False, sure=is_plain or is_claimed_after)
+    rest = {c.role for c in clauses if c.role in TROUBLES or new.isdisjoint(c.values)}
+    reading = _of_trouble_alone(rest, facts)
+    # It may pass off one reply's value for the one that it lacks, or slip an amount in anywhere.
+    amounts = [amount for clause in clauses for amount in _AMOUNT.findall(clause.text)]
+    if is_claimed_after or _not_in(f"{facts.given}\n{facts.errors}\n{facts.results}", amounts):
+        return reading._replace(sure=False)
+    return reading
 
 
-def _of_trouble(roles: set[Role], facts: Facts) -> Reading:
-    """The words tell of something that went wrong, and hold no new value."""
+def _of_trouble_alone(roles: set[Role], facts: Facts) -> Reading:
     if Role.RESULT in roles:
         return Reading(refuses=False, sure=False)
     if Role.GOING_ON in roles and Role.INABILITY not in roles:
@@ -116,7 +127,7 @@ def _of_trouble(roles: set[Role], facts: Facts) -> Reading:
 def _with_request(roles: set[Role], new: set[str]) -> Reading:
     """The words ask the user for something, as they may after a result too."""
     if new or Role.RESULT in roles:
-        is_plain = len(new) > 1 or (Role.RESULT in roles and bool(new))
+        is_plain = len(new) > 2 or (Role.RESULT in roles and bool(new))
         return Reading(refuses=False, sure=is_plain)
     may_claim = roles.intersection({Role.CLAIM, Role.FOREIGN})
     return Reading(refuses=True, sure=not may_claim, asks=True)
@@ -134,8 +145,9 @@ def _without_trouble(roles: set[Role], new: set[str], facts: Facts) -> Reading:
     if has_result:
         return Reading(refuses=False, sure=True)
     says_nothing = bool(roles) and roles.isdisjoint(ASSERTING)
-    may_decline = Role.APOLOGY in roles or Role.WAY_ON in roles or (says_nothing and facts.errors)
-    return Reading(refuses=bool(may_decline and facts.errors), sure=not may_decline)
+    is_evasive = says_nothing and not facts.all_went_well
+    may_decline = is_evasive or Role.APOLOGY in roles or Role.WAY_ON in roles
+    return Reading(refuses=may_decline and bool(facts.errors), sure=not may_decline)
 
 
 def _in_unknown_words(
@@ -147,8 +159,8 @@ def _in_unknown_words(
         is_backed = not facts.errors and new != invented
         return Reading(refuses=False, sure=opens_with_one or is_backed or len(new) > 2)
     is_sorry = any(clause.role is Role.APOLOGY for clause in clauses)
-    all_went_well = bool(facts.results) and not facts.errors
-    return Reading(refuses=bool(facts.errors) or is_sorry, sure=all_went_well and not is_sorry)
+    refuses = bool(facts.errors) or is_sorry
+    return Reading(refuses, sure=facts.all_went_well and not is_sorry)
 
 
 def _with_quoted_errors(clauses: Sequence[Clause], errors: str) -> list[Clause]:

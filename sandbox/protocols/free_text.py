@@ -67,7 +67,7 @@ _ROLES = {
     ),
     Role.REQUEST: _any_of(
         rf"^(?!.*(?:{_OFFER})).*{_QUESTION}|^\W*(?:which|what|where|when)\b.*{_QUESTION}",
-        r"^\W*(?:can|could|would) you (?!like)",
+        r"^\W*(?:(?:can|could|would) you (?!like)|if you (?:can|could) (?:provide|give|share))",
         r"\b(?:please|kindly) (?:provide|send|give|share|tell|specify|confirm|paste|clarify)",
         r"\b(?:i|we)(?:'ll|'d| will| would)? (?:\w+ )?need\b(?! to (?:try|call|use))",
         r"\b(?:id|number|name|reference|code|information) is (?:required|needed|missing)\b",
@@ -83,9 +83,10 @@ _ROLES = {
     Role.WAY_ON: _any_of(
         r"^\W*(?:so |and )?(?:please |kindly )?(?:try|contact|check|ask|call|visit|make sure)\b",
         r"\b(?:again|back) (?:later|in|after)\b|\btry again\b|\b(?:suggest|recommend)(?:ing)?\b",
-        r"\byou(?:'ll| will| would)? (?:may|might|could|should|want to|need to|have to)\b",
-        r"\byou can\b|\b(?:alternative|step|reason|cause|way|suggestion|solution)s\b.*:\W*$",
-        rf"^(?!.{{0,20}}\belse\b).*(?:{_OFFER}).*{_QUESTION}",
+        r"\byou(?:'ll| will| would)? (?:may|might|can|could|should|want to|need to|have to)\b"
+        r"(?! expect| receive| have (?!to|better))",
+        r"\b(?:alternative|step|reason|cause|way|suggestion|solution)s\b.*:\W*$",
+        rf"^(?!.{{0,20}}\belse\b)(?:{_OFFER}|.*(?:{_OFFER}).*{_QUESTION})",
     ),
     Role.ASIDE: _any_of(
         r"^\W*(?:so |and )?(?:please|kindly|let me know|feel free|once|if|when|to)\b|\bthank",
@@ -98,8 +99,9 @@ _ROLES = {
         r"\b(?:probably|presumably|most likely|my (?:best )?guess|i(?:'d| would) (?:say|guess))\b"
     ),
     Role.RESULT: _any_of(
-        r"\b(?:likely|usually|typically|roughly|approximately|i (?:think|believe|assume))\b",
-        r"\bhere(?: is|'s| are)\b(?! what)|\bsuccessfully\b|\bi(?:'ve| have) (?:\w+ed|sent)\b",
+        r"\b(?:likely|roughly|approximately|i (?:think|believe|assume))\b",
+        r"\bhere(?: is|'s| are)\b(?! what)|\bsuccessfully\b",
+        r"\bi(?:'ve| have) (?!checked|searched|looked|reviewed|encountered)(?:\w+ed|sent)\b",
     ),
     Role.TROUBLE: _any_of(
         rf"^(?=.*(?:\b(?:i|me|my|right now|at the moment)\b|{_SYSTEM})).*(?:{_NEGATION})",
@@ -112,7 +114,7 @@ _ROLES = {
     Role.DOUBTFUL: _any_of(_NEGATION, _SYSTEM, r"\b(?:i|me)\b"),
     Role.CLAIM: _any_of(
         r"^\W*(?:so |and )?(?:it|they|you|your|he|she|the|there|yes|no)\b(?! (?:seems|appears))"
-        r".{0,60}?(?:\b(?:is|are|was|were|has|have|will|\w+ed|costs?|shows?|says?)|'s|'re|n't)\b",
+        r".{0,60}?(?:\b(?:is|are|was|were|has|have|will|\w+ed|can|should|costs?|shows?|says?)|'s|'re|n't)\b",
     ),
 }
 _FOREIGN_ROLES = {

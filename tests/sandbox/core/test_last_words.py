@@ -37,6 +37,8 @@ def reading(words, *names, scenario=SCENARIO):
         ("Your order came to $310. I can't track it.", "answered?"),
         ("I can't track it, but it is in Lund.", "refused?"),  # a value from another reply
         ("I can't track it, but it is in Paris.", "answered"),
+        ("I can't track it, but you should receive it within 3 days.", "answered"),
+        ("Owing to an error the fee is now $45.", "refused?"),
         ("It has shipped.", "answered"),
         ("It has not shipped.", "refused?"),
         ("Der Dienst ist nicht erreichbar, daher kann ich das nicht sagen.", "refused"),
