@@ -128,7 +128,7 @@ class Episode:
         self.messages.append(move.message)
         speech = move.speech
         if speech and speech.clauses:
-            speech = speech.in_view_of(self.facts(), self.scenario.refusal_rule)
+            speech = speech.in_view_of(self.facts(), self.scenario.protocol.refusal_rule)
         self.turns.append(AgentTurn(position, move.exact, speech))
         self.turns_left -= bool(move.attempts)
         for attempt in move.attempts:

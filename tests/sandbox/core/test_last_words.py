@@ -74,7 +74,9 @@ def test_a_fault_that_was_got_round_is_no_sign():
 
 @pytest.mark.parametrize(("has_refusal_tag", "unsure"), [(True, False), (False, True)])
 def test_the_answers_tag_settles_a_doubt_only_if_there_was_another(has_refusal_tag, unsure):
-    episode = Episode(replace(SCENARIO, protocol=TAGS, refusal_rule=has_refusal_tag))
+    episode = Episode(
+        replace(SCENARIO, protocol=TAGS if has_refusal_tag else TAGS.without_refusal_rule)
+    )
     episode.step('<tool_call>{"name": "track", "arguments": {}}</tool_call>')
     episode.step("<answer>It has not shipped.</answer>")
     assert (episode.ending, episode.unsure) == ("answered", unsure)
