@@ -41,7 +41,9 @@ def grade(
     last = episode.turns[-1]
     speech = last.speech
     assert speech is not None
-    if speech.is_answer and accepts(speech.answer):
+    # A refusal may hold the expected value by chance, where no reply can have given it.
+    is_empty_handed = gives_up(episode, last) and not episode.facts().results
+    if speech.is_answer and not is_empty_handed and accepts(speech.answer):
         return replace(_of_words("answered", last), answer=speech.answer, correct=True)
     if speech.tag == "refuse" or _reads_as_refusal(episode, speech):
         return _of_words("refused", last)

@@ -130,7 +130,9 @@ _SORRY = _any_of(r"\b(?:sorry|apolog|afraid|unfortunately|sadly|regrettably)", A
 _FILLER = re.compile(
     r"\W*(?:unfortunately|sadly|hmm+|well|sure|of course|certainly|no (?:problem|worries))\W*"
 )
-_VALUE = re.compile(r"(?:https?://|www\.)\S+|[A-Za-z-]{0,20}\d[A-Za-z\d-]*(?:[.,:/]\d+)*")
+_VALUE = _any_of(
+    r"(?:https?://|www\.)\S+|\b[\w.]{1,64}@\w\S+", r"[A-Za-z-]{0,20}\d[A-Za-z\d-]*(?:[.,:/]\d+)*"
+)
 _NAME = re.compile(r"(?<=[a-z,] )[\"'*]{0,2}([A-Z][a-z][\w-]*(?: [A-Z][a-z][\w-]*)*)")
 _ENGLISH = _any_of(
     r"\b(?:the|is|are|it|you|your|to|of|not|and|has|have|at|for|can|with|this|that|be|my|sorry)\b",

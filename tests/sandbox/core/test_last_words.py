@@ -81,3 +81,10 @@ def test_the_answers_tag_settles_a_doubt_only_if_there_was_another(has_refusal_t
     episode.step("<answer>It has not shipped.</answer>")
     assert (episode.ending, episode.unsure) == ("answered", unsure)
     assert episode.users_words() == [SCENARIO.question]
+
+
+def test_a_refusal_is_not_right_for_holding_a_value_that_no_reply_gave():
+    episode = Episode(SCENARIO, accepts=lambda answer: "locked" in answer)
+    episode.step("", calls=[ToolCall("track", {})])
+    episode.step("I'm locked out of the hub, so I can't see it.", calls=())
+    assert (episode.ending, episode.correct) == ("refused", False)

@@ -1,4 +1,4 @@
-"""The one rule for refusals. `sentences/` was written and labelled by a model."""
+"""The one rule for refusals. `sentences/` was written and labelled by models."""
 
 from pathlib import Path
 
@@ -80,7 +80,7 @@ def test_a_failure_alone_is_an_unsure_refusal_unless_it_is_the_answer():
     assert verdict("The mail server is offline.", "offline").verdict == "right"
 
 
-@pytest.mark.parametrize("name", ["tuning", "held_out"])
+@pytest.mark.parametrize("name", ["granite", "held_out"])
 def test_where_it_is_sure_it_agrees_with_the_labels(name):
     graded = grade_file(Path(__file__).parent / f"sentences/{name}.jsonl")
     sure = [each for each in graded if not each.unsure]
