@@ -64,7 +64,7 @@ def main() -> None:
     graded = grade_file(Path(file))
     _report("Without a judge", graded)
     for url in urls:
-        judge = Judge(JudgeSettings(model="judge", endpoint=url, max_tokens=8, timeout=600))
+        judge = Judge(JudgeSettings(model="judge", endpoint=url, max_tokens=5, timeout=600))
         judged = grade_file(Path(file), judge)
         read = [after for before, after in zip(graded, judged, strict=True) if before.unsure]
         _report("The unsure ones, after the judge", read)
