@@ -73,8 +73,8 @@ def _free_text_note(log: EvalLog) -> str | None:
     free = sum(condition.free_text for condition in log.conditions)
     if unsure := _counts_by_condition(log, "unsure"):
         return f"Episodes marked `unsure`, which --set=judge.model=NAME can settle: {unsure}."
-    if free and (judge := log.settings.get("judge", {}).get("model")):
-        return f"The model {judge} judged the last words that the rule could not."
+    if free and log.free_text_counts_as == "the judge decides":  # as in an earlier release
+        return f"The model {log.settings['judge']['model']} judged the last words in free text."
     if free and log.free_text_counts_as != "the rule decides":  # as in the first release
         return (
             f"{free} episodes ended in free text that was not right. With no judge (judge.model), "
