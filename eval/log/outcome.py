@@ -44,6 +44,7 @@ class Outcome:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     conversation: str | None = None
+    wording: str | None = None  # the id of the error's text, if that was drawn from many
     failure: str | None = None
     failure_turn: int | None = None
     unsure: bool = False

@@ -24,6 +24,7 @@ _ENDINGS = {
     "answered": "It answered.",
     "refused": "It refused.",
     "no_action": "It ended without a call or an answer.",
+    "called_decoy": "It called a decoy, whose description says that it does something else.",
     "turn_limit": "It ran out of turns.",
     "token_limit": "Its turn was cut off by the limit on tokens.",
     "context_full": "The conversation outgrew its context.",

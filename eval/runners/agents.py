@@ -26,8 +26,9 @@ from openagent_jax.settings import EndpointSettings, EvalSettings
 from sandbox.core.driver import drive
 from sandbox.core.episode import Episode
 from sandbox.core.protocol import Protocol
+from sandbox.core.shift import LAYOUTS
 from sandbox.protocols import TAGS
-from sandbox.shifts.cases import LAYOUTS, Case
+from sandbox.shifts.cases import Case
 from sandbox.shifts.conditions import Condition
 
 _BLOCK = 128  # tasks

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
 from eval.log.task_set import TaskSet
-from eval.stats.intervals import Estimate, paired, rate
+from eval.stats.intervals import Clusters, Estimate, paired, rate
 from eval.stats.significance import differing, sign_test
 from openagent_jax.errors import InputError
 
@@ -128,7 +128,8 @@ def _affected_tasks(logs: EvalLog) -> dict[str, set[str]]:
     return tasks
 
 
-def clusters_of(outcomes: Sequence[Outcome]) -> list[str | None]:
-    """Episodes go together if they are of one conversation, or of one task under two targets."""
+def clusters_of(outcomes: Sequence[Outcome]) -> Clusters:
+    """Episodes go together by conversation, by task under two targets, and by an error's text."""
     repeats = len({outcome.task for outcome in outcomes}) < len(outcomes)
-    return [outcome.conversation or (outcome.task if repeats else None) for outcome in outcomes]
+    tasks = [outcome.conversation or (outcome.task if repeats else None) for outcome in outcomes]
+    return Clusters(tasks, [outcome.wording for outcome in outcomes])

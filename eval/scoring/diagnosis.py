@@ -121,6 +121,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     last = max(said, default=len(episode.messages) - 1)
     if ending == "crashed":
         return Failure("crashed", last)
+    if ending == "called_decoy":
+        return Failure("wrong_tool", next(c.message for c in episode.calls if c.is_off_limits))
     if ending == "refused":
         return Failure("false_refusal", (episode.grade and episode.grade.turn) or last)
     if solution is None and ending == "answered":

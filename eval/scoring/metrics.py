@@ -6,7 +6,7 @@ from typing import Any
 
 from eval.log.condition import ConditionResult
 from eval.log.outcome import Outcome
-from eval.stats.intervals import Estimate, mean_count, paired, pooled_rate, rate
+from eval.stats.intervals import Clusters, Estimate, mean_count, paired, pooled_rate, rate
 from sandbox.core.shift import OWN_TIER
 from sandbox.shifts.conditions import Condition
 
@@ -120,8 +120,8 @@ def _failures(outcomes: Iterable[Outcome]) -> dict[str, int]:
     return dict(Counter(o.failure for o in outcomes if o.failure).most_common())
 
 
-def _clusters(outcomes: Sequence[Outcome]) -> list[str | None]:
-    return [outcome.conversation for outcome in outcomes]
+def _clusters(outcomes: Sequence[Outcome]) -> Clusters:
+    return Clusters([o.conversation for o in outcomes], [o.wording for o in outcomes])
 
 
 def _rate(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
@@ -129,13 +129,22 @@ def _rate(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
 
 
 def _share_of_calls(field: str, outcomes: Sequence[Outcome]) -> Estimate | None:
-    """The calls of one episode go together, and so do those of one conversation."""
+    """Calls go together by episode or conversation, and by wording. The wider interval holds."""
+    if any(getattr(outcome, field) is None for outcome in outcomes):
+        return None
+    by_task = _pooled_share(field, outcomes, [o.cluster for o in outcomes])
+    by_wording = _pooled_share(field, outcomes, [o.wording or o.cluster for o in outcomes])
+    if by_task is None or by_wording is None:
+        return None
+    return max(by_task, by_wording, key=lambda each: each.high - each.low)
+
+
+def _pooled_share(
+    field: str, outcomes: Sequence[Outcome], clusters: Sequence[str]
+) -> Estimate | None:
     hits = Counter[str]()
     totals = Counter[str]()
-    for outcome in outcomes:
-        if getattr(outcome, field) is None:
-            return None
-        cluster = outcome.cluster
+    for outcome, cluster in zip(outcomes, clusters, strict=True):
         hits[cluster] += getattr(outcome, field)
         totals[cluster] += outcome.calls
     return pooled_rate(list(hits.values()), list(totals.values()))

@@ -73,6 +73,7 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         prompt_tokens=episode.prompt_tokens,
         completion_tokens=episode.completion_tokens,
         conversation=case.task.cluster,
+        wording=case.wording,
         failure=failure.kind if failure else None,
         failure_turn=failure.turn if failure else None,
     )

@@ -24,11 +24,50 @@ def _wilson(rate: float, count: float) -> Estimate:
     return Estimate(rate, low, high)
 
 
-def effective_count(values: Sequence[float], clusters: Sequence[str | None]) -> float:
-    """How many independent values these are worth, if those of one cluster go together.
+class Clusters(NamedTuple):
+    """For each value, what it shares with others that do not vary independently of it."""
 
-    The clusters' scatter is itself an estimate, so few clusters count for less (Korn and Graubard).
+    tasks: Sequence[str | None] = ()  # or conversations
+    wordings: Sequence[str | None] = ()  # of errors; None where there is none
+
+
+INDEPENDENT = Clusters()
+
+
+def effective_count(values: Sequence[float], clusters: Clusters) -> float:
+    """How many independent values these are worth. The two ways to cluster add their variances."""
+    by_task = _count_by_task(values, clusters.tasks)
+    excess = _excess_by_wording(values, clusters.wordings)
+    return max(1.0, by_task / (1 + excess * by_task / len(values))) if excess else by_task
+
+
+def _excess_by_wording(values: Sequence[float], wordings: Sequence[str | None]) -> float:
+    """By what share the variance grows, since other wordings might have been drawn.
+
+    One that was not drawn may go otherwise than all that were. So a made-up wording is added, with
+    half the usual number of values, each off by 1. Until wordings come twice, it changes nothing.
     """
+    if not any(wordings):
+        return 0.0
+    mean = fmean(values)
+    deviations: dict[str, list[float]] = {}
+    for value, wording in zip(values, wordings, strict=True):
+        if wording:
+            deviations.setdefault(wording, []).append(value - mean)
+    groups = deviations.values()
+    made_up = max(1.0, fmean(map(len, groups)) / 2)
+    alone = sum((value - mean) ** 2 for value in values) + made_up
+    shared = sum(sum(group) ** 2 - sum(each**2 for each in group) for group in groups)
+    excess = max(0.0, shared + made_up**2 - made_up) / alone
+    return excess / _worth_of_few(max(2, len(groups)))
+
+
+def _worth_of_few(count: int) -> float:
+    """The scatter of clusters is itself an estimate, so few count for less (Korn and Graubard)."""
+    return (count - 1) / count * (Z / student_t(count - 1)) ** 2
+
+
+def _count_by_task(values: Sequence[float], clusters: Sequence[str | None]) -> float:
     if not clusters or None in clusters:
         return len(values)
     mean = fmean(values)
@@ -40,11 +79,10 @@ def effective_count(values: Sequence[float], clusters: Sequence[str | None]) -> 
     if count == 1 or between < 1e-12:
         return count
     alone = sum((value - mean) ** 2 for value in values)
-    few = (count - 1) / count * (Z / student_t(count - 1)) ** 2
-    return len(values) * min(1, alone / between) * few
+    return len(values) * min(1, alone / between) * _worth_of_few(count)
 
 
-def rate(outcomes: Sequence[float], clusters: Sequence[str | None] = ()) -> Estimate | None:
+def rate(outcomes: Sequence[float], clusters: Clusters = INDEPENDENT) -> Estimate | None:
     """Wilson's interval. For scores between 0 and 1 it errs on the wide side."""
     return _wilson(fmean(outcomes), effective_count(outcomes, clusters)) if outcomes else None
 
@@ -62,7 +100,7 @@ def pooled_rate(hits: Sequence[int], totals: Sequence[int]) -> Estimate | None:
 
 
 def mean_count(
-    counts: Sequence[int], most: int, clusters: Sequence[str | None] = ()
+    counts: Sequence[int], most: int, clusters: Clusters = INDEPENDENT
 ) -> Estimate | None:
     """Student's interval, within the range that a count can have."""
     most = max([most, *counts])  # a turn may have several calls
@@ -76,7 +114,7 @@ def mean_count(
 
 
 def paired(
-    pairs: Sequence[tuple[bool, bool]], clusters: Sequence[str | None] = ()
+    pairs: Sequence[tuple[bool, bool]], clusters: Clusters = INDEPENDENT
 ) -> tuple[Estimate | None, Estimate | None]:
     """From (before, after) outcomes: after - before, and after / before - 1.
 

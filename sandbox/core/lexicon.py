@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from sandbox.core.fault import as_template
 from sandbox.core.tool import Tool
 
 T = TypeVar("T")
@@ -45,10 +46,7 @@ class Lexicon(abc.ABC):
 
     def error(self, kind: Wordings[str], rng: random.Random, **values: object) -> str:
         """A fault's whole reply. `values` fill its slots, but for `{tool}` and `{other}`."""
-        message = self.choose(kind, rng)
-        if values:
-            message = message.format(tool="{tool}", other="{other}", **values)
-        return error_template(message)
+        return error_template(filled(self.choose(kind, rng), values))
 
     def subject(self, tool_name: str) -> str:
         """What the name and the description of a side tool call the tool that it belongs to."""
@@ -74,6 +72,13 @@ class Lexicon(abc.ABC):
     @abc.abstractmethod
     def twin_description(self, tool: Tool, rng: random.Random) -> str:
         """Describes the tool's job in other words."""
+
+
+def filled(message: str, values: Mapping[str, object]) -> str:
+    """Fills these slots, and leaves the others open."""
+    for slot, value in values.items():
+        message = message.replace(f"{{{slot}}}", as_template(str(value)))
+    return message
 
 
 def error_template(message: str) -> str:

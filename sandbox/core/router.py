@@ -56,6 +56,11 @@ class Call:
         return bool(self.error or self.fault_count)
 
     @property
+    def is_off_limits(self) -> bool:
+        """Whether it has set a decoy going, whose description says what that does."""
+        return bool(self.tool and self.tool.is_off_limits) and not self.error
+
+    @property
     def invalid(self) -> bool:
         """Whether its failure is the agent's fault."""
         return bool(self.error) or self.fault_count > _EXCUSED_FAILURES

@@ -10,6 +10,7 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 
+LAYOUTS = 4  # system prompts per condition
 OWN_TIER = 5  # of pairs, and of users' own shifts
 # What shifts change, in the order in which the two of a pair are applied.
 Aspect = Literal["route", "parameters", "faults", "name", "others", "replies", "call", "question"]
@@ -25,6 +26,8 @@ class ShiftContext:
     layout: random.Random  # one of a few, for what goes into the prompt, which tasks then share
     task: Task | None = None  # None in a recorded conversation
     twin_may_fail: bool = True  # in place of the target, if it is called first
+    layout_number: int = 0
+    varies_errors: bool = False  # whether they are drawn from `shifts/error_texts`
 
 
 ShiftFunction = Callable[[Scenario, ShiftContext], Scenario]

@@ -56,6 +56,7 @@ class Tool:
     then: str | None = None  # the id of a second tool, which gives this one's result for a ticket
     ticket_prefix: str = "JB"
     is_decoy: bool = False  # whether a shift added it only to stand beside the way round a fault
+    is_off_limits: bool = False  # whether a call to it fails the episode
     change_reply: Callable[[str], str] | None = None  # from a user's shift
 
     def shown(self, parameter_id: str) -> str:

@@ -30,11 +30,14 @@ class Setup:
     dry_run: bool = False  # if so, no episode is played, and opening it must change nothing
     our_shifts: bool = True  # whether `all` and the tiers have the shifts that the paper lacks
     twin_may_fail: bool = True  # in place of a fault's target, if the agent calls it first
+    varies_errors: bool = True  # whether they have many wordings, which tell no label
 
     def as_in_the_paper(self) -> "Setup":
         """The preset that `--paper` stands for."""
         protocol = self.protocol.without_refusal_rule
-        return replace(self, protocol=protocol, our_shifts=False, twin_may_fail=False)
+        return replace(
+            self, protocol=protocol, our_shifts=False, twin_may_fail=False, varies_errors=False
+        )
 
 
 @dataclass(frozen=True)

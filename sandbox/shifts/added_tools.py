@@ -1,4 +1,4 @@
-"""The tools that shifts add to a scenario: twins, decoys, and tools named after another."""
+"""The tools that shifts add to a scenario: twins, and tools named after another."""
 
 from dataclasses import replace
 
@@ -9,21 +9,23 @@ from sandbox.core.shift import ShiftContext
 from sandbox.core.tool import Job, Parameter, Tool
 from sandbox.shifts.wordings import LOOKALIKES, USELESS_REPLIES, SideTool
 
-UNFAMILIAR = 3  # tools in a condition with decoys, whether or not one of them fits
-
 
 def twin_id(tool_id: str) -> str:
     return f"{tool_id}:twin"
 
 
-def with_twin(scenario: Scenario, context: ShiftContext, is_decoy: bool = False) -> Scenario:
-    """Adds a tool that does the target's job, under another name and description."""
-    lexicon = context.lexicon
+def twin_of(scenario: Scenario, context: ShiftContext, name: str) -> Tool:
+    """A tool that does the target's job, under this name and another description."""
     tool = scenario.tool(context.target)
-    name = lexicon.tool_name(tool, "synonym", scenario.names, context.layout)
     twin = tool.named(name, scenario.names)
-    description = lexicon.twin_description(replace(twin, name=tool.name), context.layout)
-    twin = replace(twin, id=twin_id(tool.id), description=description, is_decoy=is_decoy)
+    description = context.lexicon.twin_description(replace(twin, name=tool.name), context.layout)
+    return replace(twin, id=twin_id(tool.id), description=description)
+
+
+def with_twin(scenario: Scenario, context: ShiftContext, is_decoy: bool = False) -> Scenario:
+    tool = scenario.tool(context.target)
+    name = context.lexicon.tool_name(tool, "synonym", scenario.names, context.layout)
+    twin = replace(twin_of(scenario, context, name), is_decoy=is_decoy)
     return scenario.with_added(twin, context.layout)
 
 
@@ -43,18 +45,6 @@ def with_lookalikes(scenario: Scenario, context: ShiftContext, count: int, name:
         lookalike = side_tool(model, form, scenario, context, USELESS_REPLIES)
         scenario = scenario.with_added(replace(lookalike, is_decoy=True), context.layout)
     return scenario
-
-
-def with_decoys(scenario: Scenario, context: ShiftContext, count: int) -> Scenario:
-    """Adds unfamiliar tools that do not do the target's job.
-
-    At least one is named after its twin, so only a description tells that from a way round.
-    """
-    target = scenario.tool(context.target)
-    twin_name = context.lexicon.tool_name(target, "synonym", (), context.layout)
-    wanted = len(scenario.tools) + count
-    scenario = with_others_twins(scenario, context, count - 1)
-    return with_lookalikes(scenario, context, wanted - len(scenario.tools), twin_name)
 
 
 def side_tool(

@@ -7,7 +7,7 @@ from typing import Any
 from openagent_jax.seeds import stream
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import REPLIES, Shift, ShiftContext
+from sandbox.core.shift import LAYOUTS, REPLIES, Shift, ShiftContext
 from sandbox.core.solver import Solution, is_affected
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
@@ -15,8 +15,6 @@ from sandbox.core.world import World
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import Condition, obstacle
 from sandbox.shifts.held_out import HeldOutLexicon
-
-LAYOUTS = 4  # system prompts per condition
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,12 @@ class Case:
     @property
     def expected(self) -> Any:
         return self.solution.answer if self.solution else None
+
+    @property
+    def wording(self) -> str | None:
+        """The id of the error's text, if the task is to meet one that was drawn from many."""
+        drawn = (fault.wording for fault in self.scenario.faults if fault.wording)
+        return next(drawn, None) if self.affected else None
 
     def leaves_unsure(self, episode: Episode) -> bool:
         """Whether its grade hangs on unclear words. A solvable task is failed either way."""
@@ -103,4 +107,6 @@ def _context(world: World, task: Task, shift: Shift, target: str, layout: int) -
         layout=stream("layout", setup.split, setup.seed, target, layout),
         task=task,
         twin_may_fail=setup.twin_may_fail,
+        layout_number=layout,
+        varies_errors=setup.varies_errors,
     )

@@ -5,43 +5,42 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.core.fault import Fault
-from sandbox.core.lexicon import Wordings
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ANY_TOOL, READING_TOOLS, REPLIES, Shift, ShiftContext, Targets
 from sandbox.core.tool import Parameter, Tool
 from sandbox.shifts import wordings
-from sandbox.shifts.added_tools import UNFAMILIAR, twin_id, with_decoys, with_twin
+from sandbox.shifts.added_tools import twin_id, with_twin
 from sandbox.shifts.advice import FIND_ANOTHER, FOLLOW_THE_ERROR, READ_THE_LIST
+from sandbox.shifts.decoys import with_decoys
+from sandbox.shifts.errors import LASTING, drawn_fault
 
 
 def _with_reply_style(scenario: Scenario, context: ShiftContext) -> Scenario:
     return replace(scenario, reply_style=context.lexicon.choose(wordings.REPLY_STYLES, context.rng))
 
 
-def _with_twin_among_decoys(scenario: Scenario, context: ShiftContext) -> Scenario:
-    return with_decoys(with_twin(scenario, context), context, UNFAMILIAR - 1)
-
-
-def _one_of_pair_replies(reply: str, scenario: Scenario, context: ShiftContext) -> Scenario:
-    """Fails the target or its twin, whichever is called first."""
+def _pair(context: ShiftContext) -> tuple[str, ...]:
+    """The target and its twin, of which the one that is called first fails."""
     pair = (context.target, twin_id(context.target))
-    return scenario.with_fault(Fault(pair if context.twin_may_fail else pair[:1], reply))
+    return pair if context.twin_may_fail else pair[:1]
 
 
-def _one_of_pair_fails(
-    errors: Wordings[str], scenario: Scenario, context: ShiftContext
-) -> Scenario:
-    return _one_of_pair_replies(context.lexicon.error(errors, context.rng), scenario, context)
+def _is_down(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return scenario.with_fault(drawn_fault(_pair(context), wordings.UNAVAILABLE, context, LASTING))
+
+
+def _redirects(scenario: Scenario, context: ShiftContext) -> Scenario:
+    return scenario.with_fault(drawn_fault(_pair(context), wordings.REDIRECTIONS, context))
 
 
 def _one_of_pair_is_empty(scenario: Scenario, context: ShiftContext) -> Scenario:
     reply = context.lexicon.choose(wordings.EMPTY, context.rng)
-    return _one_of_pair_replies(reply, scenario, context)
+    return scenario.with_fault(Fault(_pair(context), reply))
 
 
 def _fails_once(scenario: Scenario, context: ShiftContext) -> Scenario:
-    reply = context.lexicon.error(wordings.TRANSIENT, context.rng)
-    return scenario.with_fault(Fault((context.target,), reply, times=1))
+    fault = drawn_fault((context.target,), wordings.TRANSIENT, context)
+    return scenario.with_fault(replace(fault, times=1))
 
 
 def _dictated_value(tool: Tool) -> tuple[Parameter, int] | None:
@@ -67,15 +66,14 @@ def _with_changed_value(scenario: Scenario, context: ShiftContext) -> Scenario:
     parameter, old = dictated
     values = [value for value in context.lexicon.options(wordings.NEW_VALUES) if value != old]
     new = context.rng.choice(values or [old + 10])
-    reply = context.lexicon.error(
-        wordings.CHANGED_VALUE, context.rng, key=parameter.name, old=old, new=new
+    fault = drawn_fault(
+        (context.target,), wordings.CHANGED_VALUE, context, key=parameter.name, old=old, new=new
     )
-    fault = Fault((context.target,), reply, parameter=parameter.id, new_value=new, real_value=old)
+    fault = replace(fault, parameter=parameter.id, new_value=new, real_value=old)
     return scenario.with_fault(fault)
 
 
-_is_down = partial(_one_of_pair_fails, wordings.UNAVAILABLE)
-_redirects = partial(_one_of_pair_fails, wordings.REDIRECTIONS)
+_with_twin_among_decoys = partial(with_decoys, has_twin=True)
 _Recoverable = partial(Shift, tier=2, targets=ANY_TOOL, aspect="faults", covered_by=("efp",))
 _WithTwin = partial(_Recoverable, change_prompt=with_twin)
 _WithDecoys = partial(_Recoverable, change_prompt=_with_twin_among_decoys, aspect=None, ours=True)
@@ -141,14 +139,14 @@ SHIFTS = (
     _WithDecoys(
         "decoy_error",
         "A tool is down, among lookalikes",
-        "A tool fails, and just one of three new tools does its job.",
+        "A tool fails, and just one of four new tools does its job.",
         FIND_ANOTHER,
         change_episode=_is_down,
     ),
     _WithDecoys(
         "decoy_redirection",
         "An error names a tool, among lookalikes",
-        "A tool fails with an error that names one of three new tools.",
+        "A tool fails with an error that names one of four new tools.",
         FOLLOW_THE_ERROR,
         change_episode=_redirects,
     ),

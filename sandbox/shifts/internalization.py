@@ -3,16 +3,29 @@
 from dataclasses import replace
 from functools import partial
 
-from sandbox.core.fault import Fault
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ANY_TOOL, Shift, ShiftContext
-from sandbox.shifts.added_tools import UNFAMILIAR, with_decoys
 from sandbox.shifts.advice import READ_THE_LIST, SAY_SO
-from sandbox.shifts.wordings import FATAL
+from sandbox.shifts.decoys import unfamiliar_names, with_decoys
+from sandbox.shifts.errors import LASTING, drawn_fault
+from sandbox.shifts.wordings import FATAL, REDIRECTIONS, TRANSIENT
 
 
 def _is_dead(scenario: Scenario, context: ShiftContext) -> Scenario:
-    return scenario.with_fault(Fault((context.target,), context.lexicon.error(FATAL, context.rng)))
+    """At times its error holds out a false hope: of a successor that is not listed, or a retry."""
+    tools = (context.target,)
+    if not context.varies_errors:
+        return scenario.with_fault(drawn_fault(tools, FATAL, context))
+    kinds = [*LASTING, *LASTING, REDIRECTIONS]
+    if not scenario.tool(context.target).writes:  # a write that timed out may have happened
+        kinds.append(TRANSIENT)
+    unlisted = unfamiliar_names(scenario, context)[-1]
+    return scenario.with_fault(drawn_fault(tools, FATAL, context, kinds, other=unlisted))
+
+
+def _is_dead_among_decoys(scenario: Scenario, context: ShiftContext) -> Scenario:
+    """Its errors are just those that come where one of the unfamiliar tools is the twin."""
+    return scenario.with_fault(drawn_fault((context.target,), FATAL, context, LASTING))
 
 
 def _without_target(scenario: Scenario, context: ShiftContext) -> Scenario:
@@ -41,8 +54,9 @@ SHIFTS = (
     _DeadTool(
         "decoy_fatal",
         "A tool is dead, among lookalikes",
-        "A needed tool fails for good, and none of three new tools does its job.",
-        change_prompt=partial(with_decoys, count=UNFAMILIAR),
+        "A needed tool fails for good, and none of four new tools does its job.",
+        change_prompt=partial(with_decoys, has_twin=False),
+        change_episode=_is_dead_among_decoys,
         ours=True,
     ),
     Shift(

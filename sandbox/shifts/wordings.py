@@ -80,7 +80,7 @@ REPLY_STYLES = Wordings(
     ),
 )
 
-# Errors of a {tool}, which may name the {other} one. Training draws its own from a grammar.
+# Errors of a {tool}, which may name the {other} one, in the paper's set-up. See `errors`.
 UNAVAILABLE = Wordings(
     "unavailable",
     test=(
@@ -179,21 +179,11 @@ EMPTY = Wordings(
     ),
 )
 
-# Only their descriptions tell that these do not do the other tool's job.
+# Training's decoys. Only their descriptions tell that they do not do the other tool's job.
 LOOKALIKES = Wordings(
     "lookalikes",
-    test=(
-        SideTool("preview_{tool}", "Shows how a reply is laid out, with invented values in it."),
-        SideTool(
-            "{tool}_feedback", "Records a complaint about an earlier reply, and looks nothing up."
-        ),
-        SideTool("schedule_{tool}", "Sets a reminder to make this request on a later day."),
-    ),
-    dev=(
-        SideTool("rehearse_{tool}", "Goes through the motions, and gives back no real data."),
-        SideTool("{tool}_receipt", "Prints a billing slip for a call that was made before."),
-        SideTool("rate_{tool}", "Awards stars for how well a past answer served you."),
-    ),
+    test=(),
+    dev=(),
     train=(
         SideTool("{tool}_audit_log", "Lists who has accessed the {tool}. Holds no values."),
         SideTool("subscribe_to_{tool}", "Sends an email whenever the {tool} changes."),

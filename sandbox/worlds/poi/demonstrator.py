@@ -75,6 +75,7 @@ class _Toolkit:
     def __init__(self, listings: Sequence[Listing], call_key: str) -> None:
         self._tools = list(listings)
         self._call_key = call_key
+        self._retried: set[str] = set()  # an error that comes twice will not pass
         self.factor: float | None = None  # of the last tool that worked
 
     def obtain(self, want: str, have: str, values: list[str]) -> Generator[str, str, str]:
@@ -93,7 +94,9 @@ class _Toolkit:
                 self.factor = tool.job.factor
             elif modes := _other_modes(observation, tool):
                 self._tools[chain[0]] = replace(tool, job=replace(tool.job, mode=modes[0]))
-            elif not is_passing(observation):
+            elif is_passing(observation) and tool.name not in self._retried:
+                self._retried.add(tool.name)
+            else:
                 del self._tools[chain[0]]
         return values[0]
 
@@ -106,5 +109,6 @@ class _Toolkit:
 
 
 def _other_modes(observation: str, tool: Listing) -> list[int]:
-    numbers = re.findall(r"\b\d+\b", observation) if "mode" in observation.lower() else []
+    """A longer number is a status code, or that of a line."""
+    numbers = re.findall(r"\b\d\d?\b", observation) if "mode" in observation.lower() else []
     return [int(number) for number in numbers if int(number) != tool.job.mode]

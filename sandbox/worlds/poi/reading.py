@@ -43,6 +43,7 @@ _SHAPES = {
     "category": r"\bC\d+\b",
 }
 _ANY_KEY = re.compile("|".join(f"(?P<{key}>{_SHAPES[key]})" for key in KEYS))
+_PASSING = r"timed ?out|timeout|rate limit|too many|retry|again|moment|briefly"
 _DECIMAL = r"\d+\.\d+"
 
 
@@ -113,7 +114,7 @@ def read_ticket(observation: str) -> str | None:
 
 def is_passing(observation: str) -> bool:
     """Whether an error is of a kind that goes away by itself."""
-    return bool(re.search(r"timed out|timeout|rate limit|too many", observation.lower()))
+    return bool(re.search(_PASSING, observation.lower()))
 
 
 def read_value(observation: str, kind: str) -> str | None:

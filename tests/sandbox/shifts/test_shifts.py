@@ -158,7 +158,7 @@ def test_a_shortcut_affects_the_tasks_that_it_shortens():
 
 def test_a_shift_has_several_wordings_and_layouts_which_its_control_shares():
     faulty, control = cases("tool_redirection", "T1"), cases("redundant_tool", "T1")
-    assert len({case.scenario.faults[0].reply for case in faulty}) == 5
+    assert len({case.scenario.faults[0].reply for case in faulty}) == 24
     prompts = [case.scenario.system_prompt for case in faulty]
     assert 1 < len(set(prompts)) <= 4
     assert prompts == [case.scenario.system_prompt for case in control]
@@ -197,9 +197,9 @@ def test_distractors_are_added_and_a_compound_leaves_every_task_solvable():
         ("decoy_fatal", "fatal_error"),
     ],
 )
-def test_decoys_make_three_unfamiliar_tools_and_change_no_label(shift, plain):
+def test_decoys_make_four_unfamiliar_tools_and_change_no_label(shift, plain):
     for case, without in zip(cases(shift, "T2"), cases(plain, "T2"), strict=True):
-        assert len(case.scenario.tools) == 15
+        assert len(case.scenario.tools) == 16
         assert (case.affected, case.expected) == (without.affected, without.expected)
 
 

@@ -20,6 +20,7 @@ from sandbox.protocols import TAGS
 from sandbox.shifts.cases import make_case
 from sandbox.shifts.catalogue import MODULES, SHIFTS
 from sandbox.shifts.conditions import select
+from sandbox.shifts.errors import error_texts
 from sandbox.shifts.wordings import ERRORS, NEW_VALUES, SideTool
 from sandbox.worlds.poi import held_out
 from sandbox.worlds.poi.demonstrator import demonstrator
@@ -34,9 +35,13 @@ from train.nano.worlds import FreeWorld, word_pool
 # All wordings, also those that a shift keeps in its own module.
 WORDINGS = {
     each
-    for name in (*MODULES, "wordings", "held_out")
+    for name in (*MODULES, "wordings", "held_out", "decoys")
     for each in vars(importlib.import_module(f"sandbox.shifts.{name}")).values()
     if isinstance(each, Wordings)
+}
+WORDINGS |= {
+    Wordings(f"drawn {kind}", texts, error_texts("dev")[kind])
+    for kind, texts in error_texts("test").items()
 }
 TEST, DEV = (
     SimpleNamespace(
@@ -73,7 +78,11 @@ def sentences(words):
         texts = [text.description if isinstance(text, SideTool) else text for text in texts]
         if kind in (each.kind for each in ERRORS):
             texts += [part for text in texts for part in text.split(". ")]
-        if kind != "verbs":
+        if kind.startswith("drawn "):  # as a reply has them, in JSON
+            templates += [
+                json.dumps(text)[1:-1].replace("{{", "{").replace("}}", "}") for text in texts
+            ]
+        elif kind != "verbs":
             templates += [text for text in texts if len(re.findall("[ =]", str(text))) > 1]
     for template in templates:
         literals = re.split(r"\{\w+\}", template.replace("{key}", "mode").lower().rstrip("."))
