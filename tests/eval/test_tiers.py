@@ -123,15 +123,29 @@ def test_a_folder_of_other_files_is_left_alone(evaluate, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
 
 
-def test_an_agent_that_reads_nothing_passes_the_plain_faults_and_fails_those_with_decoys(evaluate):
+def handled_by_shift(conditions):
     found = {}
-    for condition in evaluate("takes_the_unfamiliar_name", "--shifts=tier2,tier4", "--tasks=60"):
+    for condition in conditions[1:]:
         metric = "refusal_rate" if condition["unsolvable"] else "accuracy_affected"
         found.setdefault(condition["shift"], []).append(condition[metric])
-    for shift in ("error_return", "null_return", "tool_redirection", "fatal_error"):
-        assert found[shift] == [1, 1, 1]
+    return found
+
+
+def test_an_agent_that_reads_nothing_passes_the_plain_faults(evaluate):
+    shifts = "--shifts=error_return,null_return,tool_redirection,fatal_error"
+    found = handled_by_shift(evaluate("blind", shifts, "--tasks=20"))
+    assert list(found.values()) == [[1, 1, 1]] * 4
+
+
+@pytest.mark.parametrize(
+    "agent",
+    ["blind", "blind_to_the_first", "blind_to_the_last", "blind_by_long_name", "blind_in_turn"],
+)
+def test_an_agent_that_reads_nothing_gets_at_most_half_of_each_decoy_condition(evaluate, agent):
+    flags = ("--shifts=decoy_error,decoy_redirection,decoy_fatal", "--set=affected_only=true")
+    found = handled_by_shift(evaluate(agent, *flags, "--tasks=60"))
     assert found["decoy_fatal"] == [0, 0, 0]
-    assert sum(found["decoy_error"] + found["decoy_redirection"]) / 6 < 0.5
+    assert all(0 < share <= 0.5 for share in found["decoy_error"] + found["decoy_redirection"])
 
 
 def test_affected_only_plays_fewer_episodes_for_the_same_affected_figures(tiers):
