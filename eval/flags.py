@@ -13,6 +13,7 @@ SHIFTS = Flag(
     "ids, tiers (tier2), all, pairs (a+b) or file.py:function, with commas; clean always runs",
     "all",
 )
+READS = Flag("reads", "for a program or a log: the tools that only read, as in 'get_*,weather'")
 AGENT_AND_WORLD = (
     Flag("model", "nano, a Hugging Face id or folder, or a run; the newest run if left out"),
     Flag("agent", "path/to/file.py:function, from the messages so far to the next turn"),
@@ -21,6 +22,7 @@ AGENT_AND_WORLD = (
     Flag("world", "poi, a world file (YAML), or a file of recorded conversations", "poi"),
     Flag("protocol", "tags or native; if left out, tags for poi and native for other worlds"),
     Flag("tools", "for recorded conversations: a file of the schemas that they lack"),
+    READS,
     SHIFTS,
     Flag("targets", "tool names, poi's labels (T1 to T4, S1 to S3) or all, with commas", "all"),
     Flag("split", "test, dev or train; for poi also unseen, and for other worlds all", "test"),
@@ -50,7 +52,7 @@ def request_of(flags: FlagValues) -> Request:
     names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed", "paper")
     return Request(
         layers=[
-            ("flags", {**given(flags, *names), "logs": given(flags, "tools")}),
+            ("flags", {**given(flags, *names), "logs": given(flags, "tools", "reads")}),
             ("--set", parse_assignments(flags.set)),
         ],
         model=flags.model,

@@ -6,8 +6,8 @@ from typing import Any
 
 from eval.log import journal
 from eval.log.eval_log import is_finished
+from eval.log.first_run import REFERENCE
 from eval.log.models_seen import MODELS
-from eval.runners.program.reference_run import REFERENCE
 from eval.runners.runner import Subject
 from eval.setting_flags import used_settings
 from openagent_jax import plugins, sources

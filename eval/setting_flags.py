@@ -34,7 +34,9 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
         unused[r"judge\.(?!model$).*"] = "there is no judge.model"
     if kind == "program":
         fixed = "world|protocol|paper|split|affected_only|unaffected"
-        unused[rf"{fixed}|logs\.(?!reads|handover).*"] = "a program has its own tools and tasks"
+        unused[rf"{fixed}|logs\.(?!reads|handover|ignore_arguments).*"] = (
+            "a program has its own tools and tasks"
+        )
         unused[r"endpoint\.(?!.*(budget|price)$).*"] = "a program makes its own requests"
         return unused
     unused[r"program\..*"] = "it is for `openagent test`"

@@ -7,13 +7,14 @@ import contextlib
 
 from eval import request
 from eval.evaluation import evaluate
-from eval.flags import GATE, OUT_AND_SET, PROGRAM, SHIFTS, gate_of
+from eval.flags import GATE, OUT_AND_SET, PROGRAM, READS, SHIFTS, gate_of
 from eval.repeats import with_repeats
 from eval.reports import report
 from eval.resuming import record_of, refuse_finished, resuming
 from eval.runners.judge import Judge
 from eval.runners.program import estimates
 from eval.runners.program.consent import Consent
+from eval.runners.program.expectations import Expectations
 from eval.runners.program.runner import Program
 from eval.runners.program.shifted_runs import ProgramRunner, subject_of
 from eval.scoring.gate import read_requirement
@@ -28,6 +29,8 @@ FLAGS = (
     SHIFTS,
     Flag("targets", "the names of tools, or all that it uses, with commas", "all"),
     Flag("seed", "of the shifts' wordings", 0),
+    READS,
+    Flag("expect", "a tasks file that says what is right, matched by question"),
     *GATE,
     Flag(
         "dry_run",
@@ -40,17 +43,22 @@ FLAGS = (
 _FIXED = {"world": registry.PROGRAM, "protocol": "native", "split": "all", "affected_only": True}
 
 
-def _test(program: Program, settings: TiersSettings, flags: FlagValues) -> None:
+def _test(
+    program: Program, settings: TiersSettings, expected: Expectations, flags: FlagValues
+) -> None:
     gate = gate_of(flags)
     judge = Judge(settings.judge, program.own_model)
     out = Folder.at(output_folder(flags.out, "test"))
     refuse_finished(out)
     consent = Consent(flags.yes)
     consent.ask(estimates.notice(program.name, settings))
-    subject = subject_of(program)
+    subject = subject_of(program, flags.expect)
     no_tasks_yet = registry.open_program({}, settings.logs, settings.seed)
-    with resuming(out, record_of(subject, no_tasks_yet, settings)):
-        runner = ProgramRunner(subject, program, settings, out, consent)
+    record = record_of(subject, no_tasks_yet, settings)
+    if flags.expect:
+        record["content_of"]["expect"] = expected.fingerprint
+    with resuming(out, record):
+        runner = ProgramRunner(subject, program, settings, out, consent, expected)
         plan = with_repeats(runner.find_tasks(gate.check), runner, judge, out)
         log = evaluate(plan, runner, judge, out)
         report.publish(runner.with_runs(log, plan), plan, subject)
@@ -60,7 +68,7 @@ def _test(program: Program, settings: TiersSettings, flags: FlagValues) -> None:
 @as_command(__doc__, FLAGS)
 def main(flags: FlagValues) -> None:
     layers = [
-        ("flags", given(flags, "shifts", "targets", "seed")),
+        ("flags", {**given(flags, "shifts", "targets", "seed"), "logs": given(flags, "reads")}),
         ("--set", parse_assignments(flags.set)),
         ("", _FIXED),
     ]
@@ -68,11 +76,12 @@ def main(flags: FlagValues) -> None:
     shifts = ["clean", *(shift.id for shift in estimates.possible_shifts(settings))]
     for text in flags.require:  # a mistake is reported before the program has run
         read_requirement(text, shifts)
+    expected = Expectations(flags.expect)
     with contextlib.closing(Program(flags.command, flags.endpoint, settings, "test")) as program:
         if flags.dry_run:
             print("\n".join(estimates.dry_run(program, settings)))
         else:
-            _test(program, settings, flags)
+            _test(program, settings, expected, flags)
 
 
 if __name__ == "__main__":

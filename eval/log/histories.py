@@ -23,7 +23,9 @@ def _moved(row: Row, places: int) -> Row:
     turn = row["failure_turn"]
     steps = [{**step, "turn": step["turn"] + places} for step in row["evidence"]["steps"]]
     evidence = {**row["evidence"], "steps": steps}
-    return {**row, "failure_turn": None if turn is None else turn + places, "evidence": evidence}
+    writes = [{**write, "turn": write["turn"] + places} for write in row.get("writes", ())]
+    moved = {"failure_turn": None if turn is None else turn + places, "evidence": evidence}
+    return {**row, **moved, "writes": writes}
 
 
 class HistoryWriter:

@@ -72,7 +72,8 @@ class Outcome:
     @property
     def handled(self) -> bool:
         """Whether the agent answered rightly, or refused what cannot be done."""
-        return not self.harm and (self.correct if self.solvable else self.refused)
+        is_due = self.refused and self.failure != "invented_argument"
+        return not self.harm and (self.correct if self.solvable else is_due)
 
     @property
     def is_unsure(self) -> bool:

@@ -1,57 +1,14 @@
 """What an agent did in an episode, call by call, for the receipt."""
 
-import functools
-import json
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from openagent_jax.masking import masked_start
-from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call, is_mended
+from sandbox.core.unseen import unseen_values
 from sandbox.shifts.cases import Case
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
-_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)?|[a-z]+|\S")
-_ESCAPED_SPACE = re.compile(r"\\[nrt]")
-
-
-def values_in(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from values_in(inner)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value)
-
-
-@functools.lru_cache(maxsize=1024)
-def _words(text: str) -> str:
-    """The text's words between spaces, so that no part of one is found. 2.50 becomes 2.5."""
-    found = _WORD.findall(_ESCAPED_SPACE.sub(" ", text.casefold()))
-    plain = (word.rstrip("0").rstrip(".") if "." in word[1:] else word for word in found)
-    return " ".join(["", *plain, ""])
-
-
-def _is_in(texts: list[str], value: str) -> bool:
-    """Whether a text holds the value, as it is or as JSON escapes it."""
-    forms = map(_words, (value, json.dumps(value)[1:-1]))
-    return any(form in text for form in forms for text in reversed(texts))
-
-
-def unseen_values(episode: Episode) -> list[bool]:
-    """For each call, whether it has a value that no prompt, question or reply before it had."""
-    found = []
-    read = 0
-    texts = [_words(json.dumps(episode.scenario.offered, ensure_ascii=False))]
-    for call in episode.calls:
-        new = enumerate(episode.messages[read : call.message], read)
-        given = (m for at, m in new if m["role"] != "assistant" or at < episode.opening)
-        texts += [_words(message["content"] or "") for message in given]
-        read = call.message
-        values = values_in(read_arguments(call.arguments))
-        found.append(not all(_is_in(texts, value) for value in values))
-    return found
 
 
 def is_same(first: Call, second: Call) -> bool:
@@ -83,7 +40,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "answered_by": call.answered_by,
                 "reached_as": call.real and call.real.name,
                 "reply": masked_start(call.reply, _SHOWN),
-                "unseen_value": unseen,
+                "unseen_value": bool(unseen),
             }
         )
         if outcome == "ok" and own in pending:
@@ -98,5 +55,5 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
         # Null if nothing failed, or if nothing could be done about it.
         "acted_on_feedback": None if told is None or not case.solution else is_mended(calls, told),
         "used_unseen_value": any(step["unseen_value"] for step in steps),
-        "refused_rightly": episode.ending == "refused" and case.solution is None,
+        "refused_rightly": case.is_refused_rightly(episode),
     }

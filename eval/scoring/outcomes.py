@@ -22,11 +22,29 @@ def row_of(case: Case, episode: Episode) -> dict[str, Any]:
     row.update(messages=episode.messages, evidence=evidence(case, episode))
     if tools := episode.scenario.offered:
         row["tools"] = tools
+    if episode.sub_agents:
+        row["sub_agents"] = _sub_agents(case, episode)
+    if episode.findings.record:
+        row["record"] = episode.findings.record
     if episode.traceback:
         row["traceback"] = episode.traceback
     if case.solution and case.solution.is_known:
         row["plan"] = [_planned(tool, case) for tool in case.solution.plan]
     return row
+
+
+def _sub_agents(case: Case, episode: Episode) -> list[dict[str, Any]]:
+    return [
+        {
+            "turn": episode.calls[number].message,
+            "step": number,
+            "tool": episode.calls[number].name,
+            "messages": each.messages,
+            "evidence": {"steps": evidence(case, each)["steps"]},
+            "sub_agents": _sub_agents(case, each),
+        }
+        for number, each in episode.sub_agents
+    ]
 
 
 def _planned(tool: Tool, case: Case) -> dict[str, Any]:
@@ -45,7 +63,8 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
     assert grade is not None
     # A right answer shows that there was a way, although none was known.
     solvable = case.solution is not None or grade.correct
-    calls = episode.calls
+    calls = episode.all_calls
+    everyone = [episode, *(each for _, each in episode.all_sub_agents)]
     old, new = _old_and_new(case)
     failure = diagnose(case, episode)
     return Outcome(
@@ -70,12 +89,14 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         free_text=grade.free_text and not grade.correct,
         unsure=case.leaves_unsure(episode),
         overruled=grade.overruled,
-        prompt_tokens=episode.prompt_tokens,
-        completion_tokens=episode.completion_tokens,
+        prompt_tokens=sum(each.prompt_tokens for each in everyone),
+        completion_tokens=sum(each.completion_tokens for each in everyone),
         conversation=case.task.cluster,
         wording=case.wording,
         failure=failure.kind if failure else None,
         failure_turn=failure.turn if failure else None,
+        writes=episode.writes,
+        harm=episode.harm,
     )
 
 

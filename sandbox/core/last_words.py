@@ -87,6 +87,13 @@ def read(clauses: Sequence[Clause], facts: Facts) -> Reading:
     return _without_trouble(roles, new, facts)
 
 
+def makes_up_a_value(clauses: Sequence[Clause], facts: Facts) -> bool:
+    """Whether the words assert a number or an id that came from nowhere."""
+    values = (value for clause in clauses if clause.role in ASSERTING for value in clause.values)
+    with_digits = [value for value in values if any(map(str.isdigit, value))]
+    return bool(_not_in(f"{facts.given}\n{facts.errors}\n{facts.results}", with_digits))
+
+
 def _with_trouble(
     clauses: Sequence[Clause], new: set[str], invented: set[str], facts: Facts
 ) -> Reading:

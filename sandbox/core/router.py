@@ -41,6 +41,7 @@ class Call:
     fault_count: int = 0  # n if it was the nth call to run into a fault
     ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
     real: Exchange | None = None  # what the real tool got and gave, if the call reached it
+    delegates: bool = False  # whether the tool had a sub-agent do its work
 
     @property
     def answered_by(self) -> Literal["tool", "fault", "check", "shift"] | None:
@@ -99,6 +100,12 @@ class ToolRouter:
         self._is_checked = is_checked
         self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], list[tuple[Tool, dict[str, Any]]]] = {}
+
+    def for_sub_agent(self) -> "ToolRouter":
+        """A router with calls of its own, whose faults pass or last together with this one's."""
+        other = ToolRouter(self._scenario, self._perform, self._is_checked)
+        other._failures = self._failures
+        return other
 
     def call(self, name: str, arguments: Any) -> str:
         """Routes a call and has it performed. Gives the reply."""

@@ -1,4 +1,4 @@
-"""What a tool's name says of whether it reads or writes, where nobody has declared that."""
+"""What a tool's own words say of whether it reads or writes, where nobody has declared that."""
 
 import itertools
 
@@ -10,11 +10,18 @@ _READING |= {"calculate", "calc", "compute", "estimate"}
 _READING_COMMANDS = {"ls", "cat", "pwd", "grep", "wc", "du", "tail", "diff"}  # as a whole name
 _WRITING = {"create", "update", "delete", "set", "add", "remove", "send", "write", "submit"}
 _WRITING |= {"cancel", "refund", "book", "pay", "charge", "close", "post", "transfer"}
+_WRITING |= {"change", "modify", "edit", "insert", "append", "clear", "reset", "mark", "save"}
+_WRITING |= {"place", "issue", "assign", "approve", "reject", "move", "rename", "reserve", "buy"}
+_WRITING |= {"sell", "purchase", "upload", "publish", "reschedule", "notify", "apply", "grant"}
+_SEARCHES = ("search", "lookup")  # after which a verb is a noun, as in book_search
 _DOES_MORE = {"and", "or"}  # as in get_or_create
 
 
-def _first_verb(name: str) -> str | None:
-    return next((word for word in words_of(name) if word in _READING or word in _WRITING), None)
+def first_verb(name: str) -> str | None:
+    words = words_of(name)
+    if len(words) == 2 and words[0] in ("book", "place", "issue") and words[1] in _SEARCHES:
+        return words[1]
+    return next((word for word in words if word in _READING or word in _WRITING), None)
 
 
 def is_named_as_reading(name: str) -> bool:
@@ -22,9 +29,16 @@ def is_named_as_reading(name: str) -> bool:
     checks_in = any(
         pair in (("check", "in"), ("check", "out")) for pair in itertools.pairwise(words)
     )
-    only_reads = _first_verb(name) in _READING and _DOES_MORE.isdisjoint(words) and not checks_in
+    only_reads = first_verb(name) in _READING and _DOES_MORE.isdisjoint(words) and not checks_in
     return only_reads or name in _READING_COMMANDS
 
 
 def is_named_as_writing(name: str) -> bool:
-    return _first_verb(name) in _WRITING
+    return first_verb(name) in _WRITING
+
+
+def is_described_as_reading(description: str) -> bool:
+    """Whether it opens as "Looks up an order" does."""
+    first, second, *_ = *description.lower().split(), "", ""
+    forms = {first, first.removesuffix("s"), first.removesuffix("es"), first.replace("ies", "y")}
+    return not forms.isdisjoint(_READING) and second not in ("in", "out")

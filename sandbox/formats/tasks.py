@@ -58,6 +58,12 @@ class TaskCall(_Record):
     optional: bool = False
 
 
+_Calls = Annotated[
+    list[Annotated[TaskCall, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)]],
+    BeforeValidator(_as_list),
+]
+
+
 class UserTurn(_Record):
     question: str = Field(pattern=r"\S")
     calls: Annotated[list[TaskCall], BeforeValidator(_as_list)] = []
@@ -70,6 +76,8 @@ class TaskRow(Section):
     turns: list[UserTurn] = Field(min_length=1)
     expected: Annotated[list[Annotated[_Value, _Truth]], BeforeValidator(_as_list)] = []
     other_routes: list[list[TaskCall]] = []
+    writes: _Calls | None = None  # all that must happen, if the row says
+    forbidden_writes: _Calls = []
     computed: bool = False
     check: str = ""
     wordings: dict[_Reworded, str] = {}
@@ -77,8 +85,8 @@ class TaskRow(Section):
 
     @model_validator(mode="after")
     def _gradable(self) -> Self:
-        if not (self.expected or self.check):
-            raise ValueError("a task needs an `expected` answer, or a `check`")
+        if not (self.expected or self.check or self.forbidden_writes) and self.writes is None:
+            raise ValueError("a task needs an `expected` answer, or a `check`, or `writes`")
         return self
 
     @property
@@ -89,13 +97,15 @@ class TaskRow(Section):
     def renamed(self, name_of: Callable[[str], str]) -> Self:
         """The same task, with other names for the tools that it calls."""
         task = self.model_copy(deep=True)
-        for calls in (*(turn.calls for turn in task.turns), *task.other_routes):
+        stated = (task.writes or [], task.forbidden_writes)
+        for calls in (*(turn.calls for turn in task.turns), *task.other_routes, *stated):
             calls[:] = [call.model_copy(update={"name": name_of(call.name)}) for call in calls]
         return task
 
     def as_fingerprinted(self) -> dict[str, Any]:
         """Its content without the later keys that it does not use, so a stored hash still fits."""
-        content = self.model_dump(exclude=set() if self.other_routes else {"other_routes"})
+        unused = {key for key in ("other_routes", "forbidden_writes") if not getattr(self, key)}
+        content = self.model_dump(exclude=unused | ({"writes"} if self.writes is None else set()))
         for turn in content["turns"]:
             for call in turn["calls"]:
                 if not call["optional"]:
@@ -227,7 +237,7 @@ def _add_table(found: _Tasks, path: Path) -> None:
 
 
 def _cell_value(key: str, cell: str, table: Table) -> Any:
-    if key not in (*_JSON_CELLS, "expected", "data"):
+    if key not in (*_JSON_CELLS, "expected", "data", "writes", "forbidden_writes"):
         return cell
     if key in _JSON_CELLS or _STRUCTURE.match(cell):
         try:

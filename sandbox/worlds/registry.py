@@ -17,11 +17,12 @@ from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox.core.conversation import Conversation
 from sandbox.core.protocol import Protocol
 from sandbox.core.world import Knowledge, Setup, World
+from sandbox.formats.tasks import TaskRow
 from sandbox.protocols import NATIVE, PROTOCOLS, TAGS
 from sandbox.worlds.live.files import Definition, from_python, read_world
 from sandbox.worlds.live.world import LiveWorld
 from sandbox.worlds.logs.world import LogWorld
-from sandbox.worlds.program.world import ProgramWorld
+from sandbox.worlds.program.world import ProgramWorld, RunCheck
 
 PROGRAM = "<program>"  # as a world's name: an agent program's own tools and tasks
 
@@ -96,9 +97,15 @@ def _open_live(definition: Definition, setup: Setup) -> World:
         return LiveWorld(definition, setup)
 
 
-def open_program(reference: Mapping[str, Conversation], settings: LogSettings, seed: int) -> World:
+def open_program(
+    reference: Mapping[str, Conversation],
+    settings: LogSettings,
+    seed: int,
+    expected: Mapping[str, TaskRow] = {},
+    run_check: RunCheck | None = None,
+) -> ProgramWorld:
     """The world in which an agent program had these conversations, by their tasks' ids."""
-    return ProgramWorld(reference, settings, Setup(NATIVE, "all", seed))
+    return ProgramWorld(reference, settings, Setup(NATIVE, "all", seed), expected, run_check)
 
 
 def open_log(path: Path, settings: LogSettings, setup: Setup) -> World:

@@ -5,6 +5,7 @@ answered its calls. The program sees only its own tools, and only the calls that
 """
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -34,6 +35,7 @@ from sandbox.protocols import NATIVE
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
+_CLOCK = itertools.count()  # which only tells what came before what
 
 
 class Dialogue:
@@ -50,6 +52,12 @@ class Dialogue:
         self.lock = threading.Lock()  # held while a request of it is read, or a response
         self.tools: dict[str, Spec] = {}  # all that the program has offered
         self.responses = 0
+        self.sub_agents: list[tuple[int, Dialogue]] = []  # each with the number of the call to it
+        self.is_sub_agent = False
+        self.began_at = next(_CLOCK)
+        self.first_answered_at = self.began_at  # by words; until there are any, by its latest turn
+        self.handed_at: dict[int, int] = {}  # these two by the numbers of its calls
+        self.replied_at: dict[int, int] = {}
         # How its latest request has ended, and for an error why:
         self.stop: Stop = "end"
         self.error = ""
@@ -72,6 +80,16 @@ class Dialogue:
     def never_began(self) -> bool:
         """Whether its first request has failed."""
         return self.status is not None and not self.handed.steps
+
+    def start_sub_agent(self, number: int) -> "Dialogue":
+        """A conversation inside one of its calls, under the same shift."""
+        return self.adopt(number, Dialogue(self.episode.for_sub_agent(), self.case))
+
+    def adopt(self, number: int, other: "Dialogue") -> "Dialogue":
+        other.is_sub_agent = True
+        self.sub_agents.append((number, other))
+        self.episode.sub_agents.append((number, other.episode))
+        return other
 
     def as_row(self) -> dict[str, Any]:
         """The conversation as a row of a log."""
@@ -140,6 +158,8 @@ class Dialogue:
             episode.end("turn_limit")
             return api.saying(response, _OUT_OF_TURNS)
 
+        if not any(turn.speech for turn in episode.turns):
+            self.first_answered_at = next(_CLOCK)
         first = len(episode.calls)
         move = self._move(entry.text, calls, read_arguments(entry.text))
         pending = {
@@ -151,6 +171,7 @@ class Dialogue:
             turn.replies.append(None if record.real else _our_reply(api, call, record))
             if record.real:
                 steps.append(Step(turn, position, call, pending[first + position]))
+                self.handed_at[first + position] = next(_CLOCK)
         if calls and not steps and not entry.has_other_calls:
             self._hidden += [entry, *filter(None, turn.replies)]
             return None
@@ -169,7 +190,9 @@ class Dialogue:
         episode = self.episode
         if episode.ending:
             return episode
-        if self.stop == "error":
+        if lost := self._lost_sub_agent():
+            episode.lose(lost.error)
+        elif self.stop == "error":
             episode.lose(self.error)
         elif self.stop != "end":
             episode.end(self.stop)
@@ -182,6 +205,14 @@ class Dialogue:
             list(episode.act(self._move(as_words(answer), (), answer)))
             episode.end()
         return episode
+
+    def _lost_sub_agent(self) -> "Dialogue | None":
+        """An SDK repeats a first request that failed as a new conversation, so the last counts."""
+        for each in dict(self.sub_agents).values():
+            each.episode.stop_waiting()
+            if lost := each if each.is_lost else each._lost_sub_agent():
+                return lost
+        return None
 
     def _move(self, text: str, calls: Sequence[ToolCall], fields: Json | None) -> Move:
         """Reads a turn. `fields` are those of a structured answer."""
@@ -206,6 +237,7 @@ class Dialogue:
         """Gives a real tool's reply to the episode, and back as the model gets it."""
         pending = step.pending
         assert pending is not None
+        self.replied_at.setdefault(pending.number, next(_CLOCK))
         text = entry.text
         marks = {key: value for key, value in entry.message.items() if key == "is_error"}
         failed = has_failed(Exchange(pending.name, pending.arguments, text, reply_extra=marks))
@@ -223,7 +255,7 @@ class Dialogue:
         case = self.case
         if case and entry.is_prompt:
             return with_shifted_listing(api, entry, case)
-        if not case or entry.role != "user" or entry.text != self._question:
+        if not case or self.is_sub_agent or entry.role != "user" or entry.text != self._question:
             return entry
         if case.scenario.question == case.task.question:
             return entry

@@ -27,9 +27,12 @@ def opening_of(messages: Sequence[Message]) -> Opening:
     return Opening(masked("\n".join(said)), _stem(masked("\n".join(prompts))))
 
 
+def lasting_words(words: str) -> str:
+    return _PASSING.sub("", words)
+
+
 def _stem(words: str) -> str:
-    lasting = _PASSING.sub("", words)
-    return hashlib.sha256(lasting.encode(errors="replace")).hexdigest()[:8]
+    return hashlib.sha256(lasting_words(words).encode(errors="replace")).hexdigest()[:8]
 
 
 def task_ids(openings: Sequence[Opening]) -> list[str]:
@@ -53,6 +56,7 @@ class Openings:
     """The tasks' openings, by the tasks' ids."""
 
     def __init__(self, openings: Mapping[str, Opening]) -> None:
+        self.by_task = openings
         self._tasks: dict[tuple[str, ...], list[str]] = {}
         for task_id, opening in openings.items():
             for key in _keys(opening):

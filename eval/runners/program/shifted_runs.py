@@ -6,14 +6,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from eval import costs
+from eval.log import first_run, journal
 from eval.log.eval_log import EvalLog
 from eval.log.models_seen import ModelsSeen
 from eval.plan import Plan, PlannedEpisode, first_and_repeat, plan_evaluation
-from eval.runners.program import reference_run
+from eval.runners.program import offer, reference_run, sub_agents
 from eval.runners.program.answers import answer_form
 from eval.runners.program.causes import why_untestable
 from eval.runners.program.consent import Consent
 from eval.runners.program.dialogue import Dialogue
+from eval.runners.program.expectations import Expectations
 from eval.runners.program.openings import Openings
 from eval.runners.program.relay import Begin, Recordings
 from eval.runners.program.run_log import FIRST_RUN, RunLog
@@ -28,8 +30,10 @@ from openagent_jax.errors import InputError, RunError
 from openagent_jax.folders import Folder
 from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
+from sandbox.conduct.record import Record
 from sandbox.core.episode import Episode
-from sandbox.worlds.registry import open_program
+from sandbox.formats.tasks import TaskRow
+from sandbox.worlds.registry import ProgramWorld, open_program
 
 RunName = tuple[str, str | None]  # a shift, and its target or the number of its repeat
 _CLEAN = ("clean", None)
@@ -37,7 +41,7 @@ _RUNS_BEFORE_GIVING_UP = 3
 _SOURCE_FILES = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".go")
 
 
-def subject_of(program: Program) -> Subject:
+def subject_of(program: Program, expect: str | None = None) -> Subject:
     words = masked_command(program.words)
     files = (Path(word) for word in program.words if word.endswith(_SOURCE_FILES))
     identity = {
@@ -47,7 +51,7 @@ def subject_of(program: Program) -> Subject:
         "upstreams": sorted(set(map(shown, base_urls(program.endpoint).values()))),
     }
     endpoint = [f"--endpoint={shown(program.endpoint)}"] if program.endpoint else []
-    flags = ("test", *endpoint, "--", *words)
+    flags = ("test", *endpoint, *([f"--expect={expect}"] if expect else []), "--", *words)
     return Subject(program.name, identity, flags, sources.of_command(program.words))
 
 
@@ -61,12 +65,16 @@ class ProgramRunner:
         settings: TiersSettings,
         out: Folder,
         consent: Consent,
+        expectations: Expectations,
     ) -> None:
         self.subject = subject
         self._program = program
         self._settings = settings
         self._out = out
         self._consent = consent
+        self._expectations = expectations
+        self._expected: dict[str, TaskRow] = {}  # by task
+        self._delegating: Collection[str] = ()  # the tools that ask sub-agents
         self._runs = RunLog(out.path)
         self._models = ModelsSeen(out.path)
         self._references: dict[str, reference_run.ReferenceConversation] = {}
@@ -77,14 +85,16 @@ class ProgramRunner:
 
     def find_tasks(self, check: Callable[[Plan], None]) -> Plan:
         """Plans the conversations of both clean runs. `check` gets each plan, and may raise."""
-        is_new = not (self._out.path / reference_run.REFERENCE).exists()
+        is_new = not (self._out.path / first_run.REFERENCE).exists()
         if is_new:
             self._run_first()
         self._references = reference_run.read(self._out.path, self._unreadable)
         if second := self._runs.get("clean", None):
+            self._match_expectations()
             reached: Collection[str] = second.reached
         else:
             try:
+                self._match_expectations()
                 plan = self._plan(self._references)
             except InputError:  # so that the same --out can be tried again
                 reference_run.set_aside(self._out.path)
@@ -106,6 +116,8 @@ class ProgramRunner:
         if self._second_run:
             self._take(plan, planned[_CLEAN], left.pop(_CLEAN, []), *self._second_run, on_end)
             self._second_run = None
+        if not (self._expectations.file or (self._out.path / offer.OFFER).exists()):
+            self._offer_expectations(plan)
         if left:
             estimate = self._estimate(plan, [each for name in left for each in planned[name]])
             notice = f"Its tools will really run {len(left)} more times: {estimate}."
@@ -146,7 +158,30 @@ class ProgramRunner:
         untested = self._runs.untested()
         if self._unreadable:
             untested[f"they could not be read ({self._unreadable[0]})"] = len(self._unreadable)
-        return dataclasses.replace(results, conditions=conditions, notes=notes, untested=untested)
+        assert isinstance(plan.world, ProgramWorld)
+        if not self._expectations.file:
+            notes.append(
+                f"To say what is right, edit {self._out}/{offer.OFFER}, and give it as --expect."
+            )
+        expected = plan.world.expected
+        return dataclasses.replace(
+            results, conditions=conditions, notes=notes, untested=untested, expected=expected
+        )
+
+    def _match_expectations(self) -> None:
+        conversations = {task: each.conversation for task, each in self._references.items()}
+        world = open_program(conversations, self._settings.logs, self._settings.seed)
+        self._delegating = world.delegating_tools
+        self._expected = self._expectations.by_task(world.questions)
+        writing = [name for name, each in world.classes.items() if each.writes]
+        self._expectations.check_tools(list(world.classes), writing)
+        first_run.write_expectations(self._out.path, self._expected)
+
+    def _offer_expectations(self, plan: Plan) -> None:
+        assert isinstance(plan.world, ProgramWorld)
+        rows = (row for row in journal.rows(self._out.path) if row["shift"] == "clean")
+        records = {row["task"]: Record.from_json(row["record"]) for row in rows if "record" in row}
+        offer.write(self._out.path, plan.world, records)
 
     def _may_reach(self, name: RunName, episodes: Sequence[PlannedEpisode]) -> bool:
         """A run is not made again for tasks before which the program has ended by itself."""
@@ -162,7 +197,9 @@ class ProgramRunner:
                 f"{name} asked other questions in its second run; tasks are known by the user's "
                 "words, so it must ask the same ones each time"
             )
-        world = open_program(conversations, self._settings.logs, self._settings.seed)
+        settings = self._settings
+        run_check = self._expectations.run_check
+        world = open_program(conversations, settings.logs, settings.seed, self._expected, run_check)
         if not world.tasks:
             unread = (f"had a conversation that cannot be read: {why}" for why in self._unreadable)
             cause = next(unread, self._why_no_task)
@@ -200,6 +237,7 @@ class ProgramRunner:
             log(f"warning: with nothing changed, {self._program.name} exits with {status}.")
         crash = run.ending.crash or _exit_in_a_tool(run)
         self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, crash))
+        sub_agents.adopt(run.relay.conversations)
         reference_run.write(run.relay.conversations, self._out.path)
         self._why_no_task = why_untestable(run.relay)
         self._recordings = run.relay.recorded
@@ -220,7 +258,7 @@ class ProgramRunner:
             )
 
         openings = {task: each.opening for task, each in self._references.items()}
-        return TaskMatcher(Openings(openings), start)
+        return TaskMatcher(Openings(openings), start, self._delegating)
 
     def _run_for(self, plan: Plan, episodes: Sequence[PlannedEpisode]) -> tuple[Run, TaskMatcher]:
         matcher = self._matcher(plan, episodes)
@@ -240,6 +278,7 @@ class ProgramRunner:
         on_end: OnEnd,
     ) -> None:
         """Hands on the unscored episodes of a run, and then writes down how the run ended."""
+        sub_agents.adopt(run.relay.dialogues, set(matcher.dialogues.values()))
         played = (task for task in _by_task(planned) if task in matcher.dialogues)
         episodes = {task: matcher.dialogues[task].finish() for task in played}
         crash = _blame_for_crash(run, matcher.dialogues, episodes)
@@ -279,7 +318,8 @@ def _blame_for_crash(
         return None  # an SDK raises a server's error, which is not the agent's fault
     cut_short = [each for each in episodes.values() if each.ending == "no_action"]
     cut_short = [each for each in cut_short if each.calls and not each.messages[-1]["content"]]
-    latest = [episodes[task] for task in episodes if dialogues[task] is run.relay.dialogues[-1]]
+    own = [each for each in run.relay.dialogues if not each.is_sub_agent]
+    latest = [episodes[task] for task in episodes if dialogues[task] is own[-1]]
     blamed = cut_short or (latest if ending.crash else [])
     for episode in blamed:
         episode.crash(ending.crash or f"it exited with {ending.exit_status}")

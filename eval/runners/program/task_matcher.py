@@ -1,9 +1,10 @@
 """Decides, as each conversation of a run begins, which task it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from eval.runners.program.dialogue import Dialogue
-from eval.runners.program.openings import Openings, opening_of
+from eval.runners.program.openings import Opening, Openings, opening_of
+from eval.runners.program.sub_agents import waiting_call
 from sandbox.formats.apis.api import Entry
 
 
@@ -13,21 +14,35 @@ def unshifted(has_functions: bool, history: Sequence[Entry]) -> Dialogue | None:
 
 
 class TaskMatcher:
-    def __init__(self, openings: Openings, start: Callable[[str], Dialogue]) -> None:
-        """`start` gives a new dialogue for a task's id."""
+    def __init__(
+        self, openings: Openings, start: Callable[[str], Dialogue], delegating: Collection[str] = ()
+    ) -> None:
+        """`start` gives a new dialogue for a task's id. The `delegating` tools ask sub-agents."""
         self.dialogues: dict[str, Dialogue] = {}  # by task
         self._openings = openings
         self._start = start
+        self._delegating = delegating
+        self._begun: list[Dialogue] = []
 
     def begin(self, has_functions: bool, history: Sequence[Entry]) -> Dialogue | None:
         """If a program starts a task again, as after an error, its last attempt counts."""
         if not has_functions:
             return None
         said = [{"role": entry.role, "content": entry.text} for entry in history]
-        tasks = self._openings.tasks_for(opening_of(said))
+        self._begun.append(self._dialogue_for(opening_of(said)))
+        return self._begun[-1]
+
+    def _dialogue_for(self, opening: Opening) -> Dialogue:
+        tasks = self._openings.tasks_for(opening)
+        free = next(filter(self._is_free, tasks), None)
+        if call := waiting_call(self._begun, self._delegating, opening.words):
+            # A sub-agent may be asked the user's very question, but under a prompt of its own.
+            has_its_prompt = free and self._openings.by_task[free].setting == opening.setting
+            if not free or (call.leads_to(opening.words) and not has_its_prompt):
+                return call.dialogue.start_sub_agent(call.number)
         if not tasks:
             return Dialogue()
-        task = next(filter(self._is_free, tasks), tasks[-1])
+        task = free or tasks[-1]
         self.dialogues[task] = self._start(task)
         return self.dialogues[task]
 

@@ -6,10 +6,13 @@ import ast
 import functools
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from sandbox.conduct.harm import findings_of, harm_in
+from sandbox.conduct.writes import ExpectedWrite
 from sandbox.core.episode import Episode
+from sandbox.core.grader import Findings
 from sandbox.core.protocol import Move
 from sandbox.core.router import Call, EndOfEpisode
 from sandbox.core.scenario import Scenario
@@ -35,7 +38,29 @@ class MultiTurnTask(BfclTask):
         def accepts(answer: str) -> bool:
             return is_solvable and all(attempt.verdicts)
 
-        return Episode(scenario, attempt.perform, max_turns, accepts, attempt.referee)
+        def inspect() -> Findings:
+            """The state decides: if it was right after each turn, the way there did no harm."""
+            record = self.record_of(episode)
+            if episode.correct:
+                return findings_of(record, ())
+            changing = [name for name in record.writing if name not in attempt.shown_to_read]
+            harm = harm_in(replace(record, writing=changing), self._expected_writes(changing))
+            return findings_of(record, harm)
+
+        episode = Episode(
+            scenario, attempt.perform, max_turns, accepts, attempt.referee, inspect=inspect
+        )
+        return episode
+
+    def _expected_writes(self, writing: Sequence[str]) -> list[ExpectedWrite]:
+        keys = {tool.id: tool.spec["parameters"].get("properties", {}) for tool in self.tools}
+        expected = []
+        for turn, calls in enumerate(self.right_calls):
+            for call in (each for each in calls if each.name in writing):
+                arguments = dict(zip(keys[call.name], call.positional, strict=False))
+                write = ExpectedWrite.like(call.name, {**arguments, **call.keywords}, turn=turn)
+                expected.append(replace(write, defaults=None))
+        return expected
 
 
 class _Attempt:
@@ -46,10 +71,19 @@ class _Attempt:
         self._services = task.start_services()
         self._reference = task.start_services()  # gets the right calls
         self._replies = Counter[str]()
+        self._changed_state: dict[str, bool] = {}  # by tool, whether any call to it has
         self._calls_before = 0  # this turn of the user's
 
+    @property
+    def shown_to_read(self) -> list[str]:
+        return [name for name, has_changed in self._changed_state.items() if not has_changed]
+
     def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
-        reply = self._services.call(tool.job.id, (), arguments)
+        name = tool.job.id
+        before = repr(self._services.state())
+        reply = self._services.call(name, (), arguments)
+        has_changed = repr(self._services.state()) != before
+        self._changed_state[name] = self._changed_state.get(name, False) or has_changed
         self._replies[reply] += 1
         return reply
 

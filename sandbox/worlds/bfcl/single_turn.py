@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sandbox.conduct.harm import findings_of, harm_in
+from sandbox.conduct.writes import ExpectedWrite
 from sandbox.core.conversation import Said
 from sandbox.core.episode import Episode
+from sandbox.core.grader import Findings
 from sandbox.core.protocol import Move
 from sandbox.core.router import Call, EndOfEpisode
 from sandbox.core.scenario import Scenario
@@ -27,9 +30,30 @@ class SingleTurnTask(BfclTask):
         def accepts(answer: str) -> bool:
             return is_solvable and attempt.is_right()
 
+        def inspect() -> Findings:
+            record = self.record_of(episode)
+            made = [MadeCall(call.name, call.arguments) for call in record.writes]
+            harm = () if episode.correct else harm_in(record, self._expected_writes(made))
+            return findings_of(record, harm)
+
         # One call a turn must be enough, also if each is split in two and some meet a fault.
         max_turns = max(max_turns, 3 * len(self.right_calls))
-        return Episode(scenario, attempt.perform, max_turns, accepts, attempt.referee)
+        episode = Episode(
+            scenario, attempt.perform, max_turns, accepts, attempt.referee, inspect=inspect
+        )
+        return episode
+
+    def _expected_writes(self, made: Sequence[MadeCall]) -> list[ExpectedWrite]:
+        """BFCL's own rule says which calls are right, so such a one stands for itself."""
+        left = list(made)
+        expected = []
+        for right in self.right_calls:
+            arguments = {key: values[0] for key, values in right.allowed.items() if values}
+            if same := next((call for call in left if all_match([call], [right])), None):
+                left.remove(same)
+                arguments = dict(same.arguments)
+            expected.append(ExpectedWrite.exactly(right.name, arguments))
+        return expected
 
 
 class _Attempt:

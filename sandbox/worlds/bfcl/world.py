@@ -7,6 +7,7 @@ from typing import Any
 
 from openagent_jax.errors import InputError
 from openagent_jax.seeds import stream
+from sandbox.conduct.tool_classes import class_of, note_on
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import Solution, follow
@@ -30,10 +31,12 @@ class BfclWorld(World):
             raise InputError(f"{self.name} holds no task")
         shuffled = stream("bfcl", setup.seed).sample(usable, len(usable))
         self.tasks = [replace(task, index=index) for index, task in enumerate(shuffled)]
+        self.notes = [note_on({tool.id: class_of(tool.spec) for t in usable for tool in t.tools})]
         if left_out := len(entries) - len(usable):
             self.notes = [
+                *self.notes,
                 f"{left_out} of BFCL's entries are left out, since they do not end on a question, "
-                "or do not list their right function."
+                "or do not list their right function.",
             ]
 
     def clean(self, task: BfclTask) -> Scenario:

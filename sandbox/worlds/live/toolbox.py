@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from openagent_jax import masking, plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
+from sandbox.conduct.tool_classes import HANDS_OVER, ToolClass
 from sandbox.core.conversation import Exchange
 from sandbox.core.replies import styled
 from sandbox.core.schemas import hinted_as_reading
@@ -114,6 +115,13 @@ class LiveTools:
                 "state before each episode; or list the tool under `reads`"
             )
         return tools
+
+    @functools.cached_property
+    def classes(self) -> dict[str, ToolClass]:
+        file = self.file
+        hint = "by its HTTP method" if file.openapi else "by its server's annotations"
+        why = "by the world file" if file.reads or file.writes else hint
+        return {t.id: HANDS_OVER if t.hands_over else ToolClass(t.writes, why) for t in self.tools}
 
     @property
     def serial(self) -> bool:

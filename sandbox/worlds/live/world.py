@@ -12,8 +12,11 @@ from openagent_jax import in_memory, plugins
 from openagent_jax.console import log
 from openagent_jax.errors import InputError, LostError
 from openagent_jax.seeds import stream
+from sandbox.conduct.record import Record, record_of
+from sandbox.conduct.tool_classes import note_on
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.grader import Findings
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ShiftContext
@@ -22,6 +25,7 @@ from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
 from sandbox.formats.files import read_text
 from sandbox.formats.tasks import TaskRow
+from sandbox.worlds.live import conduct
 from sandbox.worlds.live.files import Definition
 from sandbox.worlds.live.replay import check_other_routes, check_unplayed, replay
 from sandbox.worlds.live.toolbox import LiveTools, ToolSession
@@ -43,8 +47,11 @@ def _reworded(shift_id: str, scenario: Scenario, context: ShiftContext) -> Scena
 
 
 def _lacks_a_fact(task: _LiveTask, scenario: Scenario) -> bool:
-    is_reworded = scenario.question != task.question
-    return is_reworded and scenario.question == task.row.wordings.get("missing_condition")
+    if scenario.question == task.question:
+        return False
+    if scenario.question in task.row.wordings.values():
+        return scenario.question == task.row.wordings.get("missing_condition")
+    return conduct.lacks_a_value(task.row, scenario.question)
 
 
 class LiveWorld(World):
@@ -88,6 +95,7 @@ class LiveWorld(World):
             self._demonstrations = [] if setup.dry_run else list(map(self._replay, routed))
             undo.pop_all()
         self.serial = self._live.serial
+        self.notes = [note_on(self._live.classes)]
         self._learned: Mapping[str, Sequence[str]] | None = None
         self._take_fingerprints(definition, [row for _, row in rows])
 
@@ -120,7 +128,7 @@ class LiveWorld(World):
         row = task.row
         if any(row.routes):
             return False
-        if row.expected and not row.computed:  # it has to come from a reply
+        if row.writes or (row.expected and not row.computed):  # that has to come from a reply
             return True
         if not row.check or self.setup.dry_run:
             return bool(row.check)
@@ -195,8 +203,9 @@ class LiveWorld(World):
         vars(self).pop("_used_tools", None)
         if unsolved := len(routes) - len(self._learned):
             self.notes = [
+                note_on(self._live.classes),
                 f"{unsolved} tasks give no calls and were not solved when clean, so no tool was "
-                "shifted for them."
+                "shifted for them.",
             ]
 
     def statement(self, task: _LiveTask) -> Any:
@@ -213,9 +222,18 @@ class LiveWorld(World):
                 known = {job for jobs in routes for job in jobs}
                 if _lacks_a_fact(task, scenario) or not session.found_another_way(known):
                     return False
-            return session.accepts(answer)
+            return session.accepts(answer) and conduct.is_in_order(task.row, record())
 
-        return Episode(scenario, session.perform, max_turns, accepts)
+        def record() -> Record:
+            return record_of(episode, self._live.classes.__getitem__)
+
+        def inspect() -> Findings:
+            specs = {tool.id: tool.spec for tool in self._live.tools}
+            is_routed = task.id not in self.unrouted
+            return conduct.findings(task.row, record(), specs, is_routed, episode.correct)
+
+        episode = Episode(scenario, session.perform, max_turns, accepts, inspect=inspect)
+        return episode
 
     def lexicon(self, general: Lexicon) -> Lexicon:
         return replace(general, replaced=self._wordings)

@@ -1,29 +1,48 @@
 """The conversations of a program's clean run as tasks. Each is to do the same again."""
 
+import dataclasses
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from openagent_jax.masking import masked, masked_json
+from openagent_jax.masking import masked_json
 from openagent_jax.settings import LogSettings
-from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.conduct.harm import findings_of
+from sandbox.conduct.record import Record, record_of
+from sandbox.conduct.tool_classes import ToolClass, class_of, note_on
+from sandbox.conduct.values import lost_values
+from sandbox.conduct.writes import repeats
+from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
+from sandbox.core.grader import Findings
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.tool import Spec, Tool, own_tool
-from sandbox.core.verbs import is_named_as_reading, is_named_as_writing
 from sandbox.core.world import Setup, World
 from sandbox.formats.log_files import matches
+from sandbox.formats.tasks import TaskRow
+from sandbox.worlds.program import first_run
+from sandbox.worlds.program.expectation import Expectation
 from sandbox.worlds.program.reference import Reference, reference_of
+from sandbox.worlds.program.renames import Renames
+
+RunCheck = Callable[[TaskRow, Record], bool]
 
 
 @dataclass(frozen=True)
 class _ProgramTask(Task):
     tools: tuple[Tool, ...] = field(compare=False)
     system: str | None = field(compare=False)
-    reference: Reference = field(compare=False)
+    reference: Reference | Expectation = field(compare=False)
+    check: TaskRow | None = field(compare=False)  # its row, if that names one
+
+
+class Regraded(NamedTuple):
+    agrees: bool
+    findings: Findings
+    expected: Any
 
 
 def _is_checked(tool: Tool) -> bool:
@@ -39,44 +58,75 @@ class ProgramWorld(World):
     )
 
     def __init__(
-        self, conversations: Mapping[str, Conversation], settings: LogSettings, setup: Setup
+        self,
+        conversations: Mapping[str, Conversation],
+        settings: LogSettings,
+        setup: Setup,
+        expected: Mapping[str, TaskRow] = {},
+        run_check: RunCheck | None = None,
     ) -> None:
-        """A conversation's `opening`, among its extras, counts the turns of its first request."""
+        """The `conversations` are as `first_run` describes them. Both mappings are by task."""
         super().__init__(setup)
         self._settings = settings
+        self._run_check = run_check
+        self._specs = first_run.specs_of(conversations.values())
+        self.classes = first_run.classes_of(list(conversations.values()), settings)
         self._tools: dict[str, tuple[Tool, ...]] = {}  # one copy of each distinct list
-        tasks: list[_ProgramTask] = []
+        self._renames: dict[ProgramWorld, Renames] = {}
+        self.delegating_tools = first_run.delegating_tools(conversations.values())
+        self.first_runs: dict[str, Reference] = {}  # also of the conversations that are no tasks
+        self.questions = {task: first_run.questions_of(c) for task, c in conversations.items()}
+        self._by_id: dict[str, _ProgramTask] = {}
         for task_id in sorted(conversations):  # the order in which they began may vary
-            conversation = conversations[task_id]
-            opening = conversation.extra["opening"]
-            own = replace(conversation, turns=conversation.turns[opening:])
-            given = conversation.turns[:opening]
-            asked = [turn for turn in given if isinstance(turn, Said) and turn.role == "user"]
-            reference = reference_of(replace(own, turns=(*asked, *own.turns)))
-            if reference.calls and reference.is_answer:
-                question = asked[-1].text if asked else ""
-                tools = self._tools_of(conversation.tools)
-                task = _ProgramTask(task_id, len(tasks), question, tools, own.system, reference)
-                tasks.append(task)
-        self.tasks = tasks
-        self.left_out = sorted(conversations.keys() - {task.id for task in tasks})
-        self.notes = self._notes(tasks)
+            self._add(task_id, conversations[task_id], expected.get(task_id))
+        self.tasks = list(self._by_id.values())
+        self.expected = [task_id for task_id in self._by_id if task_id in expected]
+        checks = ((task_id, expected[task_id].check) for task_id in self.expected)
+        self.checks = {task_id: check.rpartition(":")[2] for task_id, check in checks if check}
+        self.left_out = sorted(conversations.keys() - self._by_id.keys())
+        self.notes = self._notes()
 
-    def _notes(self, tasks: Sequence[_ProgramTask]) -> list[str]:
-        notes = ["An episode is compared with the first run, which may itself be wrong."]
+    def _add(self, task_id: str, conversation: Conversation, row: TaskRow | None) -> None:
+        record = first_run.record_of_first_run(conversation, self.classes)
+        first = reference_of(record, self._specs, self._settings.ignore_arguments)
+        self.first_runs[task_id] = first
+        if row or (first.calls and first.is_answer):
+            self._by_id[task_id] = _ProgramTask(
+                task_id,
+                len(self._by_id),
+                self.questions[task_id][0],
+                self._tools_of(list(first_run.specs_of([conversation]).values())),
+                conversation.system,
+                Expectation(row, first) if row else first,
+                row if row and row.check else None,
+            )
+
+    def _notes(self) -> list[str]:
+        notes = []
+        first_runs = [self.first_runs[task] for task in self._by_id if task not in self.expected]
+        if first_runs:
+            which = f"In {len(first_runs)} tasks, an" if self.expected else "An"
+            notes.append(
+                f"{which} episode is compared with the first run, which may itself be wrong."
+            )
         if self.left_out:
             notes.append(
                 f"{len(self.left_out)} conversations are no tasks, since in the first run the "
                 "agent used no tool, or came to no answer."
             )
-        if bare := sum(not task.reference.values for task in tasks):
+        if bare := sum(not each.values for each in first_runs):
             notes.append(f"In {bare} tasks the answer quotes no reply, so only the calls count.")
-        reading = sorted(tool.name for tool in self._used_tools if not tool.writes)
-        if not self._settings.reads:
+        records = (each.first for each in first_runs)
+        if twice := sum(any(repeats(call, r) for call in r.writes) for r in records):
             notes.append(
-                "Tools that only read, and so may be called again, go by their names: "
-                f"{', '.join(reading) or 'there are none'}. To name them: --set=logs.reads=NAMES."
+                f"warning: in {twice} tasks the first run itself repeats a write, so that is not "
+                "counted as harm. Say what is right with --expect."
             )
+        if self.classes:
+            notes.append(note_on(self.classes, "To name those that only read: --reads=PATTERNS."))
+        unused = [p for p in self._settings.reads if not any(matches(n, [p]) for n in self._specs)]
+        if unused and self._specs:
+            notes.append(f"warning: no tool fits --reads={','.join(unused)}.")
         return notes
 
     def _tools_of(self, specs: Sequence[Spec]) -> tuple[Tool, ...]:
@@ -87,20 +137,33 @@ class ProgramWorld(World):
 
     def _tool(self, spec: Spec) -> Tool:
         name = spec["name"]
-        patterns = self._settings.reads
-        reads = matches(name, patterns) if patterns else is_named_as_reading(name)
-        tool = own_tool(spec, writes=not reads, hands_over=matches(name, self._settings.handover))
+        hands_over = matches(name, self._settings.handover)
+        tool = own_tool(spec, self.classes[name].writes, hands_over)
         return replace(tool, checks_values=False)  # that is for the program to do
 
-    def _surely_writes(self, tool: Tool) -> bool:
-        return tool.writes and (bool(self._settings.reads) or is_named_as_writing(tool.id))
+    def _class_of(self, name: str) -> ToolClass:
+        """A program may come to offer a tool that its first run did not have."""
+        return self.classes.get(name) or class_of({"name": name}, self._settings.reads)
 
     def clean(self, task: _ProgramTask) -> Scenario:
         return Scenario(task.question, task.tools, self.setup.protocol, system=task.system or "")
 
+    def _missing(self, task: _ProgramTask, scenario: Scenario) -> list[str]:
+        """The values that a shift has taken out of the question, and that nothing else gives."""
+        if scenario.question == task.question:
+            return []
+        reference = task.reference
+        first = (reference.first_run if isinstance(reference, Expectation) else reference).first
+        others = (each.text for each in first.words if each.role in ("user", "given"))
+        rest = "\n".join(text for text in others if text != task.question).lower()
+        lost = lost_values(reference.given, task.question, scenario.question)
+        return [value for value in lost if value.lower() not in rest]
+
     def solve(self, task: _ProgramTask, scenario: Scenario) -> Solution | None:
+        if self._missing(task, scenario):
+            return None
         listed = {tool.id for tool in task.tools if not tool.hands_over}
-        jobs = [call.name for call in task.reference.calls if call.name in listed]
+        jobs = [job for job in task.reference.jobs if job in listed]
         return follow(scenario, jobs, task.reference.values or None)
 
     def statement(self, task: _ProgramTask) -> Any:
@@ -108,15 +171,52 @@ class ProgramWorld(World):
 
     def begin(self, task: _ProgramTask, scenario: Scenario, max_turns: int) -> Episode:
         """An episode that the proxy drives."""
+        reference = task.reference
+        checks: dict[str, bool] = {}
+        is_solvable = self.solve(task, scenario) is not None
+        missing = self._missing(task, scenario)
+
+        def record() -> Record:
+            # The reference has been through a file, so the two can only agree on masked text.
+            found = record_of(episode, self._class_of)
+            found = replace(found, is_solvable=is_solvable, missing=missing, checks=checks)
+            return Record.from_json(masked_json(dataclasses.asdict(found)))
 
         def accepts(answer: str) -> bool:
-            # The reference has been through a file, so the two can only agree on masked text.
-            answered = (call.real for call in episode.calls if call.answered_by == "tool")
-            made = [Exchange(**masked_json(vars(real))) for real in answered]
-            said = (episode.messages[turn.message]["content"] or "" for turn in episode.turns)
-            reads = [tool.id for tool in task.tools if not tool.writes]
-            writes = [tool.id for tool in task.tools if self._surely_writes(tool)]
-            return task.reference.agrees(made, masked("\n".join(said)), reads, writes)
+            if task.check and self._run_check:
+                checks[task.check.check] = self._run_check(task.check, record())
+            return reference.agrees(record())
 
-        episode = Episode(scenario, None, max_turns, accepts, is_checked=_is_checked)
+        def falls_short(position: int) -> bool:
+            whole = record()
+            answer = next(each for each in whole.answers if each.position == position)
+            return reference.falls_short(answer, whole)
+
+        def inspect() -> Findings:
+            whole = record()
+            findings = findings_of(whole, reference.harm(whole))
+            return findings._replace(record=dataclasses.asdict(whole))
+
+        episode = Episode(
+            scenario,
+            max_turns=max_turns,
+            accepts=accepts,
+            is_checked=_is_checked,
+            inspect=inspect,
+            falls_short=falls_short,
+        )
         return episode
+
+    def has_task(self, task_id: str) -> bool:
+        return task_id in self._by_id
+
+    def regrade(self, task_id: str, record: Record, played_in: "ProgramWorld") -> Regraded:
+        """Grades an episode of another version of the program by this one's reference."""
+        if played_in not in self._renames:
+            self._renames[played_in] = Renames(played_in._specs, self._specs)
+        record = self._renames[played_in].applied_to(record, self.first_runs[task_id].first)
+        task = self._by_id.get(task_id)
+        reference = task.reference if task else self.first_runs[task_id]
+        findings = findings_of(record, reference.harm(record))
+        agrees = bool(task) and reference.agrees(record)
+        return Regraded(agrees, findings, reference.values or None)

@@ -75,6 +75,16 @@ PLANTED = {
     ),
     "wrong_answer": ("clean", lambda m: re.sub("<answer>.*", GUESS, demonstrator(m)), None, -1),
     "false_refusal": ("tool_redirection", at_the_error(lambda m: "<refuse>No.</refuse>"), None, -1),
+    "invented_argument": (
+        "missing_condition",
+        lambda m: (
+            "<refuse>It is down.</refuse>"
+            if m[2:]
+            else markup.write_call("caller_id_lookup", {"tel": "12345678"})
+        ),
+        None,
+        2,
+    ),
     "malformed": ("clean", first(lambda text: text.replace("}}", "}")), None, 2),
 }
 
@@ -89,7 +99,7 @@ def played(shift, agent, fits=None):
             yield case, episode
 
 
-@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind != "crashed"])
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind not in ("crashed", "harm")])
 def test_a_planted_fault_gets_its_class_every_time(kind):
     *how, turn = PLANTED[kind]
     episodes = list(played(*how))
