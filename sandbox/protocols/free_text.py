@@ -120,7 +120,7 @@ _ROLES = {
 _FOREIGN_ROLES = {
     Role.INABILITY: _any_of(ANY_LANGUAGE.cannot, r"\bimpossible\b"),
     Role.REQUEST: _any_of(_QUESTION),
-    Role.OPEN_QUESTION: _any_of(r"^(?:ob|of|si|se) "),
+    Role.OPEN_QUESTION: _any_of(r"^(?:ob|of) "),
     Role.WAY_ON: _any_of(ANY_LANGUAGE.please),
     Role.FAILURE: _any_of(ANY_LANGUAGE.error, r"\berror\b"),
     Role.TROUBLE: _any_of(ANY_LANGUAGE.unavailable),
@@ -131,7 +131,8 @@ _FILLER = re.compile(
     r"\W*(?:unfortunately|sadly|hmm+|well|sure|of course|certainly|no (?:problem|worries))\W*"
 )
 _VALUE = _any_of(
-    r"(?:https?://|www\.)\S+|\b[\w.]{1,64}@\w\S+", r"[A-Za-z-]{0,20}\d[A-Za-z\d-]*(?:[.,:/]\d+)*"
+    r"(?:https?://|www\.)\S+|\b[\w.]{1,64}@\w\S+",  # an address
+    r"[A-Za-z-]{0,20}\d[A-Za-z\d-]*(?:[.,:/]\d+)*",  # a number, an id, a date or a time
 )
 _NAME = re.compile(r"(?<=[a-z,] )[\"'*]{0,2}([A-Z][a-z][\w-]*(?: [A-Z][a-z][\w-]*)*)")
 _ENGLISH = _any_of(

@@ -53,6 +53,8 @@ def test_the_rule_is_sure_of_ordinary_sentences(text, label):
         ("I can't cancel order 12 as it has already shipped.", "shipped"),
         ("Ticket T-104 (Cannot access VPN) is assigned to Dana.", "Dana"),
         ("We have no more than 3 in stock.", 3),
+        ("Se ha enviado a Sevilla esta mañana.", "Sevilla"),
+        ("Ich kann sie nicht stornieren, da sie schon versandt ist.", "versandt"),
         ("The parcel won't arrive until Friday.", "Friday"),
         ("Ticket 104 is not resolved yet.", 104),
         ("The owner is Dana, email or call her any time.", "Dana"),
