@@ -12,12 +12,14 @@ from eval.log.eval_log import EvalLog
 from eval.log.journal import EPISODES
 from eval.plan import Plan, plan_evaluation
 from eval.reports import report
+from eval.reports.changed import changed_lines
 from eval.results import Results
 from eval.resuming import record_of, refuse_finished, resuming
 from eval.runners.agents import endpoint_runner, function_runner, model_runner
 from eval.runners.judge import Judge
 from eval.runners.runner import Runner
 from eval.scoring.gate import Gate
+from eval.scoring.regrading import on_one_reference
 from eval.setting_flags import unused_settings
 from openagent_jax.configuration import Layer, refuse_unused, resolve
 from openagent_jax.console import log
@@ -126,6 +128,9 @@ def conclude(out: Folder, gate: Gate, show: Callable[[Results], None]) -> Result
     results = Results.read(out)
     show(results)
     require_complete(results, out)
+    if gate.baseline:
+        for line in changed_lines(*on_one_reference([gate.baseline, results])):
+            log(line)
     gate.hold(results)
     return results
 

@@ -16,7 +16,9 @@ def changed_lines(before: EvalLog, after: EvalLog) -> list[str]:
     for outcome, what, *texts in found[:_LISTED]:
         question, was, now = (start_of(text, _QUOTED) for text in (asked[outcome.key], *texts))
         where = before.label(outcome.shift, outcome.target)
-        lines.append(f"Changed {what} ({where}), asked \u201c{question}\u201d: was {was} | now {now}")
+        lines.append(
+            f"Changed {what} ({where}), asked \u201c{question}\u201d: was {was} | now {now}"
+        )
     if more := len(found[_LISTED:]):
         lines.append(f"And {more} more changed writes and answers.")
     return lines

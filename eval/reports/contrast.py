@@ -1,13 +1,16 @@
 """Which of two agents is better, where, and how surely, on the scale of the verdict."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
+from eval.reports.changed import changed_lines
 from eval.reports.formatting import counted, in_percent, listed, percent, text_table, wrapped
 from eval.reports.incidents import incidents, shifts_with_crashes
 from eval.reports.terms import Terms, terms_for
+from eval.scoring.changes import steadily_changed
 from eval.scoring.comparison import clusters_of, same_episodes
 from eval.stats.intervals import Estimate, paired, rate
 from eval.stats.significance import SignTest, differing, sign_test
@@ -59,11 +62,16 @@ class Contrast:
 
     @property
     def sentences(self) -> list[str]:
-        return [*self._figures(), *self._leads(), *self._unsure()]
+        return [*self._figures(), *self._leads(), *self._steady(), *self._unsure()]
 
     @property
     def paragraph(self) -> str:
         return " ".join([self.headline, *self.sentences])
+
+    @functools.cached_property
+    def changed(self) -> list[str]:
+        """A line for each write and answer that differs."""
+        return changed_lines(self.first, self.other)
 
     def direction(self, row: Difference) -> str:
         if row.sign:
@@ -126,6 +134,12 @@ class Contrast:
             if ahead := [row.shift for row in self.rows if not row.sign and row.lead * sign > 0]:
                 yield f"{letter} leads, though not surely, under {listed(ahead)}."
 
+    def _steady(self) -> Iterator[str]:
+        for to_right, better, worse in ((True, self.letter, "A"), (False, "A", self.letter)):
+            if tasks := steadily_changed(self.first, self.other, to_right):
+                always = f"{better} handles {counted(len(tasks), 'task')} in every run"
+                yield f"With nothing changed, {always}, and {worse} in none."
+
     def _unsure(self) -> Iterator[str]:
         for letter, log in self.sides.items():
             if count := sum(each.is_unsure for each in log.played.values()):
@@ -169,4 +183,6 @@ def render(contrast: Contrast) -> str:
     for row in contrast.rows:
         shares = (percent(side.value, ".0f") for side in (row.first, row.other))
         rows.append([row.shift, *shares, str(len(row.pairs)), contrast.direction(row)])
-    return wrapped(contrast.paragraph) + (f"\n\n{text_table(heading, rows)}" if rows else "")
+    changed = "\n".join(wrapped(line, rest="   ") for line in contrast.changed)
+    blocks = (wrapped(contrast.paragraph), changed, text_table(heading, rows) if rows else "")
+    return "\n\n".join(filter(None, blocks))

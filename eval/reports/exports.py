@@ -12,6 +12,7 @@ from eval.reports.formatting import WIDTH, text_table, with_interval, wrapped
 from eval.reports.pages import page
 from eval.reports.terms import distinct_names
 from eval.scoring.comparison import compare, same_episodes
+from eval.scoring.regrading import on_one_reference
 from openagent_jax.console import printable
 
 _LEGEND = (
@@ -34,6 +35,7 @@ class Comparison:
     """Evaluations side by side. Printing it gives what `openagent compare` prints."""
 
     def __init__(self, logs: Sequence[EvalLog], pooled: bool) -> None:
+        logs = on_one_reference(logs)
         self.figures = list(compare(logs, pooled))
         self._logs = dict(zip(string.ascii_uppercase, logs, strict=False))
         self._names = dict(zip(self._logs, distinct_names(logs), strict=True))
@@ -87,7 +89,10 @@ class Comparison:
         rule = "| --- " * (2 * len(self._logs) + 1) + "|"
         key = (f"- {_markdown_text(line)}" for line in self._key)
         opening, legend = map(_markdown_text, (self._opening, self._legend))
-        return "\n".join([*key, "", opening, "", heading, rule, *rows, "", legend, ""])
+        changed = [f"- {_markdown_text(line)}" for each in self._contrasts for line in each.changed]
+        return "\n".join(
+            [*key, "", opening, "", *changed, "", heading, rule, *rows, "", legend, ""]
+        )
 
     def _latex(self) -> str:
         heading, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in self._table())

@@ -73,7 +73,7 @@ def verdict_on(log: EvalLog) -> Verdict:
         step = next_step(score.shift, log, did_harm=bool(score.harmful))
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
     caveats = [*_ties(breaks), *_sightings(seen, examples)]
-    caveats += [*_doubts_on_the_judge(log), *_caveats(shifted, log)]
+    caveats += [*_caveats(shifted, log)]
     return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
 
@@ -204,16 +204,6 @@ def _caveats(shifted: Sequence[PooledScore], log: EvalLog) -> Iterator[str]:
     if untried := [score.shift for score in shifted if score.status == "untried"]:
         yield f"No task that was played is affected by {', '.join(untried)}."
     yield from _exit_statuses(log)
-
-
-def _doubts_on_the_judge(log: EvalLog) -> Iterator[str]:
-    read = [each for each in log.played.values() if each.free_text and not each.is_lost]
-    overruled = sum(each.overruled for each in read)
-    if 2 * overruled > len(read):
-        yield (
-            f"The judge overruled the rule in {overruled} of the {counted(len(read), 'ending')} "
-            "that it read. Read some before you trust this, as a small model may be a poor judge."
-        )
 
 
 def _exit_statuses(log: EvalLog) -> Iterator[str]:

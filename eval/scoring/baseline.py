@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from eval.log.eval_log import EvalLog
 from eval.log.task_set import TaskSet, questions_hash, tasks_hash
 from eval.plan import Plan
+from eval.scoring.changes import steadily_changed
 from eval.scoring.comparison import Figure, check_same_tasks, compare, unpaired
 from eval.stats.significance import SignTest, holm, sign_test
 from openagent_jax import console
@@ -44,7 +45,7 @@ def check_baseline(baseline: EvalLog, plan: Plan) -> None:
         what = baseline.label(lost.shift, lost.target)
         raise InputError(f"the baseline has no scored episode of task {lost.task} under {what}")
     votes = len({each.cluster for each in partners})
-    if votes < _FEWEST_VOTES:
+    if votes < (1 if planned.world == PROGRAM else _FEWEST_VOTES):  # whose first run counts too
         raise InputError(
             f"--baseline needs {_FEWEST_VOTES} or more tasks or conversations, since no drop on "
             f"{votes} is significant; add some, or use --require"
@@ -58,6 +59,8 @@ def drops(baseline: EvalLog, now: EvalLog) -> Iterator[str]:
     random, and corrected ones alone would pass any collapse on a few tasks.
     """
     yield from _tasks_no_longer_done(baseline, now)
+    if broken := steadily_changed(baseline, now, to_right=False):
+        yield f"with nothing changed, {len(broken)} tasks that always went well now never do"
     if apart := unpaired(baseline, now):
         console.log(f"warning: {apart} affected episodes are in only one, and are not compared.")
     found = list(_significant_drops(baseline, now))

@@ -11,6 +11,7 @@ from eval.log.eval_log import EvalLog
 from eval.plan import Plan
 from eval.scoring.baseline import check_baseline, drops
 from eval.scoring.metrics import METRICS, estimates_of
+from eval.scoring.regrading import on_one_reference
 from openagent_jax import console
 from openagent_jax.errors import GateError, InputError, unknown
 
@@ -45,9 +46,11 @@ class Gate:
         """Raises unless the gate is met, if there is one."""
         if not (self.requirements or self.baseline):
             return
-        found = failures(log, self.requirements)
         if self.baseline:
-            found += drops(self.baseline, log)
+            baseline, log = on_one_reference([self.baseline, log])
+            found = [*failures(log, self.requirements), *drops(baseline, log)]
+        else:
+            found = failures(log, self.requirements)
         if found:
             raise GateError("; ".join(found))
         console.log("The gate is met.")
