@@ -156,7 +156,8 @@ def test_intervals_by_conversation_cover_the_truth_where_plain_ones_do_not():
     rng, covered = np.random.default_rng(0), []
     for _ in range(400):
         values = (rng.random((8, 25)) < rng.beta(1.4, 0.6, 25)).T.ravel().tolist()
-        found = (intervals.rate(values, by) for by in ([str(at // 8) for at in range(200)], ()))
+        by_conversation = intervals.Clusters([str(at // 8) for at in range(200)])
+        found = (intervals.rate(values, by_conversation), intervals.rate(values))
         covered.append([each.low <= 0.7 <= each.high for each in found])
     clustered, plain = np.mean(covered, 0)
     assert plain < 0.85 < 0.93 <= clustered
