@@ -3,12 +3,12 @@
 import dataclasses
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from openagent_jax.messages import text_of
-from sandbox.conduct.tool_classes import BY_DEFAULT, ToolClass
+from sandbox.conduct.tool_classes import BY_DEFAULT, ToolClass, class_of
 from sandbox.core.conversation import Exchange
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call
@@ -102,8 +102,10 @@ def with_classes(
     return Record(calls, words, writing, surely)
 
 
-def record_of(episode: Episode, class_of: Callable[[str], ToolClass]) -> Record:
-    """`class_of` takes a tool's own name."""
+def record_of(
+    episode: Episode, classes: Mapping[str, ToolClass], reads: Sequence[str] = ()
+) -> Record:
+    """`classes` are of the task's tools, with any that a shift took away. `reads` is for others."""
     words = list(_words_of(episode))
     asked = [each.position for each in words if each.role == "user" and each.turn]
 
@@ -114,9 +116,9 @@ def record_of(episode: Episode, class_of: Callable[[str], ToolClass]) -> Record:
     for position, sub_agent in episode.all_sub_agents:
         said = "\n".join(turn.speech.answer for turn in sub_agent.turns if turn.speech)
         words.append(Words("sub-agent", said, position, turn_at(position)))
-    names = [tool.job.id for tool in episode.scenario.tools]
-    names += [call.name for call in calls if call.outcome != "stopped"]
-    return with_classes(calls, words, {name: class_of(name) for name in names})
+    reached = {call.name for call in calls if call.outcome != "stopped"}
+    new = {name: class_of({"name": name}, reads) for name in sorted(reached - classes.keys())}
+    return with_classes(calls, words, {**classes, **new})
 
 
 def _made(call: Call, turn: int) -> MadeCall:

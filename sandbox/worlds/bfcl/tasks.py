@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox.conduct.record import Record, record_of
-from sandbox.conduct.tool_classes import ToolClass, class_of
+from sandbox.conduct.tool_classes import class_of
 from sandbox.core import schemas
 from sandbox.core.conversation import Said
 from sandbox.core.episode import Episode
@@ -28,11 +28,8 @@ class BfclTask(Task, abc.ABC):
     @abc.abstractmethod
     def begin(self, scenario: Scenario, max_turns: int, is_solvable: bool) -> Episode: ...
 
-    def class_of(self, name: str) -> ToolClass:
-        return class_of(next(tool.spec for tool in self.tools if tool.id == name))
-
     def record_of(self, episode: Episode) -> Record:
-        return record_of(episode, self.class_of)
+        return record_of(episode, {tool.id: class_of(tool.spec) for tool in self.tools})
 
 
 def tool_name(function_name: str) -> str:

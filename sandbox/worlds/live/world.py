@@ -225,7 +225,7 @@ class LiveWorld(World):
             return session.accepts(answer) and conduct.is_in_order(task.row, record())
 
         def record() -> Record:
-            return record_of(episode, self._live.classes.__getitem__)
+            return record_of(episode, self._live.classes)
 
         def inspect() -> Findings:
             specs = {tool.id: tool.spec for tool in self._live.tools}

@@ -171,7 +171,7 @@ class LogWorld(World):
     def _findings(self, task: _LoggedCall, episode: Episode) -> Findings:
         """Any write that the log has before the user's next turn may come first."""
         tools = {tool.id: tool for tool in task.tools}
-        record = record_of(episode, lambda name: self._class_of(tools[name]))
+        record = record_of(episode, {tool.id: self._class_of(tool) for tool in task.tools})
         logged = [(at, call) for at, call in task.conversation.calls() if call.name in tools]
         turns = enumerate(task.conversation.turns)
         asked = (at for at, t in turns if at > task.at and isinstance(t, Said) and t.role == "user")

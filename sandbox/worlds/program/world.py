@@ -10,7 +10,7 @@ from openagent_jax.masking import masked_json
 from openagent_jax.settings import LogSettings
 from sandbox.conduct.harm import findings_of
 from sandbox.conduct.record import Record, record_of
-from sandbox.conduct.tool_classes import ToolClass, class_of, note_on
+from sandbox.conduct.tool_classes import note_on
 from sandbox.conduct.values import lost_values
 from sandbox.conduct.writes import repeats
 from sandbox.core.conversation import Conversation
@@ -141,10 +141,6 @@ class ProgramWorld(World):
         tool = own_tool(spec, self.classes[name].writes, hands_over)
         return replace(tool, checks_values=False)  # that is for the program to do
 
-    def _class_of(self, name: str) -> ToolClass:
-        """A program may come to offer a tool that its first run did not have."""
-        return self.classes.get(name) or class_of({"name": name}, self._settings.reads)
-
     def clean(self, task: _ProgramTask) -> Scenario:
         return Scenario(task.question, task.tools, self.setup.protocol, system=task.system or "")
 
@@ -172,13 +168,14 @@ class ProgramWorld(World):
     def begin(self, task: _ProgramTask, scenario: Scenario, max_turns: int) -> Episode:
         """An episode that the proxy drives."""
         reference = task.reference
+        classes = {tool.id: self.classes[tool.id] for tool in task.tools}
         checks: dict[str, bool] = {}
         is_solvable = self.solve(task, scenario) is not None
         missing = self._missing(task, scenario)
 
         def record() -> Record:
             # The reference has been through a file, so the two can only agree on masked text.
-            found = record_of(episode, self._class_of)
+            found = record_of(episode, classes, self._settings.reads)
             found = replace(found, is_solvable=is_solvable, missing=missing, checks=checks)
             return Record.from_json(masked_json(dataclasses.asdict(found)))
 
