@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from eval.log import journal
@@ -88,15 +88,27 @@ def compressed(log: EvalLog, rows: Iterable[Row]) -> str:
     episodes = []
     for row in rows:
         tools = [json.dumps(tool["function"], ensure_ascii=False) for tool in row.get("tools", ())]
-        turns = [[each["role"], interned(text_of_turn(each))] for each in row["messages"]]
-        episodes.append(_summary(row, log) | {"turns": turns, "tools": interned("\n".join(tools))})
+        conversation = _conversation(row, log, interned) | {"tools": interned("\n".join(tools))}
+        episodes.append(_summary(row, log) | conversation)
     text = masked(json.dumps({"texts": list(texts), "episodes": episodes}, separators=(",", ":")))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
+def _conversation(row: Row, log: EvalLog, interned: Callable[[str], str | int]) -> dict[str, Any]:
+    """That of an episode, or of a sub-agent that one of its calls has started."""
+    return {
+        "turns": [[each["role"], interned(text_of_turn(each))] for each in row["messages"]],
+        "faults": [position for position, step in _replies(row) if step["outcome"] == "fault"],
+        "routes": _routes(row) if log.world == PROGRAM else {},
+        "subAgents": [
+            {"at": each["turn"], "tool": each["tool"], **_conversation(each, log, interned)}
+            for each in row.get("sub_agents", ())
+        ],
+    }
+
+
 def _summary(row: Row, log: EvalLog) -> dict[str, Any]:
     outcome = log.played[journal.key_of(row)]  # which a comparison may have graded anew
-    replies = list(_replies(row))
     return {
         **{key: row.get(key) for key in ("task", "target", "kinds", "traceback")},
         "partner": row.get("partner", outcome.task),
@@ -107,8 +119,6 @@ def _summary(row: Row, log: EvalLog) -> dict[str, Any]:
         "wrongAt": outcome.failure_turn,
         "harm": outcome.harm,
         "writes": list(map(_write, outcome.writes)),
-        "faults": [position for position, step in replies if step["outcome"] == "fault"],
-        "routes": _routes(row) if log.world == PROGRAM else {},
         "expected": expectation(outcome, row.get("plan", ()), log),
         "ending": (outcome.error or "").removeprefix(CRASH) or _ENDINGS.get(outcome.ending),
         "omitted": row.get("omitted", {}).get("messages", 0),

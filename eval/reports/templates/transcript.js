@@ -62,6 +62,20 @@ function turnBlock(episode, at) {
   return box;
 }
 
+// A sub-agent's conversation follows the turn that has called it.
+function turnBlocks(conversation) {
+  return conversation.turns.flatMap((_, at) => [
+    turnBlock(conversation, at),
+    ...conversation.subAgents.filter(each => each.at === at).map(subAgentBlock),
+  ]);
+}
+
+function subAgentBlock(subAgent) {
+  const box = Object.assign(element("details", "sub-agent"), {open: true});
+  box.append(element("summary", "soft", `the sub-agent in ${subAgent.tool}`), ...turnBlocks(subAgent));
+  return box;
+}
+
 function drawEpisode(column, title, episode) {
   if (!episode) return column.replaceChildren(element("h2", "soft", `${title}: not played`));
   column.replaceChildren(
@@ -76,7 +90,7 @@ function drawEpisode(column, title, episode) {
   if (episode.omitted) {
     column.append(element("p", "soft", `${episode.omitted} earlier messages of the log are not shown.`));
   }
-  column.append(...episode.turns.map((_, at) => turnBlock(episode, at)));
+  column.append(...turnBlocks(episode));
 }
 
 // A line for each tool, whether the tools are listed apart or in the system prompt.

@@ -14,10 +14,12 @@ async function decompress(name) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const {texts, episodes} = await new Response(stream).json();
   const whole = text => typeof text === "number" ? texts[text] : text;
-  for (const episode of episodes) {
-    episode.turns = episode.turns.map(([role, text]) => [role, whole(text)]);
-    episode.tools = whole(episode.tools);
+  function restore(conversation) {
+    conversation.turns = conversation.turns.map(([role, text]) => [role, whole(text)]);
+    conversation.tools = whole(conversation.tools);
+    conversation.subAgents.forEach(restore);
   }
+  episodes.forEach(restore);
   return episodes;
 }
 
