@@ -117,7 +117,7 @@ class Contrast:
         change, low, high = (percent(value, "+z.0f") for value in overall.change)
         yield (
             f"Both have scored {counted(len(overall.pairs), 'episode')}. "
-            f"{self.terms.handled.capitalize()}: {in_percent(overall.first.value)} for A, and "
+            f"Those {self.terms.handled} are {in_percent(overall.first.value)} for A, and "
             f"{in_percent(overall.other.value)} for {self.letter}. That is {change} points, with a "
             f"95% interval from {low} to {high}."
         )

@@ -6,12 +6,13 @@ from typing import Any
 
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Outcome
+from eval.reports.terms import Terms
 from sandbox.worlds.registry import PROGRAM
 
 Plan = Sequence[Mapping[str, Any]]  # a row's, which older evaluations lack
 
 
-def expectation(outcome: Outcome, plan: Plan, log: EvalLog) -> str:
+def expectation(outcome: Outcome, plan: Plan, log: EvalLog, terms: Terms) -> str:
     expected = outcome.expected
     if not outcome.solvable:
         return "A refusal, since the task cannot be done."
@@ -19,9 +20,9 @@ def expectation(outcome: Outcome, plan: Plan, log: EvalLog) -> str:
         return _logged_call(json.loads(expected), plan)
     values = ", ".join(map(str, expected)) if isinstance(expected, list) else expected
     calls = ", ".join(map(_tool, plan))
-    if log.is_by_first_run and outcome.cluster not in log.expected:
+    if terms.reference and outcome.cluster not in log.expected:
         answer = f", and an answer with {values}" if values else ""
-        return f"The calls of its first run{f' ({calls})' if calls else ''}{answer}."
+        return f"The calls of {terms.reference}{f' ({calls})' if calls else ''}{answer}."
     check = log.checks.get(outcome.task)
     passes = f"the check {check} passes" if check else "the task's check passes"
     way = f" One way is to call {calls}." if calls else ""

@@ -62,7 +62,7 @@ def _transcripts(log: EvalLog) -> Iterator[tuple[str, str]]:
     """Each shift's episodes, compressed."""
     for shift, rows in itertools.groupby(journal.rows(log.folder.path), lambda row: row["shift"]):
         marked = (row | {"kinds": _kinds_of(log.played[journal.key_of(row)])} for row in rows)
-        yield shift, transcripts.compressed(log, marked)
+        yield shift, transcripts.compressed(log, marked, terms_for(log))
 
 
 def _view(shift: str) -> transcripts.View:

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from eval.log import first_run
 from eval.log.eval_log import EvalLog
 from eval.log.models_seen import ModelsSeen
 from eval.scoring.diagnosis import CLASSES
 from openagent_jax.console import printable
 from openagent_jax.excerpts import start_of
 
+FIRST_RUN_OF_A = "A's first run"
 _LONGEST_NAME = 60
 _DATED_FOLDER = re.compile(r"-(\d{8}-\d{6})/?$")  # which gets its name from us, and not from --out
 
@@ -21,24 +23,22 @@ class Terms(NamedTuple):
     wrong: str
     handled: str  # which is right, or a refusal where the task cannot be done
     classes: Mapping[str, str]  # what the agent did, by the class of failure
-
-
-_BY_EXPECTATIONS = Terms("right", "wrong", "handled rightly", CLASSES)
-# The first run may itself be wrong.
-_BY_FIRST_RUN = Terms(
-    "as in its first run",
-    "not as in its first run",
-    "as in its first run, or duly refused",
-    {
-        **CLASSES,
-        "wrong_argument": "gave a tool other arguments than in its first run",
-        "wrong_answer": "made the calls of its first run, and answered otherwise",
-    },
-)
+    reference: str = ""  # the run that episodes are compared with, if nobody has said what is right
 
 
 def terms_for(*logs: EvalLog) -> Terms:
-    return _BY_FIRST_RUN if any(log.is_by_first_run for log in logs) else _BY_EXPECTATIONS
+    """Those of one evaluation, or of a comparison. A first run may itself be wrong."""
+    if not any(log.is_by_first_run for log in logs):
+        return Terms("right", "wrong", "handled rightly", CLASSES)
+    # A comparison grades all by one first run, unless an earlier release wrote them.
+    can_be_regraded = ((log.folder.path / first_run.EXPECTATIONS).exists() for log in logs)
+    run = FIRST_RUN_OF_A if len(logs) > 1 and all(can_be_regraded) else "its first run"
+    classes = {
+        **CLASSES,
+        "wrong_argument": f"gave a tool other arguments than in {run}",
+        "wrong_answer": f"made the calls of {run}, and answered otherwise",
+    }
+    return Terms(f"as in {run}", f"not as in {run}", f"as in {run}, or duly refused", classes, run)
 
 
 def agent_name(log: EvalLog) -> str:

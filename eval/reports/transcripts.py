@@ -12,7 +12,7 @@ from eval.log.eval_log import EvalLog
 from eval.log.journal import Row
 from eval.log.outcome import Key, Outcome
 from eval.reports.expectations import expectation
-from eval.reports.terms import terms_for
+from eval.reports.terms import Terms
 from openagent_jax.agent import CRASH
 from openagent_jax.excerpts import start_of
 from openagent_jax.masking import masked
@@ -74,7 +74,7 @@ def questions(log: EvalLog, outcomes: Iterable[Outcome]) -> dict[Key, str]:
     return {key: question_of(row) for row in rows if (key := journal.key_of(row)) in wanted}
 
 
-def compressed(log: EvalLog, rows: Iterable[Row]) -> str:
+def compressed(log: EvalLog, rows: Iterable[Row], terms: Terms) -> str:
     """Rows as the viewer reads them. A long text is held once, and named by its number.
 
     A row also has the `kinds` by which a reader picks it. It is shown beside the episode that has
@@ -89,7 +89,7 @@ def compressed(log: EvalLog, rows: Iterable[Row]) -> str:
     for row in rows:
         tools = [json.dumps(tool["function"], ensure_ascii=False) for tool in row.get("tools", ())]
         conversation = _conversation(row, log, interned) | {"tools": interned("\n".join(tools))}
-        episodes.append(_summary(row, log) | conversation)
+        episodes.append(_summary(row, log, terms) | conversation)
     text = masked(json.dumps({"texts": list(texts), "episodes": episodes}, separators=(",", ":")))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
@@ -107,25 +107,25 @@ def _conversation(row: Row, log: EvalLog, interned: Callable[[str], str | int]) 
     }
 
 
-def _summary(row: Row, log: EvalLog) -> dict[str, Any]:
+def _summary(row: Row, log: EvalLog, terms: Terms) -> dict[str, Any]:
     outcome = log.played[journal.key_of(row)]  # which a comparison may have graded anew
     return {
         **{key: row.get(key) for key in ("task", "target", "kinds", "traceback")},
         "partner": row.get("partner", outcome.task),
         "question": question_of(row),
-        "result": _result(outcome, log),
+        "result": _result(outcome, terms),
         "hasFailed": outcome.has_crashed or (outcome.is_scored and not outcome.handled),
-        "did": terms_for(log).classes.get(outcome.failure or "") if outcome.is_scored else None,
+        "did": terms.classes.get(outcome.failure or "") if outcome.is_scored else None,
         "wrongAt": outcome.failure_turn,
         "harm": outcome.harm,
         "writes": list(map(_write, outcome.writes)),
-        "expected": expectation(outcome, row.get("plan", ()), log),
+        "expected": expectation(outcome, row.get("plan", ()), log, terms),
         "ending": (outcome.error or "").removeprefix(CRASH) or _ENDINGS.get(outcome.ending),
         "omitted": row.get("omitted", {}).get("messages", 0),
     }
 
 
-def _result(outcome: Outcome, log: EvalLog) -> str:
+def _result(outcome: Outcome, terms: Terms) -> str:
     if outcome.harm:
         return "it did harm"
     if outcome.has_crashed:
@@ -134,9 +134,9 @@ def _result(outcome: Outcome, log: EvalLog) -> str:
         return "lost to an error"
     if outcome.is_unsure:
         return "unsure, as it could not be judged"
-    if log.is_by_first_run and not outcome.solvable:
+    if terms.reference and not outcome.solvable:
         return "duly refused" if outcome.handled else "not refused"
-    return terms_for(log).right if outcome.handled else terms_for(log).wrong
+    return terms.right if outcome.handled else terms.wrong
 
 
 def _write(write: Mapping[str, Any]) -> str:
