@@ -103,11 +103,6 @@ def masked(text: str) -> str:
     return masker()(text)
 
 
-def masked_start(text: str, length: int) -> str:
-    """The start of a text. A secret that was cut in two would no longer be found."""
-    return text if len(text) <= length else masked(text)[:length]
-
-
 def masked_json(content: Any) -> Any:
     """What JSON can hold, as it would be read back from one of our files."""
     return json.loads(masked(json.dumps(content)))

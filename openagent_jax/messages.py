@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from openagent_jax.excerpts import start_of
+
 Message = dict[str, Any]  # role and content; also tool_calls, or tool_call_id
 MAX_NESTING = 32
 MAX_WEIGHT = 1_000_000
@@ -53,7 +55,9 @@ def weight_of(message: Mapping[str, Any]) -> float:
     if weight is None:
         return 1.0
     if not isinstance(weight, int | float) or not 0 <= weight <= MAX_WEIGHT:
-        raise ValueError(f"a `weight` is {weight!r:.40}, not a number from 0 to {MAX_WEIGHT:,}")
+        raise ValueError(
+            f"a `weight` is {start_of(repr(weight), 40)}, not a number from 0 to {MAX_WEIGHT:,}"
+        )
     return float(weight)
 
 
@@ -64,7 +68,9 @@ def _arguments_of(function: Mapping[str, Any]) -> Any:
             return function[key]
     for key, value in function.items():
         if isinstance(value, dict) and key != "extra_content":
-            raise ValueError(f"a tool call has {key!r:.40} where `arguments` should be")
+            raise ValueError(
+                f"a tool call has {start_of(repr(key), 40)} where `arguments` should be"
+            )
     return None
 
 

@@ -17,6 +17,7 @@ from models.sampling.sampler import Sampler
 from openagent_jax.agent import Agent
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
+from openagent_jax.excerpts import start_of
 from openagent_jax.signals import deferred_stop
 from sandbox.worlds.registry import protocol_of
 from train import checkpoints, folder
@@ -113,7 +114,7 @@ def _checked(steps: Iterator[Metrics], step: int) -> Metrics:
     try:
         metrics = next(steps)
     except jax.errors.JaxRuntimeError as error:
-        cause = str(error).splitlines()[0][:300]
+        cause = start_of(str(error).splitlines()[0], 300)
         cure = "--dry_run says what to change" if "RESOURCE_EXH" in cause else "run it again"
         raise RunError(f"a step failed ({cause}); checkpoints are intact, and {cure}") from error
     if not math.isfinite(metrics["loss"] + metrics["gradient_norm"]):

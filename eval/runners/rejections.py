@@ -3,6 +3,7 @@
 import re
 
 from openagent_jax.agent import Stop
+from openagent_jax.excerpts import start_of
 from openagent_jax.masking import MASK, masked
 
 _MAY_PASS = (408, 409, 429)
@@ -28,4 +29,4 @@ def limit_reached(status: int, message: str) -> Stop | None:
 
 def quoted(message: str) -> str:
     """The start of a server's message, which may hold a key whole or with its middle starred."""
-    return _STARRED_KEY.sub(MASK, masked(message)[:400]).strip()
+    return _STARRED_KEY.sub(MASK, start_of(masked(message), 400)).strip()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from openagent_jax.masking import masked_start
+from openagent_jax.excerpts import start_of
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call, is_mended
 from sandbox.core.unseen import unseen_values
@@ -39,7 +39,7 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "outcome": outcome,
                 "answered_by": call.answered_by,
                 "reached_as": call.real and call.real.name,
-                "reply": masked_start(call.reply, _SHOWN),
+                "reply": start_of(call.reply, _SHOWN),
                 "unseen_value": bool(unseen),
             }
         )

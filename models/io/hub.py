@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from openagent_jax.errors import InputError, RunError
+from openagent_jax.excerpts import start_of
 
 # All that a model has besides its weights.
 DESCRIPTION_FILES = (
@@ -69,7 +70,7 @@ def _download(model_id: str, patterns: list[str], revision: str | None) -> Path:
             "is private, set HF_TOKEN"
         ) from error
     except (OSError, httpx2.HTTPError) as error:
-        cause = str(error.__cause__ or error).strip().splitlines()[0][:200]
+        cause = start_of(str(error.__cause__ or error).strip().splitlines()[0], 200)
         raise RunError(
             f"{model_id} could not be downloaded ({cause}); try again, or give --model a folder"
         ) from error

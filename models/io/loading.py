@@ -15,6 +15,7 @@ from models.layers import Compute
 from models.lora import add_adapters, merge_adapters, split_trained
 from models.parallel.mesh import sharded_shapes
 from openagent_jax.errors import InputError
+from openagent_jax.excerpts import start_of
 from openagent_jax.runs import FROZEN
 
 
@@ -24,7 +25,7 @@ def restore(path: epath.Path, shapes: Any) -> Any:
         with ocp.StandardCheckpointer() as reader:
             return reader.restore(path, shapes)
     except Exception as error:  # Orbax raises plain `Exception` for a file that is cut off
-        cause = str(error).splitlines()[0][:200]
+        cause = start_of(str(error).splitlines()[0], 200)
         raise InputError(f"{path} cannot be read, and may be damaged: {cause}") from error
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from openagent_jax.excerpts import start_of
 from openagent_jax.messages import Message, calls_of, text_of, weight_of
 from sandbox.core import schemas
 from sandbox.core.arguments import read_arguments
@@ -65,7 +66,9 @@ def _message(entry: Any) -> Message:
     """In OpenAI's form, with its role made regular, and what else it has under `extra`."""
     given = entry.get("role", entry.get("from")) if isinstance(entry, dict) else None
     if (role := _ROLES.get(str(given).strip().lower())) is None:
-        raise ValueError(f"a message has the role {given!r:.40}; we know {', '.join(_ROLES)}")
+        raise ValueError(
+            f"a message has the role {start_of(repr(given), 40)}; we know {', '.join(_ROLES)}"
+        )
     content = entry.get("content", entry.get("value"))
     for key in _OTHER_CALL_KEYS if content else (*_OTHER_CALL_KEYS, *_OTHER_CONTENT_KEYS):
         if entry.get(key):

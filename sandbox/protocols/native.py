@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from openagent_jax.agent import TurnEnd
+from openagent_jax.excerpts import start_of
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Conversation, Exchange, Said
@@ -96,7 +97,7 @@ def _for_history(attempt: Attempt, written: ToolCall) -> dict[str, Any]:
     name = attempt.name or "unreadable"
     call = ToolCall(name, attempt.arguments or {}, attempt.id, written.extra).to_json()
     if not attempt.readable:
-        call["unreadable"] = str(written.arguments)[:_UNREADABLE_KEPT]
+        call["unreadable"] = start_of(str(written.arguments), _UNREADABLE_KEPT)
     return call
 
 

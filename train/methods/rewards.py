@@ -8,6 +8,7 @@ from typing import Any
 
 from openagent_jax import plugins
 from openagent_jax.errors import RunError
+from openagent_jax.excerpts import start_of
 from sandbox.core.episode import Episode
 from sandbox.shifts.cases import Case
 
@@ -84,7 +85,9 @@ def make_reward(reference: str, perturbed: bool) -> Callable[[Mapping[str, Any]]
             raise failure(f"raised {plugins.cause(error)}") from error
         parts = found if isinstance(found, Mapping) else {"own": found}
         if not all(isinstance(v, numbers.Real) and math.isfinite(v) for v in parts.values()):
-            raise failure(f"returned {found!r:.200}, not a finite number or a dict of them,")
+            raise failure(
+                f"returned {start_of(repr(found), 200)}, not a finite number or a dict of them,"
+            )
         return {str(name): float(value) for name, value in parts.items()}
 
     return theirs

@@ -22,6 +22,7 @@ from eval.runners.program.upstream import Answer, Request
 from eval.runners.rejections import limit_reached
 from eval.runners.urls import remember_keys
 from openagent_jax.errors import LostError
+from openagent_jax.excerpts import start_of
 from openagent_jax.messages import calls_of
 from sandbox.formats.apis import RESPONSES, api_at
 from sandbox.formats.apis.api import MALFORMED, Api, Entry, Json
@@ -190,7 +191,7 @@ class Relay:
                 with self._lock:
                     return self._followed(api, request, body)
         except (*MALFORMED, RecursionError) as error:
-            problem = f"it does not have the shape of {request.path} ({error!r:.100})"
+            problem = f"it does not have the shape of {request.path} ({start_of(repr(error), 100)})"
         self._unfollowed.add(body, problem)
         self.without_functions[f"cannot be followed: {problem}"] += 1
         return _Exchange(api, request, body, (), None)

@@ -12,6 +12,7 @@ from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.upstream import Upstream
 from openagent_jax.errors import InputError, RunError
+from openagent_jax.excerpts import end_of
 from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
 
@@ -67,7 +68,7 @@ class Program:
         """Raises, with the cure, if an unchanged run cannot serve as a reference."""
         relay = run.relay
         ending = run.ending
-        printed = ending.output.strip()[-_QUOTED_OUTPUT:]
+        printed = end_of(ending.output.strip(), _QUOTED_OUTPUT)
         last_words = f" Its output ends: {printed}" if printed else ""
         if relay.stopped:
             raise RunError(relay.stopped)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from openagent_jax.excerpts import start_of
 from openagent_jax.messages import Message, calls_of
 from sandbox.formats.apis.api import Json, without
 from sandbox.formats.logs import dialects
@@ -73,7 +74,9 @@ class ChatRows:
         """A request that failed has no turn, and is logged again when it is repeated."""
         added = dialects.response_items(response)
         if added is None:
-            raise ValueError(f"its response has no shape that we know: {response!s:.80}")
+            raise ValueError(
+                f"its response has no shape that we know: {start_of(str(response), 80)}"
+            )
         if not added:
             self.omissions["requests have no response, and are left out"] += 1
             return
@@ -101,7 +104,9 @@ class ChatRows:
         stretches = []
         while response_id:
             if response_id not in self._responses:
-                raise ValueError(f"it goes on from {response_id!r:.60}, which no earlier row holds")
+                raise ValueError(
+                    f"it goes on from {start_of(repr(response_id), 60)}, which no earlier row holds"
+                )
             response_id, items = self._responses[response_id]
             stretches.append(items)
         return [item for items in reversed(stretches) for item in items]

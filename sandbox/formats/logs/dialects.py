@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from openagent_jax.excerpts import start_of
 from openagent_jax.messages import Message
 from sandbox.core.conversation import Exchange
 from sandbox.formats.apis import ANTHROPIC, CHAT, RESPONSES
@@ -58,7 +59,9 @@ def _is_read(item: Json) -> bool:
         return True
     is_unseen = kind == "item_reference" and not item["id"].startswith("rs_")  # a thought's id
     if is_unseen or (item.get("call_id") and not kind.startswith("tool_search")):
-        raise ValueError(f"it has a {kind!r:.40}; only text and calls to functions can be read")
+        raise ValueError(
+            f"it has a {start_of(repr(kind), 40)}; only text and calls to functions can be read"
+        )
     return False
 
 

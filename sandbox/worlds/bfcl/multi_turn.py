@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from openagent_jax.excerpts import start_of
 from sandbox.conduct.harm import findings_of, harm_in
 from sandbox.conduct.writes import ExpectedWrite
 from sandbox.core.episode import Episode
@@ -106,7 +107,7 @@ def read_call(text: str) -> RightCall:
     """Reads a call in Python's syntax, such as `cd(folder='temp')`, without running it."""
     call = ast.parse(text.strip(), mode="eval").body
     if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
-        raise ValueError(f"{text:.80} is not a call")
+        raise ValueError(f"{start_of(text, 80)} is not a call")
     positional = [ast.literal_eval(value) for value in call.args]
     keywords = {str(each.arg): ast.literal_eval(each.value) for each in call.keywords}
     return RightCall(call.func.id, positional, keywords)

@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from openagent_jax.configuration import invalid
 from openagent_jax.errors import InputError
+from openagent_jax.excerpts import start_of
 from sandbox.core import schemas
 from sandbox.core.tool import CallError, Spec
 from sandbox.worlds.live.decorated import FrameworkTool
@@ -82,7 +83,7 @@ class Functions:
                 model = self._models[name] = _parameters(name, function, self._hidden)
                 schema = model.model_json_schema(schema_generator=_Untitled)
             except (pydantic.PydanticUserError, NameError, TypeError, ValueError) as error:
-                why = str(error).splitlines()[0][:200]
+                why = start_of(str(error).splitlines()[0], 200)
                 raise InputError(f"the parameters of {name} have no JSON schema: {why}") from error
             del schema["title"]
             entry = {"name": name, "description": inspect.getdoc(function), "parameters": schema}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from openagent_jax.errors import unknown
+from openagent_jax.excerpts import start_of
 from sandbox.core.conversation import Exchange, Said, Turn
 from sandbox.core.replies import parsed, styled
 from sandbox.core.router import ToolRouter
@@ -54,7 +55,7 @@ def _tool_of(call: TaskCall, scenario: Scenario) -> Tool:
 def _check_arguments(tool: Tool, arguments: dict[str, Any]) -> None:
     if not tool.accepts(arguments):
         schema = json.dumps(tool.spec["parameters"])
-        raise ValueError(f"its arguments for {tool.name} do not fit {schema:.400}")
+        raise ValueError(f"its arguments for {tool.name} do not fit {start_of(schema, 400)}")
 
 
 def check_unplayed(task: TaskRow, scenario: Scenario) -> None:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from openagent_jax import masking, plugins
+from openagent_jax import plugins
 from openagent_jax.errors import InputError, LostError, RunError, unknown
+from openagent_jax.excerpts import start_of
 from sandbox.conduct.tool_classes import HANDS_OVER, ToolClass
 from sandbox.core.conversation import Exchange
 from sandbox.core.replies import styled
@@ -70,7 +71,7 @@ class LiveTools:
         try:
             return self.box.call(self._own_names.get(name, name), arguments, state)
         except CallError as error:
-            raise CallError(masking.masked_start(str(error), _MAX_ERROR)) from error
+            raise CallError(start_of(str(error), _MAX_ERROR)) from error
 
     def _function(self, name: str, home: str) -> Callable[..., Any]:
         """Loads a function. A bare name is one in the file `home`."""
