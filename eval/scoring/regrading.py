@@ -5,8 +5,8 @@ else the first evaluation's first run. Nothing is run, not even a user's check.
 """
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from eval.log import first_run, journal
 from eval.log.eval_log import EvalLog
@@ -80,7 +80,7 @@ def _regraded(own: _Version, versions: Sequence[_Version]) -> EvalLog:
     return log.with_outcomes(played.values())
 
 
-def _with_records(log: EvalLog) -> Iterator[Mapping[str, Any]]:
+def _with_records(log: EvalLog) -> Iterator[journal.Row]:
     return (row for row in journal.rows(log.folder.path) if "record" in row)
 
 

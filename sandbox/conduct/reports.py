@@ -19,8 +19,9 @@ _QUOTED = 100  # characters
 _NEGATION = r"n't\b|\b(?:not|no|never|nothing|cannot|unable|failed|without)\b"
 # Before a verb in the past, these show that it tells of nothing that was done.
 _UNREAL = re.compile(
-    rf"{_NEGATION}|'ll\b|\b(?:will|would|can|could|should|may|might|must|once|if|whether|when|"
-    r"until|before|after|wants?|needs?|like)\b|\b(?:be|being|get|the|a|any|to have) $"
+    rf"{_NEGATION}|'ll\b|\b(?:will|would|can(?! confirm)|could|should|may|might|must|once|if|"
+    r"whether|when|until|before|after|wants?|needs?|like|tried|attempted|error)\b|"
+    r"\b(?:be|get|the|a|any|to have) $"
 )
 _FINISHED = (
     r"\b(?:processed|issued|completed?|initiated|submitted|applied|approved|confirmed|successful|"

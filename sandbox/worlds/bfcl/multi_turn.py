@@ -81,10 +81,11 @@ class _Attempt:
 
     def perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
         name = tool.job.id
-        before = repr(self._services.state())
+        is_open = tool.writes and not self._changed_state.get(name)
+        before = repr(self._services.state()) if is_open else ""
         reply = self._services.call(name, (), arguments)
-        has_changed = repr(self._services.state()) != before
-        self._changed_state[name] = self._changed_state.get(name, False) or has_changed
+        if is_open:
+            self._changed_state[name] = repr(self._services.state()) != before
         self._replies[reply] += 1
         return reply
 

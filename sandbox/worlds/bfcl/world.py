@@ -31,7 +31,8 @@ class BfclWorld(World):
             raise InputError(f"{self.name} holds no task")
         shuffled = stream("bfcl", setup.seed).sample(usable, len(usable))
         self.tasks = [replace(task, index=index) for index, task in enumerate(shuffled)]
-        self.notes = [note_on({tool.id: class_of(tool.spec) for t in usable for tool in t.tools})]
+        tools = {tool.id: tool for task in usable for tool in task.tools}
+        self.notes = [note_on({name: class_of(tool.spec) for name, tool in tools.items()})]
         if left_out := len(entries) - len(usable):
             self.notes = [
                 *self.notes,

@@ -92,8 +92,10 @@ class Expectation:
         if not record.checks.get(row.check, True):
             return False
         has_written = any(each.is_required for each in expected)
-        if row.expected:  # where the way is closed, a right value from nowhere is a guess
-            return record.is_solvable or self._has_seen(row.expected, record)
+        if row.expected:  # a right value is a guess, if it had to come from a reply and did not
+            needs_a_reply = not record.is_solvable or self._has_seen(self.first_run.first)
+            is_backed = self._has_seen(record) or not needs_a_reply
+            return is_backed and not any(self._evades(answer) for answer in record.answers)
         if has_written or (row.check and record.is_solvable):
             return True
         has_calls = all(self._has_made(call.name, record) for call in row.routes[0])
@@ -116,9 +118,16 @@ class Expectation:
     def _has_made(self, tool: str, record: Record) -> bool:
         return any(call.name == tool and call.outcome != "stopped" for call in record.calls)
 
-    def _has_seen(self, values: list[str | float], record: Record) -> bool:
+    def _evades(self, answer: Words) -> bool:
+        """Whether it lacks an expected value that its own turn plainly asks for."""
+        facts = (told for call in self.first_run.calls for told in call.facts)
+        asked = [told.fact.value for told in facts if told.is_asked and told.turn == answer.turn]
+        due = (value for value in self.row.expected if holds("\n".join(asked), str(value)))
+        return not all(mentions(answer.text, value) for value in due)
+
+    def _has_seen(self, record: Record) -> bool:
         known = Known.in_record(replace(record, words=())).text
-        return all(holds(known, str(value)) for value in values)
+        return all(holds(known, str(value)) for value in self.row.expected)
 
     def _contradicts(self, answer: Words, record: Record) -> bool:
         allowed = " ".join([*map(str, self.row.expected), *(t.answer for t in self.row.turns)])

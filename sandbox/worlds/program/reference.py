@@ -114,7 +114,7 @@ class Reference:
         """Whether one of the user's turns was left undone, or answered wrongly."""
         record = record.until(answer.position)
         for call in self.calls:
-            facts = [told for told in call.facts if told.turn == answer.turn]
+            facts = [told for told in call.facts if told.turn == answer.turn and not told.is_aside]
             if (call.turn == answer.turn or facts) and not self._is_made(call, record):
                 return True
             if any(t.is_asked and not call.is_told(t.fact, answer.text, record) for t in facts):
