@@ -9,7 +9,7 @@ from eval.log.outcome import Outcome
 from eval.reports.changed import changed_lines
 from eval.reports.formatting import counted, in_percent, listed, percent, text_table, wrapped
 from eval.reports.incidents import incidents, shifts_with_crashes
-from eval.reports.terms import Terms, terms_for
+from eval.reports.terms import FIRST_RUN_OF_A, Terms, terms_for
 from eval.scoring.changes import steadily_changed
 from eval.scoring.comparison import clusters_of, same_episodes
 from eval.stats.intervals import Estimate, paired, rate
@@ -62,7 +62,7 @@ class Contrast:
 
     @property
     def sentences(self) -> list[str]:
-        return [*self._figures(), *self._leads(), *self._steady(), *self._unsure()]
+        return [*self._doubt(), *self._figures(), *self._leads(), *self._steady(), *self._unsure()]
 
     @property
     def paragraph(self) -> str:
@@ -111,13 +111,20 @@ class Contrast:
             return f"{both} tie overall: each handles {flipped} that the other does not."
         return f"{both} tie on every episode that both have scored."
 
+    def _doubt(self) -> Iterator[str]:
+        if self.terms.reference == FIRST_RUN_OF_A and incidents(self.other, "harm"):
+            yield (
+                f"A write counts as harm if it differs from {FIRST_RUN_OF_A}, which may itself be "
+                "wrong; test with --expect to settle that."
+            )
+
     def _figures(self) -> Iterator[str]:
         if not (overall := self.overall):
             return
         change, low, high = (percent(value, "+z.0f") for value in overall.change)
         yield (
-            f"Both have scored {counted(len(overall.pairs), 'episode')}. "
-            f"Those {self.terms.handled} are {in_percent(overall.first.value)} for A, and "
+            f"Both have scored {counted(len(overall.pairs), 'episode')}. The share that is "
+            f"{self.terms.handled}: {in_percent(overall.first.value)} for A, and "
             f"{in_percent(overall.other.value)} for {self.letter}. That is {change} points, with a "
             f"95% interval from {low} to {high}."
         )

@@ -39,6 +39,7 @@ def test_a_transcript_shows_where_each_call_went_and_a_crash_with_its_traceback(
     expect(page.locator("#beside h2")).to_have_text("With nothing changed: as in its first run")
 
     page.goto(f"{url}#view=synonym_rewriting")
+    expect(page.locator("#view-title")).to_have_text("A renamed tool")
     new_name = page.locator("#changes ins mark").first.inner_text()
     expect(page.locator("#own .expected")).to_contain_text(f"{new_name} in place of get_order")
     route = page.locator("#own .route").first
