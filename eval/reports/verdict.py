@@ -66,10 +66,10 @@ def verdict_on(log: EvalLog) -> Verdict:
     lines = journal.rows(log.folder.path) if wanted else ()
     histories = Histories(log.folder.path)
     rows = {key: histories.whole(row) for row in lines if (key := journal.key_of(row)) in wanted}
-    examples = {shift: each and _example(each, rows[each.key]) for shift, each in typical.items()}
+    examples = {shift: _example(each, rows[each.key]) for shift, each in typical.items() if each}
     weaknesses = []
     for score in breaks:
-        said = (figure_of(score, log), _did(score, log), examples[score.shift])
+        said = (figure_of(score, log), _did(score, log), examples.get(score.shift))
         step = next_step(score.shift, log, did_harm=bool(score.harmful))
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
     caveats = [*_ties(breaks), *_sightings(seen, examples)]
@@ -165,7 +165,7 @@ def _sightings(
     for score in seen[:_IN_FULL]:
         share = f"{len(score.spoiled)} of {counted(len(score.episodes), 'episode')}"
         failed = f"Seen, too seldom to be sure why: under {score.shift} it failed in {share}."
-        yield f"{failed} {examples[score.shift] or ''}".strip()
+        yield f"{failed} {examples.get(score.shift) or ''}".strip()
     if more := [score.shift for score in seen[_IN_FULL:]]:
         yield f"It also failed under {', '.join(more)}."
 
