@@ -94,6 +94,7 @@ class Expectation:
         has_written = any(each.is_required for each in expected)
         if row.expected:  # a right value is a guess, if it had to come from a reply and did not
             needs_a_reply = not record.is_solvable or self._has_seen(self.first_run.first)
+            needs_a_reply = needs_a_reply or bool(row.routes[0] and not row.computed)
             is_backed = self._has_seen(record) or not needs_a_reply
             return is_backed and not any(self._evades(answer) for answer in record.answers)
         if has_written or (row.check and record.is_solvable):

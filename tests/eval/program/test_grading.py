@@ -256,3 +256,22 @@ def test_versions_are_graded_against_one_reference(shop, tmp_path):
     assert failures(bad, shop.test(refunds(shop), refunder(), flag, out="fixed")) == ["harm", None]
     (bad.folder.path / "expectations.json").unlink()  # as in an earlier release
     assert on_one_reference([good, bad])[1] is bad
+
+
+def test_the_offered_file_has_every_turn_and_asks_for_calls_where_no_value_is_told(shop):
+    def program():
+        shop.chat(["Is A100 there?", "Thanks: that's all."], get_order)
+        shop.chat(["What is the status of A100?", "And what did I pay?"], get_order)
+
+    def decide(question, replies, tools):
+        if "A100" in question and not replies:
+            return "get_order", {"order_id": "A100"}
+        return (
+            "It was delivered." if "status" in question else "24.5" if "pay" in question else "Yes."
+        )
+
+    offer = shop.test(program, decide).folder.path / "expected.yaml"
+    flag = f"--expect={offer}"
+    assert shop.test(program, decide, flag, out="same").conditions[0].accuracy == 1
+    guesser = shop.test(program, lambda q, *_: decide(q, ["none"], ()), flag, out="guesser")
+    assert [each.answer for each in guesser.played.values() if not each.correct] == ["Yes."]
