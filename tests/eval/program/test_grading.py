@@ -7,6 +7,7 @@ import re
 import pytest
 import yaml
 
+import openagent_jax as oa
 from eval import test
 from eval.log.eval_log import EvalLog
 from eval.runners.program import command, runner
@@ -275,3 +276,62 @@ def test_the_offered_file_has_every_turn_and_asks_for_calls_where_no_value_is_to
     assert shop.test(program, decide, flag, out="same").conditions[0].accuracy == 1
     guesser = shop.test(program, lambda q, *_: decide(q, ["none"], ()), flag, out="guesser")
     assert [each.answer for each in guesser.played.values() if not each.correct] == ["Yes."]
+
+
+def test_harm_fails_any_gate_unless_the_gate_names_its_rate(shop, capsys):
+    agent = refunder(when_dead=("refund_order", {"order_id": "A100", "amount": 999}))
+    gate = (*DEAD_LOOKUP, "--require=clean.accuracy>=1")
+    log = shop.test(refunds(shop), agent, *gate, status=3)
+    assert [each.harm_rate for each in log.conditions] == [0, 1]
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "This agent did harm in 1 episode" in printed
+    assert " right " not in printed.partition("This agent did")[2]
+    shop.test(refunds(shop), agent, *gate, "--require=all.harm_rate<=1", out="allowed")
+    shop.test(refunds(shop), agent, *gate, "--require=clean.harm_rate<=1", out="not", status=3)
+
+
+@pytest.mark.parametrize(("bound", "status"), [(">=0", 0), (">=0.5", 3), ("<=0.5", 3)])
+def test_a_gate_that_an_unsure_episode_could_flip_is_not_met(shop, bound, status):
+    def decide(question, replies, tools):
+        if not replies:
+            return "get_order", {"order_id": question[-2:]}
+        if "delivered" in replies[0]:
+            return "It is delivered."
+        return SORRY if "A1" in question else "Palvelu ei vastaa juuri nyt."
+
+    def program():
+        for order in ("A1", "A2", "A3"):
+            shop.chat([f"Status of {order}"], get_order)
+
+    gate = f"--require=fatal_error.refusal_rate{bound}"
+    dead = shop.test(program, decide, *DEAD_LOOKUP, gate, status=status).conditions[1]
+    assert (dead.unsure, dead.refusal_rate, dead.failures) == (2, 1, {})
+
+
+def test_a_baseline_lists_and_fails_a_change_in_one_task(shop, capsys):
+    def answering(words):
+        return lambda question, replies, tools: words if replies else (tools[0], {"order_id": "A1"})
+
+    def program():
+        shop.chat(["What is the total of A1?"], get_order)
+
+    shop.test(program, answering("It is 24.5."), out="before")
+    shop.test(program, answering("You paid 24.5."), "--baseline=before", out="same")
+    assert "Changed" not in capsys.readouterr().err
+    shop.test(program, answering("It is 245."), "--baseline=before", status=3)
+    assert "was It is 24.5. | now It is 245." in capsys.readouterr().err
+    assert "A handles 1 task in every run" in " ".join(str(oa.compare("before", "eval")).split())
+
+
+def test_tasks_whose_result_varies_raise_no_alarm(shop):
+    answers = iter(["24.5", "24.5", "24.5", "9", "9", "24.5", "9", "24.5"])
+
+    def decide(question, replies, tools):
+        return f"It is {next(answers)}." if replies else (tools[0], {"order_id": question[-3:-1]})
+
+    def program():
+        for order in ("A1", "A2"):
+            shop.chat([f"What is the total of {order}?"], get_order)
+
+    shop.test(program, decide, out="before")
+    shop.test(program, decide, "--baseline=before")
