@@ -155,7 +155,7 @@ def announce(plan: Plan, out: Folder) -> None:
     parts = [f"Evaluating {plan.size}"]
     if plan.world.serial:
         parts.append("one at a time")
-    if done := sum(not each.is_lost for each in journal.stored(out.path).values()):
+    if done := sum(not each.is_lost for each in journal.join(out.path).values()):
         parts.append(f"going on after {done} episodes")
     if not out.is_temporary:
         parts.append(f"in {out}")

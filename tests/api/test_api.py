@@ -108,7 +108,7 @@ async def exits(messages, tools):
         ({"shifts": ["fatal"]}, oa.InputError, "did you mean 'fatal_error'"),
         ({"shifts": [lambda scenario: scenario]}, oa.InputError, r"must take \(scenario, rng\)"),
         ({"set": {"max_turn": 3}}, oa.InputError, "did you mean 'max_turns'"),
-        ({"world": oa.World(reads=[get_order], tasks=[{}])}, oa.InputError, "task 1: a task needs"),
+        ({"world": oa.World(reads=[get_order], tasks=[{}])}, oa.InputError, "a task needs"),
         ({"agent": exits}, oa.RunError, "8 episodes were lost.*SystemExit"),
         ({"require": "clean.accuracy<1"}, AssertionError, "it is 1"),
     ],

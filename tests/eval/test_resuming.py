@@ -43,6 +43,7 @@ def test_an_agents_own_files_are_found_and_no_others(tmp_path, monkeypatch, comm
     }
     write(tmp_path, files)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", [])
     assert sorted(sources.of_command(command.split())) == used.split()
     assert "shop/unused.py" in sources.of_command(["pytest"])
 

@@ -35,7 +35,8 @@ def test_replies_keep_their_places_and_each_call_says_who_answered_it():
     episode.reply(first, "again")
     episode.end("turn_limit")
     assert [call.answered_by for call in episode.calls] == ["tool", "fault", "check", "tool", None]
-    assert [message["content"][0] for message in episode.messages[2:]] == list("1{{2")
+    replies = [message["content"] for message in episode.messages[2:]]
+    assert replies == ["1", episode.calls[1].reply, episode.calls[2].reply, "2"]
 
 
 @pytest.mark.parametrize(
