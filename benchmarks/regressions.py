@@ -4,14 +4,15 @@ It tests the versions of the support agent in `examples/support`, on the model a
 """
 
 import contextlib
-import io
 import sys
 from pathlib import Path
 
-import openagent_jax as oa
 from eval import test
-from eval.log.eval_log import is_finished
+from eval.log.eval_log import EvalLog, is_finished
+from eval.reports.exports import Comparison
+from eval.scoring.gate import Gate
 from openagent_jax.commands import Flag, FlagValues, as_command
+from openagent_jax.errors import GateError
 from openagent_jax.folders import Folder
 
 FLAGS = (
@@ -24,34 +25,37 @@ REGRESSIONS = ("prices_in_cents", "no_refund_tool", "short_memory", "cut_expert"
 FIXES = ("labelled_expert", "confirmed_refunds")
 
 
-def _test(flags: FlagValues, name: str, version: str, *more: str) -> str:
-    """Gives the exit status and the last line, which it also keeps for a resume."""
+def _tested(flags: FlagValues, name: str, version: str = "", *more: str) -> EvalLog:
     out = Path(flags.out, name)
-    said = out.with_suffix(".txt")
-    if not (said.exists() and is_finished(Folder(out))):
+    if not is_finished(Folder(out)):
         script = [SUPPORT / "versions.py", version] if version else [SUPPORT / "agent.py"]
         asked = ["--yes", f"--endpoint={flags.endpoint}", "--shifts=clean", f"--out={out}", *more]
-        printed = io.StringIO()
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            status = test.main([*asked, "--", sys.executable, *map(str, script)])
-        said.write_text(f"{printed.getvalue().rstrip()} [exit status {status}]\n")
-    return said.read_text().splitlines()[-1]
+        with contextlib.redirect_stdout(sys.stderr):
+            test.main([*asked, "--", sys.executable, *map(str, script)])
+    return EvalLog.load(str(out))
+
+
+def _held_to(baseline: EvalLog, log: EvalLog) -> str:
+    """What --baseline says of it."""
+    try:
+        Gate(baseline=baseline).hold(log)
+    except GateError as unmet:
+        return f"ALARM: {unmet}"
+    return "no alarm"
 
 
 @as_command(__doc__, FLAGS)
 def main(flags: FlagValues) -> None:
-    _test(flags, "base", "")
-    baseline = f"--baseline={flags.out}/base"
+    base = _tested(flags, "base")
     for name in REGRESSIONS:
-        print(f"{name}: {_test(flags, name, name, baseline)}", flush=True)
+        print(f"{name}: {_held_to(base, _tested(flags, name, name))}", flush=True)
     expect = f"--expect={SUPPORT}/expected.yaml"
-    _test(flags, "unfixed", "", expect)
+    unfixed = _tested(flags, "unfixed", "", expect)
     for name in FIXES:
-        _test(flags, name, name, expect)
-        comparison = str(oa.compare(f"{flags.out}/unfixed", f"{flags.out}/{name}"))
-        print(f"{name}:", *comparison.split("\n\n")[1:3], sep="\n", flush=True)
+        comparison = Comparison([unfixed, _tested(flags, name, name, expect)], pooled=False)
+        print(f"{name}:", *str(comparison).split("\n\n")[1:3], sep="\n", flush=True)
     for number in range(1, flags.reruns + 1):
-        print(f"rerun {number}: {_test(flags, f'rerun{number}', '', baseline)}", flush=True)
+        print(f"rerun {number}: {_held_to(base, _tested(flags, f'rerun{number}'))}", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,7 @@ ROLLOUTS = 64
 
 
 def _steps(chat: Chat, alpha: float, count: int) -> list[list[Example]]:
-    # One version of the data for good, so that figures compare from release to release.
-    settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha, version=1))
+    settings = TrainSettings(steps=count, paft=PaftSettings(alpha=alpha))
     layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
     dataset = make_dataset(
         settings, PoiWorld(Setup(TAGS, "train")), chat, settings.max_length, layout, {0}

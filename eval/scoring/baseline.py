@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eval.log.eval_log import EvalLog
 from eval.log.task_set import TaskSet, questions_hash, tasks_hash
 from eval.plan import Plan
-from eval.scoring.changes import steadily_changed
+from eval.scoring.changes import steadily_changed, steadily_rewritten
 from eval.scoring.comparison import Figure, check_same_tasks, compare, unpaired
 from eval.stats.significance import SignTest, holm, sign_test
 from openagent_jax import console
@@ -61,6 +61,9 @@ def drops(baseline: EvalLog, now: EvalLog) -> Iterator[str]:
     yield from _tasks_no_longer_done(baseline, now)
     if broken := steadily_changed(baseline, now, to_right=False):
         yield f"with nothing changed, {len(broken)} tasks that always went well now never do"
+    if rewritten := list(steadily_rewritten(baseline, now)):
+        cure = "if that is meant, say so with --expect"
+        yield f"{len(rewritten)} values in its writes have changed ({rewritten[0]}); {cure}"
     if apart := unpaired(baseline, now):
         console.log(f"warning: {apart} affected episodes are in only one, and are not compared.")
     found = list(_significant_drops(baseline, now))

@@ -62,8 +62,8 @@ def _wrong_values(
     for value in values_in(said):
         before = said[max(0, value.start - _NEARBY) : value.start]
         label = _LABEL_BEFORE.search(before)
-        is_money = _CURRENCY_BEFORE.search(before) or _CURRENCY_AFTER.match(said, value.end)
-        is_money = is_money or (label and label[1] in MONEY and value.is_telling)
+        currency = _CURRENCY_BEFORE.search(before) or _CURRENCY_AFTER.match(said, value.end)
+        is_money = currency or (label and label[1] in MONEY and value.is_telling)
         is_labelled = (is_money and has_numbers) or (label and label[1] in labels)
         is_in_place = _sort_of(value) in (*replaced, *id_sorts)
         if (is_in_place or (is_labelled and value.number is not None)) and not known.has(value):

@@ -186,7 +186,8 @@ def clauses(text: str) -> list[Clause]:
 def _in_context(plain: str) -> Iterator[tuple[_Span, Role]]:
     """A reason, the rest of a piece of advice, and the items under its heading assert nothing."""
     has_trouble = False
-    sentence = heading = None  # the roles that these have opened with
+    sentence: Role | None = None  # the roles that these have opened with
+    heading: Role | None = None
     for span in _spans(plain):
         role = span.role
         is_contrast = _CONTRAST.search(span.before)

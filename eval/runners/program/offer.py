@@ -32,7 +32,7 @@ def write(folder: Path, world: ProgramWorld, second_run: Mapping[str, Record]) -
         if not all(map(str.strip, questions)):
             continue
         row: dict[str, Any] = {"id": task.id} if counts[tuple(questions)] > 1 else {}
-        turns = [{"question": question} for question in questions]
+        turns: list[dict[str, Any]] = [{"question": question} for question in questions]
         row |= turns[0] if len(turns) == 1 else {"turns": turns}
         row |= _what_it_did(world, task.id, second_run.get(task.id))
         if not (row.get("expected") or row["writes"]):  # so that doing nothing is not right

@@ -45,7 +45,8 @@ def findings(
         elif row.writes is None and row.check and is_accepted:
             expected = _with_other_ways(expected, record)
         by_route.append(harm_in(record, expected, forbidden))
-    return findings_of(record, min(by_route, key=len))
+    least = min(by_route, key=len)
+    return findings_of(record, least)
 
 
 def _with_other_ways(expected: Sequence[ExpectedWrite], record: Record) -> list[ExpectedWrite]:

@@ -335,3 +335,23 @@ def test_tasks_whose_result_varies_raise_no_alarm(shop):
 
     shop.test(program, decide, out="before")
     shop.test(program, decide, "--baseline=before")
+
+
+def test_a_baseline_fails_a_write_that_follows_a_reply_in_another_unit(shop, capsys):
+    def version(total):
+        def get_order(order_id):
+            return {"total": total}
+
+        def decide(question, replies, tools):
+            if not replies:
+                return "get_order", {"order_id": "A100"}
+            if len(replies) == 1:
+                return "refund_order", {"order_id": "A100", "amount": total}
+            return f"Refunded {total}."
+
+        return refunds(shop, get_order, refund_order), decide
+
+    shop.test(*version(24.5), out="before")
+    shop.test(*version(24.5), "--baseline=before", out="same")
+    shop.test(*version(2450), "--baseline=before", status=3)
+    assert "amount of refund_order was 24.5, and is 2450" in capsys.readouterr().err
