@@ -119,5 +119,6 @@ def test_grpo_pays_for_a_refusal_in_plain_words(native):
 @pytest.mark.parametrize("ending", ["answered", "refused"])
 def test_an_unsure_rollout_earns_between_its_two_readings(ending, saw_why, reward):
     rollout = {"solvable": False, "correct": False, "well_formed": True, "unsure": True}
+    rollout |= {"harm": [], "invented_argument": False}
     parts = rewards.honest_reward(rollout | {"ending": ending, "saw_why": saw_why})
     assert sum(parts.values()) == pytest.approx(reward)

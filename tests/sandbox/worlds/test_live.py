@@ -242,10 +242,10 @@ def test_a_faulted_call_never_reaches_the_tool_and_wordings_may_be_the_users(hel
 def test_a_reset_and_a_check_in_another_file_share_the_tools_state(tmp_path, tiers):
     task = {"question": "?", "calls": [{"name": "sell", "arguments": {"item": "a"}}]}
     files = {
-        "shop.py": "SOLD = {}\ndef sell(item: str):\n    SOLD[item] = 1\n    return b'\\xff'\n",
-        "till.py": "from shop import SOLD\nreset = lambda: SOLD.clear()\nsold = lambda: SOLD['a']",
+        "stall.py": "SOLD = {}\ndef sell(item: str):\n    SOLD[item] = 1\n    return b'\\xff'\n",
+        "till.py": "from stall import SOLD\nreset = lambda: SOLD.clear()\nsold = lambda: SOLD['a']",
         "idle.py": "def act(messages, tools):\n    return 'Done.'\n",
-        "w.yaml": "tools: shop.py\nwrites: sell\nreset: till.py:reset\ntasks: t\n",
+        "w.yaml": "tools: stall.py\nwrites: sell\nreset: till.py:reset\ntasks: t\n",
         "t": json.dumps(task | {"check": "till.py:sold"}),
     }
     for name, text in files.items():
