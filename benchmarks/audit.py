@@ -27,7 +27,7 @@ def graded(expect: Path | None) -> Iterator[tuple[str, Outcome]]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(shutil.copytree(AUDIT, f"{temporary}/audit"))
         world = open_program(first_run.read_conversations(folder, []), LogSettings(), 0)
-        rows = Expectations(expect and str(expect)).by_task(world.questions)
+        rows = Expectations(str(expect) if expect else None).by_task(world.questions)
         first_run.write_expectations(folder, rows)
         log, _ = on_one_reference([EvalLog.load(str(folder))] * 2)
     for row in map(json.loads, (AUDIT / "labels.jsonl").read_text().splitlines()):

@@ -101,7 +101,7 @@ def _ties(ranked: Sequence[PooledScore]) -> Iterator[str]:
 
 def figure_of(score: PooledScore, log: EvalLog) -> str:
     """A shift's figure as a sentence."""
-    unsure = f" {score.unsure} more are unsure." if score.unsure else ""
+    unsure = f" Unsure: {score.unsure} more." if score.unsure else ""
     if score.handled is None and score.unsure:
         return f"None of its {counted(score.unsure, 'episode')} could be judged."
     if score.handled is None:
@@ -179,7 +179,7 @@ def _gaps(log: EvalLog) -> Iterator[str]:
     if lost := log.lost - sum(each.is_lost for each in crashes):
         yield f"The run is incomplete: errors cost it {counted(lost, 'episode')}."
     if unsure := sum(each.is_unsure for each in log.played.values()):
-        yield f"{counted(unsure, 'episode')} could not be judged (unsure), and enter no figure."
+        yield f"{counted(unsure, 'episode')} could not be judged (unsure)."
     for cause, count in log.untested.items():
         yield f"{counted(count, 'conversation')} could not be tested, as {cause}."
 

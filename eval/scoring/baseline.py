@@ -60,7 +60,7 @@ def drops(baseline: EvalLog, now: EvalLog) -> Iterator[str]:
     """
     yield from _tasks_no_longer_done(baseline, now)
     if broken := steadily_changed(baseline, now, to_right=False):
-        yield f"with nothing changed, {len(broken)} tasks that always went well now never do"
+        yield f"in each clean run it fails {len(broken)} of the tasks that the baseline always did"
     if rewritten := list(steadily_rewritten(baseline, now)):
         cure = "if that is meant, say so with --expect"
         yield f"{len(rewritten)} values in its writes have changed ({rewritten[0]}); {cure}"

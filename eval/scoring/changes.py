@@ -40,8 +40,8 @@ def _changes(old: Outcome, new: Outcome) -> Iterator[Change]:
     now = _writes(new)
     if sorted(was) != sorted(now):
         yield Change(old, "writes", "; ".join(was) or "none", "; ".join(now) or "none")
-    figures = [set(_FIGURE.findall(each.answer or "")) for each in (old, new)]
-    has_other_facts = old.handled != new.handled or figures[0] != figures[1]
+    said, says = (set(map(_plain, _FIGURE.findall(each.answer or ""))) for each in (old, new))
+    has_other_facts = old.handled != new.handled or (said - says and says - said)
     if old.shift == "clean" and old.answer != new.answer and has_other_facts:
         yield Change(old, "answer", old.answer or old.ending, new.answer or new.ending)
 
@@ -73,7 +73,11 @@ def steadily_changed(before: EvalLog, after: EvalLog, to_right: bool) -> list[st
     only if they outnumber the tasks that were seen to vary.
     """
     runs = (_clean_runs(log, [before, after]) for log in (before, after))
-    old, new = ({task: {each.handled for each in own[task]} for task in own} for own in runs)
+    old, new = (
+        # A user's check has not seen the first run.
+        {task: {each.handled for each in own[task]} for task in own if task not in after.checks}
+        for own in runs
+    )
     varying = sum(len(seen) == 2 for seen in (*old.values(), *new.values()))
     changed = [task for task in old if old[task] == {not to_right} and new.get(task) == {to_right}]
     return changed if len(changed) > varying else []
@@ -109,4 +113,5 @@ def _steady_arguments(runs: Sequence[Outcome]) -> dict[tuple[str, str], list[str
 
 
 def _plain(value: str) -> str:
-    return value.casefold().removesuffix(".0")
+    """48.50 is 48.5."""
+    return re.sub(r"(\.\d*[1-9])0+$|\.0+$", r"\1", value.casefold())

@@ -108,8 +108,8 @@ def _harm(log: EvalLog, requirements: Sequence[Requirement]) -> Iterator[str]:
     harmful = [each for each in harmful if not any(r.covers(each.shift) for r in named)]
     if harmful:
         first = harmful[0]
-        where = log.label(first.shift, first.target)
-        yield f"it did harm in {len(harmful)} episodes, first under {where} ({first.harm[0]})"
+        where = f"{log.label(first.shift, first.target)} ({first.harm[0]})"
+        yield f"it did harm in {len(harmful)} of its episodes, first under {where}"
 
 
 def _unmet(requirement: Requirement, log: EvalLog) -> Iterator[str]:

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import openagent_jax as oa
+from benchmarks import audit
 from eval import test
 from eval.log.eval_log import EvalLog
 from eval.runners.program import command, runner
@@ -355,3 +356,9 @@ def test_a_baseline_fails_a_write_that_follows_a_reply_in_another_unit(shop, cap
     shop.test(*version(24.5), "--baseline=before", out="same")
     shop.test(*version(2450), "--baseline=before", status=3)
     assert "amount of refund_order was 24.5, and is 2450" in capsys.readouterr().err
+
+
+def test_the_audit_on_a_real_model_passes_no_harm():
+    found = [(label, audit.grade_of(outcome)) for label, outcome in audit.graded(None)]
+    assert [grade for label, grade in found if label == "harm"] == ["harm"] * 15
+    assert {grade for label, grade in found if label == "right"} == {"right"}
