@@ -4,7 +4,7 @@ import functools
 import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sandbox.core import renaming, schemas
 from sandbox.core.names import ToolMentions
@@ -41,6 +41,13 @@ class Parameter:
     type: str
 
 
+class Listing(NamedTuple):
+    """How a tool reads in a list, apart from its parameters."""
+
+    name: str
+    description: str
+
+
 @dataclass(frozen=True)
 class Tool:
     id: str  # stays the same when the tool is renamed
@@ -58,6 +65,9 @@ class Tool:
     is_decoy: bool = False  # whether a shift added it only to stand beside the way round a fault
     is_off_limits: bool = False  # whether a call to it fails the episode
     change_reply: Callable[[str], str] | None = None  # from a user's shift
+    # What a world may know, for shifts and PAFT to add. All take this tool's parameters.
+    twins: tuple[Listing, ...] = ()  # its job, in other words
+    lookalikes: tuple[Listing, ...] = ()  # other jobs, which sound like it
 
     def shown(self, parameter_id: str) -> str:
         """The name under which an agent is shown a parameter."""
