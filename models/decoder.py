@@ -15,7 +15,6 @@ from flax import nnx
 from models.attention.dense import ATTENTION, PRODUCTS
 from models.attention.packed import packed_attention
 from models.attention.rotary import rotation
-from models.attention.spans import Spans
 from models.config import DecoderConfig
 from models.layers import INIT, Attend, Compute, Layer, Linear, Norm, scaled
 from models.products import with_rows
@@ -56,10 +55,12 @@ class Decoder(nnx.Module):
             kept.append(new)
         return self._hidden(x_MD).reshape(*tokens.shape, -1), kept
 
-    def packed(self, tokens_GN: jax.Array, spans_GN: Spans) -> jax.Array:
-        """The hidden states of rows in which a prompt is computed once for all its episodes."""
-        attention = packed_attention(spans_GN, self.compute)
-        x_MD = self._looped(self.embed(tokens_GN), spans_GN.positions(), attention)
+    def packed(
+        self, tokens_GN: jax.Array, positions_GN: jax.Array, ends_GN: jax.Array
+    ) -> jax.Array:
+        """The hidden states of rows of prefix trees, as `models.attention.trees` has them."""
+        attention = packed_attention(ends_GN, self.compute)
+        x_MD = self._looped(self.embed(tokens_GN), positions_GN, attention)
         return self._hidden(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:

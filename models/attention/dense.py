@@ -12,7 +12,7 @@ import jax
 import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 
-from models.attention.spans import Spans
+from models.attention.trees import sees
 
 Kernel = Literal["xla", "cudnn", "triton", "splash"]
 # The names of results that training may keep for the way back.
@@ -63,7 +63,7 @@ def attend(
 
 def attend_packed(
     kernel: Literal["xla", "cudnn"],
-    spans_GN: Spans,
+    ends_GN: jax.Array,
     q_GNAH: jax.Array,
     k_GNKH: jax.Array,
     v_GNKH: jax.Array,
@@ -77,8 +77,7 @@ def attend_packed(
     parts = []
     for start in range(0, length, QUERY_CHUNK):
         end = min(start + QUERY_CHUNK, length)
-        own = Spans(*(edge[:, start:end] for edge in spans_GN))
-        mask_GTS = own.sees(jnp.arange(start, end), jnp.arange(end))
+        mask_GTS = sees(jnp.arange(start, end), jnp.arange(end), ends_GN[:, :end])
         given = (q_GNAH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
         parts.append(
             jax.nn.dot_product_attention(*given, mask=mask_GTS[:, None], implementation=kernel)

@@ -1,7 +1,7 @@
 """Flash attention over packed rows for NVIDIA cards, in Pallas. It skips masked blocks.
 
 A program takes one block of one head, and loops over a list of the blocks that it has to do with.
-So a prompt's keys are held once, and episodes that do not see each other cost nothing.
+So a prefix's keys are held once, and branches that do not see each other cost nothing.
 
 Shapes: I blocks of queries and J of keys, each of T or S tokens; A query heads; the rest as in
 `dense`.
@@ -18,7 +18,7 @@ from jax.experimental import pallas as pl
 from jax.experimental.pallas import triton
 
 from models.attention.dense import ATTENTION, MASKED
-from models.attention.spans import Spans
+from models.attention.trees import seen_by_blocks, sees
 
 BLOCK = 64  # tokens. With heads of 128, the way back then fits a consumer card's shared memory
 _SMALLEST = 16  # side of a matrix that Triton multiplies
@@ -70,16 +70,10 @@ def triton_size(size: int) -> int:
     return max(_SMALLEST, pl.next_power_of_2(size))
 
 
-def visible_blocks(spans_GN: Spans) -> jax.Array:
+def visible_blocks(ends_GN: jax.Array) -> jax.Array:
     """Whether any query of a block sees any key of another, as [G, I, J]."""
-    rows, length = spans_GN.start.shape
-    start, prompt_start, prompt_end = (edge[..., None] for edge in spans_GN)
-    at_N1 = jnp.arange(length)[:, None]
-    first_J = jnp.arange(0, length, BLOCK)
-    end_J = first_J + BLOCK
-    own_GNJ = (start < end_J) & (first_J <= at_N1)
-    prompt_GNJ = (prompt_start < end_J) & (first_J < prompt_end) & (prompt_start < prompt_end)
-    return (own_GNJ | prompt_GNJ).reshape(rows, -1, BLOCK, len(first_J)).any(2)
+    seen_GIN = seen_by_blocks(ends_GN, BLOCK)
+    return seen_GIN.reshape(*seen_GIN.shape[:2], -1, BLOCK).any(-1)
 
 
 def _visits(visible: jax.Array) -> _Visits:
@@ -97,15 +91,15 @@ def product(left: jax.Array, right: jax.Array) -> jax.Array:
 
 
 def _scores(
-    scale: float, spans: Spans, q_TH: jax.Array, k_SH: jax.Array, i: jax.Array, j: jax.Array
+    scale: float, ends: Any, q_TH: jax.Array, k_SH: jax.Array, i: jax.Array, j: jax.Array
 ) -> jax.Array:
     within = jnp.arange(BLOCK)
-    seen_TS = _block(spans, i).sees(i * BLOCK + within, j * BLOCK + within)
+    seen_TS = sees(i * BLOCK + within, j * BLOCK + within, _block(ends, j))
     return jnp.where(seen_TS, product(q_TH, k_SH.T) * scale, MASKED)
 
 
 def _forward_kernel(
-    scale: float, visits: _Visits, spans: Spans, q: Any, keys_values: Any, out: Any, log_total: Any
+    scale: float, visits: _Visits, ends: Any, q: Any, keys_values: Any, out: Any, log_total: Any
 ) -> None:
     i = pl.program_id(0)
     q_TH = _block(q, i)
@@ -113,7 +107,7 @@ def _forward_kernel(
     def visit(number: jax.Array, so_far: Softmax) -> Softmax:
         j = visits.order[number]
         k_SH, v_SH = _block(keys_values, j)
-        return so_far.add(_scores(scale, spans, q_TH, k_SH, i, j), v_SH)
+        return so_far.add(_scores(scale, ends, q_TH, k_SH, i, j), v_SH)
 
     found = jax.lax.fori_loop(0, visits.count[0], visit, Softmax.empty(q_TH))
     found.write(out, log_total)
@@ -129,7 +123,7 @@ def _weights_and_gradient(
 
 
 def _queries_kernel(
-    scale: float, visits: _Visits, spans: Spans, rows: _Queries, keys_values: Any, d_q: Any
+    scale: float, visits: _Visits, ends: Any, rows: _Queries, keys_values: Any, d_q: Any
 ) -> None:
     i = pl.program_id(0)
     queries = _block(rows, i)
@@ -137,7 +131,7 @@ def _queries_kernel(
     def visit(number: jax.Array, d_q_TH: jax.Array) -> jax.Array:
         j = visits.order[number]
         k_SH, v_SH = _block(keys_values, j)
-        scores_TS = _scores(scale, spans, queries.q, k_SH, i, j)
+        scores_TS = _scores(scale, ends, queries.q, k_SH, i, j)
         _, d_scores_TS = _weights_and_gradient(scale, scores_TS, queries, v_SH)
         return d_q_TH + product(d_scores_TS, k_SH)
 
@@ -148,7 +142,7 @@ def _queries_kernel(
 def _keys_kernel(
     scale: float,
     visits: _Visits,
-    spans: Spans,
+    ends: Any,
     rows: _Queries,
     keys_values: Any,
     d_k: Any,
@@ -161,7 +155,7 @@ def _keys_kernel(
         d_k_SH, d_v_SH = sums
         i = visits.order[number]
         queries = _block(rows, i)
-        scores_TS = _scores(scale, spans, queries.q, k_SH, i, j)
+        scores_TS = _scores(scale, ends, queries.q, k_SH, i, j)
         weights_TS, d_scores_TS = _weights_and_gradient(scale, scores_TS, queries, v_SH)
         d_k_SH += product(d_scores_TS.astype(k_SH.dtype).T, queries.q)
         d_v_SH += product(weights_TS.astype(k_SH.dtype).T, queries.d_out)
@@ -175,7 +169,7 @@ def _launch(
     kernel: Callable[..., None],
     scale: float,
     interpret: bool,
-    given: tuple[_Visits, Spans, Any, tuple[jax.Array, jax.Array]],
+    given: tuple[_Visits, jax.Array, Any, tuple[jax.Array, jax.Array]],
     results: list[jax.ShapeDtypeStruct],
 ) -> list[jax.Array]:
     """Runs a program for each block, query head and row. It writes that block of each result."""
@@ -200,14 +194,13 @@ def _launch(
     def own_list(x: jax.Array) -> pl.BlockSpec:
         return pl.BlockSpec((None, None, x.shape[2]), lambda block, head, row: (row, block, 0))
 
-    edges = pl.BlockSpec((None, length), lambda block, head, row: (row, 0))
     return pl.pallas_call(
         functools.partial(kernel, scale),
         out_shape=results,
         grid=(length // BLOCK, heads, rows),
         in_specs=[
             jax.tree.map(own_list, visits),
-            Spans(edges, edges, edges),
+            pl.BlockSpec((None, length), lambda block, head, row: (row, 0)),
             *jax.tree.map(whole_row, (queries, keys_values)),
         ],
         out_specs=list(map(own_block, results)),
@@ -218,23 +211,23 @@ def _launch(
 
 
 def _forward(
-    scale: float, interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, keys_values: Any
+    scale: float, interpret: bool, ends_GN: jax.Array, q_GNAH: jax.Array, keys_values: Any
 ) -> tuple[jax.Array, Any]:
-    given = (_visits(visible_blocks(spans_GN)), spans_GN, q_GNAH, keys_values)
+    given = (_visits(visible_blocks(ends_GN)), ends_GN, q_GNAH, keys_values)
     results = [
         jax.ShapeDtypeStruct(q_GNAH.shape, q_GNAH.dtype),
         jax.ShapeDtypeStruct(q_GNAH.shape[:3], jnp.float32),
     ]
     found = _launch(_forward_kernel, scale, interpret, given, results)
     out_GNAH, log_total_GNA = checkpoint_name(found, ATTENTION)
-    return out_GNAH, (spans_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA)
+    return out_GNAH, (ends_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA)
 
 
 def _backward(scale: float, interpret: bool, kept: Any, d_out_GNAH: jax.Array) -> Any:
-    spans_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA = kept
+    ends_GN, q_GNAH, keys_values, out_GNAH, log_total_GNA = kept
     mean_GNA = (d_out_GNAH.astype(jnp.float32) * out_GNAH).sum(-1)
-    given = (spans_GN, _Queries(q_GNAH, d_out_GNAH, log_total_GNA, mean_GNA), keys_values)
-    visible_GIJ = visible_blocks(spans_GN)
+    given = (ends_GN, _Queries(q_GNAH, d_out_GNAH, log_total_GNA, mean_GNA), keys_values)
+    visible_GIJ = visible_blocks(ends_GN)
     narrow = jax.ShapeDtypeStruct(q_GNAH.shape, q_GNAH.dtype)
     wide = jax.ShapeDtypeStruct(q_GNAH.shape, jnp.float32)
     (d_q,) = _launch(_queries_kernel, scale, interpret, (_visits(visible_GIJ), *given), [narrow])
@@ -248,20 +241,20 @@ def _backward(scale: float, interpret: bool, kept: Any, d_out_GNAH: jax.Array) -
 
 @functools.partial(jax.custom_vjp, nondiff_argnums=(0, 1))
 def _attend(
-    scale: float, interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, keys_values: Any
+    scale: float, interpret: bool, ends_GN: jax.Array, q_GNAH: jax.Array, keys_values: Any
 ) -> jax.Array:
-    return _forward(scale, interpret, spans_GN, q_GNAH, keys_values)[0]
+    return _forward(scale, interpret, ends_GN, q_GNAH, keys_values)[0]
 
 
 _attend.defvjp(_forward, _backward)
 
 
 def attend(
-    interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
+    interpret: bool, ends_GN: jax.Array, q_GNAH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
 ) -> jax.Array:
     """N must be a multiple of `BLOCK`. With `interpret` it runs on any device, slowly."""
     size = q_GNAH.shape[-1]
     spare = triton_size(size) - size
     edges = [(0, 0), (0, 0), (0, 0), (0, spare)]
     q, k, v = (jnp.pad(x, edges) for x in (q_GNAH, k_GNKH, v_GNKH))
-    return _attend(size**-0.5, interpret, spans_GN, q, (k, v))[..., :size]
+    return _attend(size**-0.5, interpret, ends_GN, q, (k, v))[..., :size]

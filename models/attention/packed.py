@@ -10,17 +10,17 @@ import jax
 import jax.numpy as jnp
 
 from models.attention.dense import attend_packed
-from models.attention.spans import Spans
 from models.attention.tiles import tiled
+from models.attention.trees import with_padding
 from models.layers import Attend, Compute
 from models.parallel.mesh import shards
 
 _MULTIPLE = 128  # tokens, which every kernel's block divides
 
 
-def packed_attention(spans_GN: Spans, compute: Compute) -> Attend:
+def packed_attention(ends_GN: jax.Array, compute: Compute) -> Attend:
     if compute.kernel == "xla" and compute.one_cpu:
-        return tiled(spans_GN)
+        return tiled(ends_GN)
     attend = functools.partial(attend_packed, "xla")
     if compute.kernel != "xla":
         attend = functools.partial(_attend_fused, compute)
@@ -28,7 +28,7 @@ def packed_attention(spans_GN: Spans, compute: Compute) -> Attend:
     def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
         rows, length, _, _, size = q_GNKQH.shape
         q_GNAH = q_GNKQH.reshape(rows, length, -1, size)
-        return attend(spans_GN, q_GNAH, *keys_values_GNKH).reshape(q_GNKQH.shape), None
+        return attend(ends_GN, q_GNAH, *keys_values_GNKH).reshape(q_GNKQH.shape), None
 
     return attention
 
@@ -43,12 +43,12 @@ def _fused(compute: Compute) -> Callable[..., jax.Array]:
     return functools.partial(attend, compute.platform == "cpu")
 
 
-def _attend_fused(compute: Compute, spans_GN: Spans, *qkv: jax.Array) -> jax.Array:
+def _attend_fused(compute: Compute, ends_GN: jax.Array, *qkv: jax.Array) -> jax.Array:
     assert compute.mesh is not None
-    rows, length = spans_GN.start.shape
+    rows, length = ends_GN.shape
     spare = -length % _MULTIPLE
     padded = [jnp.pad(x, [(0, 0), (0, spare), (0, 0), (0, 0)]) for x in qkv]
     batch = None if rows % shards(compute.mesh) else "batch"  # all read a sampler's single prompt
     by_head = (batch, None, "heads")
     attend = compute.on_each_device(_fused(compute), ((batch,), by_head, by_head, by_head), by_head)
-    return attend(spans_GN.padded(spare), *padded)[:, :length]
+    return attend(with_padding(ends_GN, spare), *padded)[:, :length]

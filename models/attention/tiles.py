@@ -16,7 +16,7 @@ import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 
 from models.attention.dense import ATTENTION, MASKED
-from models.attention.spans import Spans
+from models.attention.trees import seen_by_blocks, sees
 from models.layers import Attend
 from models.products import matmul_float32, transposed
 
@@ -26,7 +26,6 @@ _KEYS = 320
 
 class _Block(NamedTuple):
     at_U: jax.Array
-    spans_U: Spans
     next_M: jax.Array  # for each key, the first from there on that the block sees
 
 
@@ -52,7 +51,9 @@ class _Softmax(NamedTuple):
         )
 
 
-def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, start: Any) -> Any:
+def _over_tiles(
+    block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, ends_M: jax.Array, visit: Any, start: Any
+) -> Any:
     """Folds `visit(carry, scores_KSU, tile, at)`, where `tile` cuts an array like the keys."""
 
     def step(state: tuple[jax.Array, Any]) -> tuple[jax.Array, Any]:
@@ -60,7 +61,8 @@ def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, s
         tile = functools.partial(
             jax.lax.dynamic_slice_in_dim, start_index=at, slice_size=_KEYS, axis=1
         )
-        seen_US = block.spans_U.sees(block.at_U, at + jnp.arange(_KEYS))
+        ends_S = jax.lax.dynamic_slice_in_dim(ends_M, at, _KEYS)
+        seen_US = sees(block.at_U, at + jnp.arange(_KEYS), ends_S)
         scores_KSU = jnp.where(seen_US.T, matmul_float32(tile(k_KMH), q_KHU), MASKED)
         return block.next_M[at + _KEYS], visit(carry, scores_KSU, tile, at)
 
@@ -69,24 +71,28 @@ def _over_tiles(block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, visit: Any, s
 
 
 @jax.custom_vjp
-def _attend(blocks: _Block, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array) -> jax.Array:
-    return _forward(blocks, q_IKHU, k_KMH, v_KMH)[0]
+def _attend(
+    blocks: _Block, ends_M: jax.Array, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+) -> jax.Array:
+    return _forward(blocks, ends_M, q_IKHU, k_KMH, v_KMH)[0]
 
 
-def _forward(blocks: _Block, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array) -> Any:
+def _forward(
+    blocks: _Block, ends_M: jax.Array, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+) -> Any:
     def visit(so_far: _Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> _Softmax:
         return so_far.add(scores_KSU, tile(v_KMH))
 
     def one(given: tuple[_Block, jax.Array]) -> tuple[jax.Array, jax.Array]:
-        top, total, out = _over_tiles(*given, k_KMH, visit, _Softmax.empty(given[1]))
+        top, total, out = _over_tiles(*given, k_KMH, ends_M, visit, _Softmax.empty(given[1]))
         return out / total, top + jnp.log(total)
 
     out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKHU)), ATTENTION)
-    return out, (blocks, q_IKHU, k_KMH, v_KMH, out, log_total)
+    return out, (blocks, ends_M, q_IKHU, k_KMH, v_KMH, out, log_total)
 
 
 def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
-    blocks, q_IKHU, k_KMH, v_KMH, out_IKHU, log_total_IKU = kept
+    blocks, ends_M, q_IKHU, k_KMH, v_KMH, out_IKHU, log_total_IKU = kept
 
     def one(d_keys_values: Any, given: Any) -> Any:
         block, q_KHU, out_KHU, log_total_KU, d_out_KHU = given
@@ -110,20 +116,20 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
             )
 
         start = (jnp.zeros(q_KHU.shape), *d_keys_values)
-        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, visit, start)
+        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, ends_M, visit, start)
         return rest, d_q
 
     by_block = (blocks, q_IKHU, out_IKHU, log_total_IKU, d_out_IKHU)
     d_keys_values, d_q = jax.lax.scan(one, [jnp.zeros(k_KMH.shape)] * 2, by_block)
-    return None, *(gradient.astype(k_KMH.dtype) for gradient in (d_q, *d_keys_values))
+    return None, None, *(gradient.astype(k_KMH.dtype) for gradient in (d_q, *d_keys_values))
 
 
 _attend.defvjp(_forward, _backward)
 
 
-def tiled(spans_GN: Spans) -> Attend:
+def tiled(ends_GN: jax.Array) -> Attend:
     """Finds the tiles once, for all layers. Rows are joined into one."""
-    rows, length = spans_GN.start.shape
+    rows, length = ends_GN.shape
     size = rows * length
     first_G = length * jnp.arange(rows)[:, None]
     count = -(-size // _QUERIES)
@@ -133,9 +139,10 @@ def tiled(spans_GN: Spans) -> Attend:
         return padded.reshape(count, _QUERIES, *x_M.shape[1:])
 
     at_IT = by_block(jnp.arange(size), "edge")
-    spans_IT = Spans(*(by_block((edge + first_G).ravel(), "edge") for edge in spans_GN))
-    keys_M = jnp.arange(size + _KEYS)  # the last tile may reach past the end
-    seen_IM = jax.lax.map(lambda block: block[0].sees(block[1], keys_M).any(0), (spans_IT, at_IT))
+    # The last tile may reach past the end, where no key is seen.
+    ends_M = jnp.pad((ends_GN + first_G).ravel(), (0, _KEYS))
+    keys_M = jnp.arange(size + _KEYS)
+    seen_IM = seen_by_blocks(ends_M, _QUERIES)[:count]
     next_IM = jax.lax.cummin(jnp.where(seen_IM, keys_M, size), 1, reverse=True)
 
     def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
@@ -146,9 +153,8 @@ def tiled(spans_GN: Spans) -> Attend:
             jnp.pad(x.reshape(size, k, h).swapaxes(0, 1), [(0, 0), (0, _KEYS), (0, 0)])
             for x in keys_values_GNKH
         )
-        at_IU, spans_IU = jax.tree.map(lambda x: jnp.tile(x, q), (at_IT, spans_IT))
-        blocks = _Block(at_IU, spans_IU, next_IM)
-        out = _attend(blocks, q_IKHU, *keys_values_KMH)
+        blocks = _Block(jnp.tile(at_IT, q), next_IM)
+        out = _attend(blocks, ends_M, q_IKHU, *keys_values_KMH)
         out_MKQH = out.reshape(count, k, h, q, -1).transpose(0, 4, 1, 3, 2).reshape(-1, k, q, h)
         return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
 

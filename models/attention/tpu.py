@@ -8,13 +8,13 @@ import jax.numpy as jnp
 from jax.experimental.pallas.ops.tpu.splash_attention import splash_attention_kernel as splash
 
 from models.attention.dense import ATTENTION
-from models.attention.spans import Spans
+from models.attention.trees import sees
 
 _BLOCKS = (512, 256, 128)  # tokens. Larger ones keep the matrix units busier
 
 
 def attend(
-    interpret: bool, spans_GN: Spans, q_GNAH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
+    interpret: bool, ends_GN: jax.Array, q_GNAH: jax.Array, k_GNKH: jax.Array, v_GNKH: jax.Array
 ) -> jax.Array:
     """N must be a multiple of 128. With `interpret` it runs on any device, slowly."""
     rows, length, _, size = q_GNAH.shape
@@ -28,7 +28,7 @@ def attend(
         block_kv_dq=block,
     )
     at_N = jnp.arange(length)
-    mask_GNN = spans_GN.sees(at_N, at_N)
+    mask_GNN = sees(at_N, at_N, ends_GN)
     q, k, v = (x.swapaxes(1, 2) for x in (q_GNAH * size**-0.5, k_GNKH, v_GNKH))
     attended = []
     for row in range(rows):  # in training a device has one

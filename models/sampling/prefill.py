@@ -10,7 +10,6 @@ from flax import nnx
 from models.attention.dense import KeyValues
 from models.attention.packed import packed_attention
 from models.attention.rotary import rotation
-from models.attention.spans import Spans
 from models.decoder import Decoder
 from models.layers import Compute
 from models.sampling.caches import Cache
@@ -26,16 +25,15 @@ def read_layer(
     graph: Any, compute: Compute, weights: Any, x_PD: jax.Array
 ) -> tuple[jax.Array, KeyValues]:
     """Gives the next layer's input, and this layer's keys and values."""
-    zeros_GP = jnp.zeros((1, len(x_PD)), jnp.int32)
-    spans_GP = Spans(zeros_GP, zeros_GP, zeros_GP)
-    attend = packed_attention(spans_GP, compute)
+    length = len(x_PD)
+    attend = packed_attention(jnp.full((1, length), length), compute)
 
     def attention(q_GPKQH: jax.Array, *new_GPKH: jax.Array) -> tuple[jax.Array, KeyValues]:
         kept = KeyValues(*(x.swapaxes(1, 2)[:, :, None] for x in new_GPKH))
         return attend(q_GPKQH, *new_GPKH)[0], kept
 
     layer = nnx.merge(graph, weights)
-    rope = rotation(spans_GP.positions(), layer.self_attn.config)
+    rope = rotation(jnp.arange(length)[None], layer.self_attn.config)
     return layer(x_PD, rope, attention, compute)
 
 

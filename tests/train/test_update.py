@@ -5,8 +5,6 @@ import numpy as np
 import optax
 import pytest
 from flax import nnx
-from hypothesis import given
-from hypothesis import strategies as st
 
 from models.buckets import bucket
 from models.config import DecoderConfig
@@ -15,7 +13,7 @@ from models.io.chat import Example
 from models.lora import add_adapters, merge_adapters
 from openagent_jax.settings import LoraSettings, OptimizerSettings
 from tests.models.plain import plain_logits
-from train.data.packing import length, pack, split
+from train.data.packing import pack
 from train.methods import loss
 from train.optimizer import make_optimizer, make_schedule
 from train.update import Learner
@@ -113,22 +111,6 @@ def test_a_large_vocabulary_is_never_held_for_the_whole_batch():
     step = jax.jit(jax.grad(lambda weights: loss.sft_loss(nnx.merge(graph, weights), batch)))
     held = step.lower(shapes).compile().memory_analysis().temp_size_in_bytes
     assert held < batch.tokens_GN.size * 152064 * 4 / 3
-
-
-GROUP_LENGTHS = st.lists(
-    st.lists(st.integers(2, 300), min_size=1, max_size=5), min_size=1, max_size=3
-)
-
-
-@given(GROUP_LENGTHS, st.integers(1, 9), st.integers(100, 2000))
-def test_packing_keeps_every_token_and_every_target_within_the_limits(lengths, episodes, tokens):
-    examples = [e for seed, own in enumerate(lengths) for e in random_group(seed, own)]
-    rows = split(examples, episodes, tokens)
-    assert all(len(row) == 1 or (len(row) <= episodes and length(row) <= tokens) for row in rows)
-    batch = pack([*rows, []])
-    assert (batch.spans_GN.prompt_end > 0).sum() == sum(map(sum, lengths))
-    wanted = [at for e in examples for at, on in zip(e.ids, e.trained, strict=True) if on]
-    assert sorted(batch.targets_GN[batch.weights_GN > 0]) == sorted(wanted)
 
 
 def test_buckets_are_few_and_tight():

@@ -52,6 +52,7 @@ class StepData:
     episodes: int
     too_long: int  # conversations left out, since cutting one would lose its answer
     tokens: int  # that are trained on, whatever their weights
+    computed_tokens: int  # each shared one once, and without padding
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,8 @@ def assemble(share: Share, layout: Layout, hosts: Hosts = ALONE) -> StepData:
         batches.append(pack(rows, padded(max(size.tokens for size in same), layout.row_step)))
     episodes = sum(size.episodes for size in sizes)
     trained = sum(size.trained for size in sizes)
-    return StepData(batches, episodes, share.total - episodes, trained)
+    computed = sum(size.tokens for size in sizes)
+    return StepData(batches, episodes, share.total - episodes, trained, computed)
 
 
 def _trained(row: Row) -> int:

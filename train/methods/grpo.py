@@ -83,7 +83,9 @@ def learn(
     batches = policy.make_batches(kept, layout, 2048 if learner.config.tiny else 512)
     updates = [learner.step(batches, float(skipped)) for _ in range(settings.updates)]
     kl = updates[0]["kl"] if settings.kl else None
-    return {**updates[0], "kl": kl, "clipped_share": updates[-1]["clipped_share"]}
+    computed = settings.updates * sum(batch.computed_tokens for batch in batches)
+    clipped = updates[-1]["clipped_share"]
+    return {**updates[0], "kl": kl, "clipped_share": clipped, "computed_tokens": computed}
 
 
 def _is_equal(group: Sequence[Rollout]) -> bool:

@@ -19,8 +19,8 @@ def token_losses(
 
     With `vocabulary`, only so many tokens have a chance, as in the sampler.
     """
-    tokens_GN, spans_GN, targets_GN, weights_GN = jax.tree.map(jnp.asarray, batch[:4])
-    hidden_GND = decoder.packed(tokens_GN, spans_GN)
+    tokens_GN, positions_GN, ends_GN, targets_GN, weights_GN = map(jnp.asarray, batch[:5])
+    hidden_GND = decoder.packed(tokens_GN, positions_GN, ends_GN)
     project = _projection(decoder, len(tokens_GN))
     wanted_GN = weights_GN != 0
     length = tokens_GN.shape[1]

@@ -14,7 +14,7 @@ from models.buckets import bucket
 from models.decoder import Decoder
 from models.io.chat import Example
 from openagent_jax.settings import GrpoSettings
-from train.data.packing import Batch, by_prompt, length, pack, places, split
+from train.data.packing import Batch, Branch, branch_of, depth_first, length, pack, split
 from train.methods.loss import token_losses
 from train.planning.layout import Layout
 from train.update import Objective
@@ -65,22 +65,26 @@ def weigh(rollouts: Sequence[Sampled], gains: Sequence[float], keep_all: bool) -
     ]
 
 
+@branch_of.register
+def _branch_of_rollout(rollout: Weighed) -> Branch:
+    """The loss is not linear in these columns, so rollouts share only places where they agree."""
+    root, columns_TC, trained_T = branch_of(Example(rollout.prompt, rollout.ids, rollout.trained))
+    drawn_T = trained_T != 0
+    columns_TC = np.pad(columns_TC, [(0, 0), (0, 2)])
+    _, targets_T, advantages_T, sampled_T = columns_TC.T
+    targets_T[drawn_T] = rollout.written
+    advantages_T[drawn_T] = rollout.advantage
+    sampled_T[drawn_T] = rollout.log_probs
+    return Branch(root, columns_TC, drawn_T * rollout.weight)
+
+
 def pack_rollouts(rows: Sequence[Sequence[Weighed]], width: int | None = None) -> Batch:
-    batch = pack(rows, width)
-    gains, sampled = np.zeros((2, *batch.weights_GN.shape), np.float32)
-    for g, row in enumerate(rows):
-        for rollout, _, own in places(row):
-            at = own.start - 1 + np.flatnonzero(rollout.trained)
-            batch.targets_GN[g, at] = rollout.written
-            batch.weights_GN[g, at] = rollout.weight
-            gains[g, at] = rollout.advantage
-            sampled[g, at] = rollout.log_probs
-    return batch._replace(advantages_GN=gains, sampled_GN=sampled)
+    return pack(rows, width, further=2)
 
 
 def make_batches(rollouts: Sequence[Weighed], layout: Layout, step: int = 512) -> list[Batch]:
     """Deals equal shares to the devices. Rows grow by `step`, which is coarser than SFT's."""
-    ordered = [rollout for same in by_prompt(rollouts).values() for rollout in same]
+    ordered = depth_first(rollouts)
     size = -(-len(ordered) // layout.rows)
     shares = (ordered[row * size : (row + 1) * size] for row in range(layout.rows))
     parts = (split(share, layout.episodes, layout.tokens) for share in shares)

@@ -43,7 +43,12 @@ def train(job: TrainingJob) -> None:
         for share in dataset[done:].to_iter_dataset(grain.ReadOptions(1, prefetch_buffer_size=4)):
             data = assemble(share, layout, hosts)
             too_long.append(data.too_long)
-            counts = {"episodes": data.episodes, "too_long": data.too_long, "tokens": data.tokens}
+            counts = {
+                "episodes": data.episodes,
+                "too_long": data.too_long,
+                "tokens": data.tokens,
+                "computed_tokens": data.computed_tokens,
+            }
             yield learner.step(data.batches) | counts
 
     loop.take_steps(job, learner, steps(), done)

@@ -12,6 +12,7 @@ from jax._src.cudnn import fused_attention_stablehlo as cudnn
 
 from models.attention import gpu
 from models.attention.packed import packed_attention
+from models.attention.trees import with_padding
 from models.io.chat import Example
 from models.layers import Compute
 from models.parallel.mesh import make_mesh
@@ -24,10 +25,14 @@ Q, WEIGHTS = RNG.normal(size=(2, 2, WIDTH, 2, 2, 8)).astype(np.float32)
 K, V = RNG.normal(size=(2, 2, WIDTH, 2, 8)).astype(np.float32)
 
 
-def whole(spans, q, k, v):
-    at = np.arange(WIDTH)
+def mask_of(ends):
+    at = np.arange(ends.shape[1])
+    return (at <= at[:, None]) & (at[:, None] < ends[:, None])
+
+
+def whole(ends, q, k, v):
     scores = jax.numpy.einsum("gtkqh,gskh->gkqts", q, k) / 8**0.5
-    weights = jax.nn.softmax(scores, where=spans.sees(at, at)[:, None, None])
+    weights = jax.nn.softmax(scores, where=mask_of(ends)[:, None, None])
     return jax.numpy.einsum("gkqts,gskh->gtkqh", weights, v)
 
 
@@ -41,31 +46,37 @@ PALLAS = ("triton", "splash")
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def both_ways(name, spans, *qkv):
+def both_ways(name, ends, *qkv):
     def attend(*qkv):
-        return (
-            whole(spans, *qkv) if name == "whole" else packed_attention(spans, RUNS[name])(*qkv)[0]
-        )
+        return whole(ends, *qkv) if name == "whole" else packed_attention(ends, RUNS[name])(*qkv)[0]
 
     out, back = jax.vjp(attend, *qkv)
     return out, *back(WEIGHTS.astype(out.dtype))
 
 
-def spans_of(rows):
-    examples = [[Example((0,) * p, (0,) * n, (False,) * n) for p, n in row] for row in rows]
-    return pack(examples, WIDTH).spans_GN
+def ends_of(rows):
+    """An example is a prompt's length, and how far it follows the others before its own tokens."""
+    examples = [
+        [
+            Example((p,) * p, (0,) * common + (at + 1,) * own, (True,) * (common + own))
+            for at, (p, common, own) in enumerate(row)
+        ]
+        for row in rows
+    ]
+    return pack(examples, WIDTH).ends_GN
 
 
-ROW = st.lists(st.tuples(st.sampled_from([0, 5, 340]), st.integers(1, 200)), max_size=4)
+SIZES = st.tuples(st.sampled_from([0, 5, 340]), st.integers(0, 100), st.integers(1, 100))
+ROW = st.lists(SIZES, max_size=4)
 
 
 @settings(max_examples=3)
 @given(ROW, ROW)
 def test_outputs_and_gradients_for_any_packing(first, second):
-    spans = spans_of([first, [*second[:3], (340, 200)]])
-    expected = both_ways("whole", spans, Q, K, V)
+    ends = ends_of([first, [*second[:3], (340, 100, 100)]])
+    expected = both_ways("whole", ends, Q, K, V)
     for name in ("tiles", "xla", *PALLAS):
-        for found, wanted in zip(both_ways(name, spans, Q, K, V), expected, strict=True):
+        for found, wanted in zip(both_ways(name, ends, Q, K, V), expected, strict=True):
             np.testing.assert_allclose(found, wanted, atol=1e-4)
 
 
@@ -75,7 +86,7 @@ def test_cudnn_lowers_for_a_gpu_both_ways(monkeypatch):
     monkeypatch.setattr(cudnn, "check_compute_capability", lambda _: True)
     monkeypatch.setattr(cudnn, "is_cuda_compute_capability_equal", lambda _: False)
     narrow = (x.astype("bfloat16") for x in (Q, K, V))
-    traced = both_ways.trace("cudnn", spans_of([[(5, 9)], []]), *narrow)
+    traced = both_ways.trace("cudnn", ends_of([[(5, 0, 9)], []]), *narrow)
     text = traced.lower(lowering_platforms=("cuda",)).as_text()
     assert text.count("custom_call @__cudnn$fmha") == 4  # two stretches, there and back
 
@@ -85,11 +96,11 @@ def test_pallas_lowers_for_its_hardware_both_ways(monkeypatch, kernel, platform)
     if kernel == "triton" and jax.__version_info__ >= (0, 11):
         pytest.skip("this JAX lowers Triton only with a GPU")
     monkeypatch.setattr(Compute, "platform", platform)
-    spans = spans_of([[(5, 9)], []])
+    ends = ends_of([[(5, 0, 9)], []])
     wide_heads = (np.tile(x, 16).astype("bfloat16") for x in (Q, K, V))
 
     def total(*qkv):
-        return packed_attention(spans, RUNS[kernel])(*qkv)[0].sum()
+        return packed_attention(ends, RUNS[kernel])(*qkv)[0].sum()
 
     traced = jax.jit(jax.grad(total, (0, 1, 2))).trace(*wide_heads)
     text = traced.lower(lowering_platforms=(platform,)).as_text()
@@ -110,11 +121,10 @@ def test_on_a_mesh_the_kernels_train_and_decode_as_the_plain_one_does(python):
 @settings(max_examples=20)
 @given(ROW)
 def test_the_gpus_kernel_visits_just_the_blocks_in_which_a_key_is_seen(row):
-    spans = spans_of([row]).padded(2)
-    at = np.arange(WIDTH + 2)
-    blocks = len(at) // gpu.BLOCK
-    seen = np.reshape(spans.sees(at, at), (1, blocks, gpu.BLOCK, blocks, gpu.BLOCK))
-    np.testing.assert_array_equal(gpu.visible_blocks(spans), seen.any((2, 4)))
+    ends = with_padding(ends_of([row]), 2)
+    blocks = (WIDTH + 2) // gpu.BLOCK
+    seen = np.reshape(mask_of(ends), (1, blocks, gpu.BLOCK, blocks, gpu.BLOCK))
+    np.testing.assert_array_equal(gpu.visible_blocks(ends), seen.any((2, 4)))
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,9 @@ def test_a_step_computes_each_of_its_prompts_once(nano_chat):
     for share in shares[:30]:
         (batch,) = assemble(share, ALONE).batches
         counts.add(count := len({example.prompt for example in share.rows[0]}))
-        assert len(set(batch.spans_GN.prompt_end[0]) - {0}) == count
+        whole = sum(len(example.prompt) + len(example.ids) for example in share.rows[0])
+        saved = (8 - count) * min(len(example.prompt) for example in share.rows[0])
+        assert assemble(share, ALONE).computed_tokens == batch.computed_tokens <= whole - saved
     assert counts == {1, 2}
 
 
