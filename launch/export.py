@@ -14,7 +14,7 @@ FLAGS = (
     Flag("run", "the run, or RUN/checkpoints/STEP; it may also be given bare", bare=True),
     Flag("out", "a new folder; RUN/export or RUN/adapter if left out"),
     Flag("adapter", "write a LoRA run's adapter for PEFT, in place of merging it", False),
-    Flag("dtype", "float32 or bfloat16; the precision that the run trained in if left out"),
+    Flag("dtype", "float32 or bfloat16; if left out, the run's precision, or an adapter's float32"),
 )
 _DTYPES = ("float32", "bfloat16")
 
@@ -36,7 +36,7 @@ def main(flags: FlagValues) -> None:
         from models.io import export
 
         if flags.adapter:
-            export.export_adapter(source, settings, out.path)
+            export.export_adapter(source, settings, flags.dtype or "float32", out.path)
         else:
             export.export_model(source, flags.dtype or settings.precision, out.path)
     (out.path / LOCK).unlink(missing_ok=True)

@@ -97,7 +97,7 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
     if "efp" not in paft.operators:
         unused[r"paft\.(anomalies\..+|faults)"] = "efp is not in paft.operators"
     if not settings.lora.rank:
-        unused[r"lora\.alpha"] = "lora.rank is 0"
+        unused[r"lora\.(alpha|layers)"] = "lora.rank is 0"
     if not settings.monitor.every:
         unused[r"monitor\.(split|shifts|tasks)"] = "monitor.every is 0"
     if not settings.eval.judge.is_named:

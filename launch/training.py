@@ -120,7 +120,7 @@ def _train(
     from train.forgetting import read_chat
     from train.job import TrainingJob
     from train.methods import warm_start
-    from train.planning import advice, plan
+    from train.planning import advice, layout, plan
 
     keep_compiled()
     machine = machines.named(request.machine) if request.machine else machines.present()
@@ -131,7 +131,8 @@ def _train(
         choice = f"Taking {name}, since {why}."
     settings = presets.training_settings(chosen, source)
     if settings.precision == "auto":
-        precision = run.settings().precision if run.exists() else machine.precision("auto")
+        fastest = layout.precision(source.config, settings, machine)
+        precision = run.settings().precision if run.exists() else fastest
         settings = settings.model_copy(update={"precision": precision})
     typed = [(origin, layer) for origin, layer in chosen if origin not in presets.PRESETS]
     typed = [(origin, layer) for origin, layer in typed if not presets.is_stored(layer)]

@@ -5,6 +5,7 @@ Shapes: G rows, N tokens of a row, M = G x N, D the model's width, V the vocabul
 
 import dataclasses
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -40,18 +41,18 @@ class Decoder(nnx.Module):
         caches: Sequence[Any],
     ) -> tuple[jax.Array, list[Any]]:
         """Runs each layer with `attend(its cache, q, k, v)`. Gives hidden states and caches."""
-        graph = nnx.graphdef(self.layers[0])
         rope = rotation(positions_GN, self.config)
 
-        @jax.jit  # so that one layer is traced for all
-        def run(weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
+        @functools.partial(jax.jit, static_argnums=0)  # so that equal layers are traced once
+        def run(graph: Any, weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
             attention = functools.partial(attend, cache)
             return nnx.merge(graph, weights)(x_MD, rope, attention, self.compute)
 
         x_MD = self.embed(tokens)
         kept = []
         for layer, cache in zip(self.layers, caches, strict=True):
-            x_MD, new = run(nnx.to_pure_dict(nnx.state(layer)), cache, x_MD)
+            graph, state = nnx.split(layer)
+            x_MD, new = run(graph, nnx.to_pure_dict(state), cache, x_MD)
             kept.append(new)
         return self._hidden(x_MD).reshape(*tokens.shape, -1), kept
 
@@ -90,21 +91,26 @@ class Decoder(nnx.Module):
         return scaled(self.norm(x_MD), 1 / self.config.logits_scaling)
 
     def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, attention: Attend) -> jax.Array:
-        """Runs the layers as a loop, which compiles once and gathers one layer at a time."""
-        compute = self.compute
-        graph = nnx.graphdef(self.layers[0])
-        rope = rotation(positions_GN, self.config)
-        stacked = jax.tree.map(
-            lambda *same: jnp.stack([weight.astype(compute.dtype) for weight in same]),
-            *(nnx.to_pure_dict(nnx.state(layer)) for layer in self.layers),
-        )
+        """Runs equal layers as a loop, which compiles once and gathers one layer at a time.
 
-        def run(x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
+        Layers below the adapters thus have a loop of their own, which no gradient goes through.
+        """
+        compute = self.compute
+        rope = rotation(positions_GN, self.config)
+
+        def stack(*same: jax.Array) -> jax.Array:
+            return jnp.stack([weight.astype(compute.dtype) for weight in same])
+
+        def run(graph: Any, x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
             return nnx.merge(graph, weights)(x_MD, rope, attention, compute)[0], None
 
         names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
         kept = jax.checkpoint_policies.save_only_these_names(*names)
-        return jax.lax.scan(jax.checkpoint(run, prevent_cse=False, policy=kept), x_MD, stacked)[0]
+        for graph, layers in itertools.groupby(self.layers, nnx.graphdef):
+            stacked = jax.tree.map(stack, *(nnx.to_pure_dict(nnx.state(each)) for each in layers))
+            step = jax.checkpoint(functools.partial(run, graph), prevent_cse=False, policy=kept)
+            x_MD, _ = jax.lax.scan(step, x_MD, stacked)
+        return x_MD
 
 
 def abstract_decoder(config: DecoderConfig, compute: Compute | None = None) -> Decoder:

@@ -1,4 +1,4 @@
-"""LoRA: low-rank adapters on every matrix of every layer, with the other weights frozen."""
+"""LoRA: low-rank adapters on every matrix of the top layers, with the other weights frozen."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from openagent_jax.settings import LoraSettings
 
 
 def adapted(decoder: Decoder) -> list[tuple[tuple[Any, ...], Linear]]:
-    """The matrices that take an adapter, each with its path."""
+    """The matrices that can take an adapter, each with its path."""
     modules = nnx.iter_modules(decoder)
     return [(path, m) for path, m in modules if isinstance(m, Linear) and path[0] == "layers"]
 
@@ -28,7 +28,10 @@ def adapter_shapes(linear: Linear, rank: int) -> dict[str, tuple[int, int]]:
 def add_adapters(decoder: Decoder, settings: LoraSettings, seed: int = 0) -> None:
     """Adds adapters as PEFT does, at no effect. A decoder that is only shapes gets only shapes."""
     mesh = decoder.compute.mesh
-    for path, linear in adapted(decoder) if settings.rank else ():
+    lowest = 0 if settings.layers == "all" else len(decoder.layers) - settings.layers
+    for path, linear in adapted(decoder):
+        if not settings.rank or path[1] < lowest:
+            continue
         rng = np.random.default_rng(stream("lora", seed, *path).getrandbits(64))
         for name, shape in adapter_shapes(linear, settings.rank).items():
             value: Any = jax.ShapeDtypeStruct(shape, jnp.float32)

@@ -179,6 +179,7 @@ class MeshSettings(Section):
 class LoraSettings(Section):
     rank: int = Field(default=0, ge=0, le=1024)
     alpha: PositiveInt = 32
+    layers: PositiveInt | Literal["all"] = "all"  # counted from the top
 
 
 class SamplerSettings(Section):

@@ -55,7 +55,11 @@ def read_adapter_config(folder: Path) -> AdapterConfig:
 
 
 def write_adapter_config(
-    folder: Path, base: str, settings: LoraSettings, modules: Iterable[str]
+    folder: Path,
+    base: str,
+    settings: LoraSettings,
+    modules: Iterable[str],
+    layers: Iterable[int] = (),
 ) -> None:
     config = {
         "peft_type": "LORA",
@@ -64,6 +68,7 @@ def write_adapter_config(
         "r": settings.rank,
         "lora_alpha": settings.alpha,
         "target_modules": sorted(modules),
+        "layers_to_transform": None if settings.layers == "all" else sorted(layers),
         "bias": "none",
     }
     write_json(folder / ADAPTER_CONFIG, config)

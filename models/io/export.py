@@ -32,15 +32,16 @@ def export_model(source: Source, dtype: str, out: Path) -> None:
     write_json(out / "generation_config.json", stops)
 
 
-def export_adapter(source: Source, settings: TrainSettings, out: Path) -> None:
+def export_adapter(source: Source, settings: TrainSettings, dtype: str, out: Path) -> None:
     decoder = load_unmerged(source, _on_host(), settings.precision)
-    save_adapters(decoder, out)
+    save_adapters(decoder, out, dtype)
     base: object = {"nano": NANO}.get(settings.model, settings.model)
     if source.run and settings.method == "grpo" and settings.grpo.warm_start:
         base = source.run.warm_start()
-    modules = {path[-1] for path, _ in adapted(decoder)}
+    paths = [path for path, linear in adapted(decoder) if linear.lora_scale]
     names = decoder.config.family.weight_names
+    modules = {names.get(path[-1], path[-1]) for path in paths}
     if settings.chat_template:  # the base's own would not give the prompts that it was trained on
         source.copy_description(out)
         (out / "config.json").unlink()  # by which transformers would take it for a whole model
-    write_adapter_config(out, str(base), settings.lora, (names.get(m, m) for m in modules))
+    write_adapter_config(out, str(base), settings.lora, modules, {path[1] for path in paths})

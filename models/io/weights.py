@@ -136,8 +136,10 @@ def save_weights(decoder: Decoder, folder: Path) -> None:
         write_json(folder / "model.safetensors.index.json", index)
 
 
-def save_adapters(decoder: Decoder, folder: Path) -> None:
-    _write_file(_by_stored_name(decoder, nnx.LoRAParam, _PEFT_PREFIX), folder / ADAPTER_FILES)
+def save_adapters(decoder: Decoder, folder: Path, dtype: str = "float32") -> None:
+    tensors = _by_stored_name(decoder, nnx.LoRAParam, _PEFT_PREFIX)
+    cast = {name: tensor.astype(jax.numpy.dtype(dtype)) for name, tensor in tensors.items()}
+    _write_file(cast, folder / ADAPTER_FILES)
 
 
 def save_decoder(decoder: Decoder, folder: Path) -> None:

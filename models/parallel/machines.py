@@ -14,6 +14,7 @@ from openagent_jax.errors import InputError, unknown
 
 GB = 10**9
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_CPU_INFO = Path("/proc/cpuinfo")
 _GPU_GB = {"h100": 80, "h200": 141, "a100": 80}
 # Of a card's memory, which JAX takes unless XLA_PYTHON_CLIENT_MEM_FRACTION is set.
 _GPU_SHARE = 0.75
@@ -31,6 +32,7 @@ class Machine:
     per_host: int  # devices, among which the weights of a rollout can be split
     ampere: bool = False  # whether it is an NVIDIA card from the A100 on
     bfloat16: bool = True  # whether it can compute in that
+    cpu_bfloat16: bool = False  # whether it is a CPU with units for that
 
     def __str__(self) -> str:
         return f"{self.devices} x {self.kind}"
@@ -67,6 +69,11 @@ def _host_memory() -> int:
     return total if limit == "max" else min(total, int(limit))
 
 
+def _has_bfloat16_units() -> bool:
+    """Whether this host's CPU has AVX512-BF16, as those with AMX do too. Only Linux says."""
+    return _CPU_INFO.exists() and "avx512_bf16" in _CPU_INFO.read_text()
+
+
 def present() -> Machine:
     """The devices of all hosts."""
     own = jax.local_devices()
@@ -82,6 +89,7 @@ def present() -> Machine:
         per_host=len(own),
         ampere=generation is not None and generation >= _AMPERE,
         bfloat16=generation is None or generation >= _AMPERE,
+        cpu_bfloat16=not accelerated and _has_bfloat16_units(),
     )
 
 

@@ -43,13 +43,14 @@ class Prefill:
     def __init__(self, decoder: Decoder) -> None:
         self._compute = decoder.compute
         self._graph, weights = nnx.split(decoder)
-        self._layer_graph = nnx.graphdef(decoder.layers[0])
+        self._layer_graphs = [nnx.graphdef(layer) for layer in decoder.layers]
         self._weights = nnx.to_pure_dict(weights)
 
     def __call__(self, tokens_P: Any) -> Cache:
         x_PD = _embed(self._graph, self._weights, tokens_P)
         cache = []
-        for _, weights in sorted(self._weights["layers"].items()):
-            x_PD, kept = read_layer(self._layer_graph, self._compute, weights, x_PD)
+        for number, graph in enumerate(self._layer_graphs):
+            weights = self._weights["layers"][number]
+            x_PD, kept = read_layer(graph, self._compute, weights, x_PD)
             cache.append(kept)
         return cache

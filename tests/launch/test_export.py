@@ -8,6 +8,7 @@ import peft
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file
 
 from launch import export, train
 from models.io.loading import load_chat, load_unmerged
@@ -48,14 +49,21 @@ def test_granite_with_lora_merged_and_as_an_adapter(
     base, run = shutil.copytree(tiny_folder, tmp_path / "base"), tmp_path / "run"
     rows = locate(str(base)).config.vocab_size
     sizes = {"attention_multiplier": 0.2, "residual_multiplier": 0.5, "logits_scaling": 2}
-    save_decoder(random_decoder(rows, 1, 2, model_type="granitemoehybrid", **sizes), base)
+    save_decoder(random_decoder(rows, 2, 2, model_type="granitemoehybrid", **sizes), base)
     lora = ["--steps=1", "--set=lora.rank=4", "--set=chat_template=add_tools", "--noeval"]
+    lora.append("--set=lora.layers=1")
     assert train.main([*flags, *lora, f"--model={base}", f"--out={run}"]) == 0
     assert export.main([str(run)]) == export.main([str(run), "--adapter"]) == 0
     merged = transformers.AutoModelForCausalLM.from_pretrained(run / "export")
     adapted = peft.AutoPeftModelForCausalLM.from_pretrained(run / "adapter")
     for model, ours in ((merged, run), (adapted, run), (adapted, run / "adapter")):
         check_logits(model, ours, base, compute)
+    assert {name.split(".")[4] for name in adapted.state_dict() if "lora_" in name} == {"1"}
+    assert export.main([str(run), "--adapter", "--dtype=bfloat16", f"--out={tmp_path}/half"]) == 0
+    half = peft.AutoPeftModelForCausalLM.from_pretrained(tmp_path / "half").state_dict()
+    torch.testing.assert_close(half, adapted.state_dict(), rtol=2**-8, atol=0)
+    stored = load_file(tmp_path / "half/adapter_model.safetensors")
+    assert {tensor.dtype for tensor in stored.values()} == {torch.bfloat16}
 
     # The adapter is a model to go on from, with the template that it was trained with.
     further = [f"--model={run}/adapter", "--steps=1", "--noeval", f"--out={tmp_path}/further"]

@@ -10,7 +10,7 @@ from models.buckets import bucket
 from models.config import DecoderConfig
 from models.decoder import abstract_decoder
 from models.io.chat import Example
-from models.lora import add_adapters, merge_adapters
+from models.lora import add_adapters, merge_adapters, split_trained
 from openagent_jax.settings import LoraSettings, OptimizerSettings
 from tests.models.plain import plain_logits
 from train.data.packing import pack
@@ -103,6 +103,25 @@ def test_lora_starts_at_no_effect_trains_only_adapters_and_merges(random_decoder
     merge_adapters(trained)
     assert not nnx.state(trained, nnx.LoRAParam)
     assert float(mean_loss(trained)) == pytest.approx(expected, rel=1e-4)
+
+
+def test_layers_below_the_adapters_have_no_way_back_and_gradients_stay_exact(random_decoder):
+    decoder, batch = random_decoder(layers=5), pack([GROUPS[0] + GROUPS[1]])
+    decoder.compute = replace(decoder.compute, logits=64 * 20)
+    add_adapters(decoder, LoraSettings(rank=4, layers=2))
+    graph, trained, frozen = split_trained(decoder)
+    assert sorted(trained["layers"]) == [3, 4]
+    trained = jax.tree.map(lambda weight: weight + 0.05, trained)
+
+    def differentiated(total):
+        return jax.jit(jax.value_and_grad(lambda own: total(nnx.merge(graph, own, frozen))))
+
+    ours = differentiated(lambda model: loss.sft_loss(model, batch))
+    assert_close(ours(trained), differentiated(unshared_loss)(trained), 2e-4)
+    loops = [
+        each.params for each in ours.trace(trained).jaxpr.eqns if each.primitive.name == "scan"
+    ]
+    assert [each["length"] for each in loops if each["reverse"] and each["length"] <= 5] == [2]
 
 
 def test_a_large_vocabulary_is_never_held_for_the_whole_batch():

@@ -11,7 +11,7 @@ from models.config import DecoderConfig
 from models.layers import CPU_LOGITS, Compute
 from models.parallel.machines import GB, Machine
 from models.parallel.mesh import Shape, checked_shape, make_mesh, sizes_that_divide
-from openagent_jax.settings import Remat, TrainSettings
+from openagent_jax.settings import LoraSettings, Remat, TrainSettings
 from train.data.packing import FINEST_STEP, padded
 
 # What memory is planned for, in tokens: more than Qwen2.5 needs for the sandbox's usual ones.
@@ -52,10 +52,17 @@ class Layout:
         )
 
 
+def precision(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> str:
+    """The type that training computes in. A tiny model's products are too small for bfloat16."""
+    if settings.precision == "auto" and machine.cpu_bfloat16 and not config.tiny:
+        return "bfloat16"
+    return machine.precision(settings.precision)
+
+
 def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> list[Layout]:
     """The layouts that the settings allow: the fastest first, and the smallest last."""
     shape = _shape(config, settings, machine)
-    dtype = machine.precision(settings.precision)
+    dtype = precision(config, settings, machine)
     episodes = -(-settings.batch_size // (shape.data * shape.fsdp))
     if settings.micro_batch_size != "auto":
         episodes = min(episodes, settings.micro_batch_size)
@@ -90,7 +97,9 @@ def _shape(config: DecoderConfig, settings: TrainSettings, machine: Machine) -> 
     return checked_shape(config, devices, fsdp, tensor)
 
 
-def activation_bytes(config: DecoderConfig, layout: Layout, accelerated: bool) -> int:
+def activation_bytes(
+    config: DecoderConfig, lora: LoraSettings, layout: Layout, accelerated: bool
+) -> int:
     """An estimate, for one device, of what a micro-batch holds besides the weights."""
     size = jnp.dtype(layout.dtype).itemsize
     tensor = layout.shape.tensor
@@ -106,5 +115,8 @@ def activation_bytes(config: DecoderConfig, layout: Layout, accelerated: bool) -
     if accelerated and layout.kernel == "xla":  # the scores
         layer += heads * (tokens + QUERY_CHUNK) // 2 * (4 + size) // tensor
     logits = 3 * 4 * min(layout.logits, tokens * config.vocab_size) // tensor
+    trained_layers = config.num_hidden_layers
+    if lora.rank and lora.layers != "all":
+        trained_layers = min(trained_layers, lora.layers)
     # The logits are freed before the way back through the layers starts.
-    return tokens * config.num_hidden_layers * kept * size + max(2 * tokens * layer, logits)
+    return tokens * trained_layers * kept * size + max(2 * tokens * layer, logits)

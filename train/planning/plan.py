@@ -105,7 +105,7 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
     """The plan that recomputes least, and fits. A CPU's memory is shared, so it takes little."""
     for layout in choices(config, settings, machine):
         plan = _plan(config, settings, machine, layout)
-        activations = activation_bytes(config, layout, machine.accelerated)
+        activations = activation_bytes(config, settings.lora, layout, machine.accelerated)
         modest = machine.accelerated or activations < _CPU_SHARE * machine.memory
         if modest and plan.memory < _SAFE_SHARE * machine.memory:
             break
@@ -157,7 +157,9 @@ def _plan(config: DecoderConfig, settings: TrainSettings, machine: Machine, layo
         },
         transient={
             "working copies (estimate)": _copy_bytes(config, layout, bool(frozen)),
-            "activations (estimate)": activation_bytes(config, layout, machine.accelerated),
+            "activations (estimate)": activation_bytes(
+                config, settings.lora, layout, machine.accelerated
+            ),
         },
         sampling=sampling,
         rollouts=serving.rollout_bytes(config, machine, settings.eval, PROMPT_TOKENS),

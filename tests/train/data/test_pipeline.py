@@ -72,7 +72,8 @@ def test_a_conversation_over_the_limit_is_counted_and_not_cut(nano_chat):
     for data in steps:
         assert data.episodes + data.too_long == 8
         closing = nano_chat.tokenizer.convert_tokens_to_ids(["</answer>", "</refuse>"])
-        assert sum(np.isin(b.targets_GN, closing).sum() for b in data.batches) == data.episodes
+        closed = sum(b.weights_GN[np.isin(b.targets_GN, closing)].sum() for b in data.batches)
+        assert closed == data.episodes
 
 
 def weighted(chat, example, weight):

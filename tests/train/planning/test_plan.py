@@ -18,6 +18,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.runs import Run
 from openagent_jax.settings import SamplerSettings, TrainSettings
 from train.planning import advice
+from train.planning.layout import precision
 from train.planning.plan import make_plan, sampling_settings, with_compilers_figure
 
 SEVEN = "Qwen/Qwen2.5-7B-Instruct"
@@ -61,6 +62,22 @@ def test_one_card_needs_lora_and_is_told_so(tmp_path):
     ]
     with pytest.raises(InputError, match=r"need 121\.8 GB.*lora\.rank=16"):
         advice.check(full, Run(tmp_path))
+
+
+def test_fewer_adapted_layers_need_less():
+    every, half = (plan_for("h200", "lora.rank=16", f"lora.layers={n}") for n in (99, 14))
+    assert (every.trained, half.trained) == (40_370_176, 40_370_176 // 2)
+    activations = [plan.transient["activations (estimate)"] for plan in (every, half)]
+    assert 0.5 < activations[1] / activations[0] < 0.7
+
+
+@pytest.mark.parametrize(
+    ("model", "units", "expected"),
+    [(SEVEN, True, "bfloat16"), (SEVEN, False, "float32"), ("nano", True, "float32")],
+)
+def test_a_cpu_trains_in_bfloat16_where_that_pays(model, units, expected):
+    machine = replace(machines.present(), cpu_bfloat16=units)
+    assert precision(locate(model).config, TrainSettings(), machine) == expected
 
 
 @pytest.mark.parametrize("machine", ["4xh100", "8xa100", "64xh100", "v4-32", "v5e-16", "v6e-256"])
