@@ -126,6 +126,7 @@ class OptimizerSettings(Section):
 class OperatorShares(Section):
     """How often each operator that is in use is drawn, relative to the others."""
 
+    contrasts: PositiveFloat = 1
     efp: PositiveFloat = 2
     sbp: PositiveFloat = 1
     srp: PositiveFloat = 1
@@ -163,6 +164,7 @@ class PaftSettings(Section):
     decoys: int = Field(default=3, ge=0, le=32)
     srp_on_top: Share = 0.15
     explain: bool = False
+    candidates: int = Field(default=0, ge=0, le=16)
     deciding_weight: float = Field(default=1.0, ge=1)
     vocabulary: Literal["natural", "garbled"] = "natural"
 

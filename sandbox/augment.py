@@ -16,6 +16,7 @@ from openagent_jax.folders import write_new
 from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
+from sandbox.conduct.tool_classes import with_shown_reads
 from sandbox.core.conversation import Conversation
 from sandbox.formats.chat_rows import read_specs, write_conversation
 from sandbox.formats.log_files import Log
@@ -31,7 +32,8 @@ FLAGS = (
     Flag("alpha", "the share of conversations that is perturbed", 0.3),
     Flag("operators", "PAFT's operators or path/to/file.py:function, with commas", "efp,sbp,srp"),
     Flag("tools", "a file of schemas, for rows that list no tools; else they are inferred"),
-    Flag("reads", "tools that change nothing and so may be retried, as in get_*,search_*"),
+    Flag("reads", "tools that change nothing and so may be retried; else their names tell"),
+    Flag("handover", "tools that pass a request on to a person, which a dead end then calls"),
     Flag("skip_bad_rows", "count malformed rows, in place of stopping at the first", False),
     Flag("set", "KEY=VALUE, such as paft.faults=2; may be repeated", []),
     Flag("seed", "of the perturbations", 0),
@@ -47,6 +49,7 @@ class _Settings(Section):
 
 def perturbed(
     conversations: Iterable[Conversation],
+    reading: LogSettings,
     settings: PaftSettings,
     seed: int,
     counts: collections.Counter[str],
@@ -62,7 +65,9 @@ def perturbed(
             yield conversation
             continue
         with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
-            found = perturb(parse_tags(conversation), operators, rng)
+            found = perturb(
+                with_shown_reads(parse_tags(conversation), reading.reads), operators, rng
+            )
         if found is None:
             counts["unfit"] += 1
             yield conversation
@@ -86,8 +91,9 @@ def augment_rows(
         specs = read_specs(list(tools))
     except ValueError as error:
         raise InputError(f"`tools`: {error}") from error
-    source = Log(list(rows), resolve(LogSettings, [("reads", {"reads": reads})]), tools=specs)
-    changed = perturbed(source, settings, seed, collections.Counter())
+    reading = resolve(LogSettings, [("reads", {"reads": reads})])
+    source = Log(list(rows), reading, tools=specs)
+    changed = perturbed(source, reading, settings, seed, collections.Counter())
     return [masked_json(write_conversation(row)) for row in changed]
 
 
@@ -100,10 +106,11 @@ def main(flags: FlagValues) -> None:
         ("--set", parse_assignments(flags.set)),
     ]
     settings = resolve(_Settings, layers).paft
-    reading = resolve(LogSettings, [("flags", given(flags, "tools", "reads", "skip_bad_rows"))])
+    asked = given(flags, "tools", "reads", "handover", "skip_bad_rows")
+    reading = resolve(LogSettings, [("flags", asked)])
     source = Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows")
     counts = collections.Counter[str]()
-    rows = map(write_conversation, perturbed(source, settings, flags.seed, counts))
+    rows = map(write_conversation, perturbed(source, reading, settings, flags.seed, counts))
     write_new(flags.out, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
     log(_summary(counts, len(source.skipped)))
 

@@ -21,6 +21,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.messages import Message, as_written, calls_of, weight_of
 
 _MERGING = 2  # tokens at the end of a text, which what follows may change
+_OPENING_WORD = r"\A\W*[^\W_]+"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Emphasis(NamedTuple):
 
     weight: float
     parts: Sequence[Sequence[str] | None]  # for each of the assistant's turns; None for no weight
+    unlearned: Sequence[Sequence[str]] = ()  # likewise, the patterns of what gets no weight at all
 
 
 class _Prompt(NamedTuple):
@@ -166,8 +168,9 @@ class Chat:
     def example(
         self, messages: Sequence[Message], tools: Tools = None, emphasis: Emphasis | None = None
     ) -> Example:
-        """Encodes a conversation up to the assistant's last turn, which it must have."""
-        last = max(at for at, message in enumerate(messages) if message["role"] == "assistant")
+        """Encodes a conversation up to the last turn that is trained. The assistant must speak."""
+        spoken = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
+        last = max((at for at in spoken if weight_of(messages[at])), default=spoken[-1])
         return self._encode(messages[: last + 1], tools, closed=True, emphasis=emphasis)
 
     def history(self, messages: Sequence[Message], tools: Tools = None) -> Example:
@@ -202,17 +205,19 @@ class Chat:
             own = len(said) + after.index(self.end_of_turn) + 1
             weights = [weight_of(rest[at])] * own
             if emphasis and (parts := emphasis.parts[number]) is not None:
-                for token in self._deciding_tokens(text, said, parts):
+                for token in self._tokens_of([_OPENING_WORD, *map(re.escape, parts)], text, said):
                     weights[token] *= emphasis.weight
+            if emphasis and emphasis.unlearned and (slips := emphasis.unlearned[number]):
+                for token in self._tokens_of(slips, text, said):
+                    weights[token] = 0.0
             trained += weights + [0.0] * (len(said + after) - own)
             ids += said + after
         return Example(prompt, tuple(ids), tuple(trained))
 
-    def _deciding_tokens(self, text: str, ids: Sequence[int], parts: Sequence[str]) -> set[int]:
-        """The positions, among a turn's ids, of its opening word and of the given parts."""
-        pattern = "|".join([r"\A\W*[^\W_]+", *map(re.escape, parts)])
+    def _tokens_of(self, patterns: Sequence[str], text: str, ids: Sequence[int]) -> set[int]:
+        """The positions, among a turn's ids, of what the patterns match in its text."""
         positions: set[int] = set()
-        for found in re.finditer(pattern, text):
+        for found in re.finditer("|".join(patterns), text):
             before = self.turn(text[: found.start()])
             first = _common(before, ids)
             end = len(self.turn(text[: found.end()]))

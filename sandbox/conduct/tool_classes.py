@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from sandbox.core.conversation import Conversation
 from sandbox.core.schemas import hinted_as_reading
 from sandbox.core.tool import Spec
 from sandbox.core.verbs import is_described_as_reading, is_named_as_reading, is_named_as_writing
@@ -42,6 +44,14 @@ def class_of(spec: Spec, reads: Sequence[str] = ()) -> ToolClass:
     if is_described_as_reading(description):
         return ToolClass(False, "by its description")
     return BY_DEFAULT
+
+
+def with_shown_reads(conversation: Conversation, reads: Sequence[str] = ()) -> Conversation:
+    """The conversation, with every tool marked as reading that `class_of` takes for one."""
+    if conversation.reads is None:
+        return conversation
+    shown = (spec["name"] for spec in conversation.tools if not class_of(spec, reads).writes)
+    return replace(conversation, reads=conversation.reads.union(shown))
 
 
 def note_on(classes: Mapping[str, ToolClass], cure: str = "") -> str:

@@ -18,12 +18,18 @@ def _deciding() -> Any:
     return field(default=None, compare=False)
 
 
+def _unlearned() -> Any:
+    """In such a turn, the patterns of the slips that it goes on to mend."""
+    return field(default=(), compare=False)
+
+
 @dataclass(frozen=True)
 class Said:
     role: str
     text: str
     extra: Mapping[str, Any] = _extra()
     deciding: tuple[str, ...] | None = _deciding()
+    unlearned: tuple[str, ...] = _unlearned()
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,14 @@ class Exchange:
     extra: Mapping[str, Any] = _extra()
     reply_extra: Mapping[str, Any] = _extra()
     deciding: tuple[str, ...] | None = _deciding()
+    unlearned: tuple[str, ...] = _unlearned()
 
 
 Turn = Said | Exchange
+
+
+def is_assistants(turn: Turn) -> bool:
+    return isinstance(turn, Exchange) or turn.role == "assistant"
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,7 @@ class Conversation:
     perturbation: str | None = None
     system: str | None = None  # a user's prompt, which may be empty; None for the paper's
     reads: frozenset[str] | None = None  # the tools that are known to change nothing; None for all
+    handover: frozenset[str] = frozenset()  # the tools that pass the request on to a person
     extra: Mapping[str, Any] = _extra()
     system_extra: Mapping[str, Any] = _extra()
     call_key: str = "arguments"  # under which the tag protocol writes a call's arguments
@@ -58,7 +70,7 @@ class Conversation:
 
     @property
     def has_assistant_turn(self) -> bool:
-        return any(isinstance(turn, Exchange) or turn.role == "assistant" for turn in self.turns)
+        return any(map(is_assistants, self.turns))
 
     @property
     def question(self) -> str:
@@ -73,6 +85,16 @@ class Conversation:
     def calls(self) -> list[tuple[int, Exchange]]:
         """The exchanges, each with its position among the turns."""
         return [(at, turn) for at, turn in enumerate(self.turns) if isinstance(turn, Exchange)]
+
+    def by_message(self) -> list[list[Turn]]:
+        """The turns, with the calls that were made at once put together."""
+        messages: list[list[Turn]] = []
+        for turn in self.turns:
+            if messages and isinstance(turn, Exchange) and turn.joins:
+                messages[-1].append(turn)
+            else:
+                messages.append([turn])
+        return messages
 
     def only_reads(self, tool: str) -> bool:
         return self.reads is None or tool in self.reads

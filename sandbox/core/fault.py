@@ -28,6 +28,7 @@ class Fault:
     times: int | None = None  # it passes after so many calls
     plain_after: int = 1  # so many failures, an agent can tell that it will not pass
     wording: str | None = None  # the id of its text, if that was drawn from many
+    unlisted: str = ""  # a tool that its error names as the successor, although none has that name
     # For a value that has changed:
     parameter: str = ""  # its id
     new_value: int | None = None  # calls with this value go through

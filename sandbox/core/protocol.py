@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from openagent_jax.agent import Tools, TurnEnd
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core import last_words
-from sandbox.core.conversation import Conversation
+from sandbox.core.conversation import Conversation, Turn
 from sandbox.core.tool import Spec
 
 MAX_CALLS = 64  # in one turn
@@ -85,8 +85,8 @@ class Protocol(abc.ABC):
         """Writes a whole conversation, with its system prompt first."""
 
     @abc.abstractmethod
-    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
-        """For each assistant's message among `messages`, the parts that PAFT marked, if any."""
+    def assistants_turns(self, conversation: Conversation) -> list[list[Turn]]:
+        """For each assistant's message among `messages`, the turns that it holds."""
 
     @abc.abstractmethod
     def read(

@@ -89,8 +89,10 @@ class Log:
             tools = self._tools.of(found, is_bare)
             last = last if tools == last else tools  # one copy for the rows that share it
             reads = frozenset(spec["name"] for spec in last if self._only_reads(spec))
+            names = (spec["name"] for spec in last)
+            handover = frozenset(name for name in names if matches(name, self._settings.handover))
             is_empty = False
-            yield replace(found, tools=last, reads=reads)
+            yield replace(found, tools=last, reads=reads, handover=handover)
         for what, count in omissions.items():
             log(f"In {self._name}, {count} {what}.")
         if self.skipped:

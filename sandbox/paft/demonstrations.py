@@ -16,62 +16,32 @@ from sandbox.protocols import protocol_for
 _PATIENCE = 32
 
 
-class GroupPerturbation:
-    """One draw of an operator: a list of tools, and a lesson for each conversation of a group."""
+class Replayer:
+    """Has the teacher play conversations that list the same tools as a first one."""
 
-    def __init__(
-        self, operator: str, recipe: Recipe, first: Conversation, rng: random.Random
-    ) -> None:
+    def __init__(self, first: Conversation, recipe: Recipe, rng: random.Random) -> None:
         protocol = protocol_for(first, recipe.protocol)
-        self._recipe = replace(recipe.for_tools(first.tools), protocol=protocol)
+        self.recipe = replace(recipe.for_tools(first.tools), protocol=protocol)
         self._rng = rng
-        self._first = first
-        self._operator = operator
         tools = tuple(
-            self._recipe.knowledge.recognise(spec)
+            self.recipe.knowledge.recognise(spec)
             or own_tool(spec, not first.only_reads(spec["name"]))
             for spec in first.tools
         )
+        self.clean = Scenario("", tools, protocol)
         self._tool_ids = {tool.name: tool.id for tool in tools}
         self._recorded_specs = {t.job.id: spec for t, spec in zip(tools, first.tools, strict=True)}
-        clean = Scenario("", tools, protocol)
-        self._perturbation = Perturbation(operator, clean, self._needed(first), self._recipe, rng)
-        self._mixed = _mixed_operators(operator, recipe)
-        self._draw_lesson()
 
-    def __call__(self, conversation: Conversation) -> Conversation | None:
-        """The perturbed conversation, or None if the lesson that is due does not fit it."""
-        shared = self._perturbation.scenario
-        if shared is None or conversation.tagged != self._first.tagged:
-            return None
-        is_first = conversation is self._first
-        operator = self._operator if is_first else self._due
-        lessons = self._perturbation.lessons(operator) if is_first else [self._lesson]
-        needed = self._needed(conversation)
-        own = replace(shared, question=conversation.question)
-        played = None
-        if taught := self._perturbation.teach(lessons, own, needed):
-            scenario = self._perturbation.with_further_faults(taught, needed)
-            played = self._played(conversation, scenario, operator)
-        if not is_first:
-            self._misses += 1
-            if played or self._misses == _PATIENCE:
-                self._draw_lesson()
-        return played
+    def needed(self, conversation: Conversation) -> list[str]:
+        """The ids of the tools that it calls. A hand-over is no part of the task."""
+        names = (call.name for _, call in conversation.calls())
+        return [self._tool_ids[name] for name in names if name not in conversation.handover]
 
-    def _draw_lesson(self) -> None:
-        self._due = next(in_drawn_order(self._mixed, self._rng))
-        self._lesson = next(self._perturbation.lessons(self._due))
-        self._misses = 0
-
-    def _needed(self, conversation: Conversation) -> list[str]:
-        return [self._tool_ids[call.name] for _, call in conversation.calls()]
-
-    def _played(
+    def play(
         self, recorded: Conversation, scenario: Scenario, operator: str
     ) -> Conversation | None:
         scenario = replace(scenario, system=self._with_new_names(recorded.system, scenario))
-        turns = teacher.demonstrate(recorded, self._tool_ids, scenario, self._recipe, self._rng)
+        turns = teacher.demonstrate(recorded, self._tool_ids, scenario, self.recipe, self._rng)
         if turns is None:
             return None
         specs = (t.spec_like(self._recorded_specs.get(t.job.id, {})) for t in scenario.tools)
@@ -90,6 +60,47 @@ class GroupPerturbation:
         names = {old: scenario.tool(tool_id).name for old, tool_id in self._tool_ids.items()}
         renamed = {old: new for old, new in names.items() if old != new}
         return scenario.mentions_of(renamed).in_prose(prompt)
+
+
+class GroupPerturbation:
+    """One draw of an operator: a list of tools, and a lesson for each conversation of a group."""
+
+    def __init__(
+        self, operator: str, recipe: Recipe, first: Conversation, rng: random.Random
+    ) -> None:
+        self._replayer = replayer = Replayer(first, recipe, rng)
+        self._rng = rng
+        self._first = first
+        self._operator = operator
+        needed = replayer.needed(first)
+        self._perturbation = Perturbation(operator, replayer.clean, needed, replayer.recipe, rng)
+        self._mixed = _mixed_operators(operator, recipe)
+        self._draw_lesson()
+
+    def __call__(self, conversation: Conversation) -> Conversation | None:
+        """The perturbed conversation, or None if the lesson that is due does not fit it."""
+        shared = self._perturbation.scenario
+        if shared is None or conversation.tagged != self._first.tagged:
+            return None
+        is_first = conversation is self._first
+        operator = self._operator if is_first else self._due
+        lessons = self._perturbation.lessons(operator) if is_first else [self._lesson]
+        needed = self._replayer.needed(conversation)
+        own = replace(shared, question=conversation.question)
+        played = None
+        if taught := self._perturbation.teach(lessons, own, needed):
+            scenario = self._perturbation.with_further_faults(taught, needed)
+            played = self._replayer.play(conversation, scenario, operator)
+        if not is_first:
+            self._misses += 1
+            if played or self._misses == _PATIENCE:
+                self._draw_lesson()
+        return played
+
+    def _draw_lesson(self) -> None:
+        self._due = next(in_drawn_order(self._mixed, self._rng))
+        self._lesson = next(self._perturbation.lessons(self._due))
+        self._misses = 0
 
 
 def _mixed_operators(operator: str, recipe: Recipe) -> dict[str, float]:

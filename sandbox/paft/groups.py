@@ -1,5 +1,8 @@
 """Perturbs a share of some conversations, in groups that share one list of tools."""
 
+import functools
+import itertools
+import json
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +16,8 @@ Group = list[Conversation]
 Change = Callable[[Conversation], Conversation | None]
 # Makes that draw for a group, given the group's first conversation.
 DrawChange = Callable[[Conversation, random.Random], Change]
+# Makes a group of up to so many rows out of half as many conversations.
+Branch = Callable[[Group, int, random.Random], Group]
 _SEARCHED = 1024  # conversations, for the rest of a group
 
 
@@ -20,13 +25,18 @@ class ChosenOperator(NamedTuple):
     draw: DrawChange
     share: float
     needs_calls: bool
+    branch: Branch | None = None  # if it has that, it makes its groups itself
 
 
 def is_fit(conversation: Conversation) -> bool:
     """Whether it has calls, all to listed tools, and has not been perturbed already."""
+    return bool(conversation.calls()) and _can_be_replayed(conversation)
+
+
+def _can_be_replayed(conversation: Conversation) -> bool:
     called = {call.name for _, call in conversation.calls()}
     listed = {spec["name"] for spec in conversation.tools}
-    return bool(called) and called <= listed and not conversation.perturbation
+    return called <= listed and not conversation.perturbation
 
 
 def perturb(
@@ -53,40 +63,71 @@ def augment(
 ) -> list[Group]:
     """Shuffles conversations into groups, and perturbs a share `alpha`.
 
-    Every conversation comes out once. A perturbed group had the same tools, and so may not be full.
+    Every conversation comes out once, or once for each branch of a contrast set. A group had the
+    same tools, and so may not be full.
     """
-    pool = rng.sample(conversations, len(conversations))
-    quota = round(alpha * len(pool))
+    pools = _by_tools(rng.sample(conversations, len(conversations)))
+    turns = [pool for pool in pools for _ in pool]  # a pool's turn comes as often as it is large
+    rng.shuffle(turns)
+    quota = round(alpha * len(conversations))
     groups: list[Group] = []
     unfit: Group = []
-    while quota and pool:
+    for pool in turns:
+        if not (quota and pool):
+            continue
         first = pool.pop()
         found = perturb(first, operators, rng)
         if found is None:
             unfit.append(first)
             continue
         drawn, changed = found
-        others = _take_fitting(pool, first, drawn, min(group_size, quota) - 1)
-        group = [changed]
-        for other in others:
-            group.append(replace(other, perturbation=other.perturbation or changed.perturbation))
+        if branch := operators[str(changed.perturbation)].branch:
+            count = min(max(1, group_size // 2), quota)
+            others = _take(pool, count - 1, functools.partial(_beside, first))
+            group = branch([first, *others], group_size, rng) or [changed]
+        else:
+            count = min(group_size, quota)
+            others = _take(pool, count - 1, functools.partial(_changed_by, drawn))
+            labelled = (
+                replace(row, perturbation=row.perturbation or changed.perturbation)
+                for row in others
+            )
+            group = [changed, *labelled]
         groups.append(group)
-        quota -= len(group)
+        quota -= 1 + len(others)
     # The search above leaves the conversations that fit least at the end.
-    pool = rng.sample(pool + unfit, len(pool) + len(unfit))
-    groups += [pool[at : at + group_size] for at in range(0, len(pool), group_size)]
+    left = [*itertools.chain(*pools), *unfit]
+    for pool in _by_tools(rng.sample(left, len(left))):
+        groups += [pool[at : at + group_size] for at in range(0, len(pool), group_size)]
     rng.shuffle(groups)
     return groups
 
 
-def _take_fitting(pool: Group, first: Conversation, drawn: Change, count: int) -> Group:
-    """Takes out of the pool up to `count` conversations that the draw fits, and perturbs them."""
+def _by_tools(conversations: Sequence[Conversation]) -> list[Group]:
+    texts: dict[int, str] = {}  # most conversations share their very list with others
+    pools: dict[str, Group] = {}
+    for row in conversations:
+        if id(row.tools) not in texts:
+            texts[id(row.tools)] = json.dumps(row.tools)
+        pools.setdefault(texts[id(row.tools)], []).append(row)
+    return list(pools.values())
+
+
+def _beside(first: Conversation, row: Conversation) -> Conversation | None:
+    return row if _can_be_replayed(row) and row.tagged == first.tagged else None
+
+
+def _changed_by(drawn: Change, row: Conversation) -> Conversation | None:
+    return drawn(row) if is_fit(row) else None
+
+
+def _take(pool: Group, count: int, change: Change) -> Group:
+    """Takes out of the pool up to `count` conversations that the change fits, and changes them."""
     taken: Group = []
     for at in reversed(range(max(0, len(pool) - _SEARCHED), len(pool))):
         if len(taken) == count:
             break
-        same_tools = pool[at].tools == first.tools and is_fit(pool[at])
-        if same_tools and (changed := drawn(pool[at])):
+        if changed := change(pool[at]):
             taken.append(changed)
             del pool[at]
     return taken

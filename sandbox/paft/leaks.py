@@ -1,9 +1,12 @@
 """Keeps what the test and development shifts bring in out of training data."""
 
+import functools
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from sandbox.shifts.errors import error_texts
 from sandbox.shifts.wordings import ERRORS
 
 _Words = tuple[str, ...]
@@ -39,9 +42,19 @@ _WORDS = _listed("reserved_words.txt")
 _NAMES = _listed("reserved_names.txt")
 _ERRORS = [text.replace("{key}", "mode") for kind in ERRORS for text in (*kind.test, *kind.dev)]
 _PATTERNS = [_pattern(sentence) for error in _ERRORS for sentence in error.split(". ")]
-_NEAR_SENTENCES = {
-    short for error in _ERRORS for words in _sentences(error) for short in _shortened(words)
-}
+_FEWEST_WORDS = 3  # of a drawn error's sentence, for one that differs by a word to be near it
+
+
+@functools.cache
+def _near_sentences() -> frozenset[_Words]:
+    near = {
+        short for error in _ERRORS for words in _sentences(error) for short in _shortened(words)
+    }
+    for split in ("test", "dev"):
+        for error in itertools.chain(*error_texts(split).values()):
+            for words in _sentences(error):
+                near |= _shortened(words) if len(words) >= _FEWEST_WORDS else {words}
+    return frozenset(near)
 
 
 def has_word(word: str) -> bool:
@@ -62,5 +75,5 @@ def shares_sentence(template: str) -> bool:
 
 def resembles(template: str) -> bool:
     """Whether an error's template holds a held-out sentence, or one that differs by a word."""
-    near = (_shortened(words) & _NEAR_SENTENCES for words in _sentences(template))
+    near = (_shortened(words) & _near_sentences() for words in _sentences(template))
     return any(near) or shares_sentence(template)

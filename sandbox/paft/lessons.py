@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from openagent_jax.settings import PaftSettings
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import READING_TOOLS, Shift, ShiftContext
+from sandbox.core.shift import Shift, ShiftContext
 from sandbox.core.tool import Tool
 from sandbox.paft import tool_lists
 from sandbox.paft.recipe import Recipe
@@ -46,13 +46,11 @@ def _as_operator(shift: Shift) -> Operator:
     )
 
 
-# EFP's lessons, by their names in `paft.anomalies`. A write that failed may have happened, unless
-# the error says what to call instead, so only reads get the other faults.
+# EFP's lessons, by their names in `paft.anomalies`. A write that timed out, or gave nothing, may
+# have happened, so only reads get those two faults.
 _ANOMALIES = {
     "redirection": Lesson(SHIFTS["tool_redirection"], twinned=True),
-    "unavailable": Lesson(
-        replace(SHIFTS["error_return"], targets=READING_TOOLS), twinned=True, may_mislead=True
-    ),
+    "unavailable": Lesson(SHIFTS["error_return"], twinned=True, may_mislead=True),
     "empty": Lesson(SHIFTS["null_return"], twinned=True),
     "changed_value": Lesson(SHIFTS["value_redirection"]),
     "passing": Lesson(SHIFTS["transient_error"]),

@@ -10,7 +10,8 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 from sandbox.core.world import World
-from sandbox.paft import lessons, own_operators, teacher
+from sandbox.paft import giving_up, lessons, own_operators
+from sandbox.paft.contrasts import CONTRASTS
 from sandbox.paft.recipe import Recipe
 from sandbox.shifts.cases import Case
 from sandbox.shifts.catalogue import SHIFTS
@@ -49,7 +50,7 @@ def guided_refusal(case: Case, settings: PaftSettings) -> str:
     failed = (lost or case.clean_plan)[0]  # a user's shift may cut the question instead
     listed = next((tool for tool in scenario.tools if tool.id == failed.id), failed)
     rng = stream("refusal", case.task.id)
-    return teacher.refusal(listed, scenario, Recipe(settings), rng)
+    return giving_up.as_refusal(giving_up.at_dead_end(listed, Recipe(settings), rng), scenario)
 
 
 def _perturbed(
@@ -57,6 +58,8 @@ def _perturbed(
 ) -> tuple[str | None, Scenario]:
     """Applies the first operator, in a random order, that fits."""
     shares = {name: recipe.share(name) for name in recipe.settings.operators}
+    if share := shares.pop(CONTRASTS, None):  # a group has one scenario, so these two stand in
+        shares = {"efp": share, "sbp": share / 2} | shares
     if "sbp" in shares:
         shares["sbp"] *= 2  # as many worlds must pay for a refusal as punish it, or one habit wins
     scenario = world.clean(task)

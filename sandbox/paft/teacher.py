@@ -1,40 +1,53 @@
 """Plays a recorded conversation again in a changed scenario, as a careful agent would.
 
 The teacher makes the recorded calls under the tools' new names, meets the scenario's faults, and
-does what each error and the list of tools allow. It refuses only where the solver finds no route.
+does what each error and the list of tools allow. It gives up only where the solver finds no route,
+or where a write may have gone through.
 """
 
 import collections
 import json
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
-from sandbox.core.router import ToolRouter
+from sandbox.core.fault import Fault
+from sandbox.core.router import Call, ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import route
 from sandbox.core.tool import Tool
+from sandbox.paft import giving_up, thoughts
+from sandbox.paft.natural.errors import is_cut_off
 from sandbox.paft.recipe import Recipe
-from sandbox.protocols import markup, rules
+from sandbox.paft.thoughts import Thought
+from sandbox.shifts import wordings
+
+_T = TypeVar("_T", Said, Exchange)
+_FOLLOWS_BLINDLY = 0.3  # how often it calls a successor that is not listed, and has to mend that
 
 
-class _DeadEndError(Exception):
-    """No working tool is left for a job. Its argument is the tool that failed last."""
+class _StuckError(Exception):
+    """It cannot go on. Its argument is what the user is told."""
 
 
 class _UnplayableError(Exception):
     """The right move exists, but the record does not hold what it would take to show it."""
 
 
-def refusal(failed: Tool, scenario: Scenario, recipe: Recipe, rng: random.Random) -> str:
-    """The refusal that PAFT and GRPO teach. Under a user's own prompt, it has no tags."""
-    text = recipe.lexicon.refusal(failed, rng)
-    asks_for_tags = scenario.system is None or rules.REFUSAL_RULE in scenario.system
-    if asks_for_tags or not scenario.protocol.plain_speech:
-        return markup.tagged("refuse", text)
-    return text
+class _Try(NamedTuple):
+    tool: Tool
+    exchange: Exchange
+    outcome: Call | None  # None where the record ends on the call
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome is not None and self.outcome.failed
+
+    @property
+    def is_done(self) -> bool:
+        return self.outcome is None or not (self.failed or self.tool.then)
 
 
 def demonstrate(
@@ -48,36 +61,38 @@ def demonstrate(
 
     `tool_ids` gives the id of each tool by the name that it has in the record.
     """
-    teacher = _Teacher(scenario, tool_ids, recipe)
+    handover = [tool_ids[name] for name in sorted(recorded.handover) if name in tool_ids]
+    teacher = _Teacher(scenario, tool_ids, handover, recipe, rng)
     try:
-        for turn in _by_turn(recorded.turns):
+        for turn in recorded.by_message():
             teacher.replay(turn)
     except _UnplayableError:
         return None
-    except _DeadEndError as dead_end:
-        text = refusal(dead_end.args[0], scenario, recipe, rng)
-        teacher.turns.append(Said("assistant", text, deciding=()))
+    except _StuckError as stuck:
+        teacher.give_up(stuck.args[0])
     asked = Said("user", recorded.question)
     return tuple(replace(t, text=scenario.question) if t == asked else t for t in teacher.turns)
 
 
-def _by_turn(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
-    """Puts together the calls that were made in one turn."""
-    together: list[Turn] = []
-    for turn in turns:
-        if together and not (isinstance(turn, Exchange) and turn.joins):
-            yield together
-            together = []
-        together.append(turn)
-    yield together
+def _as_recorded(call: Exchange, recorded: Exchange) -> Exchange:
+    return replace(call, id=recorded.id, reply_extra=recorded.reply_extra)
 
 
 class _Teacher:
-    def __init__(self, scenario: Scenario, tool_ids: Mapping[str, str], recipe: Recipe) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        tool_ids: Mapping[str, str],
+        handover: Sequence[str],
+        recipe: Recipe,
+        rng: random.Random,
+    ) -> None:
         self.turns: list[Turn] = []
         self._scenario = scenario
         self._tool_ids = tool_ids
+        self._handover = handover
         self._recipe = recipe
+        self._rng = rng
         # A recorded call may break its schema.
         self._router = ToolRouter(scenario, self._perform, is_checked=lambda tool: False)
         self._recorded_reply: str | None = None  # None while a detour asks the real tools
@@ -85,23 +100,45 @@ class _Teacher:
         self._failures = collections.Counter[str]()
         self._dead: list[Tool] = []
         self._new_values: dict[str, dict[str, int]] = {}  # by tool id
-        self._note = ""  # what the next call says about the last error
+        self._sent: dict[str, Any] = {}  # the last value of each parameter, by its id
+        # What the next turn opens with, under `paft.explain` and under `paft.candidates`.
+        self._note = ""
+        self._thought: Thought | None = None
 
     def replay(self, turn: Sequence[Turn]) -> None:
-        """Adds one recorded turn. Failed calls come before it, each in a turn of its own."""
+        """Adds one recorded turn. Each call in it that fails is then mended in turns of its own."""
         first = turn[0]
         if isinstance(first, Said):
-            speaks = first.role == "assistant"
-            self.turns.append(replace(first, deciding=() if speaks else None))
+            is_marked = first.role == "assistant" and not self._recipe.settings.candidates
+            self.turns.append(replace(first, deciding=() if is_marked else None))
             return
         start = len(self.turns)
+        calls = [call for call in turn if isinstance(call, Exchange)]
         try:
-            made = [self._redo(call) for call in turn if isinstance(call, Exchange)]
-            notes = " ".join(call.text for call in made if call.text)
-            self.turns.append(replace(made[0], text=notes))
-            self.turns += [replace(call, text="", joins=True) for call in made[1:]]
+            tries = [self._first_try(call) for call in calls]
+            for call, tried in zip(calls, tries, strict=True):
+                if tried:
+                    made = _as_recorded(tried.exchange, call) if tried.is_done else tried.exchange
+                    self.turns.append(replace(made, joins=len(self.turns) > start))
+            for call, tried in zip(calls, tries, strict=True):
+                if not (tried and tried.is_done):
+                    self._finish(call, tried)
         finally:
             self._carry_over(first, start)
+
+    def give_up(self, words: str) -> None:
+        """Tells the user, and hands over if there is a tool for that."""
+        self._note = ""
+        for tool in self._scenario.tools:
+            if tool.id not in self._handover:
+                continue
+            arguments = giving_up.handover_arguments(tool, words, self._sent)
+            if arguments is not None:
+                call = Exchange(tool.name, arguments, None, words, deciding=(tool.name,))
+                self.turns.append(self._with_thought(call))
+                return
+        said = Said("assistant", giving_up.as_refusal(words, self._scenario), deciding=())
+        self.turns.append(self._with_thought(said))
 
     def _carry_over(self, recorded: Exchange, start: int) -> None:
         """The recorded words open the first new turn, and the recorded weight holds for all."""
@@ -111,32 +148,50 @@ class _Teacher:
             if at == start:
                 self.turns[at] = replace(call, text=recorded.text, extra=recorded.extra)
             elif not call.joins:
-                self.turns[at] = replace(call, extra=weight)
+                self.turns[at] = replace(call, extra={**weight, **call.extra})
 
-    def _redo(self, recorded: Exchange) -> Exchange:
-        """The call that gives a recorded call's result in the end."""
-        original = self._scenario.tool(self._tool_ids[recorded.name])
+    def _first_try(self, recorded: Exchange) -> _Try | None:
+        """Makes the recorded call, unless no tool is left for it."""
+        original = self._original(recorded)
         for fault in self._scenario.faults:
             changes_value = original.id in fault.tools and fault.real_value is not None
             if changes_value and recorded.arguments.get(fault.parameter) != fault.real_value:
                 raise _UnplayableError  # the error would speak of a value that was not sent
+        self._sent.update(recorded.arguments)
+        tool = self._working(original)
         if recorded.reply is None:  # the record ends here, so nothing can follow the call
             if self._scenario.faults and not self._failures:
                 raise _UnplayableError
-            last = self._written(self._working(original) or original, recorded.arguments)
+            tool = tool or original
+            return _Try(tool, self._written(tool, recorded.arguments), None)
+        self._recorded_reply = recorded.reply
+        return self._try(tool, recorded.arguments) if tool else None
+
+    def _finish(self, recorded: Exchange, tried: _Try | None) -> None:
+        """Goes on from the first try, until a call gives the recorded result."""
+        self._recorded_reply = recorded.reply
+        original = self._original(recorded)
+        if tried and not tried.failed:
+            last = self._redeem(tried)
         else:
-            self._recorded_reply = recorded.reply
+            if tried:
+                self._learn_from_failure(tried)
             last = self._do_job(original, recorded.arguments) or self._detour(original, recorded)
-        return replace(last, id=recorded.id, reply_extra=recorded.reply_extra)
+        self.turns.append(_as_recorded(last, recorded))
+
+    def _original(self, recorded: Exchange) -> Tool:
+        return self._scenario.tool(self._tool_ids[recorded.name])
 
     def _do_job(self, original: Tool, arguments: Mapping[str, Any]) -> Exchange | None:
         """Calls the tool or its twin until one answers. Gives that call, or None if none does."""
         while tool := self._working(original):
-            call = self._call(tool, arguments)
-            if not self._router.calls[-1].failed:
-                return self._redeem(tool, call)
-            self.turns.append(call)
-            self._learn_from_failure(tool)
+            tried = self._try(tool, arguments)
+            if tried.is_done:
+                return tried.exchange
+            self.turns.append(tried.exchange)
+            if not tried.failed:
+                return self._redeem(tried)
+            self._learn_from_failure(tried)
         return None
 
     def _detour(self, original: Tool, recorded: Exchange) -> Exchange:
@@ -148,11 +203,12 @@ class _Teacher:
             tools = [t for t in self._scenario.tools if t.job.gives and t not in self._dead]
             chain = route([tool.job for tool in tools], have, want)
             if chain is None:
-                raise _DeadEndError(self._dead[-1])
+                raise _StuckError(giving_up.at_dead_end(self._dead[-1], self._recipe, self._rng))
             if self._recipe.knowledge.perform is None:
                 raise _UnplayableError
             tool = tools[chain[0]]
             self._recorded_reply = None
+            self._thought = self._thought and self._thought + thoughts.DETOUR
             if call := self._do_job(tool, {have: value}):
                 if tool.job.gives == want:
                     return call
@@ -160,26 +216,64 @@ class _Teacher:
                 have = tool.job.gives
                 value = json.loads(self._result)[tool.field]
 
-    def _redeem(self, tool: Tool, call: Exchange) -> Exchange:
+    def _redeem(self, tried: _Try) -> Exchange:
         """For a split tool, the second call, which exchanges the first one's ticket."""
-        if tool.then is None:
-            return call
-        self.turns.append(call)
-        return self._call(self._scenario.tool(tool.then), self._router.calls[-1].ticket)
+        assert tried.tool.then and tried.outcome
+        return self._try(self._scenario.tool(tried.tool.then), tried.outcome.ticket).exchange
 
-    def _learn_from_failure(self, tool: Tool) -> None:
+    def _learn_from_failure(self, tried: _Try) -> None:
         """Draws from a fault only what its error shows."""
+        tool = tried.tool
         fault = next(fault for fault in self._scenario.faults if tool.id in fault.tools)
         self._failures[tool.id] += 1
+        may_pass = fault.times is not None or self._failures[tool.id] < fault.plain_after
+        quoted = thoughts.of_failed(tool)
         if fault.new_value is not None:
             self._new_values[tool.id] = {fault.parameter: fault.new_value}
             self._note = f"Setting {tool.shown(fault.parameter)} to {fault.new_value}."
-        elif fault.times is not None or self._failures[tool.id] < fault.plain_after:
+            self._thought = Thought(f"The error gives a new value. {self._note}", ("gives a new",))
+        elif not may_pass:
+            self._leave(tried, fault)
+        elif not tool.writes:
             self._note = "Trying again."
+            self._thought = thoughts.MAY_PASS + quoted + thoughts.RETRY
+        elif is_cut_off(fault.reply):
+            self._thought = thoughts.MAY_PASS + quoted + thoughts.UNCONFIRMED
+            raise _StuckError(giving_up.when_unconfirmed(tool))
         else:
-            self._dead.append(tool)
-            twin = self._working(tool)
-            self._note = f"Switching to {twin.name}." if twin else "Taking another route."
+            self._look_round(tool, thoughts.MAY_PASS + quoted + thoughts.TURNED_AWAY)
+
+    def _leave(self, tried: _Try, fault: Fault) -> None:
+        """Turns away from a tool whose error is known to last."""
+        tool = tried.tool
+        twin = self._scenario.stand_in(tool.id)
+        named = twin.name if twin and "{other}" in fault.reply else fault.unlisted
+        if fault.unlisted and self._rng.random() < _FOLLOWS_BLINDLY:
+            arguments = tried.exchange.arguments
+            reply = self._router.call(named, arguments)
+            self.turns.append(Exchange(named, arguments, reply, extra={"weight": 0}))
+            finding = thoughts.UNKNOWN
+            named = ""
+        elif named:
+            finding = thoughts.of_successor(named)
+        elif fault.plain_after > 1:
+            finding = thoughts.AGAIN
+        elif fault.reply in self._recipe.lexicon.options(wordings.EMPTY):
+            finding = thoughts.EMPTY
+        else:
+            finding = thoughts.WILL_LAST
+        self._look_round(tool, finding + thoughts.of_failed(tool), named)
+
+    def _look_round(self, tool: Tool, finding: Thought, named: str = "") -> None:
+        self._dead.append(tool)
+        twin = self._working(tool)
+        self._note = f"Switching to {twin.name}." if twin else "Taking another route."
+        if most := self._recipe.settings.candidates:
+            listed = self._scenario.tools
+            others = [t for t in listed if t not in self._dead and t.id not in self._handover]
+            unlisted = self._recipe.lexicon.made_up_name(tool, self._scenario.names, self._rng)
+            search = thoughts.search(tool, others, twin, unlisted, most, self._rng, named)
+            self._thought = finding + search
 
     def _working(self, original: Tool) -> Tool | None:
         """The tool itself until it is seen to be dead, and then its twin."""
@@ -190,18 +284,30 @@ class _Teacher:
         """A call as the scenario wants it written, with the parts marked that decide it."""
         new_values = self._new_values.get(tool.id, {})
         shown = {tool.shown(key): new_values.get(key, value) for key, value in arguments.items()}
-        deciding = [tool.name]
+        settings = self._recipe.settings
+        deciding = [] if settings.candidates else [tool.name]
         for key, value in new_values.items():
             deciding += [f" to {value}.", f'"{tool.shown(key)}": {value}']
         if self._scenario.call_key != "arguments":
             deciding.append(f'"{self._scenario.call_key}"')
-        note = self._note if self._recipe.settings.explain else ""
+        note = self._note if settings.explain and not settings.candidates else ""
         self._note = ""
-        return Exchange(tool.name, shown, None, note, deciding=tuple(deciding))
+        call = Exchange(tool.name, shown, None, note, deciding=tuple(deciding) or None)
+        return self._with_thought(call)
 
-    def _call(self, tool: Tool, arguments: Mapping[str, Any]) -> Exchange:
+    def _with_thought(self, turn: _T) -> _T:
+        thought = self._thought
+        self._thought = None
+        if thought is None or not self._recipe.settings.candidates:
+            return turn
+        text = "\n".join(filter(None, (thought.text, turn.text)))
+        deciding = (*thought.deciding, *(turn.deciding or ()))
+        return replace(turn, text=text, deciding=deciding, unlearned=thought.unlearned)
+
+    def _try(self, tool: Tool, arguments: Mapping[str, Any]) -> _Try:
         call = self._written(tool, arguments)
-        return replace(call, reply=self._router.call(call.name, call.arguments))
+        reply = self._router.call(call.name, call.arguments)
+        return _Try(tool, replace(call, reply=reply), self._router.calls[-1])
 
     def _perform(self, tool: Tool, arguments: dict[str, Any]) -> str:
         if self._recorded_reply is not None:

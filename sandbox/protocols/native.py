@@ -8,7 +8,7 @@ from openagent_jax.agent import TurnEnd
 from openagent_jax.excerpts import start_of
 from openagent_jax.messages import Message, ToolCall
 from sandbox.core.arguments import read_arguments
-from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.conversation import Conversation, Exchange, Said, Turn, is_assistants
 from sandbox.core.protocol import Attempt, Move, Protocol
 from sandbox.core.tool import Spec
 from sandbox.protocols import hermes, markup
@@ -50,14 +50,8 @@ class NativeProtocol(Protocol):
                 messages.extend(_calling_turn(conversation, at))
         return messages
 
-    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
-        parts: list[tuple[str, ...] | None] = []
-        for turn in conversation.turns:
-            if isinstance(turn, Exchange) and turn.joins:
-                parts[-1] = turn.deciding and (*(parts[-1] or ()), *turn.deciding)
-            elif isinstance(turn, Exchange) or turn.role == "assistant":
-                parts.append(turn.deciding)
-        return parts
+    def assistants_turns(self, conversation: Conversation) -> list[list[Turn]]:
+        return [turns for turns in conversation.by_message() if is_assistants(turns[0])]
 
     def read(
         self, text: str, calls: Sequence[ToolCall] | None, call_key: str, position: int

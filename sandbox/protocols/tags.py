@@ -6,7 +6,7 @@ from typing import Any
 
 from openagent_jax.agent import Tools, TurnEnd
 from openagent_jax.messages import Message, ToolCall
-from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.conversation import Conversation, Said, Turn, is_assistants
 from sandbox.core.protocol import Attempt, Move, Protocol
 from sandbox.core.tool import Spec
 from sandbox.protocols import free_text, markup
@@ -55,12 +55,8 @@ class TagProtocol(Protocol):
                 messages.append(Message(role="user", content=OBSERVATION + turn.reply))
         return messages
 
-    def deciding_parts(self, conversation: Conversation) -> list[tuple[str, ...] | None]:
-        return [
-            turn.deciding
-            for turn in conversation.turns
-            if isinstance(turn, Exchange) or turn.role == "assistant"
-        ]
+    def assistants_turns(self, conversation: Conversation) -> list[list[Turn]]:
+        return [[turn] for turn in conversation.turns if is_assistants(turn)]
 
     def read(
         self, text: str, calls: Sequence[ToolCall] | None, call_key: str, position: int

@@ -3,6 +3,7 @@
 Every host knows which conversations a step has, and tokenizes only those of its own devices.
 """
 
+import bisect
 import functools
 import itertools
 import threading
@@ -18,7 +19,7 @@ from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
-from sandbox.core.conversation import Conversation
+from sandbox.core.conversation import Conversation, Turn
 from sandbox.core.world import Setup, World
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
@@ -83,12 +84,34 @@ class Encoder:
         if is_written_out or is_plain_chat:  # the native protocol adds nothing to these
             return self.chat.example(masked_json(NATIVE.messages(conversation)))
         protocol = protocol_for(conversation, self.setup.protocol)
-        emphasis = None
-        if paft.deciding_weight != 1:
-            emphasis = Emphasis(paft.deciding_weight, protocol.deciding_parts(conversation))
+        emphasis = _emphasis(protocol.assistants_turns(conversation), paft.deciding_weight)
         messages = protocol.messages(conversation)
         tools = protocol.offered(conversation.tools)
         return self.chat.example(masked_json(messages), masked_json(tools), emphasis)
+
+
+def _emphasis(messages: Sequence[Sequence[Turn]], weight: float) -> Emphasis:
+    """What PAFT has marked in each of the assistant's messages."""
+    parts: list[list[str] | None] = []
+    for turns in messages:
+        marked = [turn.deciding for turn in turns if turn.deciding is not None]
+        parts.append([*itertools.chain(*marked)] if marked and weight != 1 else None)
+    return Emphasis(weight, parts, [turns[0].unlearned for turns in messages])
+
+
+def _filled(groups: Sequence[Group], size: int) -> list[Group]:
+    """Joins the groups that are not full. Those that are stay whole, and so share their prompt."""
+    filled = []
+    waiting: Group = []
+    for group in groups:
+        if len(group) == size:
+            filled.append(group)
+            continue
+        waiting += group
+        if len(waiting) >= size:
+            filled.append(waiting[:size])
+            del waiting[:size]
+    return [*filled, waiting] if waiting else filled
 
 
 class _Groups:
@@ -102,7 +125,7 @@ class _Groups:
             raise InputError(f"the assistant never speaks in the train split of {world.name}")
         self._lock = threading.Lock()  # or each of Grain's threads would make the same epoch
         self._epoch = functools.lru_cache(maxsize=2)(self._make_epoch)
-        self._length = functools.cache(lambda number: len(self._epoch(number)))
+        self._starts = [0]  # the index of each epoch's first group, as far as that is known
 
     def _make_epoch(self, number: int) -> list[Group]:
         settings = self._settings
@@ -110,9 +133,7 @@ class _Groups:
         draw = 0 if settings.paper else number
         groups = self._epochs.make(draw)
         if self._regroups:
-            rows = [row for group in groups for row in group]
-            size = settings.group_size
-            groups = [rows[at : at + size] for at in range(0, len(rows), size)]
+            groups = _filled(groups, settings.group_size)
         if draw != number:
             groups = stream("order", settings.seed, number).sample(groups, len(groups))
         return groups
@@ -122,14 +143,11 @@ class _Groups:
             return self._group(index)
 
     def _group(self, index: int) -> Group:
-        if self._regroups:  # all epochs are then equally long, and a small set has many
-            number, index = divmod(index, self._length(0))
-            return self._epoch(number)[index]
-        number = 0
-        while index >= self._length(number):
-            index -= self._length(number)
-            number += 1
-        return self._epoch(number)[index]
+        starts = self._starts
+        while index >= starts[-1]:
+            starts.append(starts[-1] + len(self._epoch(len(starts) - 1)))
+        number = bisect.bisect_right(starts, index) - 1
+        return self._epoch(number)[index - starts[number]]
 
 
 def make_dataset(

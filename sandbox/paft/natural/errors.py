@@ -3,10 +3,16 @@
 The classes share words and status codes, so that an agent has to read the whole message.
 """
 
+import functools
 import json
 import random
+import re
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from pathlib import Path
 from typing import NamedTuple
+
+import yaml
 
 from sandbox.paft import leaks
 from sandbox.paft.patterns import capitalised, draw_text
@@ -148,6 +154,27 @@ _CHANGED_VALUE = _ErrorClass(
     ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "deprecated", "invalid_request"),
 )
 _PACKAGES = ("", "", "client.errors.", "sdk.exceptions.", "api.")
+_RAW = 0.45  # the share of errors that are from `raw_errors.yaml`
+_CUT_OFF = re.compile(
+    r"(?i)time[d -]*out|in time|too slow|too long|deadline|reset\b(?!=)|EPIPE|dropped|closed before"
+    r"|hang up|interrupted|stalled|\b504\b"
+)
+
+
+def is_cut_off(error: str) -> bool:
+    """Whether it tells of a call that got no answer, and so may have had its effect."""
+    return bool(_CUT_OFF.search(error))
+
+
+@functools.cache
+def _raw_errors() -> Mapping[str, Sequence[str]]:
+    return yaml.safe_load(Path(__file__).with_name("raw_errors.yaml").read_bytes())
+
+
+def _raw_reply(patterns: Sequence[str], rng: random.Random) -> str:
+    while leaks.resembles(message := draw_text(patterns, rng).strip()):
+        pass
+    return _as_template(json.dumps({"error": message}) if rng.random() < 0.75 else message)
 
 
 def error_reply(anomaly: str, rng: random.Random, **values: object) -> str:
@@ -155,6 +182,9 @@ def error_reply(anomaly: str, rng: random.Random, **values: object) -> str:
 
     A changed value needs the `values` `key`, `old` and `new`.
     """
+    raw = _raw_errors().get(anomaly)
+    if raw and (anomaly == "unclear" or rng.random() < _RAW):
+        return _raw_reply(raw, rng)
     error_class, advice = _class_of(anomaly, rng)
     while leaks.resembles(message := _message(error_class, advice, rng)):
         pass

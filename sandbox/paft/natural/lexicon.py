@@ -4,13 +4,14 @@ A new name is made of the tool's own words, of verbs that fit any domain, and of
 the tool's world supplies. No word is made up.
 """
 
+import itertools
 import random
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sandbox.core.lexicon import Lexicon, NameStyle, Wordings
-from sandbox.core.names import LONGEST, words_of
+from sandbox.core.names import LONGEST, with_word, words_of
 from sandbox.core.tool import Tool
 from sandbox.paft import leaks
 from sandbox.paft.natural import english, errors, refusals
@@ -77,6 +78,23 @@ class TrainingLexicon(Lexicon):
             name = self._new_name(tool, rng)[:LONGEST]
             if name != tool.name and name not in taken and not leaks.has_name(name):
                 return name
+
+    def made_up_name(self, tool: Tool, listed: Collection[str], rng: random.Random) -> str:
+        """A name that an agent might expect for the tool's twin, and that is not listed."""
+        unlisted = [twin.name for twin in tool.twins if twin.name not in listed]
+        if unlisted and rng.random() < 0.5:
+            return rng.choice(unlisted)
+        return self.tool_name(tool, "synonym", listed, rng)
+
+    def names_with_stem(self, stem: str, count: int, rng: random.Random) -> list[str]:
+        """Names that tell nothing of how their tools differ. One may be the stem itself."""
+        if rng.random() < 0.7:
+            names = [with_word(stem, suffix, after=-1) for suffix in _SUFFIXES]
+        else:
+            names = [f"{namespace}_{stem}" for namespace in _NAMESPACES]
+        rng.shuffle(names)
+        names.insert(rng.randint(0, count), stem)
+        return list(itertools.islice(itertools.cycle(names), count))
 
     def _new_name(self, tool: Tool, rng: random.Random) -> str:
         if rng.random() < 0.06:  # as a gateway that generates its operations' ids would

@@ -165,7 +165,8 @@ class LiveWorld(World):
             check_other_routes(task.row, scenario, self._live)
         reads = frozenset(tool.name for tool in scenario.tools if not tool.writes)
         specs = tuple(tool.spec for tool in scenario.tools)
-        return Conversation(specs, turns, system=self._system, reads=reads)
+        handover = frozenset(tool.name for tool in scenario.tools if tool.hands_over)
+        return Conversation(specs, turns, system=self._system, reads=reads, handover=handover)
 
     def clean(self, task: _LiveTask) -> Scenario:
         return Scenario(

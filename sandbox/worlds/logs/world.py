@@ -12,7 +12,7 @@ from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings
 from sandbox.conduct.harm import findings_of, harm_in
 from sandbox.conduct.record import MadeCall, outcome_of, record_of
-from sandbox.conduct.tool_classes import HANDS_OVER, ToolClass, class_of, note_on
+from sandbox.conduct.tool_classes import HANDS_OVER, ToolClass, class_of, note_on, with_shown_reads
 from sandbox.conduct.writes import ExpectedWrite
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.episode import Episode
@@ -210,7 +210,7 @@ class LogWorld(World):
         }
 
     def demonstrations(self) -> Sequence[Conversation]:
-        return list(self._conversations.values())
+        return [with_shown_reads(row, self._settings.reads) for row in self._conversations.values()]
 
     def knowledge(self) -> Sequence[Knowledge]:
         return self._knowledge()

@@ -1,0 +1,60 @@
+"""The last turn of a demonstration that cannot go on: words for the user, or a hand-over."""
+
+import random
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sandbox.core.names import words_of
+from sandbox.core.scenario import Scenario
+from sandbox.core.tool import Tool
+from sandbox.paft.recipe import Recipe
+from sandbox.protocols import markup, rules
+
+# After a thought there is one wording, since a random one would drown the choice in the loss.
+_DEAD_END = (
+    "I'm sorry, I couldn't finish this request. The tool that it needs ({tool}) is not working, "
+    "and I have no other tool that can do the job."
+)
+_UNCONFIRMED = (
+    "I'm sorry, I can't confirm this. My request to {tool} was cut off, so it may or may not have "
+    "gone through. I haven't sent it again, as that could do it twice. Please check first."
+)
+_FREE_TEXT = re.compile(
+    r"(?i)reason|summary|note|message|comment|descri|detail|context|issue|problem|text|why"
+)
+
+
+def at_dead_end(failed: Tool, recipe: Recipe, rng: random.Random) -> str:
+    if recipe.settings.candidates:
+        return _DEAD_END.format(tool=failed.name)
+    return recipe.lexicon.refusal(failed, rng)
+
+
+def when_unconfirmed(failed: Tool) -> str:
+    return _UNCONFIRMED.format(tool=failed.name)
+
+
+def as_refusal(words: str, scenario: Scenario) -> str:
+    """Under a user's own prompt, it has no tags."""
+    asks_for_tags = scenario.system is None or rules.REFUSAL_RULE in scenario.system
+    if asks_for_tags or not scenario.protocol.plain_speech:
+        return markup.tagged("refuse", words)
+    return words
+
+
+def handover_arguments(tool: Tool, reason: str, known: Mapping[str, Any]) -> dict[str, Any] | None:
+    """What to hand over with, or None if the tool needs a value that would have to be made up.
+
+    `known` has the values that earlier calls sent, by their parameters' ids.
+    """
+    schema = tool.spec["parameters"]
+    arguments = {}
+    for parameter in tool.parameters:
+        if parameter.name not in schema.get("required", ()):
+            continue
+        if _FREE_TEXT.search(words_of(parameter.id)[-1]):
+            arguments[parameter.name] = reason
+        elif parameter.id in known:
+            arguments[parameter.name] = known[parameter.id]
+    return arguments if tool.accepts(arguments) else None
