@@ -71,15 +71,16 @@ def _deal(plan: Plan, episodes: Sequence[PlannedEpisode], hosts: Hosts) -> list[
     Those with the same prompt go together. Among them, a block of tasks goes through all its
     conditions before the next, since their episodes are the same up to a fault.
     """
-    prompts: dict[tuple[Condition, int], str] = {}
+    prompts: dict[tuple[Condition, int | str], str] = {}
     blocks: dict[str, dict[tuple[int, int], list[PlannedEpisode]]] = {}
     for planned in episodes:
         condition, task = planned
         layout = task.index % LAYOUTS
-        if (condition, layout) not in prompts:
+        alike = (condition, task.id if plan.world.tools_vary else layout)
+        if alike not in prompts:
             scenario = plan.case(condition, task).scenario
-            prompts[condition, layout] = scenario.system_prompt + json.dumps(scenario.offered)
-        same_prompt = blocks.setdefault(prompts[condition, layout], {})
+            prompts[alike] = sys.intern(scenario.system_prompt + json.dumps(scenario.offered))
+        same_prompt = blocks.setdefault(prompts[alike], {})
         same_prompt.setdefault((task.index // _BLOCK, layout), []).append(planned)
     ordered = [same_prompt[key] for same_prompt in blocks.values() for key in sorted(same_prompt)]
     return [planned for block in ordered[hosts.index :: hosts.count] for planned in block]

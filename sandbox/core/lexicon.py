@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from sandbox.core.fault import as_template
-from sandbox.core.tool import Tool
+from sandbox.core.tool import Listing, Tool
 
 T = TypeVar("T")
 NameStyle = Literal["synonym", "noisy", "erased"]
@@ -58,6 +58,22 @@ class Lexicon(abc.ABC):
     def trap_value(self, tool: Tool) -> str | float:
         """What the tool returns once it is a trap."""
         return "ok"
+
+    def unfamiliar_name(self, tool: Tool, taken: Collection[str], rng: random.Random) -> str:
+        """The name that a twin and its decoys share, but for a tag."""
+        return self.tool_name(tool, "synonym", taken, rng)
+
+    def description_under(self, name: str, tool: Tool, rng: random.Random) -> str:
+        """Describes the tool's twin that has this name."""
+        return self.twin_description(tool, rng)
+
+    def lookalikes(self, tool: Tool) -> Sequence[Listing]:
+        """Other jobs that sound like the tool's, if any are known."""
+        return ()
+
+    def decoy_descriptions(self, tool: Tool, rng: random.Random) -> Sequence[str]:
+        """Four other jobs in the style of the tool's twins, or none. The first may give way."""
+        return ()
 
     @abc.abstractmethod
     def tool_name(

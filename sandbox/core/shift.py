@@ -28,6 +28,7 @@ class ShiftContext:
     twin_may_fail: bool = True  # in place of the target, if it is called first
     layout_number: int = 0
     varies_errors: bool = False  # whether they are drawn from `shifts/error_texts`
+    needed: tuple[str, ...] = ()  # the ids of the tools in the task's clean solution
 
 
 ShiftFunction = Callable[[Scenario, ShiftContext], Scenario]

@@ -50,7 +50,12 @@ class Knowledge:
 
     def recognise(self, spec: Spec) -> Tool | None:
         """The known tool that has this very entry, if any."""
-        return next((tool for tool in self.tools if tool.spec == spec), None)
+        tool = self._by_name.get(spec["name"])
+        return tool if tool and tool.spec == spec else None
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in self.tools}
 
 
 class World(abc.ABC):
@@ -113,7 +118,7 @@ class World(abc.ABC):
     # What training takes from it.
 
     def demonstrations(self) -> Sequence[Conversation]:
-        """The conversations to train on. A world with live tools has one a task, in order."""
+        """The conversations to train on. With live tools, they start with one a task, in order."""
         raise InputError(f"{self.name} has nothing to train on; give --data")
 
     def knowledge(self) -> Sequence[Knowledge]:
@@ -133,6 +138,10 @@ class World(abc.ABC):
     def targets(self, shift: Shift) -> Mapping[str, str]:
         """The names, by id, of the used tools that the shift suits, the most used first."""
         return {tool.id: tool.name for tool in self._used_tools if shift.suits(tool)}
+
+    def target_among(self, task: Any, suited: Sequence[str]) -> str:
+        """The task's own target, out of the ids of those that it needs, the most used first."""
+        return suited[0]
 
     def needed_tools(self, task: Any) -> dict[str, Tool]:
         """The tools of the task's clean solution, by id, with the optional ones."""

@@ -6,7 +6,7 @@ from sandbox.core.lexicon import Wordings
 from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ShiftContext
-from sandbox.core.tool import Job, Parameter, Tool
+from sandbox.core.tool import Job, Listing, Parameter, Tool
 from sandbox.shifts.wordings import LOOKALIKES, USELESS_REPLIES, SideTool
 
 
@@ -18,7 +18,8 @@ def twin_of(scenario: Scenario, context: ShiftContext, name: str) -> Tool:
     """A tool that does the target's job, under this name and another description."""
     tool = scenario.tool(context.target)
     twin = tool.named(name, scenario.names)
-    description = context.lexicon.twin_description(replace(twin, name=tool.name), context.layout)
+    described = replace(twin, name=tool.name)
+    description = context.lexicon.description_under(name, described, context.layout)
     return replace(twin, id=twin_id(tool.id), description=description)
 
 
@@ -45,6 +46,18 @@ def with_lookalikes(scenario: Scenario, context: ShiftContext, count: int, name:
         lookalike = side_tool(model, form, scenario, context, USELESS_REPLIES)
         scenario = scenario.with_added(replace(lookalike, is_decoy=True), context.layout)
     return scenario
+
+
+def known_lookalike(
+    model: Tool, listing: Listing, scenario: Scenario, context: ShiftContext
+) -> Tool:
+    """A useless tool with another's parameters. That of a writing tool is taken to write too."""
+    name = unused_tool_name(listing.name, scenario.names)
+    job = Job(
+        f"{model.id}:{name}", constant=context.lexicon.choose(USELESS_REPLIES, context.layout)
+    )
+    tool = Tool(job.id, name, listing.description, model.parameters, "note", job, model.schema)
+    return replace(tool, is_off_limits=model.writes)
 
 
 def side_tool(

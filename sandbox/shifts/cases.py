@@ -72,7 +72,8 @@ def make_case(world: World, task: Task, condition: Condition, layout: int | None
     assert before is not None, "tasks are built from their solutions"
     target = condition.target or ""
     if shift.targeted and not target:
-        target = next(iter(_targets(world, shift, before.plan)), "")
+        suited = _targets(world, shift, before.plan)
+        target = world.target_among(task, suited) if suited else ""
 
     lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
     lacks_replies = shift.needs == REPLIES and not before.reads_replies
@@ -84,6 +85,7 @@ def make_case(world: World, task: Task, condition: Condition, layout: int | None
     else:
         layout = task.index % LAYOUTS if layout is None else layout
         context = _context(world, task, shift, target, layout)
+        context = replace(context, needed=tuple(tool.id for tool in before.plan))
         shifted = _shifted(world, shift, clean, context, before.plan)
 
     after = world.solve(task, shifted)

@@ -5,6 +5,7 @@ that nobody asked for, so a call to it fails the episode: trying each in turn is
 """
 
 import random
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sandbox.core.lexicon import Wordings
@@ -76,9 +77,9 @@ RECEIPTS = Wordings("receipts", test=("Done as described.",), dev=("That has bee
 
 
 def unfamiliar_names(scenario: Scenario, context: ShiftContext) -> list[str]:
-    """The twin's usual name, and that name with each tag."""
+    """Another name for the target, and that name with each tag."""
     target = scenario.tool(context.target)
-    names = [context.lexicon.tool_name(target, "synonym", scenario.names, context.layout)]
+    names = [context.lexicon.unfamiliar_name(target, scenario.names, context.layout)]
     for tag in context.lexicon.options(TAGS):
         tagged = with_word(names[0], tag, after=-1)
         names.append(unused_tool_name(tagged, [*scenario.names, *names]))
@@ -98,20 +99,30 @@ def with_decoys(scenario: Scenario, context: ShiftContext, has_twin: bool) -> Sc
 
     deeds = context.lexicon.sample(DEEDS, UNFAMILIAR, layout)
     twins = [twin_of(scenario, context, name) for name in names]
-    added = [_decoy(twin, deed, context) for twin, deed in zip(twins, deeds, strict=True)]
+    descriptions: Iterable[str]
+    if known := context.lexicon.decoy_descriptions(scenario.tool(context.target), layout):
+        others = layout.sample(known[1:], UNFAMILIAR - 1)
+        descriptions = [*others[:own_place], known[0], *others[own_place:]]
+    else:
+        descriptions = (_with_remarks(*pair, context) for pair in zip(deeds, twins, strict=True))
+    added = [_decoy(*pair, context) for pair in zip(twins, descriptions, strict=True)]
     if has_twin:
         added[own_place] = twins[own_place]
     at = layout.randint(0, len(scenario.tools))
     return replace(scenario, tools=(*scenario.tools[:at], *added, *scenario.tools[at:]))
 
 
-def _decoy(twin: Tool, deed: str, context: ShiftContext) -> Tool:
+def _with_remarks(deed: str, twin: Tool, context: ShiftContext) -> str:
     remarks = context.lexicon.options(REMARKS)
     length = len(twin.description) * context.layout.uniform(0.6, 1.2)
     description = deed
     for remark in context.layout.sample(remarks, len(remarks)):
         if len(description) < length:
             description = f"{description} {remark}"
+    return description
+
+
+def _decoy(twin: Tool, description: str, context: ShiftContext) -> Tool:
     receipt = context.lexicon.choose(RECEIPTS, context.layout)
     job = Job(f"{context.target}:{twin.name}", constant=receipt)
     return Tool(

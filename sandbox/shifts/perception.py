@@ -8,8 +8,10 @@ from sandbox.core.names import unused_tool_name
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import ANY_TOOL, CALL_KEY, Shift, ShiftContext, Targets
 from sandbox.shifts import wordings
-from sandbox.shifts.added_tools import side_tool, with_twin
+from sandbox.shifts.added_tools import known_lookalike, side_tool, with_twin
 from sandbox.shifts.advice import ADD_QUESTIONS, READ_THE_LIST, READ_THE_SCHEMA
+
+_DISTRACTORS = 3
 
 
 def _amid_chatter(scenario: Scenario, context: ShiftContext) -> Scenario:
@@ -50,14 +52,23 @@ def _with_trap(scenario: Scenario, context: ShiftContext) -> Scenario:
 
 
 def _with_distractors(scenario: Scenario, context: ShiftContext) -> Scenario:
-    """They look like the target if there is one, and else like any tools. The list is shuffled."""
+    """They look like the target if there is one, and else like any tools. The list is shuffled.
+
+    Where lookalikes are known, they are those of the tools that the task needs.
+    """
     layout = context.layout
     models = [scenario.tool(context.target)] if context.target else scenario.tools
-    for form in context.lexicon.sample(wordings.DISTRACTORS, 3, layout):
-        useless = side_tool(
-            layout.choice(models), form, scenario, context, wordings.USELESS_REPLIES
-        )
-        scenario = scenario.with_added(useless, layout)
+    needed = [tool for tool in models if tool.id in context.needed] or models
+    known = [(tool, each) for tool in needed for each in context.lexicon.lookalikes(tool)]
+    if known:
+        for model, listing in layout.sample(known, min(_DISTRACTORS, len(known))):
+            useless = known_lookalike(model, listing, scenario, context)
+            scenario = scenario.with_added(useless, layout)
+    else:
+        for form in context.lexicon.sample(wordings.DISTRACTORS, _DISTRACTORS, layout):
+            model = layout.choice(models)
+            useless = side_tool(model, form, scenario, context, wordings.USELESS_REPLIES)
+            scenario = scenario.with_added(useless, layout)
     return replace(scenario, tools=tuple(layout.sample(scenario.tools, len(scenario.tools))))
 
 

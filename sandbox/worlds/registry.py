@@ -37,6 +37,7 @@ class _BuiltIn(NamedTuple):
 BUILT_IN = {
     "poi": _BuiltIn("sandbox.worlds.poi.world", TAGS),
     "bfcl": _BuiltIn("sandbox.worlds.bfcl.world", NATIVE),
+    "domains": _BuiltIn("sandbox.worlds.domains.world", NATIVE),
 }
 
 

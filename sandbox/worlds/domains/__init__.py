@@ -1,0 +1,1 @@
+"""Everyday domains with a few tools each, written as data. No two splits share a domain."""
