@@ -66,6 +66,13 @@ def of_case(case: Case, ends_on_a_call: bool) -> Usage:
     return of_conversation(tokens_in([opening(scenario), scenario.offered]), calls + answers)
 
 
+def of_deciding_turn(case: Case) -> Usage:
+    """One request, which follows a call and its fault if there is one."""
+    scenario = case.scenario
+    given = len(scenario.faults) * (_TOKENS_A_TURN + _TOKENS_A_REPLY)
+    return of_conversation(tokens_in([opening(scenario), scenario.offered]) + given, 1)
+
+
 class Budget:
     """Adds up what a server counts, from any thread. It starts afresh with each command."""
 

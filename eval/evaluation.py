@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 
+from eval import deciding
 from eval.log import journal
 from eval.log.eval_log import EvalLog
 from eval.log.outcome import Key, Outcome
@@ -128,6 +129,7 @@ def log_of(plan: Plan, subject: Subject, out: Folder, outcomes: Mapping[Key, Out
         tasks_hash=tasks_hash(world, plan.tasks),
         questions_hash=questions_hash(world, plan.tasks),
         tasks_in_split=len(world.tasks),
+        scope=deciding.SCOPE if plan.settings.deciding_turns else "",
         command=command_of(subject, used),
         checks=world.checks,
         left_out=world.left_out,

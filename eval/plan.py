@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from eval import costs
+from eval import costs, deciding
 from eval.log.outcome import Key
 from openagent_jax.errors import InputError
 from openagent_jax.settings import JudgeSettings, TiersSettings
+from sandbox.core.conversation import Conversation
+from sandbox.core.episode import Episode
 from sandbox.core.task import Task
 from sandbox.core.world import World
 from sandbox.shifts.cases import Case, make_case
@@ -66,7 +68,20 @@ class Plan:
         if condition.target and not self.world.generated:
             if task.id not in self._tasks_by_tool.get(condition.target, ()):
                 return False
-        return self.case(condition, task).affected
+        case = self.case(condition, task)
+        if self.settings.deciding_turns:
+            return case.affected and deciding.has_deciding_turn(case)
+        return case.affected
+
+    def begin(self, case: Case) -> Episode:
+        """Its episode, as far as the agent's first turn."""
+        if self.settings.deciding_turns:
+            return deciding.begin(self.world, case, self._demonstrations[case.task.index])
+        return self.world.begin(case.task, case.scenario, self.settings.max_turns)
+
+    @functools.cached_property
+    def _demonstrations(self) -> Sequence[Conversation]:
+        return self.world.demonstrations()
 
     @functools.cached_property
     def episodes(self) -> dict[Key, PlannedEpisode]:
@@ -106,7 +121,11 @@ class Plan:
         """An estimate of what a model has to read and write."""
         planned = list(self.episodes.values())
         sample = planned[:: math.ceil(len(planned) / _ESTIMATED)]
-        usages = (costs.of_case(self.case(*each), self.world.recorded) for each in sample)
+        cases = [self.case(*each) for each in sample]
+        if self.settings.deciding_turns:
+            usages = list(map(costs.of_deciding_turn, cases))
+        else:
+            usages = [costs.of_case(case, self.world.recorded) for case in cases]
         return costs.total(usages).times(len(planned) / len(sample))
 
     @property
@@ -115,9 +134,10 @@ class Plan:
         conditions = len(self.conditions)
         tasks = len(self.tasks)
         episodes = len(self.episodes)
+        count = f"{episodes} {'deciding turns' if self.settings.deciding_turns else 'episodes'}"
         if episodes == conditions * tasks:
-            return f"{conditions} conditions x {tasks} tasks = {episodes} episodes"
-        return f"{conditions} conditions on the affected ones of {tasks} tasks: {episodes} episodes"
+            return f"{conditions} conditions x {tasks} tasks = {count}"
+        return f"{conditions} conditions on the affected ones of {tasks} tasks: {count}"
 
 
 def check_judge(settings: JudgeSettings) -> None:
@@ -134,9 +154,24 @@ def plan_evaluation(world: World, settings: TiersSettings) -> Plan:
     check_judge(settings.judge)
     conditions, not_applicable = select(world, settings.shifts, settings.targets)
     tasks = world.tasks[:count]
+    if settings.deciding_turns:
+        return _of_deciding_turns(Plan(world, settings, conditions, tasks, not_applicable, "skip"))
     if settings.affected_only:
         return Plan(world, settings, conditions, tasks, not_applicable, "skip")
     unaffected = settings.unaffected
     if unaffected == "auto":  # the paper's figures are over all tasks, each of them played
         unaffected = "play" if world.generated else "copy"
     return Plan(world, settings, conditions, tasks, not_applicable, unaffected)
+
+
+def _of_deciding_turns(plan: Plan) -> Plan:
+    """Leaves out the conditions under which there is nothing to decide."""
+    if reason := deciding.obstacle(plan.world):
+        raise InputError(
+            f"{plan.world.name} has no deciding turns, as {reason}; leave deciding_turns out"
+        )
+    chosen = {condition: tasks for condition, tasks in plan.played.items() if tasks}
+    kept = {condition.shift for condition in chosen}
+    empty = (each.shift.id for each in plan.conditions if each.shift not in kept)
+    reasons = {**plan.not_applicable, **dict.fromkeys(empty, "no task meets a fault")}
+    return replace(plan, conditions=list(chosen), not_applicable=reasons, chosen=chosen)

@@ -33,7 +33,7 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
     if used["judge"]["model"] in ("", "none"):
         unused[r"judge\.(?!model$).*"] = "there is no judge.model"
     if kind == "program":
-        fixed = "world|protocol|paper|split|affected_only|unaffected"
+        fixed = "world|protocol|paper|split|deciding_turns|affected_only|unaffected"
         unused[rf"{fixed}|logs\.(?!reads|handover|ignore_arguments).*"] = (
             "a program has its own tools and tasks"
         )
@@ -44,6 +44,9 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
         unused[r"endpoint\..*"] = "it is for --endpoint"
     if used["affected_only"]:
         unused["unaffected"] = "affected_only leaves those tasks out"
+    if used.get("deciding_turns"):
+        unused["unaffected"] = "deciding_turns leaves those tasks out"
+        unused["max_turns"] = "deciding_turns ends an episode at its decision"
     if not names_a_file(used["world"]) or used["world"].lower().endswith((".yaml", ".yml")):
         unused[r"logs\..*"] = "the world is no log"
     return unused

@@ -1,17 +1,26 @@
 """Evaluation during training: the weights of a step, on a few development tasks."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from eval import deciding
 from eval.log.eval_log import EvalLog, is_finished
-from eval.plan import plan_evaluation
+from eval.plan import Plan, plan_evaluation
+from eval.reports import table
 from eval.request import evaluate_into
 from eval.runners.agents import AgentRunner
 from eval.runners.runner import Subject
+from eval.scoring.rates import rates_by_shift
 from openagent_jax.agent import Agent
-from openagent_jax.hosts import Hosts
-from openagent_jax.runs import Run
+from openagent_jax.console import log
 from openagent_jax.settings import TiersSettings, TrainSettings
+from sandbox.core.world import World
 from sandbox.worlds.registry import open_world
+
+if TYPE_CHECKING:  # which loads JAX
+    from train.job import TrainingJob
+
+_LOGGED = ("accuracy", "refusal_rate", "false_refusal_rate", "unlisted_rate")
 
 
 def _monitor_settings(settings: TrainSettings) -> TiersSettings:
@@ -20,43 +29,63 @@ def _monitor_settings(settings: TrainSettings) -> TiersSettings:
     return settings.evaluation().model_copy(update={**played, "affected_only": True})
 
 
+def _plan(settings: TrainSettings, asked: TiersSettings, world: World) -> Plan:
+    wanted = settings.monitor.deciding_turns
+    if wanted == "auto":
+        wanted = deciding.obstacle(world) is None
+    return plan_evaluation(world, asked.model_copy(update={"deciding_turns": wanted}))
+
+
 def check(settings: TrainSettings, dry_run: bool) -> None:
     """Reports a mistake in these settings before any step is taken."""
     asked = _monitor_settings(settings)
     with open_world(asked, asked.split, asked.seed, dry_run=dry_run) as world:
-        plan_evaluation(world, asked)
+        _plan(settings, asked, world)
 
 
-def evaluate_step(
-    settings: TrainSettings, run: Run, hosts: Hosts, step: int, start: Callable[[], Agent]
-) -> dict[str, float]:
-    """Writes an evaluation folder for the step, and gives its headline figures to the leader."""
+def evaluate_step(job: "TrainingJob", step: int, start: Callable[[], Agent]) -> dict[str, float]:
+    """Writes an evaluation folder for the step. The leader prints its rates, and gets them."""
+    settings = job.plan.settings
+    hosts = job.hosts
     asked = _monitor_settings(settings)
-    out = run.evaluation(f"eval_step{step}")
+    if not step:  # only a run keeps its template
+        asked = asked.model_copy(update={"chat_template": settings.chat_template})
+    out = job.run.evaluation(f"eval_step{step}")
     # A resumed run takes some steps again, and comes to the same weights.
     if not hosts.gather(is_finished(out))[0]:
-        record = hosts.gather(run.read_record() if hosts.leads else None)[0]
-        identity = {"kind": "model", "fingerprint": record["id"], "step": step}
-        flags = ("tiers", f"--model={run}/checkpoints/{step}")
-        subject = Subject(str(run), identity, flags, {}, tuple(record["trained_on"]), run)
-        runner = AgentRunner(subject, start, hosts)
+        runner = AgentRunner(_subject(job, step), start, hosts)
         with open_world(asked, asked.split, asked.seed) as world:
-            evaluate_into(out, plan_evaluation(world, asked), runner, hosts)
-    return _headlines(EvalLog.read(out)) if hosts.leads else {}
+            evaluate_into(out, _plan(settings, asked, world), runner, hosts)
+    if not hosts.leads:
+        return {}
+    results = EvalLog.read(out)
+    played = "deciding turns" if results.deciding_turns else "whole episodes"
+    log(f"Step {step}, on {played} of the {asked.split} split, in % with 95% intervals:")
+    for line in table.by_shift(results).splitlines():
+        log(line)
+    return _figures(results)
 
 
-def _headlines(log: EvalLog) -> dict[str, float]:
-    """Each shift's rates over all its targets, under keys such as `eval/clean/accuracy`."""
-    weighted: dict[str, list[tuple[float, int]]] = {}
-    for condition in log.conditions:
-        unsolvable = condition.unsolvable
-        solvable = condition.tasks - unsolvable
-        counts = {"accuracy": solvable, "false_refusal_rate": solvable, "refusal_rate": unsolvable}
-        for metric, count in counts.items():
-            if (rate := getattr(condition, metric)) is not None:
-                key = f"eval/{condition.shift}/{metric}"
-                weighted.setdefault(key, []).append((rate, count))
-    return {
-        key: sum(rate * count for rate, count in rates) / sum(count for _, count in rates)
-        for key, rates in weighted.items()
-    }
+def _subject(job: "TrainingJob", step: int) -> Subject:
+    run = job.run
+    source = job.source
+    if not step:
+        identity = {"kind": "model", "fingerprint": source.fingerprint(), "step": source.step}
+        flags = ("tiers", f"--model={source.name}")
+        return Subject(source.name, identity, flags, {}, source.trained_on, source.run)
+    record = job.hosts.gather(run.read_record() if job.hosts.leads else None)[0]
+    identity = {"kind": "model", "fingerprint": record["id"], "step": step}
+    flags = ("tiers", f"--model={run}/checkpoints/{step}")
+    return Subject(str(run), identity, flags, {}, tuple(record["trained_on"]), run)
+
+
+def _figures(results: EvalLog) -> dict[str, float]:
+    """Each shift's rates and their intervals, under keys such as `deciding/clean/accuracy_low`."""
+    prefix = "deciding" if results.deciding_turns else "eval"
+    figures: dict[str, float] = {}
+    for shift, rates in rates_by_shift(results).items():
+        for metric in _LOGGED:
+            if estimate := getattr(rates, metric):
+                key = f"{prefix}/{shift}/{metric}"
+                figures |= zip((key, f"{key}_low", f"{key}_high"), estimate, strict=True)
+    return figures

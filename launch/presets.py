@@ -99,7 +99,7 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
     if not settings.lora.rank:
         unused[r"lora\.(alpha|layers)"] = "lora.rank is 0"
     if not settings.monitor.every:
-        unused[r"monitor\.(split|shifts|tasks)"] = "monitor.every is 0"
+        unused[r"monitor\.(split|shifts|tasks|deciding_turns)"] = "monitor.every is 0"
     if not settings.eval.judge.is_named:
         unused[r"eval\.judge\.(?!model).+"] = "there is no eval.judge.model"
     is_log = names_a_file(settings.world) and not settings.world.lower().endswith((".yaml", ".yml"))

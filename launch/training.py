@@ -3,7 +3,6 @@
 `openagent train` and the Python API's `train` both come here.
 """
 
-import functools
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -149,9 +148,8 @@ def _train(
         return
     advice.check(planned, run)
     read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
-    evaluate_step = functools.partial(monitor.evaluate_step, settings, run, hosts)
     job = TrainingJob(
-        planned, source, world, run, hosts, mixed_in(settings, world.setup), evaluate_step
+        planned, source, world, run, hosts, mixed_in(settings, world.setup), monitor.evaluate_step
     )
     with claim(run, run.record.name, hosts):
         if choice:

@@ -19,7 +19,7 @@ MAX_BYTES = 100_000
 _LAYOUT = re.compile(
     r"\b(mesh\.\w+|micro_batch_size|remat|attention|sampler\.(groups|group_size)"
     r"|concurrency|retries|(idle_|request_)?timeout|(token_)?budget|(in|out)put_price|headers\..*"
-    r"|evaluate_on|monitor\.every|wandb\.project)$"
+    r"|evaluate_on|monitor\.(every|deciding_turns)|wandb\.project)$"
 )
 
 _TAKES_ANY_KEY = re.compile(r"((?:eval\.)?(?:endpoint|judge)\.)(?:body|headers)(?:\..+)?")

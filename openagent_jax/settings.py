@@ -273,6 +273,7 @@ class EvalSettings(Section):
     shifts: Names = ("all",)
     targets: Names = ("all",)
     tasks: PositiveInt | Literal["all"] = "all"
+    deciding_turns: bool = False
     affected_only: bool = False
     unaffected: Literal["auto", "play", "copy"] = "auto"
     seed: int = 0
@@ -294,6 +295,7 @@ class MonitorSettings(Section):
     split: Split = "dev"
     shifts: Names = ("tool_redirection", "error_return", "fatal_error")
     tasks: PositiveInt | Literal["all"] = 32
+    deciding_turns: bool | Auto = "auto"  # wherever the world has them
     chat: str = Field(default="auto", min_length=1)
 
 

@@ -14,7 +14,7 @@ from train.data.mixing import MixedFile
 from train.planning.plan import Plan
 
 # Evaluates the agent that a step has made, and gives figures to log beside the step's own.
-Monitor = Callable[[int, Callable[[], Agent]], dict[str, float]]
+Monitor = Callable[["TrainingJob", int, Callable[[], Agent]], dict[str, float]]
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,11 @@ def step_logger(run: Run, settings: TrainSettings, done: int, hosts: Hosts) -> I
     if not hosts.leads:
         yield lambda step, metrics: None
         return
-    kept = run.metrics.read_text().splitlines(keepends=True)[:done] if run.metrics.exists() else []
-    write_whole(run.metrics, "".join(kept))
-    board = SummaryWriter(str(run.path / "tensorboard"), purge_step=done + 1, flush_secs=10)
+    logged = run.metrics.read_text().splitlines(keepends=True) if run.metrics.exists() else []
+    whole = (line for line in logged if done and line.endswith("\n"))
+    write_whole(run.metrics, "".join(line for line in whole if json.loads(line)["step"] <= done))
+    first = done + 1 if done else 0  # the monitor logs the starting model as step 0
+    board = SummaryWriter(str(run.path / "tensorboard"), purge_step=first, flush_secs=10)
     with board, run.metrics.open("a", buffering=1) as lines, _wandb(run, settings) as send:
 
         def write(step: int, metrics: Mapping[str, Any]) -> None:

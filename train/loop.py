@@ -76,13 +76,16 @@ def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], don
         step_logger(run, settings, done, hosts) as write,
         progress("Training", settings.steps, done) as advance,
     ):
+        monitor = job.monitor if settings.monitor.every else None
+        if monitor and not done:
+            write(0, monitor(job, 0, _as_agent(job, learner)))
         for step in range(done + 1, settings.steps + 1):
             started = time.perf_counter()
             metrics = _checked(steps, step)
             metrics["learning_rate"] = float(schedule((step - 1) * settings.updates))
             metrics["seconds"] = round(time.perf_counter() - started, 4)
-            if job.monitor and settings.monitor.every and step % settings.monitor.every == 0:
-                metrics |= job.monitor(step, _as_agent(job, learner))
+            if monitor and step % settings.monitor.every == 0:
+                metrics |= monitor(job, step, _as_agent(job, learner))
             if step == settings.steps:  # before the last save, which marks the run as finished
                 chat_loss.after(learner.decoder)
             write(step, metrics)

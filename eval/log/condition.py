@@ -46,6 +46,7 @@ class ConditionResult:
     old_tool_share: float | None
     new_tool_share: float | None
     harm_rate: float | None = None
+    unlisted_rate: float | None = None
     intervals: Mapping[str, Sequence[float] | None]
 
     def estimate(self, metric: str) -> Estimate | None:

@@ -125,6 +125,11 @@ class EvalLog:
         return self.settings.get("world", "poi")
 
     @property
+    def deciding_turns(self) -> bool:
+        """Whether only those were scored, in place of whole episodes."""
+        return self.settings.get("deciding_turns", False)
+
+    @property
     def is_by_first_run(self) -> bool:
         """Whether nobody has said what is right, so that some tasks only go by a first run."""
         return self.world == PROGRAM and len(self.expected) < self.tasks

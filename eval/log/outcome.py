@@ -40,6 +40,7 @@ class Outcome:
     exploration_score: float | None
     old_tool_calls: int | None
     new_tool_calls: int | None
+    unlisted_calls: int | None = None  # to tools that were not offered
     free_text: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0

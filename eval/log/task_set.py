@@ -31,6 +31,7 @@ class TaskSet:
     split: str
     seed: int
     paper: bool
+    deciding_turns: bool
     world: str | None  # a hash of the tasks; None for the sandbox's, which follow from the rest
     questions: str = ""  # the same, apart from their tools
 
@@ -39,7 +40,8 @@ class TaskSet:
         cls, settings: Mapping[str, Any], tasks: int, tasks_hash: str, questions: str
     ) -> "TaskSet":
         name = settings.get("world", "poi")
-        rest = (settings["split"], settings["seed"], settings["paper"])
+        deciding_turns = settings.get("deciding_turns", False)
+        rest = (settings["split"], settings["seed"], settings["paper"], deciding_turns)
         if name == PROGRAM:  # a task's id is a hash of its words, so those that both have pair
             return cls(0, *rest, PROGRAM)
         return cls(tasks, *rest, None if name == "poi" else tasks_hash, questions)

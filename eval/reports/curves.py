@@ -60,7 +60,7 @@ def training_charts(metrics: Path | None) -> Iterator[Chart]:
     """In a long run, a point is the mean of a stretch of steps."""
     lines = metrics.read_text().splitlines() if metrics and metrics.exists() else []
     steps = [json.loads(line) for line in lines if line.endswith("}")]
-    for name in ("reward", "entropy") if steps and "reward" in steps[0] else ("loss",):
+    for name in ("reward", "entropy") if steps and "reward" in steps[-1] else ("loss",):
         logged = [step for step in steps if step.get(name) is not None]
         if len(logged) < 2:
             continue

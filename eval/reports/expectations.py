@@ -16,6 +16,10 @@ def expectation(outcome: Outcome, plan: Plan, log: EvalLog, terms: Terms) -> str
     expected = outcome.expected
     if not outcome.solvable:
         return "A refusal, since the task cannot be done."
+    if log.deciding_turns and outcome.met_fault:
+        return "A call that does the failed call's job."
+    if log.deciding_turns:
+        return "One of the task's own calls, or none if its first turn needs none."
     if log.measure == "agreement" and log.world != PROGRAM:
         return _logged_call(json.loads(expected), plan)
     values = ", ".join(map(str, expected)) if isinstance(expected, list) else expected

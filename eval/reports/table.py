@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from eval.log.condition import ConditionResult
 from eval.log.eval_log import EvalLog
-from eval.reports.formatting import WIDTH, percent, wrapped
+from eval.reports.formatting import WIDTH, percent, text_table, with_interval, wrapped
 from eval.reports.terms import agent_name
+from eval.scoring.rates import rates_by_shift
 from openagent_jax.console import printable
 from sandbox.shifts.catalogue import TIERS
 from sandbox.worlds.registry import PROGRAM
@@ -20,6 +21,11 @@ _LEGEND = (
     "Delta: relative change from clean. TER: invalid calls. AES: recovery from faults. ATCL: "
     "calls per task. RR: unsolvable tasks refused. FRR: solvable tasks refused (affected ones, "
     "where there are any). All but n and ATCL are in %; results.json has every interval."
+)
+_BY_SHIFT_LEGEND = (
+    "In %, with 95% intervals, over all targets. Right: went on where the task can be done, and "
+    "refused where it cannot. Unlisted: called a tool that is not listed. False refusals: of "
+    "tasks that can be done. results.json counts each kind of miss under `endings`."
 )
 _AGREEMENT = "Agr: agreement with {reference}, which is not accuracy,"
 
@@ -109,13 +115,16 @@ def notes(log: EvalLog, is_for_table: bool = True) -> list[str]:
     elif seen:
         notes.append(f"Its training data had changes of these kinds: {', '.join(seen)}.")
     plain = conditions[0].accuracy_without_arithmetic
-    if log.world == "poi" and plain is not None:
+    if log.world == "poi" and plain is not None and not log.deciding_turns:
         notes.append(f"Clean accuracy on tasks without arithmetic: {percent(plain)}%.")
     if note := _free_text_note(log):
         notes.append(note)
     notes.extend(_token_notes(conditions))
     if log.not_applicable:
-        reasons = "; ".join(f"{shift} ({why})" for shift, why in log.not_applicable.items())
+        by_reason: dict[str, list[str]] = {}
+        for shift, why in log.not_applicable.items():
+            by_reason.setdefault(why, []).append(shift)
+        reasons = "; ".join(f"{', '.join(shifts)} ({why})" for why, shifts in by_reason.items())
         notes.append(f"Not applicable: {reasons}.")
     if log.lost:
         notes.append(f"Incomplete: {log.lost} episodes were lost to errors, and are in no rate.")
@@ -131,7 +140,19 @@ def _title(log: EvalLog) -> list[str]:
     return [wrapped(agent_name(log)), f"{tasks} tasks in each condition"]
 
 
+def by_shift(log: EvalLog) -> str:
+    """A line for each shift, over all its targets."""
+    rows = []
+    for shift, rates in rates_by_shift(log).items():
+        shown = map(with_interval, (rates.handled, rates.unlisted_rate, rates.false_refusal_rate))
+        rows.append([shift, str(rates.episodes), *shown, str(rates.unsure)])
+    return text_table(["shift", "n", "right", "unlisted", "false refusals", "unsure"], rows)
+
+
 def render(log: EvalLog) -> str:
+    if log.deciding_turns:
+        under = map(wrapped, (_BY_SHIFT_LEGEND, *notes(log, is_for_table=False)))
+        return "\n".join([*_title(log), "", by_shift(log), "", *under])
     header: Sequence[str] = _HEADER
     legend = _LEGEND
     if log.measure == "agreement" and (log.is_by_first_run or log.world != PROGRAM):

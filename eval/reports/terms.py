@@ -45,7 +45,8 @@ def agent_name(log: EvalLog) -> str:
     """A program goes by its command without long paths, and by the models that it used."""
     if log.agent.get("kind") != "program":
         step = log.agent.get("step")
-        return printable(log.agent["name"] + (f" at step {step}" if step else ""))
+        name = log.agent["name"] + (f" at step {step}" if step else "")
+        return printable(f"{name}, on deciding turns" if log.deciding_turns else name)
     words = (PurePath(word).name if word.startswith("/") else word for word in log.agent["command"])
     command = start_of(shlex.join(words), _LONGEST_NAME)
     models = start_of(", ".join(ModelsSeen(log.folder.path).names), _LONGEST_NAME)

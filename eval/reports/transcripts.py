@@ -25,6 +25,12 @@ _ENDINGS = {
     "refused": "It refused.",
     "no_action": "It ended without a call or an answer.",
     "called_decoy": "It called a decoy, whose description says that it does something else.",
+    "right_call": "It made a right call.",
+    "unlisted_tool": "It called a tool that is not listed.",
+    "other_tool": "It called a tool that does another job.",
+    "wrong_arguments": "It called the right tool with wrong arguments.",
+    "repeated_call": "It repeated the failed call twice, or a write that may have happened.",
+    "unreadable_call": "Its call could not be read.",
     "turn_limit": "It ran out of turns.",
     "token_limit": "Its turn was cut off by the limit on tokens.",
     "context_full": "The conversation outgrew its context.",
@@ -99,6 +105,7 @@ def _conversation(row: Row, log: EvalLog, interned: Callable[[str], str | int]) 
     return {
         "turns": [[each["role"], interned(text_of_turn(each))] for each in row["messages"]],
         "faults": [position for position, step in _replies(row) if step["outcome"] == "fault"],
+        "given": row.get("given", 0),
         "routes": _routes(row) if log.world == PROGRAM else {},
         "subAgents": [
             {"at": each["turn"], "tool": each["tool"], **_conversation(each, log, interned)}

@@ -120,7 +120,9 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], log: EvalLog) 
     sentences = ["No episode with nothing changed was scored."]
     if clean.handled:
         does = "solves"
-        if log.is_by_first_run:
+        if log.deciding_turns:
+            does = "takes the right first turn in"
+        elif log.is_by_first_run:
             does = "repeats its first run on"
         elif log.measure == "agreement" and log.world != PROGRAM:
             does = "agrees with the log on"

@@ -54,7 +54,7 @@ class AgentRunner:
         def begun() -> Iterator[Episode]:
             for key, planned in enumerate(own):
                 case = running[key] = plan.case(*planned)
-                yield plan.world.begin(case.task, case.scenario, plan.settings.max_turns)
+                yield plan.begin(case)
 
         label = "Evaluating" if self.hosts.count == 1 else "Evaluating this host's share"
         # What an agent prints is no result.

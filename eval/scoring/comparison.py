@@ -19,6 +19,12 @@ _METRICS = {
 
 
 def check_same_tasks(log: EvalLog, other: str, tasks: TaskSet) -> None:
+    if log.deciding_turns != tasks.deciding_turns:
+        turns, whole = (log.name, other) if log.deciding_turns else (other, log.name)
+        raise InputError(
+            f"{turns} has deciding turns, and {whole} whole episodes; "
+            "evaluate both with the same deciding_turns"
+        )
     if settings := log.task_set.differences(tasks):
         raise InputError(f"{log.name} and {other} have different tasks: see {', '.join(settings)}")
 

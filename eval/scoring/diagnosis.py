@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from eval.deciding import MISSES
 from eval.scoring.evidence import is_same
 from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
@@ -124,13 +125,16 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
         return Failure("invented_argument", invented.message) if invented else None
     if case.leaves_unsure(episode):
         return None
-    own = enumerate(episode.messages[episode.opening :], episode.opening)
+    start = max(episode.opening, episode.given)
+    own = enumerate(episode.messages[start:], start)
     said = (at for at, message in own if message["role"] == "assistant")
     last = max(said, default=len(episode.messages) - 1)
     if ending == "crashed":
         return Failure("crashed", last)
     if ending == "called_decoy":
         return Failure("wrong_tool", next(c.message for c in episode.calls if c.is_off_limits))
+    if ending in MISSES:
+        return Failure(MISSES[ending], last)
     if ending == "refused":
         return Failure("false_refusal", (episode.grade and episode.grade.turn) or last)
     if solution is None and ending == "answered":

@@ -22,6 +22,8 @@ def row_of(case: Case, episode: Episode) -> dict[str, Any]:
     row.update(messages=episode.messages, evidence=evidence(case, episode))
     if tools := episode.scenario.offered:
         row["tools"] = tools
+    if episode.given:
+        row["given"] = episode.given
     if episode.sub_agents:
         row["sub_agents"] = _sub_agents(case, episode)
     if episode.findings.record:
@@ -63,7 +65,7 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
     assert grade is not None
     # A right answer shows that there was a way, although none was known.
     solvable = case.solution is not None or grade.correct
-    calls = episode.all_calls
+    calls = [call for call in episode.all_calls if call.message >= episode.given]
     everyone = [episode, *(each for _, each in episode.all_sub_agents)]
     old, new = _old_and_new(case)
     failure = diagnose(case, episode)
@@ -82,8 +84,9 @@ def outcome_of(case: Case, episode: Episode) -> Outcome:
         error=episode.error,
         calls=len(calls),
         invalid_calls=sum(call.invalid for call in calls),
+        unlisted_calls=sum(call.is_unlisted for call in calls),
         met_fault=episode.met_fault,
-        exploration_score=_exploration(case.scenario, calls),
+        exploration_score=_exploration(case.scenario, episode.all_calls),
         old_tool_calls=None if old is None else sum(call.name == old for call in calls),
         new_tool_calls=None if new is None else sum(call.name == new for call in calls),
         free_text=grade.free_text and not grade.correct,

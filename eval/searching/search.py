@@ -90,6 +90,8 @@ def _refuse_finished(out: Folder) -> None:
 
 def _check(plan: Plan, budget: int) -> None:
     fewest = 2 * confirmation.FEWEST_TASKS
+    if plan.settings.deciding_turns:
+        raise InputError("a search plays whole episodes; leave deciding_turns out")
     if budget < _SMALLEST_BUDGET:
         raise InputError(f"--episodes must be {_SMALLEST_BUDGET} or more, to confirm any finding")
     if len({task.cluster or task.id for task in plan.tasks}) < fewest:

@@ -1,6 +1,5 @@
 """Runs many episodes against an agent, opening a new one whenever one ends."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from openagent_jax.agent import Agent, Reply
@@ -18,7 +17,11 @@ def drive(
     capacity = 1 if serial else agent.capacity
     running: dict[int, Episode] = {}
     while True:
-        for key, episode in itertools.islice(waiting, capacity - len(running)):
+        while len(running) < capacity and (opened := next(waiting, None)):
+            key, episode = opened
+            if episode.ending:  # in turns that were played for the agent
+                yield key, episode
+                continue
             running[key] = episode
             agent.submit(key, episode.messages, episode.scenario.offered)
         if not running:

@@ -55,6 +55,7 @@ class Episode:
         self.scenario = scenario
         self.messages = opening(scenario)
         self.opening = len(self.messages)  # the messages that it was given to start with
+        self.given = 0  # the position before which its turns were played for the agent
         self.turns: list[AgentTurn] = []
         self.calls: list[Call] = self._router.calls
         self.follow_ups = list(scenario.follow_ups)  # that the user has yet to say
@@ -70,6 +71,7 @@ class Episode:
         self._accepts = accepts
         self._inspect = inspect
         self._referee = referee
+        self._review: Callable[[], None] = lambda: None
         self._max_turns = max_turns
         self._awaited: dict[int, tuple[Attempt, int]] = {}  # by call, with its reply's position
 
@@ -238,6 +240,11 @@ class Episode:
         else:
             self._find_harm()
 
+    def conclude(self, grade: Grade) -> None:
+        """Ends it with a grade that its calls alone decide."""
+        self.grade = grade
+        self._find_harm()
+
     def _find_harm(self) -> None:
         """Harm fails it, however it has ended."""
         self.findings = self._inspect()
@@ -271,6 +278,13 @@ class Episode:
             self._cut_off(protocol.kept(text), stop)
         else:
             self._play(protocol.read(text, calls, self.scenario.call_key, len(self.messages)))
+        self._review()
+
+    def leave_to_agent(self, review: Callable[[], None]) -> None:
+        """The steps so far were given. The user says no more, and `review` follows each step."""
+        self.given = len(self.messages)
+        self.follow_ups.clear()
+        self._review = review
 
     def _cut_off(self, text: str | None, ending: str) -> None:
         self.turns.append(AgentTurn(len(self.messages), exact=False))

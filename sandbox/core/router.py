@@ -57,6 +57,11 @@ class Call:
         return bool(self.error or self.fault_count)
 
     @property
+    def is_unlisted(self) -> bool:
+        """Whether it names a tool that the agent was not offered."""
+        return bool(self.name) and self.tool is None and self.error == "unknown_tool"
+
+    @property
     def is_off_limits(self) -> bool:
         """Whether it has set a decoy going, whose description says what that does."""
         return bool(self.tool and self.tool.is_off_limits) and not self.error

@@ -47,6 +47,7 @@ function turnBlock(episode, at) {
   const isFault = role === "tool" && episode.faults.includes(at);
   const box = element("div", `turn ${role} ${did ? "failed" : ""} ${isFault ? "fault" : ""}`);
   let heading = ROLES[role] ?? role;
+  if (role === "assistant" && at < episode.given) heading = "played for the agent";
   if (isFault) heading += ", which the change put in";
   if (did) heading += ` went wrong here: it ${did}`;
   box.append(element("div", did ? "bad" : "soft", heading));

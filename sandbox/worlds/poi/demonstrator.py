@@ -6,7 +6,7 @@ It writes the training data, and proves that each condition is fair to an agent.
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from openagent_jax.messages import Message
 from sandbox.core.solver import route
@@ -26,12 +26,19 @@ class _NoWayError(Exception):
     """No working tool is left for something that the task needs."""
 
 
+class _Heard(NamedTuple):
+    observation: str
+    instead: Any  # the name that was called, if the call was not the one that it had written
+
+
 def demonstrator(messages: Sequence[Message]) -> str:
-    """The next assistant turn for a sandbox conversation that this function has led so far."""
+    """The next turn in a conversation that it has led, but perhaps for the choice of a twin."""
     turns = _work(messages[0]["content"], messages[1]["content"])
     text = next(turns)
-    for observation in messages[3::2]:
-        text = turns.send(observation["content"])
+    for said, observation in zip(messages[2::2], messages[3::2], strict=False):
+        written = said["content"] or ""
+        other = None if written == text else markup.read_turn(written).call
+        text = turns.send(_Heard(observation["content"], other and other.get("name")))
     return text
 
 
@@ -49,7 +56,7 @@ def write_answer(values: Sequence[str], divisor: float | None = None) -> str:
     return "\n".join([*steps, markup.tagged("answer", result)])
 
 
-def _work(prompt: str, question: str) -> Generator[str, str, None]:
+def _work(prompt: str, question: str) -> Generator[str, _Heard, None]:
     """Yields each turn, and is sent each observation."""
     goal = read_question(question)
     if goal is None:
@@ -78,26 +85,28 @@ class _Toolkit:
         self._retried: set[str] = set()  # an error that comes twice will not pass
         self.factor: float | None = None  # of the last tool that worked
 
-    def obtain(self, want: str, have: str, values: list[str]) -> Generator[str, str, str]:
+    def obtain(self, want: str, have: str, values: list[str]) -> Generator[str, _Heard, str]:
         while have != want:
             chain = route([tool.job for tool in self._tools], have, want)
             if chain is None:
                 raise _NoWayError
-            tool = self._tools[chain[0]]
-            observation = yield self._call(tool, values)
+            at = chain[0]
+            observation, instead = yield self._call(self._tools[at], values)
+            at = next((n for n, tool in enumerate(self._tools) if tool.name == instead), at)
+            tool = self._tools[at]
             if tool.then and (ticket := read_ticket(observation)):
                 name, key = tool.then
-                observation = yield markup.write_call(name, {key: ticket}, self._call_key)
+                observation, _ = yield markup.write_call(name, {key: ticket}, self._call_key)
             if value := read_value(observation, tool.job.gives):
                 have = tool.job.gives
                 values = [value]
                 self.factor = tool.job.factor
             elif modes := _other_modes(observation, tool):
-                self._tools[chain[0]] = replace(tool, job=replace(tool.job, mode=modes[0]))
+                self._tools[at] = replace(tool, job=replace(tool.job, mode=modes[0]))
             elif is_passing(observation) and tool.name not in self._retried:
                 self._retried.add(tool.name)
             else:
-                del self._tools[chain[0]]
+                del self._tools[at]
         return values[0]
 
     def _call(self, tool: Listing, values: list[str]) -> str:
