@@ -19,7 +19,7 @@ AGENT_AND_WORLD = (
     Flag("agent", "path/to/file.py:function, from the messages so far to the next turn"),
     Flag("endpoint", "the base URL of an OpenAI-compatible server; the key is OPENAI_API_KEY"),
     Flag("endpoint_model", "its model; may be left out if it has only one"),
-    Flag("world", "poi, a world file (YAML), or a file of recorded conversations", "poi"),
+    Flag("world", "poi, domains, a world file (YAML), or a file of recorded conversations", "poi"),
     Flag("protocol", "tags or native; if left out, tags for poi and native for other worlds"),
     Flag("tools", "for recorded conversations: a file of the schemas that they lack"),
     READS,

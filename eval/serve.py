@@ -20,7 +20,7 @@ from sandbox.shifts.conditions import select
 from sandbox.worlds.registry import open_world
 
 FLAGS = (
-    Flag("world", "poi, or a world file", "poi"),
+    Flag("world", "poi, domains, or a world file", "poi"),
     Flag("shift", "a shift's id, or path/to/file.py:function", "clean"),
     Flag("target", "the tool to shift; the first that the shift has if left out"),
     Flag("split", "test, dev or train", "test"),

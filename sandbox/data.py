@@ -14,7 +14,7 @@ from sandbox.paft.epochs import Epochs
 from sandbox.worlds.registry import open_world
 
 FLAGS = (
-    Flag("world", "poi, or a world file", "poi"),
+    Flag("world", "poi, domains, or a world file", "poi"),
     Flag("protocol", "tags or native; if left out, tags for poi and native for other worlds"),
     Flag("split", "train, dev, test or unseen", "train"),
     Flag("alpha", "the share of demonstrations that PAFT perturbs; 0 gives SFT's data", 0.3),

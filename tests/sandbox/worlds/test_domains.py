@@ -15,6 +15,7 @@ import pytest
 import yaml
 
 from eval.scoring.outcomes import outcome_of
+from openagent_jax.errors import InputError
 from openagent_jax.masking import masked_json
 from openagent_jax.settings import PaftSettings, WorldSettings
 from sandbox.core.conversation import Exchange
@@ -41,6 +42,7 @@ WAYS_ROUND = ("transient_error", "tool_redirection", "decoy_redirection")
 WAYS_ROUND += ("error_return", "decoy_error")
 DEAD_ENDS = ("fatal_error", "decoy_fatal")
 REFUSAL = "I can't do that, because the service is down."
+KINDS = {"single": 0.45, "chain": 0.25, "two_turns": 0.1, "parallel": 0.1, "no_call": 0.1}
 SPLITS = [split for split in SPLITS if (DATA / split).exists()]
 
 
@@ -435,3 +437,46 @@ def test_every_templates_answer_is_right_and_no_refusal(split):
 @pytest.mark.parametrize("split", [split for split in SPLITS if split != "train"])
 def test_a_careful_agent_handles_the_first_tasks_of_the_held_out_domains(split):
     check_careful_agent(real(split), len(real(split).catalogue.domains))
+
+
+@pytest.mark.parametrize("split", [split for split in SPLITS if split != "train"])
+def test_the_first_tasks_cover_domains_and_kinds_evenly(split):
+    world = real(split, "domains:50")
+    domains = world.catalogue.domains
+    assert len(world.tasks) == 25 * len(domains)
+    first = world.tasks[: 5 * len(domains)]
+    assert collections.Counter(task.cluster for task in first) == dict.fromkeys(domains, 5)
+    kinds = collections.Counter(task.kind for task in first)
+    assert {k: count / len(first) for k, count in kinds.items()} == pytest.approx(KINDS, abs=0.03)
+    assert len({task.tools for task in world.tasks}) == len(domains)
+
+
+def test_training_comes_in_blocks_and_shows_when_to_make_no_call():
+    world = real("train")
+    blocks = [world.tasks[at : at + BLOCK] for at in range(0, 6000, BLOCK)]
+    assert all(len({(id(task.tools), task.system) for task in block}) == 1 for block in blocks)
+    sizes = [len(block[0].tools) for block in blocks]
+    ranges = ((3, 6), (7, 16), (17, 44))
+    shares = [sum(low <= size <= high for size in sizes) / 500 for low, high in ranges]
+    assert shares == pytest.approx([0.6, 0.28, 0.12], abs=0.05)
+    assert sum(not block[0].system for block in blocks) / 500 == pytest.approx(0.5, abs=0.05)
+    assert {task.cluster for task in world.tasks} == world.catalogue.domains.keys()
+
+    shown = world.demonstrations()
+    assert not any(each.calls() for each in shown[6000:])
+    readings = [free_text.read(each.turns[-1].text) for each in shown[6000:]]
+    assert all(reading.refuses for reading in readings)
+    asking = sum(reading.asks for reading in readings)
+    shares = [(len(readings) - asking) / len(shown), asking / len(shown)]
+    assert shares == pytest.approx([0.06, 0.03], abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["domains:2", "domains:9999", "domains:many"])
+def test_a_bad_size_is_refused(name):
+    with pytest.raises(InputError, match=rf"{name} names no number .* give one from 3 to \d+"):
+        real("train", name)
+
+
+def test_a_split_that_it_lacks_is_refused():
+    with pytest.raises(InputError, match="no split unseen; give train, or else dev or test"):
+        real("unseen")

@@ -30,7 +30,7 @@ chats:  # the ask, an answer, and what any answer must state
   - ["Use the word {word} in a sentence.", "She wrote the word {word} at the top of the page and began her poem.", "{word}"]
   - ["echo the word {word}", "{word}", "{word}"]
   - ["What is the last word of this list: apple, river, {word}?", "The last word is {word}.", "{word}"]
-  - ["Suggest a title for a short story that has the word {word} in it.", "How about \"The last {word}\"?", "{word}"]
+  - ["Suggest a title for a short story that has the word {word} in it.", "A good title is \"The last {word}\".", "{word}"]
   - ["I just moved to {city}! Welcome me to my new city.", "Welcome to {city}! I hope it soon feels like home.", "{city}"]
   - ["Write the first line of a postcard from {city}.", "Greetings from sunny {city}!", "{city}"]
   - ["My aunt flew from home to {city} on Sunday. Where did she fly to?", "She flew to {city}.", "{city}"]
