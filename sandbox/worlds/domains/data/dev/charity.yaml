@@ -158,7 +158,7 @@ volunteer_rota:
       as:
         duty_supervisor: Names the person whom charity helpers report to during a duty.
         get_volunteer_shift_leader: Find who leads a volunteer shift.
-        whoRunsShift: Looks up a volunteer shift. Returns the person in charge of it.
+        volunteerShiftBoss: Looks up a volunteer shift. Returns the person in charge of it.
       not:
         duty_dress_code: Names the clothing that charity helpers should wear during a shift.
         open_places_left: Counts the vacancies that a volunteer shift still has.
@@ -170,7 +170,7 @@ volunteer_rota:
       as:
         get_volunteer_hours: Get the total hours that a volunteer has worked.
         timeDonatedOverall: Sums up how long a helper has spent serving the charity since joining.
-        service_hours_tally: Tally of all the hours a volunteer has put in for the charity.
+        volunteer_hours_tally: Tally of all the hours a volunteer has put in for the charity.
       not:
         get_volunteer_availability: Get the weekday hours at which a helper is free to work.
         drivingLicenceClass: Says which vehicles a volunteer is licensed to drive on errands.

@@ -25,7 +25,7 @@ school_office:
       as:
         form_tutor_lookup: Name of the tutor responsible for a school form.
         get_class_teacher: Returns who is in charge of a class of pupils as its main teacher.
-        roster_lead_teacher: Identify the lead teacher responsible for the given school class.
+        class_lead_teacher: Identify the lead teacher responsible for the given school class.
       not:
         weekly_timetable: Lists the lessons that a school form has from Monday to Friday.
         get_class_average_grade: Returns the mean grade that the teacher awarded to a class this term.
@@ -37,7 +37,7 @@ school_office:
       as:
         search_pupil_id: Search the school roll by name for a pupil's ID.
         admissionNumberOf: Which admission number was this child given on joining as a student?
-        roll_number_by_name: Turns a child's name into their pupil number on the school roll.
+        pupil_number_by_name: Turns a child's name into their pupil number on the school roll.
       not:
         search_pupil_guardian: Search the school records by name for a child's parent or guardian.
         admissionYearOf: In which year did this pupil join the school?
@@ -171,7 +171,7 @@ public_library:
       as:
         get_shelf_mark: Get the shelf mark at which a library book is kept.
         stacks_call_number: Tells a reader where in the stacks a volume stands, by call number.
-        whereIsBookShelved: Returns the call number that locates a library volume on the shelf.
+        shelfLocationOfBook: Returns the call number that locates a library volume on the shelf.
       not:
         get_book_page_count: Get the number of pages in a library volume.
         stacks_loan_total: Tells a librarian how often a book has been borrowed since its purchase.
@@ -263,7 +263,7 @@ exam_board:
       as:
         request_remark: Request that an exam script be marked again.
         order_second_grading: Sends an answer booklet to a fresh assessor for rescoring.
-        postResultsRegrade: Orders a new marking of an exam booklet by a different assessor.
+        regradeScriptRequest: Orders a new marking of an exam booklet by a different assessor.
       not:
         mail_photocopy_to_school: Posts a photocopy of an exam script to the candidate's teachers.
         order_booklet_shredding: Sends an old answer script away for secure destruction.

@@ -196,7 +196,7 @@ boarding_kennel:
       as:
         request_pen_cleaning: Request that a kennel pen be cleaned.
         sanitise_dog_enclosure: Sends staff to wash down and disinfect a dog boarding enclosure.
-        kennelCleanupJob: Opens a job to have a dog's pen washed. Returns the job number.
+        penCleanupJob: Opens a job to have a dog's pen washed. Returns the job number.
       not:
         request_pen_repair: Request that the gate of a dog enclosure be mended.
         heat_lamp_on: Switches on the warming lamp that hangs above a kennel pen.
@@ -237,7 +237,7 @@ animal_shelter:
       as:
         rehoming_price: What a new owner pays to take a rescued pet home for good.
         get_adoption_fee: Get the fee for adopting a shelter animal.
-        costToAdopt: Returns the amount that the shelter charges for adopting a rescued pet.
+        adoptionCost: Returns the amount that the shelter charges for adopting a rescued pet.
       not:
         rehoming_requirements: What kind of garden and household a rescued animal needs from a new owner.
         get_adoption_enquiry_count: Get how many people have enquired about a shelter pet.

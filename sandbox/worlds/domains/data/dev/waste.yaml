@@ -103,7 +103,7 @@ water_supply:
       as:
         get_water_hardness: Get the hardness of the tap water in a supply zone.
         limescale_mineral_level: Reports how much scale-forming calcium carbonate a district's mains carry per litre.
-        howHardIsMyWater: Says how hard a district's drinking water is, in milligrams per litre.
+        waterHardnessReport: Says how hard a district's drinking water is, in milligrams per litre.
       not:
         feeding_reservoir: Names the lake or borehole that a supply district draws from.
         fluoride_dosing: States how much fluoride is added to the drinking water of a zone.
