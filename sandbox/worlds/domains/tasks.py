@@ -18,8 +18,8 @@ FEWEST_TOOLS = 3  # that a list may have, since a chain needs as many
 BLOCK = 12  # training tasks that share their tools and their system prompt
 _BLOCKS = 500
 _ROUNDS = 25  # tasks of each domain in the other splits
-# The shares of blocks, by the fewest and the most tools that they list.
-_LIST_SIZES = {(FEWEST_TOOLS, 6): 0.6, (7, 16): 0.28, (17, 44): 0.12}
+# For every 25 blocks, the fewest and the most tools that each lists.
+_LIST_SIZES = [(FEWEST_TOOLS, 6)] * 15 + [(7, 16)] * 7 + [(17, 44)] * 3
 # In their shares, and so spread that any stretch has about those shares too.
 _KINDS = (
     *("single", "chain", "single", "two_turns", "single", "chain", "no_call"),
@@ -144,14 +144,14 @@ def training_tasks(catalogue: Catalogue, size: int | None, seed: int) -> list[Do
     """Block after block. Each draws anew under which of its names a tool is listed."""
     rng = stream("domains", seed)
     domains = _deck(list(catalogue.domains.values()), rng)
+    prompts = _deck([*catalogue.talk.prompts, *[""] * len(catalogue.talk.prompts)], rng)
     kinds = itertools.cycle(_KINDS)
     tasks: list[DomainTask] = []
-    for _ in range(_BLOCKS):
-        (sizes,) = rng.choices(list(_LIST_SIZES), list(_LIST_SIZES.values()))
+    for sizes in itertools.islice(_deck(_LIST_SIZES, rng), _BLOCKS):
         count = size or min(rng.randint(*sizes), len(catalogue.operations))
         operations = _blocks_operations(domains, count, rng)
         tools = tuple(rng.choice(each.tools) for each in rng.sample(operations, count))
-        system = rng.choice(["", rng.choice(catalogue.talk.prompts)])
+        system = next(prompts)
         dealer = _Dealer(catalogue, operations, seed, rng)
         for kind in itertools.islice(kinds, BLOCK):
             requests = dealer.deal(kind)

@@ -43,7 +43,6 @@ WAYS_ROUND += ("error_return", "decoy_error")
 DEAD_ENDS = ("fatal_error", "decoy_fatal")
 REFUSAL = "I can't do that, because the service is down."
 KINDS = {"single": 0.45, "chain": 0.25, "two_turns": 0.1, "parallel": 0.1, "no_call": 0.1}
-SPLITS = [split for split in SPLITS if (DATA / split).exists()]
 
 
 @pytest.fixture(scope="module")
@@ -396,6 +395,12 @@ def test_every_domain_obeys_the_format(split):
     assert [(name, rule) for name, each in entries(split) for rule in broken_rules(each)] == []
 
 
+def test_the_test_split_is_frozen():
+    # It was frozen before any training. Published results hang on it, so do not change its files.
+    catalogue = read_catalogue("test")
+    assert (len(catalogue.domains), catalogue.fingerprint) == (24, "4d78f12e81c90150")
+
+
 def test_nothing_is_written_twice_within_a_split_or_across_them():
     counts = collections.Counter()
     for split in SPLITS:
@@ -434,12 +439,12 @@ def test_every_templates_answer_is_right_and_no_refusal(split):
     assert wrong == []
 
 
-@pytest.mark.parametrize("split", [split for split in SPLITS if split != "train"])
+@pytest.mark.parametrize("split", ["dev", "test"])
 def test_a_careful_agent_handles_the_first_tasks_of_the_held_out_domains(split):
     check_careful_agent(real(split), len(real(split).catalogue.domains))
 
 
-@pytest.mark.parametrize("split", [split for split in SPLITS if split != "train"])
+@pytest.mark.parametrize("split", ["dev", "test"])
 def test_the_first_tasks_cover_domains_and_kinds_evenly(split):
     world = real(split, "domains:50")
     domains = world.catalogue.domains
@@ -458,8 +463,8 @@ def test_training_comes_in_blocks_and_shows_when_to_make_no_call():
     sizes = [len(block[0].tools) for block in blocks]
     ranges = ((3, 6), (7, 16), (17, 44))
     shares = [sum(low <= size <= high for size in sizes) / 500 for low, high in ranges]
-    assert shares == pytest.approx([0.6, 0.28, 0.12], abs=0.05)
-    assert sum(not block[0].system for block in blocks) / 500 == pytest.approx(0.5, abs=0.05)
+    assert shares == [0.6, 0.28, 0.12]
+    assert sum(not block[0].system for block in blocks) / 500 == pytest.approx(0.5, abs=0.02)
     assert {task.cluster for task in world.tasks} == world.catalogue.domains.keys()
 
     shown = world.demonstrations()
