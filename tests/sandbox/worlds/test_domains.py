@@ -395,6 +395,10 @@ def test_every_domain_obeys_the_format(split):
     assert [(name, rule) for name, each in entries(split) for rule in broken_rules(each)] == []
 
 
+def test_there_are_a_hundred_domains():
+    assert sum(len(read_catalogue(split).domains) for split in SPLITS) >= 100
+
+
 def test_the_test_split_is_frozen():
     # It was frozen before any training. Published results hang on it, so do not change its files.
     catalogue = read_catalogue("test")
