@@ -33,6 +33,11 @@ class Decoder(nnx.Module):
         if not config.tie_word_embeddings:
             self.lm_head = Linear(config.hidden_size, config.vocab_size, rngs)
 
+    @property
+    def is_frozen(self) -> bool:
+        """Whether it has adapters. Its other weights then get no gradient."""
+        return bool(nnx.state(self, nnx.LoRAParam))
+
     def with_caches(
         self,
         tokens: jax.Array,
@@ -97,17 +102,26 @@ class Decoder(nnx.Module):
         """
         compute = self.compute
         rope = rotation(positions_GN, self.config)
+        # A CPU widens bfloat16 to stack or slice it, but moves mere bits as they are.
+        as_bits = compute.one_cpu and compute.dtype == "bfloat16" and self.is_frozen
+        held = jnp.uint16 if as_bits else compute.dtype
 
-        def stack(*same: jax.Array) -> jax.Array:
-            return jnp.stack([weight.astype(compute.dtype) for weight in same])
+        def stack(*same: jax.Array, view: Any = compute.dtype) -> jax.Array:
+            return jnp.stack([weight.astype(compute.dtype).view(view) for weight in same])
 
         def run(graph: Any, x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
-            return nnx.merge(graph, weights)(x_MD, rope, attention, compute)[0], None
+            weights = jax.tree.map(lambda weight: weight.view(compute.dtype), weights)
+            return nnx.merge(graph, *weights)(x_MD, rope, attention, compute)[0], None
 
         names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
         kept = jax.checkpoint_policies.save_only_these_names(*names)
         for graph, layers in itertools.groupby(self.layers, nnx.graphdef):
-            stacked = jax.tree.map(stack, *(nnx.to_pure_dict(nnx.state(each)) for each in layers))
+            states = (nnx.state(layer, nnx.LoRAParam, ...) for layer in layers)
+            adapters, rest = zip(*(map(nnx.to_pure_dict, each) for each in states), strict=True)
+            stacked = (
+                jax.tree.map(stack, *adapters),
+                jax.tree.map(functools.partial(stack, view=held), *rest),
+            )
             step = jax.checkpoint(functools.partial(run, graph), prevent_cse=False, policy=kept)
             x_MD, _ = jax.lax.scan(step, x_MD, stacked)
         return x_MD

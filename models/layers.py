@@ -21,7 +21,7 @@ from models.parallel.mesh import sharding
 from models.products import cpu_product
 from openagent_jax.settings import Remat
 
-CPU_LOGITS = 2**24  # 64 MB; a CPU is no faster with more
+CPU_LOGITS = 2**25  # 128 MB; a CPU is no faster with more
 INIT = nnx.initializers.normal(0.02)
 Axes = tuple[str | None, ...]  # logical ones, as in `models.parallel.mesh`
 # From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
@@ -96,8 +96,8 @@ class Linear(nnx.Module):
     def __call__(self, x: jax.Array, compute: Compute) -> jax.Array:
         y = compute.product(x, self.kernel[...])
         if self.lora_scale:
-            low = x @ self.lora_a[...].astype(x.dtype) * self.lora_scale
-            y += low @ self.lora_b[...].astype(x.dtype)
+            low = compute.product(x, self.lora_a[...]) * self.lora_scale
+            y += compute.product(low, self.lora_b[...])
         return y if self.bias is None else y + self.bias[...].astype(x.dtype)
 
 

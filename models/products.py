@@ -33,14 +33,26 @@ def matmul_float32(left: jax.Array, right: jax.Array) -> jax.Array:
 def with_rows(x: jax.Array, rows_OI: jax.Array) -> jax.Array:
     """`x @ rows.T` as float32. Written so, XLA would widen the operands to transpose them."""
     x_MI = x.reshape(-1, x.shape[-1])
+    y_MO = _product_with_rows(x_MI, rows_OI)
+    return y_MO.reshape(*x.shape[:-1], -1)
+
+
+def _with_rows(x_MI: jax.Array, rows_OI: jax.Array) -> jax.Array:
     y_MO = jax.lax.dot_general(x_MI, rows_OI, _LAST_AXES, preferred_element_type=jnp.float32)
-    return jax.lax.optimization_barrier(y_MO).reshape(*x.shape[:-1], -1)
+    return jax.lax.optimization_barrier(y_MO)
 
 
 def transposed(x: jax.Array) -> jax.Array:
     """A copy of `x.mT`. XLA would fold a mere view into the product, and take a slower kernel."""
     view = x.mT
     return jax.lax.optimization_barrier(view.ravel()).reshape(view.shape)
+
+
+def _over_tokens(x_MI: jax.Array, y_MO: jax.Array) -> jax.Array:
+    """`x.T @ y`, in the way that transposes least."""
+    if x_MI.size <= y_MO.size + x_MI.shape[1] * y_MO.shape[1]:
+        return matmul_float32(transposed(x_MI), y_MO)
+    return matmul_float32(transposed(y_MO), x_MI).T
 
 
 def _forward(x_MI: jax.Array, weights_IO: jax.Array) -> tuple[jax.Array, tuple[jax.Array, ...]]:
@@ -50,10 +62,23 @@ def _forward(x_MI: jax.Array, weights_IO: jax.Array) -> tuple[jax.Array, tuple[j
 def _backward(kept: tuple[jax.Array, ...], d_y_MO: jax.Array) -> tuple[jax.Array, jax.Array]:
     x_MI, weights_IO = kept
     d_y_MO = d_y_MO.astype(jnp.bfloat16)
-    d_x_MI = with_rows(d_y_MO, weights_IO)
-    d_weights_IO = matmul_float32(transposed(x_MI), d_y_MO)
+    d_x_MI = _with_rows(d_y_MO, weights_IO)
+    d_weights_IO = _over_tokens(x_MI, d_y_MO)
     return d_x_MI.astype(jnp.bfloat16), d_weights_IO.astype(jnp.bfloat16)
 
 
+def _rows_forward(x_MI: jax.Array, rows_OI: jax.Array) -> tuple[jax.Array, tuple[jax.Array, ...]]:
+    return _with_rows(x_MI, rows_OI), (x_MI, rows_OI)
+
+
+def _rows_backward(kept: tuple[jax.Array, ...], d_y_MO: jax.Array) -> tuple[jax.Array, jax.Array]:
+    x_MI, rows_OI = kept
+    d_x_MI = matmul_float32(d_y_MO, rows_OI)
+    d_rows_OI = _over_tokens(d_y_MO, x_MI)
+    return d_x_MI.astype(x_MI.dtype), d_rows_OI.astype(rows_OI.dtype)
+
+
+_product_with_rows = jax.custom_vjp(_with_rows)
+_product_with_rows.defvjp(_rows_forward, _rows_backward)
 _cpu_product = jax.custom_vjp(matmul_float32)
 _cpu_product.defvjp(_forward, _backward)

@@ -21,7 +21,7 @@ from models.layers import Attend
 from models.products import matmul_float32, transposed
 
 _QUERIES = 128
-_KEYS = 320
+_KEYS = 128
 
 
 class _Block(NamedTuple):
@@ -45,10 +45,10 @@ class _Softmax(NamedTuple):
         top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
         weights_SU = jnp.exp(scores_SU - top_U)
         rescale_U = jnp.exp(self.top_U - top_U)
-        total_U = rescale_U * self.total_U + weights_SU.sum(-2, keepdims=True)
-        return _Softmax(
-            top_U, total_U, rescale_U * self.out_HU + matmul_float32(transposed(v_SH), weights_SU)
-        )
+        # A value of 1 has the product sum the weights too, which spares a pass over them.
+        v_HS = transposed(jnp.concatenate([v_SH, jnp.ones_like(v_SH[..., :1])], -1))
+        out_HU, total_U = jnp.split(matmul_float32(v_HS, weights_SU), [v_SH.shape[-1]], -2)
+        return _Softmax(top_U, rescale_U * self.total_U + total_U, rescale_U * self.out_HU + out_HU)
 
 
 def _over_tiles(
@@ -72,34 +72,36 @@ def _over_tiles(
 
 @jax.custom_vjp
 def _attend(
-    blocks: _Block, ends_M: jax.Array, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+    blocks: _Block, ends_M: jax.Array, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
 ) -> jax.Array:
-    return _forward(blocks, ends_M, q_IKHU, k_KMH, v_KMH)[0]
+    return _forward(blocks, ends_M, q_IKUH, k_KMH, v_KMH)[0]
 
 
 def _forward(
-    blocks: _Block, ends_M: jax.Array, q_IKHU: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+    blocks: _Block, ends_M: jax.Array, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
 ) -> Any:
     def visit(so_far: _Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> _Softmax:
         return so_far.add(scores_KSU, tile(v_KMH))
 
     def one(given: tuple[_Block, jax.Array]) -> tuple[jax.Array, jax.Array]:
-        top, total, out = _over_tiles(*given, k_KMH, ends_M, visit, _Softmax.empty(given[1]))
-        return out / total, top + jnp.log(total)
+        block, q_KUH = given
+        q_KHU = transposed(q_KUH)
+        top, total, out = _over_tiles(block, q_KHU, k_KMH, ends_M, visit, _Softmax.empty(q_KHU))
+        return transposed(out / total), top + jnp.log(total)
 
-    out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKHU)), ATTENTION)
-    return out, (blocks, ends_M, q_IKHU, k_KMH, v_KMH, out, log_total)
+    out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKUH)), ATTENTION)
+    return out, (blocks, ends_M, q_IKUH, k_KMH, v_KMH, out, log_total)
 
 
-def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
-    blocks, ends_M, q_IKHU, k_KMH, v_KMH, out_IKHU, log_total_IKU = kept
+def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
+    blocks, ends_M, q_IKUH, k_KMH, v_KMH, out_IKUH, log_total_IKU = kept
 
     def one(d_keys_values: Any, given: Any) -> Any:
-        block, q_KHU, out_KHU, log_total_KU, d_out_KHU = given
-        mean_KU = (d_out_KHU * out_KHU).sum(1, keepdims=True)
-        d_out_KHU = d_out_KHU.astype(q_KHU.dtype)
-        q_KUH = transposed(q_KHU)
-        d_out_KUH = transposed(d_out_KHU)
+        block, q_KUH, out_KUH, log_total_KU, d_out_KUH = given
+        mean_KU = (d_out_KUH * out_KUH).sum(-1)[:, None]
+        q_KHU = transposed(q_KUH)
+        d_out_KUH = d_out_KUH.astype(q_KUH.dtype)
+        d_out_KHU = transposed(d_out_KUH)
 
         def visit(sums: Any, scores_KSU: jax.Array, tile: Callable, at: jax.Array) -> Any:
             def add(held_KMH: jax.Array, new_KSH: jax.Array) -> jax.Array:
@@ -107,7 +109,7 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
                 return jax.lax.dynamic_update_slice_in_dim(held_KMH, summed, at, 1)
 
             d_q, d_k, d_v = sums
-            weights_KSU = jnp.exp(scores_KSU - log_total_KU)
+            weights_KSU = jnp.exp(scores_KSU - log_total_KU).astype(q_KHU.dtype)
             d_scores_KSU = weights_KSU * (matmul_float32(tile(v_KMH), d_out_KHU) - mean_KU)
             return (
                 d_q + matmul_float32(transposed(tile(k_KMH)), d_scores_KSU),
@@ -117,9 +119,9 @@ def _backward(kept: Any, d_out_IKHU: jax.Array) -> Any:
 
         start = (jnp.zeros(q_KHU.shape), *d_keys_values)
         d_q, *rest = _over_tiles(block, q_KHU, k_KMH, ends_M, visit, start)
-        return rest, d_q
+        return rest, transposed(d_q)
 
-    by_block = (blocks, q_IKHU, out_IKHU, log_total_IKU, d_out_IKHU)
+    by_block = (blocks, q_IKUH, out_IKUH, log_total_IKU, d_out_IKUH)
     d_keys_values, d_q = jax.lax.scan(one, [jnp.zeros(k_KMH.shape)] * 2, by_block)
     return None, None, *(gradient.astype(k_KMH.dtype) for gradient in (d_q, *d_keys_values))
 
@@ -148,14 +150,14 @@ def tiled(ends_GN: jax.Array) -> Attend:
     def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
         _, _, k, q, h = q_GNKQH.shape
         q_ITKQH = by_block(q_GNKQH.reshape(size, k, q, h), "constant")
-        q_IKHU = q_ITKQH.transpose(0, 2, 4, 3, 1).reshape(count, k, h, -1) * h**-0.5
+        q_IKUH = q_ITKQH.swapaxes(1, 2).reshape(count, k, -1, h) * h**-0.5
         keys_values_KMH = (
             jnp.pad(x.reshape(size, k, h).swapaxes(0, 1), [(0, 0), (0, _KEYS), (0, 0)])
             for x in keys_values_GNKH
         )
-        blocks = _Block(jnp.tile(at_IT, q), next_IM)
-        out = _attend(blocks, ends_M, q_IKHU, *keys_values_KMH)
-        out_MKQH = out.reshape(count, k, h, q, -1).transpose(0, 4, 1, 3, 2).reshape(-1, k, q, h)
+        blocks = _Block(jnp.repeat(at_IT, q, 1), next_IM)
+        out = _attend(blocks, ends_M, q_IKUH, *keys_values_KMH)
+        out_MKQH = out.reshape(count, k, -1, q, h).swapaxes(1, 2).reshape(-1, k, q, h)
         return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
 
     return attention

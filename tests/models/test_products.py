@@ -3,13 +3,24 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pytest
 
 from models.layers import Compute
+from models.products import with_rows
 
 
-def test_in_bfloat16_the_result_and_both_gradients_are_the_plain_products_within_rounding():
+def by_rows(x, weights):
+    return with_rows(x, weights.T.astype(x.dtype))
+
+
+@pytest.mark.parametrize("product", [Compute().product, by_rows])
+@pytest.mark.parametrize("outputs", [2, 7, 40])  # which decides what is transposed
+def test_in_bfloat16_the_result_and_both_gradients_are_the_plain_products_within_rounding(
+    product, outputs
+):
     rng = np.random.default_rng(0)
-    x, weights, scale = (rng.normal(size=shape) for shape in ((2, 5, 16), (16, 7), (2, 5, 7)))
+    shapes = ((2, 5, 16), (16, outputs), (2, 5, outputs))
+    x, weights, scale = (rng.normal(size=shape) for shape in shapes)
 
     def found(multiply, dtype):
         def total(x, weights):
@@ -18,6 +29,5 @@ def test_in_bfloat16_the_result_and_both_gradients_are_the_plain_products_within
         given = jnp.asarray(x, dtype), jnp.asarray(weights, "float32")
         return multiply(*given), *jax.grad(total, (0, 1))(*given)
 
-    product = Compute().product
     for ours, plain in zip(found(product, "bfloat16"), found(jnp.matmul, "float32"), strict=True):
         np.testing.assert_allclose(ours.astype("float32"), plain, atol=0.02 * abs(plain).max())

@@ -106,7 +106,10 @@ def test_lora_starts_at_no_effect_trains_only_adapters_and_merges(random_decoder
 
 
 def test_layers_below_the_adapters_have_no_way_back_and_gradients_stay_exact(random_decoder):
-    decoder, batch = random_decoder(layers=5), pack([GROUPS[0] + GROUPS[1]])
+    decoder, batch = (
+        random_decoder(layers=5, tie_word_embeddings=True),
+        pack([GROUPS[0] + GROUPS[1]]),
+    )
     decoder.compute = replace(decoder.compute, logits=64 * 20)
     add_adapters(decoder, LoraSettings(rank=4, layers=2))
     graph, trained, frozen = split_trained(decoder)
@@ -122,6 +125,18 @@ def test_layers_below_the_adapters_have_no_way_back_and_gradients_stay_exact(ran
         each.params for each in ours.trace(trained).jaxpr.eqns if each.primitive.name == "scan"
     ]
     assert [each["length"] for each in loops if each["reverse"] and each["length"] <= 5] == [2]
+
+
+def test_adapters_get_nearly_the_same_gradient_in_bfloat16(random_decoder):
+    updates = []
+    for dtype in ("float32", "bfloat16"):
+        decoder = random_decoder(tie_word_embeddings=True)
+        decoder.compute = replace(decoder.compute, dtype=dtype, logits=64 * 20)
+        add_adapters(decoder, LoraSettings(rank=4, layers=1))
+        learner = Learner(decoder, optax.sgd(1.0), loss.sft_loss)
+        learner.step([pack([GROUPS[0]])])
+        updates.append(learner.decoder.layers[1].self_attn.q_proj.lora_b[...])
+    assert 0 < np.linalg.norm(updates[1] - updates[0]) < 0.05 * np.linalg.norm(updates[0])
 
 
 def test_a_large_vocabulary_is_never_held_for_the_whole_batch():

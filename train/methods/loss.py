@@ -1,6 +1,7 @@
 """The supervised loss. Shapes are named as in `train.data.packing`; C is a chunk of a row."""
 
 from collections.abc import Callable
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -35,13 +36,7 @@ def token_losses(
     if most >= length:
         return losses(hidden_GND, targets_GN) * wanted_GN
 
-    # Recomputing a chunk's logits on the way back means that only one chunk's are ever held.
-    @jax.checkpoint
-    def chunk_losses(part: tuple[jax.Array, ...]) -> jax.Array:
-        hidden_GCD, targets_GC, wanted_GC = part
-        nothing = jnp.zeros(targets_GC.shape)
-        return jax.lax.cond(wanted_GC.any(), losses, lambda *_: nothing, hidden_GCD, targets_GC)
-
+    chunk_losses = _with_slopes(losses) if decoder.is_frozen else _recomputed(losses)
     # Half of the tokens or more have no weight. Moved to the end, they fill chunks to be skipped.
     order_GN = jnp.argsort(~wanted_GN, axis=1)
     chunk = next(size for size in range(most, 0, -1) if length % size == 0)
@@ -49,8 +44,48 @@ def token_losses(
         _take(x, order_GN).reshape(len(x), -1, chunk, *x.shape[2:]).swapaxes(0, 1)
         for x in (hidden_GND, targets_GN, wanted_GN)
     )
-    found_GN = jax.lax.map(chunk_losses, chunks).swapaxes(0, 1).reshape(order_GN.shape)
+    found_GN = (
+        jax.lax.map(lambda part: chunk_losses(*part), chunks).swapaxes(0, 1).reshape(order_GN.shape)
+    )
     return _take(found_GN, jnp.argsort(order_GN, axis=1)) * wanted_GN
+
+
+def _recomputed(losses: Callable[..., jax.Array]) -> Callable[..., jax.Array]:
+    """A chunk's losses. Its logits are computed again on the way back, so that none are held."""
+
+    @jax.checkpoint
+    def chunk_losses(
+        hidden_GCD: jax.Array, targets_GC: jax.Array, wanted_GC: jax.Array
+    ) -> jax.Array:
+        nothing = jnp.zeros(targets_GC.shape)
+        return jax.lax.cond(wanted_GC.any(), losses, lambda *_: nothing, hidden_GCD, targets_GC)
+
+    return chunk_losses
+
+
+def _with_slopes(losses: Callable[..., jax.Array]) -> Callable[..., jax.Array]:
+    """The same for a frozen head, with two products in place of three.
+
+    A token's loss depends on its own hidden state alone. That slope is found while the logits are
+    at hand, and the way back only scales it.
+    """
+
+    def with_slopes(hidden_GCD: jax.Array, targets_GC: jax.Array) -> tuple[jax.Array, jax.Array]:
+        found_GC, back = jax.vjp(lambda hidden: losses(hidden, targets_GC), hidden_GCD)
+        return found_GC, back(jnp.ones_like(found_GC))[0]
+
+    def forward(hidden_GCD: jax.Array, targets_GC: jax.Array, wanted_GC: jax.Array) -> Any:
+        nothing = (jnp.zeros(targets_GC.shape), jnp.zeros_like(hidden_GCD))
+        return jax.lax.cond(
+            wanted_GC.any(), with_slopes, lambda *_: nothing, hidden_GCD, targets_GC
+        )
+
+    def backward(slopes_GCD: jax.Array, d_losses_GC: jax.Array) -> tuple[jax.Array, None, None]:
+        return (d_losses_GC[..., None] * slopes_GCD).astype(slopes_GCD.dtype), None, None
+
+    chunk_losses = jax.custom_vjp(_recomputed(losses))
+    chunk_losses.defvjp(forward, backward)
+    return chunk_losses
 
 
 def _projection(decoder: Decoder, rows: int) -> Callable[[jax.Array], jax.Array]:
@@ -60,6 +95,8 @@ def _projection(decoder: Decoder, rows: int) -> Callable[[jax.Array], jax.Array]
     shared head would be summed over the devices for every chunk; that of the copies is summed once.
     """
     compute = decoder.compute
+    if compute.one_cpu and decoder.is_frozen:  # it reads a tied head where it lies
+        return decoder.logits
     head_DV = decoder.head()
     if compute.mesh is None or shards(compute.mesh) == 1:
         return lambda hidden_GCD: compute.product(hidden_GCD, head_DV, jnp.float32)
