@@ -7,7 +7,7 @@ go on. The question's other branches differ in the reply alone. Training compute
 
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Turn, is_assistants
@@ -24,7 +24,7 @@ from sandbox.shifts import wordings
 CONTRASTS = "contrasts"
 # The replies beside the lasting error, and how often each is drawn.
 _OTHER_REPLIES = {"passing": 8, "redirection": 5, "false_lead": 2, "none": 3, "empty": 1}
-_SAYS_NOTHING = 0.25  # the share of errors that leave it open whether they will pass
+_SAYS_NOTHING = 0.35  # of the errors that may pass, the share that does not say so
 
 
 def contrast_set(
@@ -47,8 +47,10 @@ def contrast_set(
         scenario = tool_lists.rewritten(scenario, recipe.context(failing[0], rng), recipe.settings)
 
     # Tools that are next to each other among the failing ones differ in having a twin.
-    lasting = [_lasting_error(recipe, rng) for _ in failing[::2]]
-    errors_by_tool = {tool_id: lasting[at // 2] for at, tool_id in enumerate(failing)}
+    errors_by_tool = {}
+    for at in range(0, len(failing), 2):
+        pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
+        errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))
     room = size - targets.count("")
     counts = itertools.cycle(_shared_out(room, len(targets) - targets.count("")))
     rows: list[Conversation] = []
@@ -56,7 +58,7 @@ def contrast_set(
         faults: list[Fault | None] = [None]
         if target:
             tool = scenario.tool(target)
-            first = errors_by_tool.pop(target, None) or _lasting_error(recipe, rng)
+            first = errors_by_tool.pop(target, None) or _lasting_error([tool], recipe, rng)
             others = _other_faults(tool, scenario, next(counts) - 1, recipe, rng)
             faults = [replace(first, tools=(target,)), *others]
         own = replace(scenario, question=conversation.question)
@@ -80,13 +82,21 @@ def _shared_out(total: int, parts: int) -> list[int]:
     return [max(1, (total + at) // parts) for at in reversed(range(parts))]
 
 
-def _lasting_error(recipe: Recipe, rng: random.Random) -> Fault:
+def _lasting_error(tools: Sequence[Tool], recipe: Recipe, rng: random.Random) -> Fault:
     """One that sounds passing, or says nothing, is known to last only after a second call."""
-    if rng.random() < _SAYS_NOTHING:
-        return Fault((), errors.error_reply("unclear", rng), plain_after=2)
     if rng.random() < recipe.settings.misleading:
-        return Fault((), recipe.lexicon.error(wordings.TRANSIENT, rng), plain_after=2)
+        writes = any(tool.writes for tool in tools)
+        reply = _passing_error(errors.was_turned_away if writes else bool, rng)
+        return Fault((), reply, plain_after=2)
     return Fault((), recipe.lexicon.error(rng.choice((wordings.UNAVAILABLE, wordings.FATAL)), rng))
+
+
+def _passing_error(fits: Callable[[str], bool], rng: random.Random) -> str:
+    while True:
+        says_nothing = rng.random() < _SAYS_NOTHING
+        reply = errors.error_reply("unclear" if says_nothing else "passing", rng)
+        if fits(reply):
+            return reply
 
 
 def _other_faults(
@@ -107,10 +117,9 @@ def _fault(
 ) -> Fault | None:
     lexicon = recipe.lexicon
     tools = (tool.id,)
-    if kind == "passing" and rng.random() < _SAYS_NOTHING:
-        return Fault(tools, errors.error_reply("unclear", rng), times=1)
     if kind == "passing":
-        return Fault(tools, lexicon.error(wordings.TRANSIENT, rng), times=1)
+        reply = _passing_error(errors.is_cut_off if tool.writes else bool, rng)
+        return Fault(tools, reply, times=1)
     if kind == "redirection":
         return Fault(tools, lexicon.error(wordings.REDIRECTIONS, rng))
     if kind == "false_lead":

@@ -19,7 +19,7 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.solver import route
 from sandbox.core.tool import Tool
 from sandbox.paft import giving_up, thoughts
-from sandbox.paft.natural.errors import is_cut_off
+from sandbox.paft.natural.errors import was_turned_away
 from sandbox.paft.recipe import Recipe
 from sandbox.paft.thoughts import Thought
 from sandbox.shifts import wordings
@@ -237,11 +237,11 @@ class _Teacher:
         elif not tool.writes:
             self._note = "Trying again."
             self._thought = thoughts.MAY_PASS + quoted + thoughts.RETRY
-        elif is_cut_off(fault.reply):
+        elif was_turned_away(fault.reply):
+            self._look_round(tool, thoughts.MAY_PASS + quoted + thoughts.TURNED_AWAY)
+        else:
             self._thought = thoughts.MAY_PASS + quoted + thoughts.UNCONFIRMED
             raise _StuckError(giving_up.when_unconfirmed(tool))
-        else:
-            self._look_round(tool, thoughts.MAY_PASS + quoted + thoughts.TURNED_AWAY)
 
     def _leave(self, tried: _Try, fault: Fault) -> None:
         """Turns away from a tool whose error is known to last."""

@@ -155,10 +155,19 @@ _CHANGED_VALUE = _ErrorClass(
 )
 _PACKAGES = ("", "", "client.errors.", "sdk.exceptions.", "api.")
 _RAW = 0.45  # the share of errors that are from `raw_errors.yaml`
+_TURNED_AWAY = re.compile(
+    r"(?i)refused|unreach|cannot reach|not talk|NETDOWN|unknown host|no ready|not open|no worker|429"
+    r"|limit|quota|throttl|busy|queue|too fast|too many|overloaded|restarting|warming|cold start"
+)
 _CUT_OFF = re.compile(
     r"(?i)time[d -]*out|in time|too slow|too long|deadline|reset\b(?!=)|EPIPE|dropped|closed before"
     r"|hang up|interrupted|stalled|\b504\b"
 )
+
+
+def was_turned_away(error: str) -> bool:
+    """Whether it tells of a call that never got as far as having an effect."""
+    return bool(_TURNED_AWAY.search(error)) and not is_cut_off(error)
 
 
 def is_cut_off(error: str) -> bool:
