@@ -24,7 +24,7 @@ def evaluation(work: Work) -> Result:
     settings = (
         training_settings([], locate("nano")).evaluation().model_copy(update={"tasks": work.size})
     )
-    runner = model_runner(work.folder, settings)
+    runner = model_runner(work.folder, plan_evaluation(PoiWorld(Setup(TAGS)), settings))
     sampler = runner.start()
     assert isinstance(sampler, Sampler)
     with tempfile.TemporaryDirectory() as out, compilations() as compiling:

@@ -29,7 +29,7 @@ from openagent_jax.hosts import ALONE, ClusterAddress, Hosts
 from openagent_jax.runs import newest_run
 from openagent_jax.settings import TiersSettings
 from openagent_jax.signals import no_quiet_exit
-from sandbox.worlds.registry import open_world, protocol_of
+from sandbox.worlds.registry import open_world
 
 Layers = Sequence[tuple[str, Layer]]
 
@@ -55,14 +55,15 @@ class Request:
         kind = "function" if self.agent else "endpoint" if self.endpoint else "model"
         return settings_for(kind, self.layers, self.endpoint, dry_run)
 
-    def runner(self, settings: TiersSettings, out: Folder, hosts: Hosts = ALONE) -> Runner:
+    def runner(self, plan: Plan, out: Folder, hosts: Hosts = ALONE) -> Runner:
+        settings = plan.settings
         if self.agent:
             return function_runner(self.agent, hosts)
         if self.endpoint:
             model = self.endpoint_model
             return endpoint_runner(self.endpoint, model, settings.endpoint, out.path, hosts)
         name = self.model or _default_model()
-        return model_runner(name, settings, protocol_of(settings), settings.chat_template, hosts)
+        return model_runner(name, plan, settings.chat_template, hosts)
 
 
 def settings_for(
@@ -105,7 +106,7 @@ def run(request: Request, show: Callable[[Results], None] = lambda results: None
             else:
                 out = Folder.temporary()
             refuse_finished(out)
-            evaluate_into(out, plan, request.runner(settings, out, hosts), hosts)
+            evaluate_into(out, plan, request.runner(plan, out, hosts), hosts)
     return conclude(out, request.gate, show) if hosts.leads else None
 
 

@@ -25,7 +25,7 @@ def main(flags: FlagValues) -> None:
     with open_world(settings, settings.split, settings.seed) as world:
         plan = plan_evaluation(world, settings)
         out = Folder.at(output_folder(flags.out, "search"))
-        found = search(plan, asked.runner(settings, out), flags.episodes, out)
+        found = search(plan, asked.runner(plan, out), flags.episodes, out)
     print(render(found), flush=True)
     if lost := sum(found["lost"].values()):
         raise RunError(

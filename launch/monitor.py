@@ -1,6 +1,6 @@
 """Evaluation during training: the weights of a step, on a few development tasks."""
 
-from collections.abc import Callable
+import functools
 from typing import TYPE_CHECKING
 
 from eval import deciding
@@ -8,16 +8,16 @@ from eval.log.eval_log import EvalLog, is_finished
 from eval.plan import Plan, plan_evaluation
 from eval.reports import table
 from eval.request import evaluate_into
-from eval.runners.agents import AgentRunner
+from eval.runners.agents import AgentRunner, sampler_for
 from eval.runners.runner import Subject
 from eval.scoring.rates import rates_by_shift
-from openagent_jax.agent import Agent
 from openagent_jax.console import log
 from openagent_jax.settings import TiersSettings, TrainSettings
 from sandbox.core.world import World
 from sandbox.worlds.registry import open_world
 
-if TYPE_CHECKING:  # which loads JAX
+if TYPE_CHECKING:  # these load JAX
+    from models.decoder import Decoder
     from train.job import TrainingJob
 
 _LOGGED = ("accuracy", "refusal_rate", "false_refusal_rate", "unlisted_rate")
@@ -43,7 +43,7 @@ def check(settings: TrainSettings, dry_run: bool) -> None:
         _plan(settings, asked, world)
 
 
-def evaluate_step(job: "TrainingJob", step: int, start: Callable[[], Agent]) -> dict[str, float]:
+def evaluate_step(job: "TrainingJob", step: int, decoder: "Decoder") -> dict[str, float]:
     """Writes an evaluation folder for the step. The leader prints its rates, and gets them."""
     settings = job.plan.settings
     hosts = job.hosts
@@ -53,9 +53,10 @@ def evaluate_step(job: "TrainingJob", step: int, start: Callable[[], Agent]) -> 
     out = job.run.evaluation(f"eval_step{step}")
     # A resumed run takes some steps again, and comes to the same weights.
     if not hosts.gather(is_finished(out))[0]:
-        runner = AgentRunner(_subject(job, step), start, hosts)
         with open_world(asked, asked.split, asked.seed) as world:
-            evaluate_into(out, _plan(settings, asked, world), runner, hosts)
+            plan = _plan(settings, asked, world)
+            start = functools.partial(sampler_for, plan, decoder, job.chat())
+            evaluate_into(out, plan, AgentRunner(_subject(job, step), start, hosts), hosts)
     if not hosts.leads:
         return {}
     results = EvalLog.read(out)

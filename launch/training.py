@@ -184,8 +184,8 @@ def _evaluate(settings: TrainSettings, run: Run, hosts: Hosts, show: Callable[[s
             log(f"It is already evaluated too: these are the stored results from {out}.")
             return
         with _test_world(settings) as world:
-            runner = model_runner(model, asked, world.setup.protocol, template, hosts)
-            evaluate_into(out, plan_evaluation(world, asked), runner, hosts)
+            plan = plan_evaluation(world, asked)
+            evaluate_into(out, plan, model_runner(model, plan, template, hosts), hosts)
 
     out = run.evaluation()
     evaluate(str(run), out)

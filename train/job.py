@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from models.decoder import Decoder
 from models.io.chat import Chat
 from models.io.loading import load_chat
 from models.io.source import Source, of_run
-from openagent_jax.agent import Agent
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from sandbox.core.world import World
 from train.data.mixing import MixedFile
 from train.planning.plan import Plan
 
-# Evaluates the agent that a step has made, and gives figures to log beside the step's own.
-Monitor = Callable[["TrainingJob", int, Callable[[], Agent]], dict[str, float]]
+# Evaluates the model that a step has made, and gives figures to log beside the step's own.
+Monitor = Callable[["TrainingJob", int, Decoder], dict[str, float]]
 
 
 @dataclass(frozen=True)

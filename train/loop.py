@@ -1,25 +1,22 @@
 """What SFT and GRPO share: starting or resuming, and logging and saving each step."""
 
 import contextlib
-import functools
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import jax
 
+from models.decoder import Decoder
 from models.io.loading import load
 from models.lora import add_adapters
 from models.sampling import serving
-from models.sampling.sampler import Sampler
-from openagent_jax.agent import Agent
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
 from openagent_jax.excerpts import start_of
 from openagent_jax.signals import deferred_stop
-from sandbox.worlds.registry import protocol_of
 from train import checkpoints, folder
 from train.forgetting import ChatLoss
 from train.job import TrainingJob
@@ -78,14 +75,14 @@ def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], don
     ):
         monitor = job.monitor if settings.monitor.every else None
         if monitor and not done:
-            write(0, monitor(job, 0, _as_agent(job, learner)))
+            write(0, monitor(job, 0, _for_rollouts(job, learner)))
         for step in range(done + 1, settings.steps + 1):
             started = time.perf_counter()
             metrics = _checked(steps, step)
             metrics["learning_rate"] = float(schedule((step - 1) * settings.updates))
             metrics["seconds"] = round(time.perf_counter() - started, 4)
             if monitor and step % settings.monitor.every == 0:
-                metrics |= monitor(job, step, _as_agent(job, learner))
+                metrics |= monitor(job, step, _for_rollouts(job, learner))
             if step == settings.steps:  # before the last save, which marks the run as finished
                 chat_loss.after(learner.decoder)
             write(step, metrics)
@@ -104,13 +101,10 @@ def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], don
     hosts.wait()
 
 
-def _as_agent(job: TrainingJob, learner: Learner) -> Callable[[], Agent]:
-    """Starts a sampler on the weights as they are now. All hosts must call this together."""
-    asked = job.plan.settings.rollouts()
-    compute = serving.rollout_compute(job.plan.config, asked)
-    decoder = learner.for_rollouts(compute)
-    end = protocol_of(job.plan.settings.evaluation()).turn_end
-    return functools.partial(Sampler, decoder, job.chat(), end, asked.sampler)
+def _for_rollouts(job: TrainingJob, learner: Learner) -> Decoder:
+    """The weights as they are now. All hosts must call this together."""
+    compute = serving.rollout_compute(job.plan.config, job.plan.settings.rollouts())
+    return learner.for_rollouts(compute)
 
 
 def _checked(steps: Iterator[Metrics], step: int) -> Metrics:

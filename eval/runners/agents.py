@@ -7,9 +7,11 @@ import contextlib
 import functools
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eval.costs import Budget
 from eval.log.models_seen import ModelsSeen
@@ -22,16 +24,20 @@ from openagent_jax.awaiting import Blocking
 from openagent_jax.console import progress
 from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
-from openagent_jax.settings import EndpointSettings, EvalSettings
+from openagent_jax.settings import EndpointSettings
 from sandbox.core.driver import drive
 from sandbox.core.episode import Episode
-from sandbox.core.protocol import Protocol
+from sandbox.core.scenario import Scenario
 from sandbox.core.shift import LAYOUTS
-from sandbox.protocols import TAGS
 from sandbox.shifts.cases import Case
 from sandbox.shifts.conditions import Condition
 
+if TYPE_CHECKING:
+    from models.decoder import Decoder
+    from models.io.chat import Chat
+
 _BLOCK = 128  # tasks
+_SMALL_GROUP = 4  # slots
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,10 @@ class AgentRunner:
                 advance(case.condition.shift.id)
 
 
+def _prompt(scenario: Scenario) -> str:
+    return sys.intern(scenario.system_prompt + json.dumps(scenario.offered))
+
+
 def _deal(plan: Plan, episodes: Sequence[PlannedEpisode], hosts: Hosts) -> list[PlannedEpisode]:
     """This host's episodes, in the order that lets a model share the most.
 
@@ -78,8 +88,7 @@ def _deal(plan: Plan, episodes: Sequence[PlannedEpisode], hosts: Hosts) -> list[
         layout = task.index % LAYOUTS
         alike = (condition, task.id if plan.world.tools_vary else layout)
         if alike not in prompts:
-            scenario = plan.case(condition, task).scenario
-            prompts[alike] = sys.intern(scenario.system_prompt + json.dumps(scenario.offered))
+            prompts[alike] = _prompt(plan.case(condition, task).scenario)
         same_prompt = blocks.setdefault(prompts[alike], {})
         same_prompt.setdefault((task.index // _BLOCK, layout), []).append(planned)
     ordered = [same_prompt[key] for same_prompt in blocks.values() for key in sorted(same_prompt)]
@@ -127,13 +136,7 @@ def endpoint_runner(
     return AgentRunner(subject, start, hosts)
 
 
-def model_runner(
-    name: str,
-    settings: EvalSettings,
-    protocol: Protocol = TAGS,
-    template: str = "",
-    hosts: Hosts = ALONE,
-) -> AgentRunner:
+def model_runner(name: str, plan: Plan, template: str = "", hosts: Hosts = ALONE) -> AgentRunner:
     """`nano`, a Hugging Face id or folder, or a run."""
     from models.io.source import locate
 
@@ -141,16 +144,15 @@ def model_runner(
 
     from models.compile_cache import keep_compiled
     from models.io.loading import load, load_chat
-    from models.sampling.sampler import Sampler
     from models.sampling.serving import rollout_compute
 
     keep_compiled()
-    compute = rollout_compute(source.config, settings)
+    compute = rollout_compute(source.config, plan.settings)
 
     def start() -> Agent:
-        chat = load_chat(source, template, protocol.passes_tools)
+        chat = load_chat(source, template, plan.world.setup.protocol.passes_tools)
         decoder = load(source, compute, compute.dtype)
-        return Sampler(decoder, chat, protocol.turn_end, settings.sampler)
+        return sampler_for(plan, decoder, chat)
 
     identity = {
         "kind": "model",
@@ -162,3 +164,23 @@ def model_runner(
     flags = ("tiers", f"--model={exact}")
     subject = Subject(name, identity, flags, trained_on=source.trained_on, run=source.run)
     return AgentRunner(subject, start, hosts)
+
+
+def sampler_for(plan: Plan, decoder: "Decoder", chat: "Chat") -> Agent:
+    """A group of slots has one prompt. Where few episodes share one, `auto` takes small groups."""
+    from models.sampling.sampler import Sampler
+    from models.sampling.serving import fills_memory, groups_for
+
+    slots = plan.settings.sampler
+    if slots.groups == "auto" and plan.world.tools_vary and _prompts_are_seldom_shared(plan):
+        slots = slots.model_copy(update={"group_size": min(slots.group_size, _SMALL_GROUP)})
+        if not fills_memory(decoder, slots):  # or else the sampler takes as many as fit
+            groups = groups_for(decoder, slots, needed=len(plan.episodes))
+            slots = slots.model_copy(update={"groups": groups})
+    return Sampler(decoder, chat, plan.world.setup.protocol.turn_end, slots)
+
+
+def _prompts_are_seldom_shared(plan: Plan) -> bool:
+    sample = (each for each in plan.episodes.values() if each.task.index < _BLOCK)
+    prompts = Counter(_prompt(plan.case(*each).scenario) for each in sample)
+    return prompts.total() < plan.settings.sampler.group_size * len(prompts)

@@ -9,6 +9,8 @@ import pytest
 import openagent_jax as oa
 from eval import compare, deciding, search
 from eval.plan import plan_evaluation
+from eval.runners.agents import sampler_for
+from eval.scoring.outcomes import outcome_of
 from openagent_jax.errors import InputError
 from openagent_jax.messages import ToolCall
 from openagent_jax.settings import TiersSettings
@@ -224,3 +226,31 @@ def test_a_task_without_calls_has_no_deciding_turn():
     world = oa.World(reads=[get_order], tasks=[{"question": "And A1?", "expected": "shipped"}])
     with pytest.raises(InputError, match="has no deciding turns, as its task 1 gives no `calls`"):
         oa.evaluate(agent=lambda m, tools: "", world=world, split="all", set={"deciding_turns": 1})
+
+
+def test_on_the_domains_the_tasks_own_calls_are_right_under_every_fault(nano_chat, random_decoder):
+    settings = TiersSettings(world="domains", split="dev", tasks=40, deciding_turns=True)
+    with open_world(settings, "dev", 0) as world:
+        plan = plan_evaluation(world, settings)
+    assert {task.kind for task in plan.tasks} >= {"parallel", "two_turns", "no_call"}
+    for planned in plan.episodes.values():
+        case = plan.case(*planned)
+        episode = plan.begin(case)
+        steps = case.task.requests[len(episode.users_words()) - 1].steps
+        failed = [call for call in episode.calls if call.fault_count]
+        if case.solution is None:
+            episode.step(REFUSAL)
+        elif failed:
+            is_lasting = case.scenario.faults[0].lasting
+            tool = case.scenario.stand_in(failed[0].tool.id) if is_lasting else failed[0].tool
+            episode.step("", calls=[ToolCall(tool.name, call.arguments) for call in failed])
+        elif steps:
+            step = steps[-1 if case.task.kind == "parallel" else 0]
+            name = case.scenario.tool(step.operation.id).name
+            episode.step("", calls=[ToolCall(name, step.arguments)])
+        else:
+            episode.step(case.task.requests[0].answer)
+        assert outcome_of(case, episode).handled, (planned.key, episode.ending, episode.harm)
+    # Nearly every episode has a prompt of its own, and two large groups would stay nearly empty.
+    engine = sampler_for(plan, random_decoder(len(nano_chat.tokenizer)), nano_chat).engine
+    assert (len(engine._prompts), engine.size) == (8, 32)
