@@ -18,7 +18,7 @@ from openagent_jax.seeds import stream
 from openagent_jax.settings import LogSettings, PaftSettings, Section
 from sandbox.conduct.tool_classes import with_shown_reads
 from sandbox.core.conversation import Conversation
-from sandbox.formats.chat_rows import read_specs, write_conversation
+from sandbox.formats.chat_rows import read_specs, training_row
 from sandbox.formats.log_files import Log
 from sandbox.formats.tagged_rows import parse_tags
 from sandbox.paft.groups import perturb
@@ -94,7 +94,7 @@ def augment_rows(
     reading = resolve(LogSettings, [("reads", {"reads": reads})])
     source = Log(list(rows), reading, tools=specs)
     changed = perturbed(source, reading, settings, seed, collections.Counter())
-    return [masked_json(write_conversation(row)) for row in changed]
+    return [masked_json(training_row(row)) for row in changed]
 
 
 @as_command(__doc__, FLAGS)
@@ -110,7 +110,7 @@ def main(flags: FlagValues) -> None:
     reading = resolve(LogSettings, [("flags", asked)])
     source = Log(Path(flags.file).expanduser(), reading, "--skip_bad_rows")
     counts = collections.Counter[str]()
-    rows = map(write_conversation, perturbed(source, reading, settings, flags.seed, counts))
+    rows = map(training_row, perturbed(source, reading, settings, flags.seed, counts))
     write_new(flags.out, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
     log(_summary(counts, len(source.skipped)))
 

@@ -9,7 +9,7 @@ from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
 from openagent_jax.folders import write_new
 from openagent_jax.settings import TrainSettings
-from sandbox.formats.chat_rows import write_conversation
+from sandbox.formats.chat_rows import training_row
 from sandbox.paft.epochs import Epochs
 from sandbox.worlds.registry import open_world
 
@@ -38,7 +38,7 @@ def main(flags: FlagValues) -> None:
         with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
             groups = Epochs(world, settings.paft, settings.group_size).make(0)
     rows = [row for group in groups for row in group]
-    written = (write_conversation(row, world.setup.protocol) for row in rows)
+    written = (training_row(row, world.setup.protocol) for row in rows)
     write_new(flags.out, (json.dumps(row) + "\n" for row in written))
     if flags.out:
         perturbed = sum(bool(row.perturbation) for row in rows)

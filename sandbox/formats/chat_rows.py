@@ -17,7 +17,7 @@ from sandbox.core.protocol import Protocol
 from sandbox.core.tool import Spec
 from sandbox.formats.apis.api import without
 from sandbox.formats.rows import parse
-from sandbox.protocols import NATIVE, protocol_for
+from sandbox.protocols import NATIVE, protocol_for, tags
 
 # Each role that a log may give a message, and ours for it.
 _ROLES = {
@@ -60,6 +60,15 @@ def read_specs(value: Any) -> tuple[Spec, ...]:
         if specs.setdefault(spec["name"], spec) != spec:
             raise ValueError(f"two different tools are called {spec['name']}")
     return tuple(specs.values())
+
+
+def tools_in_prompt(system: str) -> tuple[Spec, ...]:
+    """Those that a system prompt of the tag protocol lists. Any other lists none."""
+    _, _, listing = system.partition(tags.INTRODUCTION)
+    try:
+        return read_specs(listing.partition("\n")[0])
+    except ValueError:
+        return ()
 
 
 def _message(entry: Any) -> Message:
@@ -150,7 +159,7 @@ def read_conversation(row: Any) -> Conversation:
     tools = read_specs(row.get("tools") or row.get("functions"))
     perturbation = row.get("perturbation")
     return Conversation(
-        tools=tools,
+        tools=tools or tools_in_prompt(text_of(system["content"])),
         turns=tuple(_turns(messages)),
         perturbation=perturbation if isinstance(perturbation, str) else None,
         system=text_of(system["content"]),
@@ -161,10 +170,17 @@ def read_conversation(row: Any) -> Conversation:
 
 
 def write_conversation(conversation: Conversation, protocol: Protocol = NATIVE) -> dict[str, Any]:
-    """One row of OpenAI's chat format."""
+    """One row of OpenAI's chat format, which has its `tools` in any protocol."""
     return {
         "messages": protocol_for(conversation, protocol).messages(conversation),
         "tools": NATIVE.offered(conversation.tools),
         **conversation.extra,
         "perturbation": conversation.perturbation,
     }
+
+
+def training_row(conversation: Conversation, protocol: Protocol = NATIVE) -> dict[str, Any]:
+    """The row without `tools` if its prompt lists them, since a chat template would do so again."""
+    row = write_conversation(conversation, protocol)
+    prompts = (each["content"] for each in row["messages"][:1] if each["role"] == "system")
+    return without(row, "tools") if any(map(tools_in_prompt, prompts)) else row

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
-from sandbox.formats.chat_rows import read_specs
+from sandbox.formats.chat_rows import tools_in_prompt
 from sandbox.protocols import NATIVE, TAGS, markup, tags
 
 
@@ -12,11 +12,9 @@ def parse_tags(written: Conversation) -> Conversation:
 
     It is only parsed if writing it again gives the very same messages.
     """
-    own_prompt, _, listing = (written.system or "").partition(tags.INTRODUCTION)
-    try:  # the prompt's own list is what the model saw, whatever the row's `tools` say
-        tools = read_specs(listing.partition("\n")[0])
-    except ValueError:
-        return written
+    own_prompt, _, _ = (written.system or "").partition(tags.INTRODUCTION)
+    # The prompt's own list is what the model saw, whatever the row's `tools` say.
+    tools = tools_in_prompt(written.system or "")
     if not tools:
         return written
     turns: list[Turn] = []

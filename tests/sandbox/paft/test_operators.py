@@ -210,7 +210,6 @@ def test_the_same_seed_gives_the_same_bytes_in_another_process(python, tmp_path)
     rows = [json.loads(line) for line in again.splitlines()]
     assert (len(rows), sum(bool(row["perturbation"]) for row in rows)) == (880, 264)
     assert {row["perturbation"] for row in rows} == {None, *ALL}
-    assert rows[0]["tools"][0]["type"] == "function"
     assert clean_demonstrations("dev", 1)[0] != CLEAN[0]
 
 
