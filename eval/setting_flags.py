@@ -11,7 +11,7 @@ from eval.runners.urls import shown
 from openagent_jax.configuration import flatten
 from openagent_jax.settings import TiersSettings, WorldSettings
 from sandbox.core.world import World
-from sandbox.worlds.registry import names_a_file, protocol_of
+from sandbox.worlds.registry import names_a_log, protocol_of
 
 
 def used_settings(settings: TiersSettings, world: World) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def unused_settings(kind: str, used: Mapping[str, Any]) -> dict[str, str]:
     if used.get("deciding_turns"):
         unused["unaffected"] = "deciding_turns leaves those tasks out"
         unused["max_turns"] = "deciding_turns ends an episode at its decision"
-    if not names_a_file(used["world"]) or used["world"].lower().endswith((".yaml", ".yml")):
+    if not names_a_log(used["world"]):
         unused[r"logs\..*"] = "the world is no log"
     return unused
 

@@ -17,11 +17,11 @@ from openagent_jax.settings import (
     PaftSettings,
     TrainSettings,
     WorldSettings,
-    file_and_weight,
+    name_and_weight,
 )
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
-from sandbox.worlds.registry import names_a_file
+from sandbox.worlds.registry import names_a_file, names_a_log
 from train.methods import method_of
 
 Layers = Sequence[tuple[str, Layer]]
@@ -102,8 +102,8 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
         unused[r"monitor\.(split|shifts|tasks|deciding_turns)"] = "monitor.every is 0"
     if not settings.eval.judge.is_named:
         unused[r"eval\.judge\.(?!model).+"] = "there is no eval.judge.model"
-    is_log = names_a_file(settings.world) and not settings.world.lower().endswith((".yaml", ".yml"))
-    if not (settings.data or settings.mix or is_log):
+    mixed = (name for name, _ in map(name_and_weight, settings.mix))
+    if not (settings.data or any(map(names_a_log, (settings.world, *mixed)))):
         unused[r"logs\.(?!skip_bad_rows).+"] = "no log is read without --data"
     return unused
 
@@ -192,8 +192,10 @@ def _absolute_paths(asked: TrainSettings) -> Layer:
     if asked.monitor.chat not in ("auto", "none"):
         found["monitor.chat"] = absolute(asked.monitor.chat)
     if asked.mix:
-        entries = map(file_and_weight, asked.mix)
-        found["mix"] = [f"{absolute(path)}:{weight}" for path, weight in entries]
+        entries = map(name_and_weight, asked.mix)
+        found["mix"] = [
+            f"{absolute(name) if names_a_file(name) else name}:{weight}" for name, weight in entries
+        ]
     return found
 
 
@@ -210,6 +212,6 @@ def warm_start_settings(settings: TrainSettings, source: Source) -> TrainSetting
         "monitor",
         "paft",
     }
-    kept |= {"data", *WorldSettings.model_fields}
+    kept |= {"data", "mix", *WorldSettings.model_fields}
     shared = settings.model_dump(include=kept) | {"steps": settings.grpo.warm_start}
     return training_settings([("", shared)], source)

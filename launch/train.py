@@ -13,7 +13,7 @@ FLAGS = (
     ),
     Flag("model", "what to start from: nano, a Hugging Face id or folder, or a run", "auto"),
     Flag("data", "your own conversations to train on, in OpenAI's chat format or ShareGPT's"),
-    Flag("mix", "FILE:WEIGHT: more conversations, against 1 for the rest; may be repeated", []),
+    Flag("mix", "NAME:WEIGHT: a log or a world, against 1 for the rest; may be repeated", []),
     Flag("tools", "a file of the schemas that those conversations lack"),
     Flag(
         "world", "poi or a world file: what to evaluate on, and to train on without --data", "poi"

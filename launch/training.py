@@ -5,7 +5,7 @@
 
 import json
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,13 +88,15 @@ def run(request: Request) -> TrainedRun:
     with (
         open_world(trained_on, "train", asked.seed, dry_run=request.dry_run) as world,
         join_hosts(request.cluster) as hosts,
+        ExitStack() as opened,
     ):
         if world.recorded and method_of(asked).samples:
             name = asked.method.upper()
             raise InputError(f"{name} needs live tools; give --world a world file, and no --data")
         world.check_hosts(hosts.count)
         stored = Run.at(output_folder(request.out, Path(request.config).stem, hosts))
-        _train(request, chosen, presets.starting_model(asked.model, stored), world, stored, hosts)
+        source = presets.starting_model(asked.model, stored)
+        _train(request, chosen, source, world, stored, hosts, opened)
     return TrainedRun(stored)
 
 
@@ -110,7 +112,9 @@ def _train(
     world: World,
     run: Run,
     hosts: Hosts,
+    opened: ExitStack,
 ) -> None:
+    """`opened` closes the worlds of the mix, which a model's own settings may name."""
     # Imported only now, so that a mistake in the command is reported at once.
     from models.compile_cache import keep_compiled
     from models.parallel import machines
@@ -137,6 +141,12 @@ def _train(
     typed = [(origin, layer) for origin, layer in typed if not presets.is_stored(layer)]
     refuse_unused(typed, presets.unused_settings(settings))
     hosts.check_same(settings.model_dump_json())
+    mixed = opened.enter_context(mixed_in(settings, world.setup))
+    for each, _ in mixed:
+        each.check_hosts(hosts.count)
+        if each.recorded and method_of(settings).samples:
+            name = settings.method.upper()
+            raise InputError(f"{name} needs live tools; take the log {each.name} out of mix")
     planned = plan.make_plan(source.config, settings, machine)
     if request.dry_run:
         if choice:
@@ -148,9 +158,7 @@ def _train(
         return
     advice.check(planned, run)
     read_chat(settings, is_tiny=True)  # a mistake in the user's file is reported before any work
-    job = TrainingJob(
-        planned, source, world, run, hosts, mixed_in(settings, world.setup), monitor.evaluate_step
-    )
+    job = TrainingJob(planned, source, world, run, hosts, mixed, monitor.evaluate_step)
     with claim(run, run.record.name, hosts):
         if choice:
             log(choice)

@@ -148,7 +148,7 @@ def train(
         given = {
             "model": model,
             "data": data,
-            "mix": [f"{os.fspath(file)}:{weight}" for file, weight in mix.items()] if mix else None,
+            "mix": [_mix_entry(*each) for each in mix.items()] if mix else None,
             "logs.tools": tools,
             "world": world,
             "protocol": protocol,
@@ -158,6 +158,11 @@ def train(
         }
         folder = _as_setting("out", out)
         return training.run(training.Request(os.fspath(config), _layers(given, set), folder, eval))
+
+
+def _mix_entry(name: Path, weight: float) -> str:
+    """With a decimal point, since `domains:4` is also a world's name."""
+    return f"{os.fspath(name)}:{float(weight) if isinstance(weight, int) else weight}"
 
 
 def _as_results(given: Path | Results) -> Results:

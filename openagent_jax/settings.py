@@ -31,12 +31,12 @@ def _as_list(value: Any) -> Any:
     return _ITEM.findall(value) if isinstance(value, str) else value
 
 
-def file_and_weight(entry: str) -> tuple[str, float]:
-    """Reads an entry of `mix`, such as `chat.jsonl:0.25`."""
-    file, _, weight = entry.strip().rpartition(":")
-    if not (file and re.fullmatch(r"\d*\.?\d+", weight) and 0.001 <= float(weight) <= 1000):
-        raise ValueError("write FILE:WEIGHT, with a weight from 0.001 to 1000")
-    return file, float(weight)
+def name_and_weight(entry: str) -> tuple[str, float]:
+    """Reads an entry of `mix`, such as `chat.jsonl:0.25` or `domains:50:1`."""
+    name, _, weight = entry.strip().rpartition(":")
+    if not (name and re.fullmatch(r"\d*\.?\d+", weight) and 0.001 <= float(weight) <= 1000):
+        raise ValueError("write FILE:WEIGHT or WORLD:WEIGHT, with a weight from 0.001 to 1000")
+    return name, float(weight)
 
 
 def _mix_entries(value: Any) -> Any:
@@ -47,7 +47,12 @@ def _mix_entries(value: Any) -> Any:
 
 
 def _mix_entry(entry: str) -> str:
-    file_and_weight(entry)
+    name, weight = name_and_weight(entry)
+    if name == "domains" and weight >= 3 and "." not in entry:  # which also names a world
+        size = int(weight)
+        raise ValueError(
+            f"write domains:{size}:1 for {size} tools, or domains:{size}.0 for the weight"
+        )
     return entry.strip()
 
 
@@ -337,8 +342,6 @@ class TrainSettings(WorldSettings):
             raise ValueError(
                 f"{name} {size} does not divide batch_size {self.batch_size}; change one of them"
             )
-        if self.method == "grpo" and self.mix:
-            raise ValueError("mix adds demonstrations, so it is for SFT and not for GRPO")
         return self
 
     def training_world(self) -> WorldSettings:

@@ -38,11 +38,12 @@ def start(job: TrainingJob) -> None:
     for world in job.worlds:
         if world.recorded:
             own |= {row.perturbation for row in world.demonstrations() if row.perturbation}
+    scenarios = (world.clean(task) for world in job.worlds for task in world.tasks)
     record = {
         "format": FORMAT,
         "id": uuid.uuid4().hex,
         "trained_on": sorted({*own, *(source.trained_on or ())}),
-        "tools": sorted({t.name for task in job.world.tasks for t in job.world.clean(task).tools}),
+        "tools": sorted({name for scenario in scenarios for name in scenario.names}),
         "data": job.data_fingerprint,
         "versions": {name: metadata.version(name) for name in ("openagent-jax", "jax", "flax")},
     }

@@ -10,7 +10,7 @@ from models.io.source import Source, of_run
 from openagent_jax.hosts import Hosts
 from openagent_jax.runs import Run
 from sandbox.core.world import World
-from train.data.mixing import MixedFile
+from train.data.mixing import MixedWorld
 from train.planning.plan import Plan
 
 # Evaluates the model that a step has made, and gives figures to log beside the step's own.
@@ -24,13 +24,13 @@ class TrainingJob:
     world: World  # its train split
     run: Run
     hosts: Hosts
-    mixed: Sequence[MixedFile] = ()
+    mixed: Sequence[MixedWorld] = ()
     monitor: Monitor | None = None
 
     @property
     def worlds(self) -> list[World]:
         """All that is trained on."""
-        return [self.world, *(file.world for file in self.mixed)]
+        return [self.world, *(each.world for each in self.mixed)]
 
     @property
     def data_fingerprint(self) -> str | None:
@@ -43,7 +43,7 @@ class TrainingJob:
 
     def chat(self) -> Chat:
         """The tokenizer and template. A run that has begun keeps those that it began with."""
-        needs_tools = self.world.setup.protocol.passes_tools
+        needs_tools = any(world.setup.protocol.passes_tools for world in self.worlds)
         if self.steps_done():
             return load_chat(of_run(self.run), "", needs_tools)
         return load_chat(self.source, self.plan.settings.chat_template, needs_tools)

@@ -40,7 +40,7 @@ class _Conversation:
     read: tuple[int, ...]  # the tokens that came since its last turn
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=2)  # a run may mix both protocols
 def _stop_table(chat: Chat, end: TurnEnd) -> np.ndarray:
     return stop_table(chat.token_texts(), end, chat.end_ids)
 

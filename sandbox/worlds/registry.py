@@ -53,6 +53,10 @@ def names_a_file(name: str) -> bool:
     return name != in_memory.WORLD and _built_in(name) is None
 
 
+def names_a_log(name: str) -> bool:
+    return names_a_file(name) and not name.lower().endswith((".yaml", ".yml"))
+
+
 def protocol_of(settings: WorldSettings) -> Protocol:
     if settings.protocol != "auto":
         return PROTOCOLS[settings.protocol]

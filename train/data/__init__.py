@@ -1,1 +1,1 @@
-"""What training reads beside its world: files to mix in, and ordinary chat."""
+"""What training reads beside its world: logs and worlds to mix in, and ordinary chat."""

@@ -24,7 +24,7 @@ from sandbox.core.world import Setup, World
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
 from sandbox.protocols import NATIVE, protocol_for, tags
-from train.data.mixing import MixedFile
+from train.data.mixing import MixedWorld, draws
 from train.data.packing import Batch, Row, length, pack, padded, split
 from train.planning.layout import Layout
 
@@ -58,7 +58,7 @@ class StepData:
 
 @dataclass(frozen=True)
 class Encoder:
-    """Turns conversations into tokens, in the run's protocol."""
+    """Turns conversations into tokens, in their world's protocol."""
 
     settings: TrainSettings
     setup: Setup
@@ -68,13 +68,7 @@ class Encoder:
     def share(
         self, conversations: Sequence[Conversation], layout: Layout, own: Collection[int]
     ) -> Share:
-        """Deals the conversations out to the rows of a batch, and encodes those of `own` rows."""
-        size = -(-len(conversations) // layout.rows)
-        kept = {}
-        for row in own:
-            examples = map(self._example, conversations[row * size : (row + 1) * size])
-            kept[row] = [e for e in examples if len(e.prompt) + len(e.ids) <= self.max_length]
-        return Share(kept, len(conversations))
+        return _share([(self, conversation) for conversation in conversations], layout, own)
 
     def _example(self, conversation: Conversation) -> Example:
         paft = self.settings.paft
@@ -88,6 +82,20 @@ class Encoder:
         messages = protocol.messages(conversation)
         tools = protocol.offered(conversation.tools)
         return self.chat.example(masked_json(messages), masked_json(tools), emphasis)
+
+
+def _share(
+    conversations: Sequence[tuple[Encoder, Conversation]], layout: Layout, own: Collection[int]
+) -> Share:
+    """Deals the conversations out to the rows of a batch, and encodes those of `own` rows."""
+    size = -(-len(conversations) // layout.rows)
+    kept: dict[int, list[Example]] = {row: [] for row in own}
+    for row in own:
+        for encoder, conversation in conversations[row * size : (row + 1) * size]:
+            example = encoder._example(conversation)
+            if len(example.prompt) + len(example.ids) <= encoder.max_length:
+                kept[row].append(example)
+    return Share(kept, len(conversations))
 
 
 def _emphasis(messages: Sequence[Sequence[Turn]], weight: float) -> Emphasis:
@@ -157,25 +165,25 @@ def make_dataset(
     max_length: int,
     layout: Layout,
     own: Collection[int],
-    mixed: Sequence[MixedFile] = (),
+    mixed: Sequence[MixedWorld] = (),
 ) -> grain.MapDataset[Share]:
     """One element per step. `own` has the rows of a batch that this host fills."""
     per_step = settings.batch_size // settings.group_size
-    encoder = Encoder(settings, world.setup, chat, max_length)
-    numbers = grain.MapDataset.range(settings.steps * per_step)
-    worlds = [world, *(file.world for file in mixed)]
-    sources = [numbers.map(_Groups(settings, each).__getitem__) for each in worlds]
-    groups = grain.MapDataset.mix(sources, [1, *(file.weight for file in mixed)])
+    worlds = [world, *(each.world for each in mixed)]
+    encoders = [Encoder(settings, each.setup, chat, max_length) for each in worlds]
+    groups = [_Groups(settings, each) for each in worlds]
+    drawn = draws(mixed, settings.steps * per_step)
 
-    def choose(step: int) -> list[Conversation]:
-        chosen = [groups[index] for index in range(step * per_step, (step + 1) * per_step)]
-        tools = [group[0].tools for group in chosen]
+    def choose(step: int) -> list[tuple[Encoder, Conversation]]:
+        own_draws = (drawn[index] for index in range(step * per_step, (step + 1) * per_step))
+        chosen = [(encoders[source], groups[source][number]) for source, number in own_draws]
+        tools = [group[0].tools for _, group in chosen]
         # Groups with the same tools go side by side, where a device can share their prompt.
-        chosen.sort(key=lambda group: tools.index(group[0].tools))
-        return [conversation for group in chosen for conversation in group]
+        chosen.sort(key=lambda each: tools.index(each[1][0].tools))
+        return [(encoder, conversation) for encoder, group in chosen for conversation in group]
 
-    def encode(conversations: list[Conversation]) -> Share:
-        return encoder.share(conversations, layout, own)
+    def encode(conversations: list[tuple[Encoder, Conversation]]) -> Share:
+        return _share(conversations, layout, own)
 
     return grain.MapDataset.range(settings.steps).map(choose).map(encode)
 

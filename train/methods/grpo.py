@@ -38,7 +38,7 @@ def train(job: TrainingJob) -> None:
     chat = job.chat()
     settings = plan.settings
     grpo = plan.settings.grpo
-    player = Player(settings, job.world, chat)
+    player = Player(settings, job.world, chat, job.mixed)
     learner = loop.make_learner(job, policy.objective(grpo, len(chat.tokenizer)), done)
     compute = serving.rollout_compute(plan.config, sampling_settings(settings, plan.layout))
     frozen = serving.for_rollouts(learner.state.frozen, compute)

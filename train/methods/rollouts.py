@@ -22,6 +22,7 @@ from sandbox.core.replies import opening
 from sandbox.core.world import World
 from sandbox.paft.practice import guided_refusal, practice_case
 from sandbox.shifts.cases import Case
+from train.data.mixing import MixedWorld, draws
 from train.methods import rewards
 from train.methods.policy import GIVEN, Sampled
 
@@ -72,23 +73,34 @@ class _MaskingSampler(Sampler):
 class Player:
     """Plays groups of rollouts. Each depends only on the settings, its number and the weights."""
 
-    def __init__(self, settings: TrainSettings, world: World, chat: Chat) -> None:
+    def __init__(
+        self, settings: TrainSettings, world: World, chat: Chat, mixed: Sequence[MixedWorld] = ()
+    ) -> None:
         self._settings = settings
-        self._world = world
+        self._worlds = [world, *(each.world for each in mixed)]
+        self._draws = draws(mixed, settings.steps * settings.batch_size // settings.grpo.rollouts)
         self._chat = chat
         self._reward = rewards.make_reward(settings.grpo.reward, settings.paft.alpha > 0)
 
     def play(self, decoder: Decoder, numbers: Sequence[int]) -> list[list[Rollout]]:
         """The groups with these numbers, counted from the run's start, less any lost episodes."""
-        if not numbers:
-            return []
-        world = self._world
+        played: dict[int, list[Rollout]] = {}
+        for source, world in enumerate(self._worlds):
+            if own := [number for number in numbers if self._draws[number].source == source]:
+                played.update(zip(own, self._play_in(world, decoder, own), strict=True))
+        return [played[number] for number in numbers]
+
+    def _play_in(
+        self, world: World, decoder: Decoder, numbers: Sequence[int]
+    ) -> list[list[Rollout]]:
+        """Each world has a sampler to itself, since its protocol says where a turn ends."""
         grpo = self._settings.grpo
+        paft = self._settings.paft
         size = self._settings.grpo.rollouts
-        cases = [practice_case(world, number, self._settings.paft) for number in numbers]
+        cases = [practice_case(world, self._draws[number].number, paft) for number in numbers]
         openings = (masked_json([opening(c.scenario), c.scenario.offered]) for c, _ in cases)
         prompts = [self._chat.history(messages, tools).prompt for messages, tools in openings]
-        sampler = self._sampler(decoder, numbers, max(map(len, prompts)))
+        sampler = self._sampler(world, decoder, numbers, max(map(len, prompts)))
         episodes = (
             world.begin(c.task, c.scenario, grpo.max_turns) for c, _ in cases for _ in range(size)
         )
@@ -101,27 +113,34 @@ class Player:
             else:
                 groups[key // size].append((episode, replies[key]))
         return [
-            self._rewarded(*drawn, prompt, group)
+            self._rewarded(world, *drawn, prompt, group)
             for drawn, prompt, group in zip(cases, prompts, groups, strict=True)
         ]
 
-    def _sampler(self, decoder: Decoder, numbers: Sequence[int], longest_prompt: int) -> Sampler:
+    def _sampler(
+        self, world: World, decoder: Decoder, numbers: Sequence[int], longest_prompt: int
+    ) -> Sampler:
         """Makes a sampler for one step. An old one's memory would round a resumed run apart."""
         seed = self._settings.seed
         grpo = self._settings.grpo
-        draws = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
-        keys = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in draws])
+        streams = [stream("rollout", seed, n, at) for n in numbers for at in range(grpo.rollouts)]
+        keys = SamplingKeys(grpo.temperature, [rng.getrandbits(32) for rng in streams])
         slots = grpo.sampler
         if slots.groups == "auto":
             needed = len(numbers) * -(-grpo.rollouts // slots.group_size)
             slots = slots.model_copy(update={"groups": groups_for(decoder, slots, needed)})
-        kind = Sampler if self._world.generated else _MaskingSampler
-        sampler = kind(decoder, self._chat, self._world.setup.protocol.turn_end, slots, keys)
+        kind = Sampler if world.generated else _MaskingSampler
+        sampler = kind(decoder, self._chat, world.setup.protocol.turn_end, slots, keys)
         sampler.engine.reserve(bucket(longest_prompt + 1, step=256))
         return sampler
 
     def _rewarded(
-        self, case: Case, operator: str | None, prompt: tuple[int, ...], group: list[_Played]
+        self,
+        world: World,
+        case: Case,
+        operator: str | None,
+        prompt: tuple[int, ...],
+        group: list[_Played],
     ) -> list[Rollout]:
         given = None
         rollouts = []
@@ -131,7 +150,7 @@ class Player:
             if found := guided(group, text, self._chat):
                 given, group[found[0]] = found
         for at, (episode, replies) in enumerate(group):
-            facts = {"perturbation": operator, "guided": at == given}
+            facts = {"world": world.name, "perturbation": operator, "guided": at == given}
             facts |= rewards.describe(case, episode)
             parts = self._reward(facts)
             tokens = vars(as_tokens(prompt, replies, self._chat))

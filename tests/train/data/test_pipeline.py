@@ -115,7 +115,7 @@ def test_files_are_mixed_in_by_weight_and_plain_chat_gets_no_tags(nano_chat, tmp
         (tmp_path / f"{word} 1").write_text("\n".join(json.dumps({"messages": r}) for r in rows))
     mix = f"{tmp_path}/north 1:0.5, {tmp_path}/south 1:.5"
     settings = TrainSettings(batch_size=4, group_size=1, steps=20, mix=mix, paft={"alpha": 0})
-    files = mixed_in(settings, Setup(TAGS, "train"))
-    shares = make_dataset(settings, WORLD, nano_chat, 4096, ALONE, {0}, files)
+    with mixed_in(settings, Setup(TAGS, "train")) as files:
+        shares = make_dataset(settings, WORLD, nano_chat, 4096, ALONE, {0}, files)
     said = Counter(weighted(nano_chat, e, 1)[:5] for share in shares for e in share.rows[0])
     assert said == {"<tool": 40, "north": 20, "south": 20}
