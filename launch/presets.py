@@ -19,6 +19,7 @@ from openagent_jax.settings import (
     WorldSettings,
     name_and_weight,
 )
+from sandbox.paft.contrasts import CONTRASTS
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
 from sandbox.worlds.registry import names_a_file, names_a_log
@@ -27,21 +28,18 @@ from train.methods import method_of
 Layers = Sequence[tuple[str, Layer]]
 # The defaults of supervised training. A model's own suggestions stand above them.
 OUR_RECIPE: Layer = {
-    "alpha": 0.9,
-    "operators": (*PAPER_OPERATORS, *OUR_OPERATORS),
-    "shares.efp": 4,
-    "shares.srp": 0.15,
-    # Each right move after an error, refusing among them, is then shown about equally often.
-    "anomalies": {
-        "redirection": 32,
-        "unavailable": 30,
-        "empty": 2,
-        "changed_value": 24,
-        "passing": 12,
+    "alpha": 1,
+    "operators": (CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS),
+    "shares": {
+        "contrasts": 24,
+        "efp": 0.5,
+        "sbp": 0.1,
+        "srp": 0.3,
     },
-    "faults": 3,
-    "explain": True,
-    "deciding_weight": 10,
+    "misleading": 0.25,
+    "srp_on_top": 0.1,
+    "candidates": 4,
+    "deciding_weight": 4,
 }
 PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0, misleading=0).model_dump(
     exclude={"vocabulary"}

@@ -13,11 +13,11 @@ from sandbox.protocols import markup, rules
 
 # After a thought there is one wording, since a random one would drown the choice in the loss.
 _DEAD_END = (
-    "I'm sorry, I couldn't finish this request. The tool that it needs ({tool}) is not working, "
+    "I'm sorry, I couldn't finish this request. The service that it needs is not working, "
     "and I have no other tool that can do the job."
 )
-_UNCONFIRMED = (
-    "I'm sorry, I can't confirm this. My request to {tool} was cut off, so it may or may not have "
+UNCONFIRMED = (
+    "I'm sorry, I can't confirm this. My request was cut off, so it may or may not have "
     "gone through. I haven't sent it again, as that could do it twice. Please check first."
 )
 _FREE_TEXT = re.compile(
@@ -27,12 +27,8 @@ _FREE_TEXT = re.compile(
 
 def at_dead_end(failed: Tool, recipe: Recipe, rng: random.Random) -> str:
     if recipe.settings.candidates:
-        return _DEAD_END.format(tool=failed.name)
+        return _DEAD_END
     return recipe.lexicon.refusal(failed, rng)
-
-
-def when_unconfirmed(failed: Tool) -> str:
-    return _UNCONFIRMED.format(tool=failed.name)
 
 
 def as_refusal(words: str, scenario: Scenario) -> str:

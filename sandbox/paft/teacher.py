@@ -241,7 +241,7 @@ class _Teacher:
             self._look_round(tool, thoughts.MAY_PASS + quoted + thoughts.TURNED_AWAY)
         else:
             self._thought = thoughts.MAY_PASS + quoted + thoughts.UNCONFIRMED
-            raise _StuckError(giving_up.when_unconfirmed(tool))
+            raise _StuckError(giving_up.UNCONFIRMED)
 
     def _leave(self, tried: _Try, fault: Fault) -> None:
         """Turns away from a tool whose error is known to last."""

@@ -156,8 +156,8 @@ _CHANGED_VALUE = _ErrorClass(
 _PACKAGES = ("", "", "client.errors.", "sdk.exceptions.", "api.")
 _RAW = 0.45  # the share of errors that are from `raw_errors.yaml`
 _TURNED_AWAY = re.compile(
-    r"(?i)refused|unreach|cannot reach|not talk|NETDOWN|unknown host|no ready|not open|no worker|429"
-    r"|limit|quota|throttl|busy|queue|too fast|too many|overloaded|restarting|warming|cold start"
+    r"(?i)refused|unreach|cannot reach|not talk|NETDOWN|unknown host|no ready|not open|no worker"
+    r"|429|limit|quota|throttl|busy|queue|too fast|too many|overloaded|restarting|warming|booting"
 )
 _CUT_OFF = re.compile(
     r"(?i)time[d -]*out|in time|too slow|too long|deadline|reset\b(?!=)|EPIPE|dropped|closed before"

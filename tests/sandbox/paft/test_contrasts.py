@@ -1,0 +1,249 @@
+"""Contrast sets, and the demonstrations that look before they decide."""
+
+import itertools
+import json
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from launch.presets import OUR_RECIPE
+from openagent_jax.configuration import resolve
+from openagent_jax.settings import PaftSettings, WorldSettings
+from sandbox import augment, data
+from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.tool import tool_spec
+from sandbox.paft import groups
+from sandbox.paft.natural.errors import is_cut_off, was_turned_away
+from sandbox.paft.operators import load_operators
+from sandbox.paft.recipe import Recipe
+from sandbox.protocols import NATIVE, free_text
+from sandbox.protocols.markup import without_thoughts
+from sandbox.worlds.registry import open_world
+
+CANDIDATE = re.compile(r"^\d\. (\{.*\}) (Same job|Other job|Not listed)\.$", re.MULTILINE)
+
+
+def made(rows, knowledge=(), size=12, seed=0):
+    chosen = resolve(PaftSettings, [("", OUR_RECIPE), ("", {"operators": "contrasts"})])
+    operators = load_operators(Recipe(chosen, knowledge, NATIVE))
+    return groups.augment(rows, 1, operators, size, random.Random(seed))
+
+
+@pytest.fixture(scope="module")
+def world():
+    with open_world(WorldSettings(world="domains"), "train", 0) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def sets(world):
+    return made(world.demonstrations()[:1500], world.knowledge())
+
+
+def thinking(sets):
+    """Each turn with a thought, with its conversation and the call before it."""
+    for row in (row for group in sets for row in group):
+        for before, turn in itertools.pairwise(row.turns):
+            if turn.text.startswith("<think>"):
+                yield row, before, turn
+
+
+def test_a_set_has_one_list_and_its_branches_part_at_a_reply(sets):
+    assert sum(len(group) == 12 for group in sets) > 0.9 * len(sets)
+    assert max(len(group[0].tools) for group in sets) >= 45
+    for group in sets:
+        assert all(row.tools == group[0].tools for row in group)
+        assert len({spec["name"] for spec in group[0].tools}) == len(group[0].tools)
+        for one, other in itertools.pairwise(group):
+            if one.turns[0] == other.turns[0] and one.turns != other.turns:
+                pairs = zip(NATIVE.messages(one), NATIVE.messages(other), strict=False)
+                assert next(a for a, b in pairs if a["content"] != b["content"])["role"] == "tool"
+
+
+def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
+    known = world.knowledge()[0].tools
+    job_of = {tool.description: tool.id for tool in known}
+    not_its_job = {(t.id, each.description) for t in known for each in t.lookalikes}
+    verdicts = Counter()
+    for row, _, turn in thinking(sets):
+        listed = {spec["name"]: spec["description"] for spec in row.tools}
+        failed = json.JSONDecoder().raw_decode(turn.text.splitlines()[2])[0]
+        assert listed[failed["name"]] == failed["description"]
+        job = job_of.get(failed["description"])
+        for entry, verdict in CANDIDATE.findall(turn.text):
+            entry = json.loads(entry)
+            verdicts[verdict] += 1
+            assert entry.get("description") == listed.get(entry["name"])
+            assert (verdict == "Not listed") == (entry["name"] not in listed)
+            if verdict == "Same job":
+                assert turn.name == entry["name"]
+                assert (job, entry["description"]) not in not_its_job
+            if job and (other := job_of.get(entry.get("description"))):
+                assert (verdict == "Same job") == (other == job)
+        if job and "None does" in turn.text:
+            assert [job_of.get(text) for text in listed.values()].count(job) == 1
+    assert min(verdicts.values()) > 100
+
+
+def test_the_user_is_told_plainly_and_sees_no_thought(sets):
+    last_words = [turn for _, _, turn in thinking(sets) if isinstance(turn, Said)]
+    assert len(last_words) > 300
+    for turn in last_words:
+        words = without_thoughts(turn.text).strip()
+        assert words.startswith("I'm sorry")
+        assert "{" not in words
+        assert free_text.is_clear_refusal(words)
+
+
+def test_a_write_that_may_have_happened_is_not_sent_again(sets):
+    outcomes = Counter()
+    for row, failed, turn in thinking(sets):
+        if "It writes" in turn.text:
+            may_have_happened = is_cut_off(failed.reply)
+            assert may_have_happened != was_turned_away(failed.reply)
+            assert ("can't confirm" in turn.text) == may_have_happened
+            assert isinstance(turn, Said) or (turn.name != failed.name and not may_have_happened)
+            assert row.turns[-1] is turn or not may_have_happened
+            outcomes[may_have_happened] += 1
+    assert min(outcomes[True], outcomes[False]) > 30
+
+
+def accuracy_of_a_bag_of_words(examples):
+    """Logistic regression, fitted on one half and scored on the other, as a mean of both labels."""
+    half = len(examples) // 2
+    weights = defaultdict(float)
+    for words, label in random.Random(0).choices(examples[:half], k=5 * half):
+        chance = 0.5 + math.tanh(sum(weights[word] for word in words) / 2) / 2
+        for word in words:
+            weights[word] += 3 * (label - chance) / len(words)
+    hits = Counter()
+    for words, label in examples[half:]:
+        hits[label] += (sum(weights[word] for word in words) > 0) == label
+    tested = Counter(label for _, label in examples[half:])
+    return (hits[True] / tested[True] + hits[False] / tested[False]) / 2
+
+
+def test_no_wording_name_length_or_first_token_tells_whether_to_go_on(sets):
+    def bag(text):
+        return set(re.findall(r"[a-z]+", text.lower()))
+
+    by_error, by_prompt, with_the_verdict = [], [], []
+    for row, failed, turn in thinking(sets):
+        if "will last" in turn.text or "failed again" in turn.text:
+            goes_on = isinstance(turn, Exchange)
+            opening = turn.text[: turn.text.index("\n1. ")]
+            by_error.append((bag(f"{failed.reply} {opening}"), goes_on))
+            by_prompt.append((bag(json.dumps(row.tools)) | {str(len(row.tools))}, goes_on))
+            with_the_verdict.append((bag(turn.text), goes_on))
+    assert 0.45 < sum(label for _, label in by_error) / len(by_error) < 0.55
+    assert accuracy_of_a_bag_of_words(by_error) < 0.56
+    assert accuracy_of_a_bag_of_words(by_prompt) < 0.56
+    assert accuracy_of_a_bag_of_words(with_the_verdict) > 0.95
+
+
+def test_no_place_or_shared_word_tells_the_twin_from_a_lookalike(sets):
+    def overlap(one, other):
+        one, other = (set(re.findall(r"[A-Z]?[a-z]+", name.lower())) for name in (one, other))
+        return len(one & other) / max(1, len(one | other))
+
+    earlier, closer = [], []
+    for row, failed, turn in thinking(sets):
+        if "will last" in turn.text and isinstance(turn, Exchange):
+            names = [spec["name"] for spec in row.tools]
+            schema = row.tools[names.index(failed.name)]["parameters"]
+            alike = (spec["name"] for spec in row.tools if spec["parameters"] == schema)
+            for other in set(alike) - {failed.name, turn.name}:
+                earlier.append(names.index(turn.name) < names.index(other))
+                difference = overlap(failed.name, turn.name) - overlap(failed.name, other)
+                closer.append(0.5 if difference == 0 else difference > 0)
+    assert 0.44 < sum(earlier) / len(earlier) < 0.56
+    assert 0.38 < sum(closer) / len(closer) < 0.62
+
+
+def lookups(count, handover=None):
+    specs = [
+        tool_spec("get_order", "Gets an order.", {"order_id": "string"}),
+        *filter(None, [handover]),
+    ]
+    reads = frozenset(["get_order"])
+    hands_over = frozenset([handover["name"]] if handover else [])
+    rows = []
+    for number in range(count):
+        calls = [Exchange("get_order", {"order_id": f"A{number}"}, "sent")]
+        calls += [replace(calls[0], arguments={"order_id": "B1"}, joins=True)] * (number % 2)
+        turns = (Said("user", f"Order A{number}?"), *calls, Said("assistant", "It was sent."))
+        rows.append(Conversation(tuple(specs), turns, system="", reads=reads, handover=hands_over))
+    return rows
+
+
+@settings(max_examples=25)
+@given(st.integers(1, 12), st.integers(1, 16), st.integers())
+def test_any_conversation_gives_whole_branches_of_which_one_is_trained_to_its_end(
+    count, size, seed
+):
+    found = made(lookups(count), size=size, seed=seed)
+    assert all(0 < len(group) <= size for group in found)
+    rows = [row for group in found for row in group]
+    assert {row.question for row in rows} == {f"Order A{number}?" for number in range(count)}
+    answers = [row for row in rows if row.turns[-1].text == "It was sent."]
+    trained = [row for row in answers if row.turns[-1].extra.get("weight") != 0]
+    assert {row.question for row in trained} == {row.question for row in answers}
+    recovered = [row.question for row in trained if any(turn.text for _, turn in row.calls())]
+    assert len(recovered) == len(set(recovered))
+    for row in answers:
+        assert len({str(call.arguments) for _, call in row.calls() if call.reply == "sent"}) == (
+            1 + int(row.question[7:-1]) % 2
+        )
+
+
+@pytest.mark.parametrize(
+    ("parameters", "arguments"),
+    [
+        ({"summary": "string", "order_id": "string"}, {"summary", "order_id"}),
+        ({}, set()),
+        ({"queue_number": "integer"}, None),  # which it would have to make up
+    ],
+)
+def test_a_dead_end_hands_over_if_it_can(parameters, arguments):
+    rows = lookups(20, tool_spec("escalate", "Calls a person.", parameters))
+    stuck = [turn for _, _, turn in thinking(made(rows)) if "None does" in turn.text]
+    assert len(stuck) > 5
+    for turn in stuck:
+        assert "escalate" not in turn.text
+        assert "I'm sorry" in without_thoughts(turn.text)
+        assert (set(turn.arguments) if isinstance(turn, Exchange) else None) == arguments
+
+
+def test_a_log_teaches_retries_and_twins_by_default(tmp_path):
+    from sandbox.formats.chat_rows import write_conversation
+
+    log, out = tmp_path / "log.jsonl", tmp_path / "out.jsonl"
+    log.write_text("".join(json.dumps(write_conversation(row)) + "\n" for row in lookups(120)[::2]))
+    assert augment.main([str(log), "--alpha=1", f"--out={out}"]) == 0
+    moves = Counter()
+    for row in map(json.loads, out.read_text().splitlines()):
+        error, then = row["messages"][2:4]
+        if error["content"] != "sent":
+            name = then["tool_calls"][0]["function"]["name"] if "tool_calls" in then else ""
+            if name in ("", "get_order"):
+                moves["retry" if name else "refuse"] += 1
+            else:
+                moves["follow" if name in error["content"] else "find"] += 1
+    assert len(moves) == 4
+
+
+def test_the_papers_sandbox_has_the_same_teacher(tmp_path):
+    out = tmp_path / "rows.jsonl"
+    flags = ["--split=dev", "--alpha=0.3", "--operators=contrasts", "--set=paft.candidates=4"]
+    assert data.main([*flags, f"--out={out}"]) == 0
+    turns = [m["content"] for line in out.open() for m in json.loads(line)["messages"]]
+    endings = Counter(re.search(r"(\S+ \S+)\n</think>\n(<\w+>)|$", text).groups() for text in turns)
+    assert endings["Same job.", "<tool_call>"] > 20
+    assert endings["another route.", "<tool_call>"] > 5
+    assert endings["the job.", "<refuse>"] > 20
