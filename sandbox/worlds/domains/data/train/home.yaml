@@ -256,7 +256,7 @@ handyman_jobs:
         handyman_weekly_hours: The hours a handyman is available per week.
         labourGuarantee: Tells for how long a tradesperson stands behind work on a house.
         get_cancellation_charge: Get what a home repair tradesperson bills for a missed visit.
-      asks: ["What does {tradesperson_id} charge an hour?", "hourly rate {tradesperson_id}"]
+      asks: ["What is the hourly rate of {tradesperson_id}?", "hourly rate {tradesperson_id}"]
       answer: "{tradesperson_id} charges {hourly_rate} an hour."
     - takes: [tradesperson_id, stars]
       gives: [review_id]

@@ -96,7 +96,7 @@ film_rentals:
         movie_age_rating: Says how old a viewer must be to see a picture.
         get_film_resume_point: Get the minute at which the viewer stopped a film.
         rentalWindowHours: How long a hired film stays available.
-      asks: ["How long is {film_id}?", "runtime {film_id}"]
+      asks: ["What length is {film_id}?", "runtime {film_id}"]
       answer: "{film_id} runs for {runtime_min} minutes."
     - takes: [film_id]
       gives: [director]

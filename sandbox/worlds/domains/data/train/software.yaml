@@ -174,7 +174,7 @@ managed_databases:
         dump_checksum: The hash that proves a saved copy of a datastore is intact.
         get_backup_duration: Return the minutes that making a database backup took.
         dbArchiveCipher: Encryption used on one SQL archive. Keys are never shown.
-      asks: ["How big is {backup_id}?", "size of backup {backup_id} in MB"]
+      asks: ["How much space does {backup_id} take?", "size of backup {backup_id} in MB"]
       answer: "Backup {backup_id} is {backup_mb} MB."
     - takes: [database_name]
       gives: [open_connections]
@@ -318,7 +318,7 @@ on_call_incidents:
         cachedResponseShare: Shows what fraction of traffic to a component is answered from memory.
         monitoring_uptime_target: Percentage of availability that a team has promised.
       asks: ["What's the error rate on {service_name}?", "how many % of {service_name} requests are failing"]
-      answer: "{error_pct}% of requests to {service_name} are failing."
+      answer: "The error rate of {service_name} is {error_pct}%."
     - takes: [engineer]
       gives: [page_id]
       writes: true
@@ -338,7 +338,7 @@ on_call_incidents:
       answer: "{engineer}, on call for {service_name}, was paged ({page_id})."
     - calls: [get_alert_service, service_error_rate]
       ask: "How bad is {alert_id}? Give me the error rate of its service."
-      answer: "{service_name} is failing {error_pct}% of requests."
+      answer: "That is {service_name}, whose error rate is {error_pct}%."
 
 feature_flags:
   values:

@@ -422,7 +422,7 @@ campsite_pitches:
     - takes: [camper_ref]
       gives: [pitch_no]
       as:
-        get_camping_pitch: Get the pitch allocated to a campsite booking.
+        get_campsite_booking_pitch: Get the pitch allocated to a campsite booking.
         tentPlotFor: Says which plot a party should set up on at the campground.
         allocated_pitch_number: Number of the pitch a camper has been given on the campsite.
       not:
@@ -469,9 +469,9 @@ campsite_pitches:
       asks: ["{bundles} bundles of firewood to {pitch_no}, please.", "Can someone bring us logs? {bundles} bundles, we're on {pitch_no}."]
       answer: "{bundles} bundles are coming to {pitch_no} under order {wood_order}."
   chains:
-    - calls: [get_camping_pitch, plot_power_rating]
+    - calls: [get_campsite_booking_pitch, plot_power_rating]
       ask: "What amperage will we have on the pitch for booking {camper_ref}?"
       answer: "Pitch {pitch_no} has a {hookup_amps} amp hook-up."
-    - calls: [get_camping_pitch, order_firewood]
+    - calls: [get_campsite_booking_pitch, order_firewood]
       ask: "Have {bundles} bundles of wood waiting at our pitch. The booking is {camper_ref}."
       answer: "Order {wood_order} will be left at {pitch_no}."
