@@ -84,14 +84,15 @@ def reuse_freed_memory() -> None:
     """Tells glibc to keep the memory that is freed.
 
     XLA on CPU allocates its scratch space anew for every call. Mapping those pages each time can
-    double a small model's step.
+    double a small model's step, and a larger one's scratch space has several GB.
     """
     if platform.libc_ver()[0] == "glibc":
         # The options' numbers in malloc.h.
         trim_threshold = -1
         mmap_max = -4
         arena_max = -8
-        for option, value in ((trim_threshold, 2**30), (mmap_max, 0), (arena_max, 1)):
+        never = -1
+        for option, value in ((trim_threshold, never), (mmap_max, 0), (arena_max, 1)):
             ctypes.CDLL(None).mallopt(option, value)
 
 
