@@ -26,6 +26,7 @@ from sandbox.worlds.registry import names_a_file, names_a_log
 from train.methods import method_of
 
 Layers = Sequence[tuple[str, Layer]]
+_SUGGESTIONS = Path(__file__).with_name("suggestions")
 # The defaults of supervised training. A model's own suggestions stand above them.
 OUR_RECIPE: Layer = {
     "alpha": 1,
@@ -163,10 +164,11 @@ def _fitted_sizes(defaults: Layers, chosen: Layers, samples: bool) -> Layer:
 
 
 def _suggestions(source: Source | None, name: str) -> Layers:
-    """The settings in a file of the model's own folder, if it has that file."""
-    if source is None or source.local is None or not (source.local / name).exists():
+    """The settings in a file of the model's own folder, or of ours for a model on the Hub."""
+    if source is None:
         return []
-    return [(str(source.local / name), read_layer(source.local / name))]
+    path = (source.local or _SUGGESTIONS / source.name) / name
+    return [(str(path), read_layer(path))] if path.exists() else []
 
 
 def _default_recipe(asked: TrainSettings, chosen: Layers) -> Layer:
