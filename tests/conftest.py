@@ -12,6 +12,7 @@ from absl import flags
 from hypothesis import settings
 
 from models.io.source import NANO
+from openagent_jax import masking
 from openagent_jax.commands import reuse_freed_memory
 from openagent_jax.signals import ABANDONED
 from sandbox.protocols import TAGS
@@ -70,6 +71,12 @@ def optimised():
 def no_abandoned_tool():
     """Or a later test that runs a command as its own process would end this one."""
     ABANDONED.clear()
+
+
+@pytest.fixture(autouse=True)
+def no_remembered_secret():
+    """Or one test's password would be masked in a later test's text."""
+    masking._remembered.clear()
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ from train.data.packing import FINEST_STEP, padded
 PROMPT_TOKENS = 1280
 EPISODE_TOKENS = 512
 # The longest holds a prompt and 16 usual episodes. Attention makes a longer one cost more a token.
+_FEW_STEPS = 400  # in a shorter run, each length of row comes up only a few times
 _ROW_TOKENS = (6144, 3072, PROMPT_TOKENS + EPISODE_TOKENS)
 _BYTES_A_LOGIT = 256  # of an accelerator's memory, so that logits and their gradients take 5%
 _WORTH_SHARDING = 1 * GB
@@ -68,11 +69,11 @@ def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) ->
         episodes = min(episodes, settings.micro_batch_size)
     kernel = machine.kernel(settings.attention, dtype)
     remats: list[Remat] = [False, "partial", True] if settings.remat == "auto" else [settings.remat]
-    # The quicker a step, the more padding is worth a compilation less.
+    # The quicker a run, the more padding is worth a compilation less.
     row_step = FINEST_STEP
     if config.tiny:
         row_step = 4 * FINEST_STEP
-    elif machine.accelerated:
+    elif machine.accelerated or settings.steps < _FEW_STEPS:
         row_step = 2 * FINEST_STEP
     layouts = [Layout(shape, dtype, episodes, remat, kernel, row_step=row_step) for remat in remats]
     if not machine.accelerated:

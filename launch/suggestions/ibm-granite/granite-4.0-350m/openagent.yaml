@@ -1,6 +1,6 @@
-# Training settings that suit this model, and take about an hour on 2 cores.
+# Training settings that suit this model, and take about an hour on a CPU.
 # A preset, a file or a flag overrides them.
-steps: 180
+steps: 120
 batch_size: 8
 group_size: 8
 max_length: 5376
@@ -9,10 +9,10 @@ lora:
   layers: 20
 optimizer:
   learning_rate: 0.0004
-  warmup: 0.04
-  decay: 0.6
+  warmup: 0.05
+  decay: 0.5
 checkpoint:
-  every: 45
+  every: 20
 eval:
   shifts: transient_error,tool_redirection,error_return,fatal_error
   tasks: 24
