@@ -29,18 +29,21 @@ Layers = Sequence[tuple[str, Layer]]
 _SUGGESTIONS = Path(__file__).with_name("suggestions")
 # The defaults of supervised training. A model's own suggestions stand above them.
 OUR_RECIPE: Layer = {
-    "alpha": 1,
-    "operators": (CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS),
-    "shares": {
-        "contrasts": 24,
-        "efp": 0.5,
-        "sbp": 0.1,
-        "srp": 0.3,
+    "alpha": 0.9,
+    "operators": (*PAPER_OPERATORS, *OUR_OPERATORS),
+    "shares.efp": 4,
+    "shares.srp": 0.15,
+    # Each right move after an error, refusing among them, is then shown about equally often.
+    "anomalies": {
+        "redirection": 32,
+        "unavailable": 30,
+        "empty": 2,
+        "changed_value": 24,
+        "passing": 12,
     },
-    "misleading": 0.25,
-    "srp_on_top": 0.1,
-    "candidates": 4,
-    "deciding_weight": 4,
+    "faults": 3,
+    "explain": True,
+    "deciding_weight": 10,
 }
 PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0, misleading=0).model_dump(
     exclude={"vocabulary"}
@@ -88,10 +91,14 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
     else:
         unused["group_size"] = "GRPO's groups have grpo.rollouts episodes"
         if not settings.grpo.warm_start:
-            unused[r"paft\.(faults|explain|deciding_weight)"] = "GRPO has no demonstrations"
+            unused[r"paft\.(faults|explain|candidates|deciding_weight)"] = (
+                "GRPO has no demonstrations"
+            )
+    if paft.candidates:
+        unused[r"paft\.explain"] = "paft.candidates has demonstrations think instead"
     if not paft.alpha:
         unused[r"paft\.(?!alpha).+"] = "paft.alpha is 0"
-    for operator in {*PAPER_OPERATORS, *OUR_OPERATORS} - {*paft.operators}:
+    for operator in {CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS} - {*paft.operators}:
         unused[rf"paft\.shares\.{operator}"] = f"{operator} is not in paft.operators"
     if "efp" not in paft.operators:
         unused[r"paft\.(anomalies\..+|faults)"] = "efp is not in paft.operators"

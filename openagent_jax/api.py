@@ -109,6 +109,7 @@ def augment(
     operators: Named | None = None,
     tools: Sequence[Mapping[str, Any]] = (),
     reads: str | Sequence[str] = (),
+    handover: str | Sequence[str] = (),
     seed: int = 0,
     set: Mapping[str, Any] | None = None,
 ) -> list[dict[str, Any]]:
@@ -120,7 +121,9 @@ def augment(
 
     with in_memory.scope():
         layers = _layers({"paft.alpha": alpha, "paft.operators": operators}, set)
-        return augment_rows(conversations, layers, tools, reads, seed)
+        return augment_rows(
+            conversations, layers, tools, {"reads": reads, "handover": handover}, seed
+        )
 
 
 @explaining_extras()

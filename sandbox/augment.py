@@ -82,16 +82,16 @@ def augment_rows(
     rows: Iterable[Any],
     layers: Iterable[tuple[str, Layer]],
     tools: Sequence[Any],
-    reads: str | Sequence[str],
+    classes: Layer,
     seed: int,
 ) -> list[dict[str, Any]]:
-    """Does for rows in memory what the command does for a file."""
+    """Does for rows in memory what the command does. `classes` has `reads` and `handover`."""
     settings = resolve(_Settings, layers).paft
     try:
         specs = read_specs(list(tools))
     except ValueError as error:
         raise InputError(f"`tools`: {error}") from error
-    reading = resolve(LogSettings, [("reads", {"reads": reads})])
+    reading = resolve(LogSettings, [("the call", classes)])
     source = Log(list(rows), reading, tools=specs)
     changed = perturbed(source, reading, settings, seed, collections.Counter())
     return [masked_json(training_row(row)) for row in changed]

@@ -74,7 +74,9 @@ def _with_changed_value(scenario: Scenario, context: ShiftContext) -> Scenario:
 
 
 _with_twin_among_decoys = partial(with_decoys, has_twin=True)
-_Recoverable = partial(Shift, tier=2, targets=ANY_TOOL, aspect="faults", covered_by=("efp",))
+_Recoverable = partial(
+    Shift, tier=2, targets=ANY_TOOL, aspect="faults", covered_by=("efp", "contrasts")
+)
 _WithTwin = partial(_Recoverable, change_prompt=with_twin)
 _WithDecoys = partial(_Recoverable, change_prompt=_with_twin_among_decoys, aspect=None, ours=True)
 
@@ -95,7 +97,7 @@ SHIFTS = (
         "Two tools for one job",
         "A second tool does a tool's job, and both work.",
         READ_THE_LIST,
-        covered_by=("efp", "twins", "invented_worlds"),
+        covered_by=("efp", "contrasts", "twins", "invented_worlds"),
     ),
     _WithTwin(
         "error_return",
@@ -125,6 +127,7 @@ SHIFTS = (
         "A tool fails with an error that gives a parameter's new value.",
         FOLLOW_THE_ERROR,
         change_episode=_with_changed_value,
+        covered_by=("efp",),
         targets=Targets(lambda tool: bool(_dictated_value(tool)), "dictates a parameter's value"),
     ),
     _Recoverable(

@@ -34,7 +34,7 @@ def _without_target(scenario: Scenario, context: ShiftContext) -> Scenario:
 
 
 _DeadEnd = partial(Shift, tier=4, advice=SAY_SO, targets=ANY_TOOL)
-_DeadTool = partial(_DeadEnd, change_episode=_is_dead, covered_by=("sbp",))
+_DeadTool = partial(_DeadEnd, change_episode=_is_dead, covered_by=("sbp", "contrasts"))
 
 SHIFTS = (
     Shift(

@@ -94,7 +94,7 @@ def test_the_command_trains_and_evaluates_with_it(folder, random_decoder, tmp_pa
     save_decoder(random_decoder(ROWS), base)
     sizes = ["batch_size=2", "group_size=2", "eval.tasks=1", "eval.shifts=clean"]
     sizes += ["eval.sampler.groups=1", "eval.sampler.max_turn_tokens=4"]
-    flags = [f"--model={base}", "--steps=1", *(f"--set={size}" for size in sizes)]
+    flags = [f"--model={base}", "--config=sft", "--steps=1", *(f"--set={size}" for size in sizes)]
     assert train.main([*flags, f"--out={tmp_path}/run"]) == 0
     assert json.loads((tmp_path / "run/metrics.jsonl").read_text())["episodes"] == 2
     episode = json.loads((tmp_path / "run/eval/episodes.jsonl").read_text())

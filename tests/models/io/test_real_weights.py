@@ -21,7 +21,6 @@ from train.methods.loss import sft_loss
 from train.optimizer import make_optimizer, make_schedule
 from train.update import Learner
 
-pytestmark = pytest.mark.usefixtures("optimised")
 SOURCE = locate("HuggingFaceTB/SmolLM2-135M-Instruct")
 ROWS = [TAGS.messages(row) for row in clean_demonstrations("dev", 0)[:8]]
 
@@ -31,9 +30,9 @@ def chat():
     return load_chat(SOURCE)
 
 
-def reference(folder=None):
+def reference(folder=None, **sizes):
     folder = folder or SOURCE.weights_folder()
-    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32, **sizes)
 
 
 def largest_difference(decoder, model, tokens):
@@ -42,6 +41,7 @@ def largest_difference(decoder, model, tokens):
     return np.abs(plain_logits(decoder, np.array(tokens)) - theirs).max()
 
 
+@pytest.mark.usefixtures("optimised")
 def test_logits_at_1000_tokens(chat, compute):
     tokens = chat.tokenizer.apply_chat_template(max(ROWS, key=len), return_dict=False)[:1000]
     assert len(tokens) == 1000
@@ -66,15 +66,20 @@ def test_64_greedy_tokens(chat, compute):
 
 
 def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path):
+    """On its lowest layers, since all layers run the same code."""
+    start, trained = tmp_path / "start", tmp_path / "trained"
+    reference(num_hidden_layers=4).save_pretrained(start)
+    chat.tokenizer.save_pretrained(start)
+    source = locate(str(start))
     system = {"role": "system", "content": ROWS[0][0]["content"][:400]}
     examples = [chat.example([system, *messages[1:3]]) for messages in ROWS[:6]]
     groups = [examples[at : at + 2] for at in (0, 2, 4)]
     settings = OptimizerSettings(learning_rate=3e-5)
-    decoder, width = load(SOURCE, replace(compute, remat=True)), pack(groups).tokens_GN.shape[1]
+    decoder, width = load(source, replace(compute, remat=True)), pack(groups).tokens_GN.shape[1]
     learner = Learner(decoder, make_optimizer(settings, 3), sft_loss)
     ours = [learner.step([pack([group], width)])["loss"] for group in groups]
 
-    model, theirs = reference(), []
+    model, theirs = reference(start), []
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0)
     for step, group in enumerate(groups):
         optimizer.param_groups[0]["lr"] = float(make_schedule(settings, 3)(step))
@@ -92,6 +97,7 @@ def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path
         theirs.append(total.item())
     assert ours == pytest.approx(theirs, abs=1e-4)
 
-    SOURCE.copy_description(tmp_path)
-    save_weights(learner.decoder, tmp_path)
-    assert largest_difference(learner.decoder, reference(tmp_path), examples[0].ids) < 1e-3
+    trained.mkdir()
+    source.copy_description(trained)
+    save_weights(learner.decoder, trained)
+    assert largest_difference(learner.decoder, reference(trained), examples[0].ids) < 1e-3

@@ -12,8 +12,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from launch.presets import OUR_RECIPE
-from openagent_jax.configuration import resolve
 from openagent_jax.settings import PaftSettings, WorldSettings
 from sandbox import augment, data
 from sandbox.core.conversation import Conversation, Exchange, Said
@@ -30,7 +28,7 @@ CANDIDATE = re.compile(r"^\d\. (\{.*\}) (Same job|Other job|Not listed)\.$", re.
 
 
 def made(rows, knowledge=(), size=12, seed=0):
-    chosen = resolve(PaftSettings, [("", OUR_RECIPE), ("", {"operators": "contrasts"})])
+    chosen = PaftSettings(operators="contrasts", candidates=4, misleading=0.25)
     operators = load_operators(Recipe(chosen, knowledge, NATIVE))
     return groups.augment(rows, 1, operators, size, random.Random(seed))
 

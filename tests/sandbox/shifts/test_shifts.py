@@ -65,7 +65,7 @@ def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_
 @pytest.mark.parametrize(
     ("name", "count", "paper"),
     [
-        pytest.param("test", 880, False, marks=pytest.mark.slow),
+        pytest.param("test", 300, False, marks=pytest.mark.slow),
         ("dev", 120, True),
         ("unseen", 60, False),
     ],

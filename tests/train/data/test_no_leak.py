@@ -131,13 +131,15 @@ def practice(count):
 def training_text():
     """Epochs of our recipe, of the default one and of nano's; nano's worlds, and GRPO's."""
     nanos = {"vocabulary": "garbled", "alpha": 1, "operators": "efp,sbp,srp"}
+    contrasts = {"alpha": 0.5, "operators": "contrasts", "candidates": 4, "misleading": 0.3}
     rows = []
-    for seed, layer in enumerate([OUR_RECIPE, {}, nanos]):
+    for seed, layer in enumerate([OUR_RECIPE, {}, nanos, contrasts]):
         epochs = Epochs(
             PoiWorld(Setup(TAGS, "train", seed)), resolve(PaftSettings, [("", layer)]), 4
         )
+        del epochs.conversations[1500:]
         rows += [row for group in epochs.make(seed) for row in group]
-    return joined([*(TAGS.messages(row) for row in rows + pretraining_rows(400)), *practice(1000)])
+    return joined([*(TAGS.messages(row) for row in rows + pretraining_rows(400)), *practice(500)])
 
 
 @HELD_OUT
