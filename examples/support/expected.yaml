@@ -1,6 +1,6 @@
 # What is right in two conversations, for: openagent test --expect=expected.yaml
 - question: Ask the shipping expert where parcel PX1846 is.
-  expected: Lyon
+  expected: [parcel, Lyon]
   writes: []
 - turns:
     - question: Look up order B642 and tell me what I paid.
