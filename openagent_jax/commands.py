@@ -1,11 +1,9 @@
 """What every command shares: its flags, its help, and its exit status."""
 
 import contextlib
-import ctypes
 import functools
 import itertools
 import os
-import platform
 import signal
 import sys
 import textwrap
@@ -20,6 +18,7 @@ from absl.flags import FlagValues
 from openagent_jax.console import report
 from openagent_jax.errors import GateError, InputError, RunError, explaining_extras, unknown
 from openagent_jax.masking import masked, masked_command, remember_dotenv
+from openagent_jax.memory import reuse_freed_memory
 from openagent_jax.signals import ABANDONED, handling_ends
 
 Action = Callable[[FlagValues], None]
@@ -78,22 +77,6 @@ def _help(summary: str, declared: Sequence[Flag]) -> str:
         label = f"  {_spelling(flag):<17}"
         lines.append(textwrap.fill(text, 80, initial_indent=label, subsequent_indent=" " * 19))
     return "\n".join(lines)
-
-
-def reuse_freed_memory() -> None:
-    """Tells glibc to keep the memory that is freed.
-
-    XLA on CPU allocates its scratch space anew for every call. Mapping those pages each time can
-    double a small model's step, and a larger one's scratch space has several GB.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        # The options' numbers in malloc.h.
-        trim_threshold = -1
-        mmap_max = -4
-        arena_max = -8
-        never = -1
-        for option, value in ((trim_threshold, never), (mmap_max, 0), (arena_max, 1)):
-            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextlib.contextmanager

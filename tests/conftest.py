@@ -13,7 +13,7 @@ from hypothesis import settings
 
 from models.io.source import NANO
 from openagent_jax import masking
-from openagent_jax.commands import reuse_freed_memory
+from openagent_jax.memory import reuse_freed_memory
 from openagent_jax.signals import ABANDONED
 from sandbox.protocols import TAGS
 

@@ -10,10 +10,11 @@ from models.io.chat import Chat
 from openagent_jax.configuration import refuse_changes
 from openagent_jax.folders import FORMAT, write_json, write_whole
 from sandbox.paft import lessons
+from sandbox.paft.contrasts import CONTRASTS
 from sandbox.paft.operators import label
 from train.job import TrainingJob
 
-_WITH_DECOYS = {name for name, operator in lessons.OPERATORS.items() if operator.mixes}
+_WITH_DECOYS = {CONTRASTS, *(name for name, each in lessons.OPERATORS.items() if each.mixes)}
 
 
 def check_same(job: TrainingJob) -> None:

@@ -16,6 +16,7 @@ from models.sampling import serving
 from openagent_jax.console import log, progress
 from openagent_jax.errors import RunError
 from openagent_jax.excerpts import start_of
+from openagent_jax.memory import release_if_scarce
 from openagent_jax.signals import deferred_stop
 from train import checkpoints, folder
 from train.forgetting import ChatLoss
@@ -88,6 +89,7 @@ def take_steps(job: TrainingJob, learner: Learner, steps: Iterator[Metrics], don
             write(step, metrics)
             advance(f"{shown} {metrics[shown]:.4f}")
             saver.check()
+            release_if_scarce()
             stopping = any(hosts.gather(stop.is_set()))
             if stopping or step % settings.checkpoint.every == 0 or step == settings.steps:
                 saver.save(step, learner.state)

@@ -1,6 +1,6 @@
 # Training settings that suit this model, and take about an hour on a CPU.
 # A preset, a file or a flag overrides them.
-steps: 120
+steps: 100
 batch_size: 8
 group_size: 8
 max_length: 5376
@@ -9,7 +9,7 @@ lora:
   layers: 20
 optimizer:
   learning_rate: 0.0004
-  warmup: 0.05
+  warmup: 0.06
   decay: 0.5
 checkpoint:
   every: 20
