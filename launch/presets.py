@@ -174,8 +174,10 @@ def _suggestions(source: Source | None, name: str) -> Layers:
     """The settings in a file of the model's own folder, or of ours for a model on the Hub."""
     if source is None:
         return []
-    path = (source.local or _SUGGESTIONS / source.name) / name
-    return [(str(path), read_layer(path))] if path.exists() else []
+    # A resumed run's source is its checkpoint, under the name of the model that it started from.
+    folders = filter(None, (source.local, _SUGGESTIONS / source.name))
+    path = next((folder / name for folder in folders if (folder / name).exists()), None)
+    return [(str(path), read_layer(path))] if path else []
 
 
 def _default_recipe(asked: TrainSettings, chosen: Layers) -> Layer:
