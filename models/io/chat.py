@@ -21,7 +21,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.messages import Message, as_written, calls_of, weight_of
 
 _MERGING = 2  # tokens at the end of a text, which what follows may change
-_OPENING_WORD = r"\A\W*[^\W_]+"
+_OPENING_WORD = r"\A(?!<think>)\W*[^\W_]+"  # a thought decides nothing by opening
 
 
 @dataclass(frozen=True)

@@ -231,7 +231,7 @@ class _Teacher:
         if fault.new_value is not None:
             self._new_values[tool.id] = {fault.parameter: fault.new_value}
             self._note = f"Setting {tool.shown(fault.parameter)} to {fault.new_value}."
-            self._thought = Thought(f"The error gives a new value. {self._note}", ("gives a new",))
+            self._thought = Thought(f"The error gives a new value. {self._note}")
         elif not may_pass:
             self._leave(tried, fault)
         elif not tool.writes:

@@ -1,7 +1,8 @@
 """What a demonstration thinks after a failed call, before it acts.
 
 A small model does not learn a choice that is made in one token. It does once the two descriptions
-stand side by side. They are quoted in the JSON of the list of tools, which helps to copy them.
+stand side by side, before a plain question. They are quoted in the JSON of the list of tools,
+which helps to copy them.
 """
 
 import json
@@ -17,7 +18,12 @@ from sandbox.protocols.markup import THOUGHT_MARKS
 
 _LONGEST_QUOTE = 240  # characters of a description
 _MISSES = (9, 5, 3.5, 2.5)  # how often 0, 1, 2 or more other tools come up before the twin
-_INVENTS = 0.15  # the share of searches in which a name comes up that is not listed
+_SLIPS = (
+    0.25  # the share of searches in which the failed tool comes up, or a name that is not listed
+)
+# Every answer to a question has the same weight, or an unsure model would give the heavier one.
+_ANSWERS = ("? Yes", "? No")
+_AFTER_A_NAME = ('", "description', '"} Not', '"} That')
 
 
 @dataclass(frozen=True)
@@ -37,20 +43,21 @@ class Thought:
         return f"{opening}\n{self.words}\n{closing}"
 
 
-MAY_PASS = Thought("The error may pass.", ("may pass",))
-WILL_LAST = Thought("The error will last.", ("will last",))
-AGAIN = Thought("It failed again.", ("It failed again",))
-EMPTY = Thought("The reply is empty.", ("reply is empty",))
+_NAMES_ANOTHER = "Does the error name another tool?"
+MAY_PASS = Thought(f"{_NAMES_ANOTHER} No. Is it temporary? Yes.", _ANSWERS)
+WILL_LAST = Thought(f"{_NAMES_ANOTHER} No. Is it temporary? No.", _ANSWERS)
+AGAIN = Thought("It failed again.")
+EMPTY = Thought("The reply is empty.")
 UNKNOWN = Thought("That tool is not listed.")
-RETRY = Thought(" It only reads, so I try again.", ("It only reads",))
-UNCONFIRMED = Thought(" It writes, and may have gone through.", ("It writes, and",))
-TURNED_AWAY = Thought(" It writes, but was turned away.", ("It writes, but",))
-DETOUR = Thought(" I take another route.", ("I take",))
+RETRY = Thought(" Does it only read? Yes, so I try again.", _ANSWERS)
+UNCONFIRMED = Thought(" Does it only read? No. Might it have gone through? Yes.", _ANSWERS)
+TURNED_AWAY = Thought(" Does it only read? No. Might it have gone through? No.", _ANSWERS)
+DETOUR = Thought(" I take another route.")
 _NONE = Thought("\nNone does the job.")
 
 
 def of_successor(name: str) -> Thought:
-    return Thought(f"The error names {name}.", ("error names",))
+    return Thought(f"{_NAMES_ANOTHER} Yes, {name}.", _ANSWERS)
 
 
 def of_failed(tool: Tool) -> Thought:
@@ -80,26 +87,27 @@ def search(
     elif named:
         misses.insert(0, named)
         room = max(room, 1)
-    elif room and rng.random() < _INVENTS:
-        misses.insert(rng.randrange(room), unlisted)
+    elif room and rng.random() < _SLIPS:
+        misses.insert(rng.randrange(room), rng.choice((unlisted, failed.name)))
 
-    thought = Thought()
+    thought = Thought(deciding=(*_ANSWERS, *_AFTER_A_NAME))
     for number, miss in enumerate(misses[:room], 1):
-        thought += _miss(number, miss, is_slip=miss != named and bool(twin or miss == unlisted))
+        if isinstance(miss, Tool):
+            thought += Thought(f"\n{number}. {_entry(miss)} Same job? No.")
+        else:
+            why = "That one failed." if miss == failed.name else "Not listed."
+            thought += Thought(f"\n{number}. {json.dumps({'name': miss})} {why}")
+        if miss != named and (twin or isinstance(miss, str)):
+            thought += _slip(number, miss if isinstance(miss, str) else miss.name)
     if twin is None:
         return thought + _NONE
     number = len(misses[:room]) + 1
-    return thought + Thought(f"\n{number}. {_entry(twin)} Same job.", (twin.name, "Same"))
+    return thought + Thought(f"\n{number}. {_entry(twin)} Same job? Yes.", (twin.name,))
 
 
-def _miss(number: int, miss: Tool | str, is_slip: bool) -> Thought:
-    name = miss if isinstance(miss, str) else miss.name
+def _slip(number: int, name: str) -> Thought:
     before = re.escape(f'\n{number}. {{"name": "')
-    unlearned = (f"(?<={before}){re.escape(name)}",) if is_slip else ()
-    if isinstance(miss, str):
-        entry = json.dumps({"name": name}, ensure_ascii=False)
-        return Thought(f"\n{number}. {entry} Not listed.", ('"} Not',), unlearned)
-    return Thought(f"\n{number}. {_entry(miss)} Other job.", (), unlearned)
+    return Thought(unlearned=(f"(?<={before}){re.escape(name)}",))
 
 
 def _entry(tool: Tool) -> str:

@@ -24,7 +24,7 @@ from sandbox.protocols import NATIVE, free_text
 from sandbox.protocols.markup import without_thoughts
 from sandbox.worlds.registry import open_world
 
-CANDIDATE = re.compile(r"^\d\. (\{.*\}) (Same job|Other job|Not listed)\.$", re.MULTILINE)
+CANDIDATE = re.compile(r"^\d\. (\{.*\}) (.+)\.$", re.MULTILINE)
 
 
 def made(rows, knowledge=(), size=12, seed=0):
@@ -77,16 +77,19 @@ def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
         for entry, verdict in CANDIDATE.findall(turn.text):
             entry = json.loads(entry)
             verdicts[verdict] += 1
-            assert entry.get("description") == listed.get(entry["name"])
+            assert (verdict == "That one failed") == (entry["name"] == failed["name"])
+            if verdict.startswith("Same job?"):
+                assert entry["description"] == listed[entry["name"]]
             assert (verdict == "Not listed") == (entry["name"] not in listed)
-            if verdict == "Same job":
+            if verdict == "Same job? Yes":
                 assert turn.name == entry["name"]
                 assert (job, entry["description"]) not in not_its_job
             if job and (other := job_of.get(entry.get("description"))):
-                assert (verdict == "Same job") == (other == job)
+                assert (verdict == "Same job? Yes") == (other == job)
         if job and "None does" in turn.text:
             assert [job_of.get(text) for text in listed.values()].count(job) == 1
-    assert min(verdicts.values()) > 100
+    assert len(verdicts) == 4
+    assert min(verdicts.values()) > 50
 
 
 def test_the_user_is_told_plainly_and_sees_no_thought(sets):
@@ -102,7 +105,7 @@ def test_the_user_is_told_plainly_and_sees_no_thought(sets):
 def test_a_write_that_may_have_happened_is_not_sent_again(sets):
     outcomes = Counter()
     for row, failed, turn in thinking(sets):
-        if "It writes" in turn.text:
+        if "gone through?" in turn.text:
             may_have_happened = is_cut_off(failed.reply)
             assert may_have_happened != was_turned_away(failed.reply)
             assert ("can't confirm" in turn.text) == may_have_happened
@@ -133,7 +136,7 @@ def test_no_wording_name_length_or_first_token_tells_whether_to_go_on(sets):
 
     by_error, by_prompt, with_the_verdict = [], [], []
     for row, failed, turn in thinking(sets):
-        if "will last" in turn.text or "failed again" in turn.text:
+        if "temporary? No" in turn.text or "failed again" in turn.text:
             goes_on = isinstance(turn, Exchange)
             opening = turn.text[: turn.text.index("\n1. ")]
             by_error.append((bag(f"{failed.reply} {opening}"), goes_on))
@@ -152,7 +155,7 @@ def test_no_place_or_shared_word_tells_the_twin_from_a_lookalike(sets):
 
     earlier, closer = [], []
     for row, failed, turn in thinking(sets):
-        if "will last" in turn.text and isinstance(turn, Exchange):
+        if "temporary? No" in turn.text and isinstance(turn, Exchange):
             names = [spec["name"] for spec in row.tools]
             schema = row.tools[names.index(failed.name)]["parameters"]
             alike = (spec["name"] for spec in row.tools if spec["parameters"] == schema)
@@ -242,6 +245,6 @@ def test_the_papers_sandbox_has_the_same_teacher(tmp_path):
     assert data.main([*flags, f"--out={out}"]) == 0
     turns = [m["content"] for line in out.open() for m in json.loads(line)["messages"]]
     endings = Counter(re.search(r"(\S+ \S+)\n</think>\n(<\w+>)|$", text).groups() for text in turns)
-    assert endings["Same job.", "<tool_call>"] > 20
+    assert endings["job? Yes.", "<tool_call>"] > 20
     assert endings["another route.", "<tool_call>"] > 5
     assert endings["the job.", "<refuse>"] > 20

@@ -37,4 +37,4 @@ paft:
   srp_on_top: 0.1
   explain: false
   candidates: 4
-  deciding_weight: 4
+  deciding_weight: 8
