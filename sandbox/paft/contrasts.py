@@ -47,7 +47,7 @@ def contrast_set(
         scenario = tool_lists.rewritten(scenario, recipe.context(failing[0], rng), recipe.settings)
 
     # Tools that are next to each other among the failing ones differ in having a twin.
-    errors_by_tool = {}
+    errors_by_tool: dict[str, Fault] = {}
     for at in range(0, len(failing), 2):
         pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
         errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))

@@ -296,7 +296,7 @@ class _Teacher:
         return self._with_thought(call)
 
     def _with_thought(self, turn: _T) -> _T:
-        thought = self._thought
+        thought: Thought | None = self._thought
         self._thought = None
         if thought is None or not self._recipe.settings.candidates:
             return turn
