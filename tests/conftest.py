@@ -73,9 +73,9 @@ def no_abandoned_tool():
     ABANDONED.clear()
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(autouse=True, scope="module")
 def no_remembered_secret():
-    """Or one test's password would be masked in a later test's text."""
+    """Or one test's password would be masked in another module's text."""
     masking._remembered.clear()
 
 

@@ -71,14 +71,13 @@ def augment(
     rng.shuffle(turns)
     quota = round(alpha * len(conversations))
     groups: list[Group] = []
-    unfit: Group = []
     for pool in turns:
         if not (quota and pool):
             continue
         first = pool.pop()
         found = perturb(first, operators, rng)
         if found is None:
-            unfit.append(first)
+            pool.insert(0, first)  # a contrast set may yet take it along
             continue
         drawn, changed = found
         if branch := operators[str(changed.perturbation)].branch:
@@ -96,7 +95,7 @@ def augment(
         groups.append(group)
         quota -= 1 + len(others)
     # The search above leaves the conversations that fit least at the end.
-    left = [*itertools.chain(*pools), *unfit]
+    left = [*itertools.chain(*pools)]
     for pool in _by_tools(rng.sample(left, len(left))):
         groups += [pool[at : at + group_size] for at in range(0, len(pool), group_size)]
     rng.shuffle(groups)

@@ -28,7 +28,7 @@ def _pattern(sentence: str) -> re.Pattern[str]:
 
 def _sentences(text: str) -> Iterator[_Words]:
     """Each sentence as its words in lower case. Any slot or number is the same word."""
-    for sentence in re.split(r"(?<=[.?]) ", text.lower()):
+    for sentence in re.split(r'(?<=[.?]) |["\n]', text.lower()):
         if words := re.findall(r"\w+", re.sub(r"\{\w+\}|\d+", "_", sentence)):
             yield tuple(words)
 

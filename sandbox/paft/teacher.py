@@ -10,7 +10,7 @@ import json
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.fault import Fault
@@ -24,7 +24,6 @@ from sandbox.paft.recipe import Recipe
 from sandbox.paft.thoughts import Thought
 from sandbox.shifts import wordings
 
-_T = TypeVar("_T", Said, Exchange)
 _FOLLOWS_BLINDLY = 0.3  # how often it calls a successor that is not listed, and has to mend that
 
 
@@ -134,11 +133,11 @@ class _Teacher:
                 continue
             arguments = giving_up.handover_arguments(tool, words, self._sent)
             if arguments is not None:
-                call = Exchange(tool.name, arguments, None, words, deciding=(tool.name,))
-                self.turns.append(self._with_thought(call))
+                worded = self._worded(words, (tool.name,))
+                self.turns.append(Exchange(tool.name, arguments, None, **worded))
                 return
-        said = Said("assistant", giving_up.as_refusal(words, self._scenario), deciding=())
-        self.turns.append(self._with_thought(said))
+        refusal = giving_up.as_refusal(words, self._scenario)
+        self.turns.append(Said("assistant", **self._worded(refusal, ())))
 
     def _carry_over(self, recorded: Exchange, start: int) -> None:
         """The recorded words open the first new turn, and the recorded weight holds for all."""
@@ -292,17 +291,19 @@ class _Teacher:
             deciding.append(f'"{self._scenario.call_key}"')
         note = self._note if settings.explain and not settings.candidates else ""
         self._note = ""
-        call = Exchange(tool.name, shown, None, note, deciding=tuple(deciding) or None)
-        return self._with_thought(call)
+        return Exchange(tool.name, shown, None, **self._worded(note, tuple(deciding) or None))
 
-    def _with_thought(self, turn: _T) -> _T:
-        thought: Thought | None = self._thought
+    def _worded(self, text: str, deciding: tuple[str, ...] | None) -> dict[str, Any]:
+        """A turn's text and marks, opened by the thought that is due."""
+        thought = self._thought
         self._thought = None
         if thought is None or not self._recipe.settings.candidates:
-            return turn
-        text = "\n".join(filter(None, (thought.text, turn.text)))
-        deciding = (*thought.deciding, *(turn.deciding or ()))
-        return replace(turn, text=text, deciding=deciding, unlearned=thought.unlearned)
+            return {"text": text, "deciding": deciding}
+        return {
+            "text": "\n".join(filter(None, (thought.text, text))),
+            "deciding": (*thought.deciding, *(deciding or ())),
+            "unlearned": thought.unlearned,
+        }
 
     def _try(self, tool: Tool, arguments: Mapping[str, Any]) -> _Try:
         call = self._written(tool, arguments)

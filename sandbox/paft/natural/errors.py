@@ -183,7 +183,8 @@ def _raw_errors() -> Mapping[str, Sequence[str]]:
 def _raw_reply(patterns: Sequence[str], rng: random.Random) -> str:
     while leaks.resembles(message := draw_text(patterns, rng).strip()):
         pass
-    return _as_template(json.dumps({"error": message}) if rng.random() < 0.75 else message)
+    is_json = rng.random() < 0.75
+    return _as_template(json.dumps({"error": message}) if is_json else f"Error: {message}")
 
 
 def error_reply(anomaly: str, rng: random.Random, **values: object) -> str:

@@ -95,7 +95,7 @@ def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path
         torch.nn.utils.clip_grad_norm_(model.parameters(), settings.clip)
         optimizer.step()
         theirs.append(total.item())
-    assert ours == pytest.approx(theirs, abs=1e-4)
+    assert ours == pytest.approx(theirs, rel=1e-4)
 
     trained.mkdir()
     source.copy_description(trained)

@@ -236,16 +236,17 @@ def test_with_alpha_1_each_is_valid(published, tmp_path, capsys, name, unfit):
             assert not retried or failed.name.startswith("get_")
 
 
-def test_a_fault_goes_before_a_turn_of_several_calls_and_a_write_is_only_redirected():
+def test_each_of_several_calls_that_failed_at_once_is_mended_and_a_write_is_never_repeated():
     row = read_conversation(openai_row())
     for seed in range(40):
         efp, sbp = (
             perturb(row, operators(name), random.Random(seed))[1] for name in ("efp", "sbp")
         )
-        failed, first, second = (call for _, call in efp.calls())
-        assert (failed.joins, first.joins, second.joins) == (False, False, True)
-        assert first.name == second.name != failed.name and first.name in failed.reply
-        assert len(sbp.calls()) == 1
+        calls = [call for _, call in efp.calls()]
+        assert [call.joins for call in calls] == [False, True, False, False]
+        assert calls[0].name == calls[1].name != calls[2].name == calls[3].name
+        assert [call.reply for call in calls[2:]] == [call.reply for _, call in row.calls()]
+        assert [call.joins for _, call in sbp.calls()] == [False, True]
 
 
 @pytest.mark.parametrize("name", ["efp", "sbp"])

@@ -338,7 +338,7 @@ on_call_incidents:
       answer: "{engineer}, on call for {service_name}, was paged ({page_id})."
     - calls: [get_alert_service, service_error_rate]
       ask: "How bad is {alert_id}? Give me the error rate of its service."
-      answer: "That is {service_name}, whose error rate is {error_pct}%."
+      answer: "The error rate of {service_name} is {error_pct}%."
 
 feature_flags:
   values:
