@@ -16,6 +16,7 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
 from sandbox.paft import relatives, tool_lists
 from sandbox.paft.demonstrations import Replayer
+from sandbox.paft.drills import drill, has_drills
 from sandbox.paft.lessons import in_drawn_order
 from sandbox.paft.natural import errors
 from sandbox.paft.recipe import Recipe
@@ -51,7 +52,8 @@ def contrast_set(
     for at in range(0, len(failing), 2):
         pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
         errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))
-    room = size - targets.count("")
+    has_drill = size > 2 and not trains_all and has_drills(recipe)
+    room = size - targets.count("") - has_drill
     counts = itertools.cycle(_shared_out(room, len(targets) - targets.count("")))
     rows: list[Conversation] = []
     for conversation, target in zip(conversations, targets, strict=True):
@@ -66,6 +68,8 @@ def contrast_set(
         played = (replayer.play(conversation, each, CONTRASTS) for each in changed)
         branches = list(filter(None, played))
         rows += branches if trains_all else _ending_once(branches, rng)
+    if has_drill and rows:
+        return [*rows[: size - 1], drill(rows[0], recipe, rng)]
     return rows[:size]
 
 

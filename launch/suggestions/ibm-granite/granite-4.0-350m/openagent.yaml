@@ -37,4 +37,5 @@ paft:
   srp_on_top: 0.1
   explain: false
   candidates: 4
-  deciding_weight: 8
+  drills: 8
+  deciding_weight: 4
