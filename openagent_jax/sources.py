@@ -78,9 +78,11 @@ def of_files(entries: Iterable[Path]) -> dict[str, str]:
     seen = set(waiting)
     on_path = [Path(folder).resolve() for folder in (".", "src", *sys.path)]
     roots = dict.fromkeys([*(path.parent for path in waiting[:10]), *filter(_is_own, on_path)])
+    files_named = functools.cache(lambda name, root: list(_files_named(name, root)))
     for path in waiting:
+        folders = (path.parent, *roots)
         for name in _names_in(path) if len(waiting) < _MOST_FILES else ():
-            named = {each for root in (path.parent, *roots) for each in _files_named(name, root)}
+            named = {each for root in folders for each in files_named(name, root)}
             waiting += named - seen
             seen |= named
     return {os.path.relpath(path): digest(path) for path in sorted(waiting)}
@@ -155,7 +157,8 @@ def _listing(folder: Path) -> frozenset[str]:
 
 def _files_named(name: str, root: Path) -> Iterator[Path]:
     """The files that a path, or a module's dotted name, stands for. Packages come with it."""
-    if len(name) > 250 or re.split("[./]", name)[0] not in {"", *_listing(root)}:
+    start = re.split("[./]", name)[0]
+    if len(name) > 250 or (start and start not in _listing(root)):
         return
     candidates = [name + suffix for suffix in ("", *_CODE, "/index.js", "/index.ts")]
     folder, _, _ = name.removeprefix("./").partition("/")
@@ -166,4 +169,5 @@ def _files_named(name: str, root: Path) -> Iterator[Path]:
     for count in range(1, len(parts) + 1):
         stem = os.path.join(up, *parts[:count])
         candidates += [f"{stem}.py", f"{stem}/__init__.py", f"{stem}/__main__.py"]
-    yield from filter(_is_source, ((root / each).resolve() for each in candidates))
+    present = filter(os.path.isfile, (os.path.join(root, each) for each in candidates))
+    yield from filter(_is_source, (Path(each).resolve() for each in present))

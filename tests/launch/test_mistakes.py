@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from eval import tiers
 from launch import export, presets, train
-from models.io.source import locate
+from models.io.source import Source, locate
 from openagent_jax.configuration import flatten, read_layer, resolve
 from openagent_jax.errors import InputError
-from openagent_jax.settings import TrainSettings
+from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox import data
 
 
@@ -110,6 +110,18 @@ def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
     own = {"vocabulary": "garbled", "anomalies": nano.anomalies, "misleading": 0.1}
     assert nano == paper.model_copy(update=own)
     assert (recipe("paft", method="grpo").alpha, recipe("grpo", paper=True).alpha) == (0.3, 0)
+
+
+def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
+    def settings(config, folder):
+        source = Source("ibm-granite/granite-4.0-350m", folder)
+        return presets.training_settings([(config, presets.config_layer(config))], source)
+
+    fresh = settings("paft", None)
+    assert (fresh.paft.operators[0], fresh.paft.candidates, fresh.lora.rank) == ("contrasts", 4, 16)
+    assert settings("paft", tmp_path) == fresh
+    paper = settings("paft-paper", None).paft
+    assert paper == PaftSettings(**presets.PAPER_RECIPE)
 
 
 def test_flags_win_over_the_paper_which_wins_over_the_models_suggestions():

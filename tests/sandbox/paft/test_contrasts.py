@@ -17,6 +17,7 @@ from sandbox import augment, data
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import tool_spec
 from sandbox.paft import groups
+from sandbox.paft.drills import drill
 from sandbox.paft.natural.errors import is_cut_off, was_turned_away
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
@@ -248,3 +249,22 @@ def test_the_papers_sandbox_has_the_same_teacher(tmp_path):
     assert endings["job? Yes.", "<tool_call>"] > 20
     assert endings["another route.", "<tool_call>"] > 5
     assert endings["the job.", "<refuse>"] > 20
+
+
+def test_a_drills_verdicts_are_true_and_no_file_takes_one(world, capsys):
+    known = world.knowledge()[0].tools
+    by_description = {tool.description: tool for tool in known}
+    recipe = Recipe(PaftSettings(drills=60), world.knowledge(), NATIVE)
+    text = drill(world.demonstrations()[0], recipe, random.Random(0)).turns[-1].text
+    verdicts = Counter()
+    for entry, question, answer in re.findall(r"(\{.*\}) (.*)\? (Yes|No)\.", text):
+        other = by_description.get(json.loads(entry)["description"])
+        if question == "Does it only read":
+            tool = other
+            assert tool.writes == (answer == "No")
+        else:
+            assert (other is not None and other.id == tool.id) == (answer == "Yes")
+            verdicts[answer] += 1
+    assert min(verdicts["Yes"], verdicts["No"]) > 60
+    assert data.main(["--operators=contrasts", "--set=paft.drills=1"]) == 2
+    assert "leave paft.drills out" in capsys.readouterr().err

@@ -4,14 +4,15 @@ from collections import Counter
 
 import numpy as np
 
-from models.io.chat import Emphasis
+from models.io.chat import Chat, Emphasis
 from models.parallel.mesh import Shape
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
 from sandbox.worlds.poi.world import PoiWorld
+from sandbox.worlds.registry import open_world
 from train.data.mixing import mixed_in
-from train.data.pipeline import assemble, make_dataset
+from train.data.pipeline import _filled, assemble, make_dataset
 from train.planning.layout import Layout
 
 WORLD = PoiWorld(Setup(TAGS, "dev"))
@@ -106,6 +107,29 @@ def test_the_deciding_weight_falls_on_the_move_after_a_fault_and_tokens_count_on
         assert "</tool_call>" in weighted(nano_chat, example, 1)
     plain = dataset(nano_chat, batch_size=4, paft=paft)[0]
     assert assemble(share, ALONE).tokens == plain.tokens == plain.batches[0].weights_GN.sum()
+
+
+def test_slips_and_all_of_a_drill_but_its_verdicts_have_no_weight(chatml_folder):
+    chat = Chat(chatml_folder)
+    paft = {"alpha": 1, "operators": "contrasts", "candidates": 4, "drills": 2}
+    settings = TrainSettings(world="domains", batch_size=8, group_size=8, steps=12, paft=paft)
+    with open_world(settings, "dev", 0) as world:
+        shares = list(make_dataset(settings, world, chat, 10**5, ALONE, {0}))
+    drills, slips = 0, 0
+    for example in (example for share in shares for example in share.rows[0]):
+        whole, trained = chat.text(example.ids), weighted(chat, example, 1)
+        if "Compare these tools." in whole:
+            drills += 1
+            assert trained == "".join(re.findall(r"\?( Yes| No)\.", whole))
+        elif misses := re.findall(r'\n\d\. \{"name": "([^"]*)".*No\.(?=\n\d.*Yes\.\n</)', whole):
+            slips += 1
+            assert f'. {{"name": "{misses[0]}"' not in trained
+            assert '. {"name": "", "description": "' in trained
+    assert min(drills, slips) > 5
+
+
+def test_whole_groups_stay_whole_and_the_rest_fill_up():
+    assert _filled([[1], [2, 3, 4], [5, 6], [7, 8]], 3) == [[2, 3, 4], [1, 5, 6], [7, 8]]
 
 
 def test_files_are_mixed_in_by_weight_and_plain_chat_gets_no_tags(nano_chat, tmp_path):
