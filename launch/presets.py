@@ -141,7 +141,13 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     layers = [("", method.defaults), ("", _default_recipe(asked, chosen))]
     if asked.lora.rank:
         layers.append(("", {"optimizer.learning_rate": method.lora_rate}))
-    layers += _suggestions(source, method.suggestions)
+    suggested = _suggestions(source, method.suggestions)
+    layers += suggested
+    suggests_lora = any(flatten(layer).get("lora.rank") for _, layer in suggested)
+    if suggests_lora and not asked_for([*suggested, *chosen]).lora.rank:
+        # The suggested rate is an adapter's, and would wreck the model's own weights.
+        rate = asked_for([("", method.defaults)]).optimizer.learning_rate
+        layers.append(("", {"optimizer.learning_rate": rate}))
     if method.samples:  # a model may suggest a warm start, which no run that it leads to inherits
         is_perturbed = asked_for([*layers, *chosen]).paft.alpha > 0
         name = "warm-start-paft.yaml" if is_perturbed else "warm-start.yaml"

@@ -67,6 +67,8 @@ def contrast_set(
         changed = (own.with_fault(fault) if fault else own for fault in faults)
         played = (replayer.play(conversation, each, CONTRASTS) for each in changed)
         branches = list(filter(None, played))
+        if not (branches or trains_all):  # a record that ends on the call has no reply to vary
+            branches = list(filter(None, [replayer.play(conversation, own, CONTRASTS)]))
         rows += branches if trains_all else _ending_once(branches, rng)
     if has_drill and rows:
         return [*rows[: size - 1], drill(rows[0], recipe, rng)]

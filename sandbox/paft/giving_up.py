@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sandbox.core.names import words_of
@@ -21,14 +21,24 @@ UNCONFIRMED = (
     "gone through. I haven't sent it again, as that could do it twice. Please check first."
 )
 _FREE_TEXT = re.compile(
-    r"(?i)reason|summary|note|message|comment|descri|detail|context|issue|problem|text|why"
+    r"(?:reason(?:ing)?|summary|note|message|comment|description|detail|context|issue|problem|text"
+    r"|why)s?"
 )
+# These mean something else in each tool: an order's `id` is not a queue's.
+_AMBIGUOUS = frozenset(("id", "name", "title", "type", "kind", "category", "status", "query"))
 
 
 def at_dead_end(failed: Tool, recipe: Recipe, rng: random.Random) -> str:
     if recipe.settings.candidates:
         return _DEAD_END
     return recipe.lexicon.refusal(failed, rng)
+
+
+def with_writes(words: str, written: Sequence[str]) -> str:
+    """Adds the tools whose writes took place, or the user would think that nothing has changed."""
+    if not written:
+        return words
+    return f"{words} What I did with {' and '.join(dict.fromkeys(written))} has gone through."
 
 
 def as_refusal(words: str, scenario: Scenario) -> str:
@@ -49,8 +59,8 @@ def handover_arguments(tool: Tool, reason: str, known: Mapping[str, Any]) -> dic
     for parameter in tool.parameters:
         if parameter.name not in schema.get("required", ()):
             continue
-        if _FREE_TEXT.search(words_of(parameter.id)[-1]):
+        if _FREE_TEXT.fullmatch(words_of(parameter.id)[-1]):
             arguments[parameter.name] = reason
-        elif parameter.id in known:
+        elif parameter.id in known and parameter.id.lower() not in _AMBIGUOUS:
             arguments[parameter.name] = known[parameter.id]
     return arguments if tool.accepts(arguments) else None

@@ -18,6 +18,7 @@ from sandbox.core.router import Call, ToolRouter
 from sandbox.core.scenario import Scenario
 from sandbox.core.solver import route
 from sandbox.core.tool import Tool
+from sandbox.formats.failures import has_failed
 from sandbox.paft import giving_up, thoughts
 from sandbox.paft.natural.errors import was_turned_away
 from sandbox.paft.recipe import Recipe
@@ -100,6 +101,7 @@ class _Teacher:
         self._dead: list[Tool] = []
         self._new_values: dict[str, dict[str, int]] = {}  # by tool id
         self._sent: dict[str, Any] = {}  # the last value of each parameter, by its id
+        self._untold: list[str] = []  # the tools that have written since the assistant last spoke
         # What the next turn opens with, under `paft.explain` and under `paft.candidates`.
         self._note = ""
         self._thought: Thought | None = None
@@ -110,6 +112,8 @@ class _Teacher:
         if isinstance(first, Said):
             is_marked = first.role == "assistant" and not self._recipe.settings.candidates
             self.turns.append(replace(first, deciding=() if is_marked else None))
+            if first.role == "assistant":
+                self._untold.clear()
             return
         start = len(self.turns)
         calls = [call for call in turn if isinstance(call, Exchange)]
@@ -119,6 +123,8 @@ class _Teacher:
                 if tried:
                     made = _as_recorded(tried.exchange, call) if tried.is_done else tried.exchange
                     self.turns.append(replace(made, joins=len(self.turns) > start))
+                    if tried.is_done:
+                        self._note_write(call, made)
             for call, tried in zip(calls, tries, strict=True):
                 if not (tried and tried.is_done):
                     self._finish(call, tried)
@@ -128,6 +134,7 @@ class _Teacher:
     def give_up(self, words: str) -> None:
         """Tells the user, and hands over if there is a tool for that."""
         self._note = ""
+        words = giving_up.with_writes(words, self._untold)
         for tool in self._scenario.tools:
             if tool.id not in self._handover:
                 continue
@@ -177,6 +184,11 @@ class _Teacher:
                 self._learn_from_failure(tried)
             last = self._do_job(original, recorded.arguments) or self._detour(original, recorded)
         self.turns.append(_as_recorded(last, recorded))
+        self._note_write(recorded, last)
+
+    def _note_write(self, recorded: Exchange, made: Exchange) -> None:
+        if self._original(recorded).writes and made.reply is not None and not has_failed(recorded):
+            self._untold.append(made.name)
 
     def _original(self, recorded: Exchange) -> Tool:
         return self._scenario.tool(self._tool_ids[recorded.name])

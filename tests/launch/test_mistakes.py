@@ -124,6 +124,15 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
     assert paper == PaftSettings(**presets.PAPER_RECIPE)
 
 
+def test_an_adapters_suggested_rate_is_not_used_on_all_weights():
+    def rate(source, **chosen):
+        return presets.training_settings([("flags", chosen)], source).optimizer.learning_rate
+
+    granite = Source("ibm-granite/granite-4.0-350m", None)
+    assert rate(granite, lora={"rank": 0}) == rate(None) < rate(granite) / 10
+    assert rate(granite, lora={"rank": 0}, optimizer={"learning_rate": 0.1}) == 0.1
+
+
 def test_flags_win_over_the_paper_which_wins_over_the_models_suggestions():
     def group_size(**flags):
         return training_settings("paft", **flags).group_size

@@ -15,9 +15,11 @@ from hypothesis import strategies as st
 from openagent_jax.settings import PaftSettings, WorldSettings
 from sandbox import augment, data
 from sandbox.core.conversation import Conversation, Exchange, Said
-from sandbox.core.tool import tool_spec
+from sandbox.core.tool import own_tool, tool_spec
+from sandbox.formats.chat_rows import write_conversation
 from sandbox.paft import groups
 from sandbox.paft.drills import drill
+from sandbox.paft.giving_up import handover_arguments
 from sandbox.paft.natural.errors import is_cut_off, was_turned_away
 from sandbox.paft.operators import load_operators
 from sandbox.paft.recipe import Recipe
@@ -222,9 +224,58 @@ def test_a_dead_end_hands_over_if_it_can(parameters, arguments):
         assert (set(turn.arguments) if isinstance(turn, Exchange) else None) == arguments
 
 
-def test_a_log_teaches_retries_and_twins_by_default(tmp_path):
-    from sandbox.formats.chat_rows import write_conversation
+def test_a_hand_over_gets_no_value_that_only_shares_a_name():
+    def arguments(name):
+        tool = own_tool(tool_spec("escalate", "", {name: "string"}), writes=False)
+        return handover_arguments(tool, "It is down.", {"id": "A1", "order_id": "A1"})
 
+    assert arguments("id") is arguments("card_issuer") is None
+    assert arguments("order_id") == {"order_id": "A1"}
+    assert arguments("agentNotes") == {"agentNotes": "It is down."}
+
+
+def test_rows_that_end_on_their_call_are_not_lost():
+    rows = lookups(40)[::2]
+    ended = [replace(r, turns=(r.turns[0], replace(r.turns[1], reply=None))) for r in rows[5:]]
+    found = [row for group in made([*rows[:5], *ended]) for row in group]
+    assert {row.question for row in found} == {row.question for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("reply", "between", "is_named"),
+    [
+        ("cancelled", (), True),
+        ("Error: no such order", (), False),
+        ("cancelled", (Said("assistant", "Cancelled."), Said("user", "And now?")), False),
+    ],
+)
+def test_giving_up_does_not_hide_a_write(reply, between, is_named):
+    write = Exchange("cancel_order", {"order_id": "A1"}, reply)
+    rows = [
+        replace(
+            row,
+            tools=(*row.tools, tool_spec(write.name, "Cancels an order.", {"order_id": "string"})),
+            turns=(row.turns[0], write, *between, *row.turns[1:]),
+        )
+        for row in lookups(24)
+    ]
+    stuck = [(row, turn) for row, _, turn in thinking(made(rows)) if isinstance(turn, Said)]
+    writers = [[call.name for _, call in row.calls() if call.reply == reply] for row, _ in stuck]
+    assert set(map(len, writers)) == {0, 1}
+    for (_, turn), names in zip(stuck, writers, strict=True):
+        words = without_thoughts(turn.text).strip()
+        assert re.findall(r"did with (\S+) has gone through", words) == (names if is_named else [])
+        assert free_text.is_clear_refusal(words)
+
+
+def test_augment_takes_no_drills(tmp_path, capsys):
+    log = tmp_path / "log.jsonl"
+    log.write_text(json.dumps(write_conversation(lookups(1)[0])))
+    assert augment.main([str(log), "--operators=contrasts", "--set=paft.drills=1"]) == 2
+    assert "leave paft.drills out" in capsys.readouterr().err
+
+
+def test_a_log_teaches_retries_and_twins_by_default(tmp_path):
     log, out = tmp_path / "log.jsonl", tmp_path / "out.jsonl"
     log.write_text("".join(json.dumps(write_conversation(row)) + "\n" for row in lookups(120)[::2]))
     assert augment.main([str(log), "--alpha=1", f"--out={out}"]) == 0
