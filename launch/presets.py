@@ -153,7 +153,9 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
         name = "warm-start-paft.yaml" if is_perturbed else "warm-start.yaml"
         layers += _suggestions(source, name)
     if asked.paper:
-        recipe = {key: value for key, value in PAPER_RECIPE.items() if key != "alpha"}
+        recipe = dict(PAPER_RECIPE)
+        if method.samples:
+            del recipe["alpha"]  # GRPO has its own
         layers.append(("--paper", {"group_size": 1, "paft": recipe}))
     layers.append(("", _fitted_sizes(layers, chosen, method.samples)))
     named = {"model": source.name} if source else {}

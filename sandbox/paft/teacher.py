@@ -102,6 +102,7 @@ class _Teacher:
         self._new_values: dict[str, dict[str, int]] = {}  # by tool id
         self._sent: dict[str, Any] = {}  # the last value of each parameter, by its id
         self._untold: list[str] = []  # the tools that have written since the assistant last spoke
+        self._weight: dict[str, Any] = {}  # of the recorded turn, if it has one
         # What the next turn opens with, under `paft.explain` and under `paft.candidates`.
         self._note = ""
         self._thought: Thought | None = None
@@ -135,26 +136,27 @@ class _Teacher:
         """Tells the user, and hands over if there is a tool for that."""
         self._note = ""
         words = giving_up.with_writes(words, self._untold)
+        weight = self._weight
         for tool in self._scenario.tools:
             if tool.id not in self._handover:
                 continue
             arguments = giving_up.handover_arguments(tool, words, self._sent)
             if arguments is not None:
                 worded = self._worded(words, (tool.name,))
-                self.turns.append(Exchange(tool.name, arguments, None, **worded))
+                self.turns.append(Exchange(tool.name, arguments, None, extra=weight, **worded))
                 return
         refusal = giving_up.as_refusal(words, self._scenario)
-        self.turns.append(Said("assistant", **self._worded(refusal, ())))
+        self.turns.append(Said("assistant", extra=weight, **self._worded(refusal, ())))
 
     def _carry_over(self, recorded: Exchange, start: int) -> None:
         """The recorded words open the first new turn, and the recorded weight holds for all."""
-        weight = {key: value for key, value in recorded.extra.items() if key == "weight"}
+        self._weight = {key: value for key, value in recorded.extra.items() if key == "weight"}
         for at, call in enumerate(self.turns[start:], start):
             assert isinstance(call, Exchange)
             if at == start:
                 self.turns[at] = replace(call, text=recorded.text, extra=recorded.extra)
             elif not call.joins:
-                self.turns[at] = replace(call, extra={**weight, **call.extra})
+                self.turns[at] = replace(call, extra={**self._weight, **call.extra})
 
     def _first_try(self, recorded: Exchange) -> _Try | None:
         """Makes the recorded call, unless no tool is left for it."""

@@ -122,6 +122,8 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
     assert settings("paft", tmp_path) == fresh
     paper = settings("paft-paper", None).paft
     assert paper == PaftSettings(**presets.PAPER_RECIPE)
+    by_flag = [("paft", {}), ("flags", {"paper": True})]
+    assert presets.training_settings(by_flag, Source(fresh.model, None)).paft == paper
 
 
 def test_an_adapters_suggested_rate_is_not_used_on_all_weights():

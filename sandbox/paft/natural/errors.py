@@ -159,6 +159,7 @@ _TURNED_AWAY = re.compile(
     r"(?i)refused|unreach|cannot reach|not talk|NETDOWN|unknown host|no ready|not open|no worker"
     r"|429|limit|quota|throttl|busy|queue|too fast|too many|overloaded|restarting|warming|booting"
 )
+_HAD_NO_EFFECT = re.compile(r"(?i)nothing was changed|not processed|safe to retry|was aborted")
 _CUT_OFF = re.compile(
     r"(?i)time[d -]*out|in time|too slow|too long|deadline|reset\b(?!=)|EPIPE|dropped|closed before"
     r"|hang up|interrupted|stalled|\b504\b"
@@ -172,7 +173,7 @@ def was_turned_away(error: str) -> bool:
 
 def is_cut_off(error: str) -> bool:
     """Whether it tells of a call that got no answer, and so may have had its effect."""
-    return bool(_CUT_OFF.search(error))
+    return bool(_CUT_OFF.search(error)) and not _HAD_NO_EFFECT.search(error)
 
 
 @functools.cache

@@ -319,3 +319,18 @@ def test_a_drills_verdicts_are_true_and_no_file_takes_one(world, capsys):
     assert min(verdicts["Yes"], verdicts["No"]) > 60
     assert data.main(["--operators=contrasts", "--set=paft.drills=1"]) == 2
     assert "leave paft.drills out" in capsys.readouterr().err
+
+
+def test_a_turn_without_weight_gives_none_to_the_refusal_in_its_place():
+    question, call, answer = lookups(1)[0].turns
+    row = replace(lookups(1)[0], turns=(question, replace(call, extra={"weight": 0}), answer))
+    found = [turn for _, _, turn in thinking(made([row] * 30)) if isinstance(turn, Said)]
+    assert {turn.extra["weight"] for turn in found} == {0}
+
+
+@pytest.mark.parametrize(
+    ("error", "may_have_worked"),
+    [("Read timed out", True), ("Read timed out. Nothing was changed.", False), ("429", False)],
+)
+def test_only_a_call_without_an_answer_may_have_worked(error, may_have_worked):
+    assert is_cut_off(error) == may_have_worked
