@@ -67,7 +67,7 @@ def test_64_greedy_tokens(chat, compute):
 
 def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path):
     """On its lowest layers, since all layers run the same code."""
-    start, trained = tmp_path / "start", tmp_path / "trained"
+    start, end = tmp_path / "start", tmp_path / "end"
     reference(num_hidden_layers=4).save_pretrained(start)
     chat.tokenizer.save_pretrained(start)
     source = locate(str(start))
@@ -97,7 +97,7 @@ def test_three_adamw_steps_and_the_model_that_they_leave(chat, compute, tmp_path
         theirs.append(total.item())
     assert ours == pytest.approx(theirs, rel=1e-4)
 
-    trained.mkdir()
-    source.copy_description(trained)
-    save_weights(learner.decoder, trained)
-    assert largest_difference(learner.decoder, reference(trained), examples[0].ids) < 1e-3
+    end.mkdir()
+    source.copy_description(end)
+    save_weights(learner.decoder, end)
+    assert largest_difference(learner.decoder, reference(end), examples[0].ids) < 1e-3
