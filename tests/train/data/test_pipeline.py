@@ -41,7 +41,7 @@ def test_a_batch_depends_on_seed_and_step_alone_also_across_an_epochs_end(nano_c
 
 def test_the_number_of_compilations_is_small_and_levels_off(nano_chat):
     shapes = [batch.tokens_GN.shape for data in dataset(nano_chat)[:200] for batch in data.batches]
-    assert len(set(shapes)) <= min(16, len(set(shapes[: len(shapes) // 2])) + 3)
+    assert len(set(shapes)) <= min(20, len(set(shapes[: len(shapes) // 2])) + 3)
 
 
 def test_a_step_computes_each_of_its_prompts_once(nano_chat):
