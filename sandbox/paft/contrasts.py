@@ -25,6 +25,7 @@ from sandbox.shifts import wordings
 CONTRASTS = "contrasts"
 # The replies beside the lasting error, and how often each is drawn.
 _OTHER_REPLIES = {"passing": 8, "redirection": 5, "false_lead": 2, "none": 3, "empty": 1}
+_MOST_TOOLS_BESIDE_A_DRILL = 24  # with more, the set would need two rows, each with the prompt
 _SAYS_NOTHING = 0.35  # of the errors that may pass, the share that does not say so
 
 
@@ -52,7 +53,8 @@ def contrast_set(
     for at in range(0, len(failing), 2):
         pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
         errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))
-    has_drill = size > 2 and not trains_all and has_drills(recipe)
+    has_room = size > 2 and len(scenario.tools) <= _MOST_TOOLS_BESIDE_A_DRILL
+    has_drill = has_room and not trains_all and has_drills(recipe)
     room = size - targets.count("") - has_drill
     counts = itertools.cycle(_shared_out(room, len(targets) - targets.count("")))
     rows: list[Conversation] = []
