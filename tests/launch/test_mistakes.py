@@ -1,6 +1,7 @@
 """A mistake in a command gets one line with the cure, and nothing is started."""
 
 import codecs
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -118,7 +119,9 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
         return presets.training_settings([(config, presets.config_layer(config))], source)
 
     fresh = settings("paft", None)
-    assert (fresh.paft.operators[0], fresh.paft.candidates, fresh.lora.rank) == ("contrasts", 4, 16)
+    assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (100, 16, 20)
+    recipe = settings(str(Path(__file__).parents[2] / "examples/contrasts.yaml"), None)
+    assert (recipe.world, recipe.paft.candidates, recipe.lora) == ("domains", 4, fresh.lora)
     assert settings("paft", tmp_path) == fresh
     paper = settings("paft-paper", None).paft
     assert paper == PaftSettings(**presets.PAPER_RECIPE)
