@@ -19,5 +19,4 @@ paft:
   faults: 1
   srp_on_top: 0.1
   candidates: 4
-  drills: 8
-  deciding_weight: 4
+  deciding_weight: 8

@@ -91,7 +91,7 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
     else:
         unused["group_size"] = "GRPO's groups have grpo.rollouts episodes"
         if not settings.grpo.warm_start:
-            unused[r"paft\.(faults|explain|candidates|drills|deciding_weight)"] = (
+            unused[r"paft\.(faults|explain|candidates|deciding_weight)"] = (
                 "GRPO has no demonstrations"
             )
     if paft.candidates:
@@ -100,8 +100,6 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
         unused[r"paft\.(?!alpha).+"] = "paft.alpha is 0"
     for operator in {CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS} - {*paft.operators}:
         unused[rf"paft\.shares\.{operator}"] = f"{operator} is not in paft.operators"
-    if CONTRASTS not in paft.operators:
-        unused[r"paft\.drills"] = "contrasts is not in paft.operators"
     if "efp" not in paft.operators:
         unused[r"paft\.(anomalies\..+|faults)"] = "efp is not in paft.operators"
     if not settings.lora.rank:

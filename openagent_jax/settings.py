@@ -170,7 +170,6 @@ class PaftSettings(Section):
     srp_on_top: Share = 0.15
     explain: bool = False
     candidates: int = Field(default=0, ge=0, le=16)
-    drills: int = Field(default=0, ge=0, le=64)
     deciding_weight: float = Field(default=1.0, ge=1)
     vocabulary: Literal["natural", "garbled"] = "natural"
 

@@ -16,7 +16,6 @@ from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
 from sandbox.paft import relatives, tool_lists
 from sandbox.paft.demonstrations import Replayer
-from sandbox.paft.drills import drill, has_drills
 from sandbox.paft.lessons import in_drawn_order
 from sandbox.paft.natural import errors
 from sandbox.paft.recipe import Recipe
@@ -25,7 +24,6 @@ from sandbox.shifts import wordings
 CONTRASTS = "contrasts"
 # The replies beside the lasting error, and how often each is drawn.
 _OTHER_REPLIES = {"passing": 8, "redirection": 5, "false_lead": 2, "none": 3, "empty": 1}
-_MOST_TOOLS_BESIDE_A_DRILL = 24  # with more, the set would need two rows, each with the prompt
 _SAYS_NOTHING = 0.35  # of the errors that may pass, the share that does not say so
 
 
@@ -53,9 +51,7 @@ def contrast_set(
     for at in range(0, len(failing), 2):
         pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
         errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))
-    has_room = size > 2 and len(scenario.tools) <= _MOST_TOOLS_BESIDE_A_DRILL
-    has_drill = has_room and not trains_all and has_drills(recipe)
-    room = size - targets.count("") - has_drill
+    room = size - targets.count("")
     counts = itertools.cycle(_shared_out(room, len(targets) - targets.count("")))
     rows: list[Conversation] = []
     for conversation, target in zip(conversations, targets, strict=True):
@@ -72,8 +68,6 @@ def contrast_set(
         if not (branches or trains_all):  # a record that ends on the call has no reply to vary
             branches = list(filter(None, [replayer.play(conversation, own, CONTRASTS)]))
         rows += branches if trains_all else _ending_once(branches, rng)
-    if has_drill and rows:
-        return [*rows[: size - 1], drill(rows[0], recipe, rng)]
     return rows[:size]
 
 

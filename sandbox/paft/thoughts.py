@@ -23,7 +23,6 @@ _SLIPS = (
 )
 # Every answer to a question has the same weight, or an unsure model would give the heavier one.
 _ANSWERS = ("? Yes", "? No")
-ALL_BUT_ANSWERS = r"(?s)(?:\A|(?<=\? Yes)|(?<=\? No)).+?(?:\?(?= Yes\.| No\.)|\Z)"
 _AFTER_A_NAME = ('", "description', '"} Not', '"} That')
 
 
@@ -41,7 +40,7 @@ class Thought:
     @property
     def text(self) -> str:
         opening, closing = THOUGHT_MARKS
-        return f"{opening}\n{self.words.lstrip()}\n{closing}"
+        return f"{opening}\n{self.words}\n{closing}"
 
 
 _NAMES_ANOTHER = "Does the error name another tool?"
@@ -104,14 +103,6 @@ def search(
         return thought + _NONE
     number = len(misses[:room]) + 1
     return thought + Thought(f"\n{number}. {_entry(twin)} Same job? Yes.", (twin.name,))
-
-
-def comparison(tool: Tool, candidates: Sequence[tuple[Tool, bool]]) -> Thought:
-    """Asks of a tool whether it only reads, and of each candidate whether it does the same job."""
-    lines = [f"{_entry(tool)} Does it only read? {'No' if tool.writes else 'Yes'}."]
-    for number, (candidate, is_twin) in enumerate(candidates, 1):
-        lines.append(f"{number}. {_entry(candidate)} Same job? {'Yes' if is_twin else 'No'}.")
-    return Thought("\n".join(["", *lines]), _ANSWERS)
 
 
 def _slip(number: int, name: str) -> Thought:

@@ -18,7 +18,6 @@ from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import own_tool, tool_spec
 from sandbox.formats.chat_rows import write_conversation
 from sandbox.paft import groups
-from sandbox.paft.drills import drill
 from sandbox.paft.giving_up import handover_arguments
 from sandbox.paft.natural.errors import is_cut_off, was_turned_away
 from sandbox.paft.operators import load_operators
@@ -268,13 +267,6 @@ def test_giving_up_does_not_hide_a_write(reply, between, is_named):
         assert free_text.is_clear_refusal(words)
 
 
-def test_augment_takes_no_drills(tmp_path, capsys):
-    log = tmp_path / "log.jsonl"
-    log.write_text(json.dumps(write_conversation(lookups(1)[0])))
-    assert augment.main([str(log), "--operators=contrasts", "--set=paft.drills=1"]) == 2
-    assert "leave paft.drills out" in capsys.readouterr().err
-
-
 def test_a_log_teaches_retries_and_twins_by_default(tmp_path):
     log, out = tmp_path / "log.jsonl", tmp_path / "out.jsonl"
     log.write_text("".join(json.dumps(write_conversation(row)) + "\n" for row in lookups(120)[::2]))
@@ -300,25 +292,6 @@ def test_the_papers_sandbox_has_the_same_teacher(tmp_path):
     assert endings["job? Yes.", "<tool_call>"] > 20
     assert endings["another route.", "<tool_call>"] > 5
     assert endings["the job.", "<refuse>"] > 20
-
-
-def test_a_drills_verdicts_are_true_and_no_file_takes_one(world, capsys):
-    known = world.knowledge()[0].tools
-    by_description = {tool.description: tool for tool in known}
-    recipe = Recipe(PaftSettings(drills=60), world.knowledge(), NATIVE)
-    text = drill(world.demonstrations()[0], recipe, random.Random(0)).turns[-1].text
-    verdicts = Counter()
-    for entry, question, answer in re.findall(r"(\{.*\}) (.*)\? (Yes|No)\.", text):
-        other = by_description.get(json.loads(entry)["description"])
-        if question == "Does it only read":
-            tool = other
-            assert tool.writes == (answer == "No")
-        else:
-            assert (other is not None and other.id == tool.id) == (answer == "Yes")
-            verdicts[answer] += 1
-    assert min(verdicts["Yes"], verdicts["No"]) > 60
-    assert data.main(["--operators=contrasts", "--set=paft.drills=1"]) == 2
-    assert "leave paft.drills out" in capsys.readouterr().err
 
 
 def test_a_turn_without_weight_gives_none_to_the_refusal_in_its_place():

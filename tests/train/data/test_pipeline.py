@@ -109,23 +109,20 @@ def test_the_deciding_weight_falls_on_the_move_after_a_fault_and_tokens_count_on
     assert assemble(share, ALONE).tokens == plain.tokens == plain.batches[0].weights_GN.sum()
 
 
-def test_slips_and_all_of_a_drill_but_its_verdicts_have_no_weight(chatml_folder):
+def test_a_miss_before_the_twin_has_no_weight(chatml_folder):
     chat = Chat(chatml_folder)
-    paft = {"alpha": 1, "operators": "contrasts", "candidates": 4, "drills": 2}
+    paft = {"alpha": 1, "operators": "contrasts", "candidates": 4}
     settings = TrainSettings(world="domains", batch_size=8, group_size=8, steps=12, paft=paft)
     with open_world(settings, "dev", 0) as world:
         shares = list(make_dataset(settings, world, chat, 10**5, ALONE, {0}))
-    drills, slips = 0, 0
+    slips = 0
     for example in (example for share in shares for example in share.rows[0]):
         whole, trained = chat.text(example.ids), weighted(chat, example, 1)
-        if "Compare these tools." in whole:
-            drills += 1
-            assert trained == "".join(re.findall(r"\?( Yes| No)\.", whole))
-        elif misses := re.findall(r'\n\d\. \{"name": "([^"]*)".*No\.(?=\n\d.*Yes\.\n</)', whole):
+        if misses := re.findall(r'\n\d\. \{"name": "([^"]*)".*No\.(?=\n\d.*Yes\.\n</)', whole):
             slips += 1
             assert f'. {{"name": "{misses[0]}"' not in trained
             assert '. {"name": "", "description": "' in trained
-    assert min(drills, slips) > 5
+    assert slips > 5
 
 
 def test_whole_groups_stay_whole_and_the_rest_fill_up():
