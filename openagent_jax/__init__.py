@@ -5,10 +5,12 @@ packages share, and are internal.
 """
 
 from openagent_jax.api import augment, compare, evaluate, load, train
+from openagent_jax.env import Env
 from openagent_jax.errors import InputError, LostError, RunError
 from openagent_jax.worlds import World
 
 __all__ = [
+    "Env",
     "InputError",
     "LostError",
     "RunError",

@@ -1,6 +1,6 @@
 """The Python API. Keywords have the names and the meanings of the commands' flags.
 
-This is the one module of its package that imports the others, and only inside its functions. So
+In this package only it and `env` import the others, and only inside their functions. So
 importing it is quick, and JAX is loaded only when a model runs.
 """
 
@@ -66,7 +66,7 @@ def evaluate(
             "paper": paper,
         }
         asked = request.Request(
-            layers=_layers(given, set),
+            layers=setting_layers(given, set),
             model=_as_setting("model", model),
             agent=in_memory.add_function(agent, "agent") if callable(agent) else agent,
             endpoint=endpoint,
@@ -120,7 +120,7 @@ def augment(
     from sandbox.augment import augment_rows
 
     with in_memory.scope():
-        layers = _layers({"paft.alpha": alpha, "paft.operators": operators}, set)
+        layers = setting_layers({"paft.alpha": alpha, "paft.operators": operators}, set)
         return augment_rows(
             conversations, layers, tools, {"reads": reads, "handover": handover}, seed
         )
@@ -160,7 +160,9 @@ def train(
             "paper": paper,
         }
         folder = _as_setting("out", out)
-        return training.run(training.Request(os.fspath(config), _layers(given, set), folder, eval))
+        return training.run(
+            training.Request(os.fspath(config), setting_layers(given, set), folder, eval)
+        )
 
 
 def _mix_entry(name: Path, weight: float) -> str:
@@ -172,7 +174,7 @@ def _as_results(given: Path | Results) -> Results:
     return load(given) if isinstance(given, str | os.PathLike) else given
 
 
-def _layers(
+def setting_layers(
     keywords: Mapping[str, Any], assignments: Mapping[str, Any] | None
 ) -> list[tuple[str, dict[str, Any]]]:
     """The settings that were given, each with where it is from."""
