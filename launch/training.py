@@ -148,6 +148,8 @@ def _train(
             name = settings.method.upper()
             raise InputError(f"{name} needs live tools; take the log {each.name} out of mix")
     planned = plan.make_plan(source.config, settings, machine)
+    if not request.machine:
+        planned = plan.with_checked_kernel(planned, hosts)
     if request.dry_run:
         if choice:
             log(choice)

@@ -10,16 +10,22 @@ _MOST_BYTES = 4 * 2**30  # past this, the programs that were used longest ago go
 _SHORTEST_SECONDS = 0.1
 
 
+def cache_folder(name: str) -> Path:
+    """One of ours among the user's caches. It is made, if it can be."""
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folder = Path(caches, "openagent", name)
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def keep_compiled() -> None:
     """Gives JAX a folder for them, unless it has one. Call it once any other hosts have joined."""
     has_folder = jax.config.values["jax_compilation_cache_dir"] is not None
     # Only the first host would write, and hosts that compile would wait for one that does not.
     if has_folder or jax.process_count() > 1:
         return
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = Path(caches, "openagent", "compiled")
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+    folder = cache_folder("compiled")
     if not os.access(folder, os.W_OK):
         return
     # A kill can leave a program without its time of use, and JAX would then store no other.

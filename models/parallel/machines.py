@@ -33,6 +33,8 @@ class Machine:
     ampere: bool = False  # whether it is an NVIDIA card from the A100 on
     bfloat16: bool = True  # whether it can compute in that
     cpu_bfloat16: bool = False  # whether it is a CPU with units for that
+    triton: bool = True  # whether this JAX still has the backend that our GPU kernels need
+    fused: bool = True  # False once the fused kernel has failed its check
 
     def __str__(self) -> str:
         return f"{self.devices} x {self.kind}"
@@ -47,12 +49,12 @@ class Machine:
     def kernel(self, asked: str, dtype: str) -> Kernel:
         """The attention kernel that the setting `attention` comes to."""
         is_fusable_gpu = self.ampere and dtype == "bfloat16"
-        if asked == "xla":
+        if asked == "xla" or not self.fused:
             return "xla"
         if asked == "cudnn" and not is_fusable_gpu:
             raise InputError("attention=cudnn needs bfloat16 and an NVIDIA GPU from the A100 on")
         if is_fusable_gpu:
-            return "triton" if asked == "auto" else "cudnn"
+            return "triton" if asked == "auto" and self.triton else "cudnn"
         return "splash" if self.kind.startswith("TPU") else "xla"
 
 
@@ -74,6 +76,11 @@ def _has_bfloat16_units() -> bool:
     return _CPU_INFO.exists() and "avx512_bf16" in _CPU_INFO.read_text()
 
 
+def has_triton() -> bool:
+    """Looks for Pallas's Triton backend without importing Pallas, which takes a second."""
+    return Path(jax.__file__).with_name("experimental").joinpath("pallas/triton.py").exists()
+
+
 def present() -> Machine:
     """The devices of all hosts."""
     own = jax.local_devices()
@@ -90,6 +97,7 @@ def present() -> Machine:
         ampere=generation is not None and generation >= _AMPERE,
         bfloat16=generation is None or generation >= _AMPERE,
         cpu_bfloat16=not accelerated and _has_bfloat16_units(),
+        triton=has_triton(),
     )
 
 

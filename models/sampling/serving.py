@@ -5,6 +5,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
+from models.attention import first_use
 from models.config import DecoderConfig
 from models.decoder import Decoder
 from models.layers import Compute
@@ -100,7 +101,8 @@ def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:
     machine = machines.present()
     dtype = machine.precision(settings.precision)
     shape = rollout_shape(config, machine, settings.mesh, dtype)
-    kernel = machine.kernel(settings.attention, dtype)
+    wanted = machine.kernel(settings.attention, dtype)
+    kernel = first_use.checked(wanted, "rollouts", dtype, first_use.heads_of(config, shape.tensor))
     return Compute(make_mesh(shape, jax.local_devices()), dtype, kernel=kernel)
 
 

@@ -10,6 +10,7 @@ import jax
 import jax.numpy as jnp
 from jax.sharding import AbstractMesh
 
+from models.attention import first_use
 from models.config import DecoderConfig
 from models.decoder import Decoder, abstract_decoder
 from models.layers import Compute
@@ -17,6 +18,7 @@ from models.lora import add_adapters
 from models.parallel.machines import Machine
 from models.parallel.mesh import Shape
 from models.sampling import serving
+from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.settings import EvalSettings, LoraSettings, OptimizerSettings, TrainSettings
 from train.methods import method_of
 from train.optimizer import make_optimizer
@@ -110,6 +112,15 @@ def make_plan(config: DecoderConfig, settings: TrainSettings, machine: Machine) 
         if modest and plan.memory < _SAFE_SHARE * machine.memory:
             break
     return plan
+
+
+def with_checked_kernel(plan: Plan, hosts: Hosts = ALONE) -> Plan:
+    """The plan for the devices that are present. Plain attention needs more memory."""
+    layout = plan.layout
+    heads = first_use.heads_of(plan.config, layout.shape.tensor)
+    if first_use.checked(layout.kernel, "training", layout.dtype, heads, hosts) == layout.kernel:
+        return plan
+    return make_plan(plan.config, plan.settings, replace(plan.machine, fused=False))
 
 
 @functools.lru_cache(maxsize=8)
