@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from models.families import FAMILIES, MULTIPLIERS, Family, require
+from models.families import FAMILIES, MULTIPLIERS, Block, Family, require
 from openagent_jax.errors import InputError
 
 # Only a family's own `read` gives these, since transformers ignores them in the other families.
-_BY_FAMILY = {"attention_bias", *MULTIPLIERS}
+_BY_FAMILY = {"attention_bias", "pattern", *MULTIPLIERS}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,10 +45,19 @@ class DecoderConfig:
     attention_multiplier: float | None = None  # of the scores, in place of 1 / sqrt(head_dim)
     residual_multiplier: float = 1.0  # of what attention and the MLP add
     logits_scaling: float = 1.0  # divides them
+    pattern: tuple[Block, ...] = (Block(),)  # which repeats through the layers; ours, and no key
 
     @property
     def family(self) -> Family:
         return FAMILIES[self.model_type]
+
+    def block_of(self, layer: int) -> int:
+        """The first place in the pattern that has this layer's block."""
+        return self.pattern.index(self.pattern[layer % len(self.pattern)])
+
+    @property
+    def has_windows(self) -> bool:
+        return any(block.window for block in self.pattern)
 
     @property
     def layer_parameters(self) -> int:
@@ -70,35 +79,38 @@ class DecoderConfig:
     @classmethod
     def from_json(cls, raw: Mapping[str, Any]) -> "DecoderConfig":
         """Reads it, and refuses whatever would make our logits differ from the model's own."""
+        require("architecture", raw.get("model_type"), list(FAMILIES))
+        family = FAMILIES[raw["model_type"]]
+        raw = {**family.defaults, **raw}
         rope = raw.get("rope_scaling") or raw.get("rope_parameters") or {}
         rope_type = rope.get("rope_type", rope.get("type", "default"))
         quantization = raw.get("quantization_config") or {}
-        require("architecture", raw.get("model_type"), list(FAMILIES))
-        require("RoPE scaling", rope_type, ["default", "llama3"])
-        require("activation", raw.get("hidden_act", "silu"), ["silu"])
+        require("RoPE scaling", rope_type, family.rope_types)
+        require("activation", raw.get("hidden_act", family.activation), [family.activation])
         require("use_sliding_window", raw.get("use_sliding_window", False), [False])
         require("mlp_bias", raw.get("mlp_bias", False), [False])
         require("quantization", quantization.get("quant_method"), [None])
         names = {field.name for field in dataclasses.fields(cls)} - _BY_FAMILY
         given = {k: v for k, v in {**raw, **rope}.items() if k in names and v is not None}
         try:
-            given.update(FAMILIES[raw["model_type"]].read(raw))
+            given.update(family.read(raw))
             given["rope_scaling"] = _llama3_scaling(rope) if rope_type == "llama3" else None
             given.setdefault("num_key_value_heads", given["num_attention_heads"])
             given.setdefault("head_dim", given["hidden_size"] // given["num_attention_heads"])
             return cls(**given)
-        except (KeyError, TypeError) as error:
+        except (KeyError, TypeError, ZeroDivisionError) as error:
             raise InputError(f"a size is missing: {error}") from error
 
     def to_json(self) -> dict[str, Any]:
         fields = dataclasses.asdict(self)
         raw = {
             "architectures": [self.family.architecture],
-            "hidden_act": "silu",
+            "hidden_act": self.family.activation,
             "dtype": "float32",
             **fields,
             **self.family.write(fields),
         }
+        del raw["pattern"]
         if scaling := raw.pop("rope_scaling"):
             raw["rope_scaling"] = {"rope_type": "llama3", **scaling}
         stated = self.family.read(raw)

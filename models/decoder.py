@@ -13,12 +13,14 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention.dense import ATTENTION, PRODUCTS
+from models.attention.dense import ATTENTION, PRODUCTS, Window
 from models.attention.packed import packed_attention
-from models.attention.rotary import rotation
+from models.attention.rotary import Rotation, rotation
 from models.config import DecoderConfig
 from models.layers import INIT, Attend, Compute, Layer, Linear, Norm, scaled
 from models.products import with_rows
+
+_NO_WINDOW = 2**30  # as a size
 
 
 class Decoder(nnx.Module):
@@ -45,19 +47,23 @@ class Decoder(nnx.Module):
         attend: Callable[..., tuple[jax.Array, Any]],
         caches: Sequence[Any],
     ) -> tuple[jax.Array, list[Any]]:
-        """Runs each layer with `attend(its cache, q, k, v)`. Gives hidden states and caches."""
-        rope = rotation(positions_GN, self.config)
+        """Runs each layer with `attend(window, cache, q, k, v)`. Gives hidden states and caches."""
+        config = self.config
+        blocks = [config.block_of(number) for number in range(len(self.layers))]
+        ropes = {block: rotation(positions_GN, config, block) for block in set(blocks)}
 
-        @functools.partial(jax.jit, static_argnums=0)  # so that equal layers are traced once
-        def run(graph: Any, weights: Any, cache: Any, x_MD: jax.Array) -> tuple[jax.Array, Any]:
-            attention = functools.partial(attend, cache)
-            return nnx.merge(graph, weights)(x_MD, rope, attention, self.compute)
+        @functools.partial(jax.jit, static_argnums=(0, 1))  # so that equal layers are traced once
+        def run(
+            graph: Any, block: int, weights: Any, cache: Any, x_MD: jax.Array
+        ) -> tuple[jax.Array, Any]:
+            attention = functools.partial(attend, config.pattern[block].window, cache)
+            return nnx.merge(graph, weights)(x_MD, ropes[block], attention, self.compute)
 
         x_MD = self.embed(tokens)
         kept = []
-        for layer, cache in zip(self.layers, caches, strict=True):
+        for layer, block, cache in zip(self.layers, blocks, caches, strict=True):
             graph, state = nnx.split(layer)
-            x_MD, new = run(graph, nnx.to_pure_dict(state), cache, x_MD)
+            x_MD, new = run(graph, block, nnx.to_pure_dict(state), cache, x_MD)
             kept.append(new)
         return self._hidden(x_MD).reshape(*tokens.shape, -1), kept
 
@@ -65,8 +71,7 @@ class Decoder(nnx.Module):
         self, tokens_GN: jax.Array, positions_GN: jax.Array, ends_GN: jax.Array
     ) -> jax.Array:
         """The hidden states of rows of prefix trees, as `models.attention.trees` has them."""
-        attention = packed_attention(ends_GN, self.compute)
-        x_MD = self._looped(self.embed(tokens_GN), positions_GN, attention)
+        x_MD = self._looped(self.embed(tokens_GN), positions_GN, ends_GN)
         return self._hidden(x_MD).reshape(*tokens_GN.shape, -1)
 
     def head(self) -> jax.Array:
@@ -95,13 +100,26 @@ class Decoder(nnx.Module):
         """What the head multiplies. Scaling this scales the logits, of which there are far more."""
         return scaled(self.norm(x_MD), 1 / self.config.logits_scaling)
 
-    def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, attention: Attend) -> jax.Array:
+    def _of_block(
+        self, block: int | jax.Array, positions_GN: jax.Array, ends_GN: jax.Array
+    ) -> tuple[Rotation, Attend]:
+        """A layer's block is data, so that one loop serves a whole pattern."""
+        config = self.config
+        window = None
+        if config.has_windows:
+            sizes = jnp.array([each.window or _NO_WINDOW for each in config.pattern])
+            window = Window(positions_GN, sizes[block])
+        attention = packed_attention(ends_GN, self.compute, window)
+        return rotation(positions_GN, config, block), attention
+
+    def _looped(self, x_MD: jax.Array, positions_GN: jax.Array, ends_GN: jax.Array) -> jax.Array:
         """Runs equal layers as a loop, which compiles once and gathers one layer at a time.
 
         Layers below the adapters thus have a loop of their own, which no gradient goes through.
         """
         compute = self.compute
-        rope = rotation(positions_GN, self.config)
+        period = len(self.config.pattern)
+        of_all = self._of_block(0, positions_GN, ends_GN) if period == 1 else None
         # A CPU widens bfloat16 to stack or slice it, but moves mere bits as they are.
         as_bits = compute.one_cpu and compute.dtype == "bfloat16" and self.is_frozen
         held = jnp.uint16 if as_bits else compute.dtype
@@ -109,12 +127,15 @@ class Decoder(nnx.Module):
         def stack(*same: jax.Array, view: Any = compute.dtype) -> jax.Array:
             return jnp.stack([weight.astype(compute.dtype).view(view) for weight in same])
 
-        def run(graph: Any, x_MD: jax.Array, weights: Any) -> tuple[jax.Array, None]:
+        def run(graph: Any, x_MD: jax.Array, layer: Any) -> tuple[jax.Array, None]:
+            block, weights = layer
+            rope, attention = of_all or self._of_block(block, positions_GN, ends_GN)
             weights = jax.tree.map(lambda weight: weight.view(compute.dtype), weights)
             return nnx.merge(graph, *weights)(x_MD, rope, attention, compute)[0], None
 
         names = {False: (ATTENTION, PRODUCTS), "partial": (ATTENTION,), True: ()}[compute.remat]
         kept = jax.checkpoint_policies.save_only_these_names(*names)
+        blocks = itertools.cycle(range(period))
         for graph, layers in itertools.groupby(self.layers, nnx.graphdef):
             states = (nnx.state(layer, nnx.LoRAParam, ...) for layer in layers)
             adapters, rest = zip(*(map(nnx.to_pure_dict, each) for each in states), strict=True)
@@ -123,7 +144,8 @@ class Decoder(nnx.Module):
                 jax.tree.map(functools.partial(stack, view=held), *rest),
             )
             step = jax.checkpoint(functools.partial(run, graph), prevent_cse=False, policy=kept)
-            x_MD, _ = jax.lax.scan(step, x_MD, stacked)
+            own_blocks = None if of_all else jnp.array([next(blocks) for _ in rest])
+            x_MD, _ = jax.lax.scan(step, x_MD, (own_blocks, stacked))
         return x_MD
 
 

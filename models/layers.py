@@ -4,6 +4,7 @@ Weights are cast to the activations' type where they are used, so they may be he
 Shapes: G groups, N tokens of a group, M = G x N, D the model's width; K, Q and H as in `attention`.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,10 @@ from openagent_jax.settings import Remat
 
 CPU_LOGITS = 2**25  # 128 MB; a CPU is no faster with more
 INIT = nnx.initializers.normal(0.02)
+_ACTIVATIONS = {
+    "silu": jax.nn.silu,
+    "gelu_pytorch_tanh": functools.partial(jax.nn.gelu, approximate=True),
+}
 Axes = tuple[str | None, ...]  # logical ones, as in `models.parallel.mesh`
 # From q_GNKQH, k_GNKH and v_GNKH to what the queries attend to, and anything to be kept.
 Attend = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
@@ -103,13 +108,17 @@ class Linear(nnx.Module):
 
 class Norm(nnx.Module):
     def __init__(self, size: int, config: DecoderConfig) -> None:
-        self.scale = nnx.Param(jnp.ones(size))
+        self.offset = config.family.norm_offset
+        self.scale = nnx.Param(jnp.ones(size) - self.offset)
         self.epsilon = config.rms_norm_eps
 
     def __call__(self, x: jax.Array) -> jax.Array:
         wide = x.astype(jnp.float32)
         wide *= jax.lax.rsqrt(jnp.square(wide).mean(-1, keepdims=True) + self.epsilon)
-        return (wide * self.scale[...]).astype(x.dtype)
+        scale = self.scale[...]
+        if self.offset:  # in bfloat16, the sum would lose a small weight's digits
+            scale = scale.astype(jnp.float32) + self.offset
+        return (wide * scale).astype(x.dtype)
 
 
 class Attention(nnx.Module):
@@ -150,6 +159,7 @@ class Attention(nnx.Module):
 
 class Mlp(nnx.Module):
     def __init__(self, config: DecoderConfig, rngs: nnx.Rngs) -> None:
+        self.activation = config.family.activation
         self.fused = config.family.fused_mlp
         if self.fused:  # it stays one matrix, so that its adapter is the one that PEFT has
             self.gate_up_proj = Linear(config.hidden_size, 2 * config.intermediate_size, rngs)
@@ -167,7 +177,7 @@ class Mlp(nnx.Module):
         gate = compute.constrain(gate, "batch", "mlp")
         up = compute.constrain(up, "batch", "mlp")
         gate, up = checkpoint_name((gate, up), PRODUCTS)
-        return self.down_proj(jax.nn.silu(gate) * up, compute)
+        return self.down_proj(_ACTIVATIONS[self.activation](gate) * up, compute)
 
 
 class Layer(nnx.Module):
@@ -177,13 +187,21 @@ class Layer(nnx.Module):
         self.post_attention_layernorm = Norm(config.hidden_size, config)
         self.mlp = Mlp(config, rngs)
         self.residual_multiplier = config.residual_multiplier
+        self.output_norms = config.family.output_norms
+        if self.output_norms:
+            self.attention_output_norm = Norm(config.hidden_size, config)
+            self.mlp_output_norm = Norm(config.hidden_size, config)
 
     def __call__(
         self, x_MD: jax.Array, rotation: Rotation, attention: Attend, compute: Compute
     ) -> tuple[jax.Array, Any]:
         attended, kept = self.self_attn(self.input_layernorm(x_MD), rotation, attention, compute)
+        if self.output_norms:
+            attended = self.attention_output_norm(attended)
         x_MD += scaled(attended, self.residual_multiplier)
         x_MD = checkpoint_name(compute.constrain(x_MD, "batch", None), PRODUCTS)
         transformed = self.mlp(self.post_attention_layernorm(x_MD), compute)
+        if self.output_norms:
+            transformed = self.mlp_output_norm(transformed)
         x_MD += scaled(transformed, self.residual_multiplier)
         return compute.constrain(x_MD, "batch", None), kept

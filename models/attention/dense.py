@@ -29,6 +29,18 @@ class KeyValues(NamedTuple):
     v_GKRSH: jax.Array
 
 
+class Window(NamedTuple):
+    """A token sees only the last `size` positions. In a tree, those are not the row's last."""
+
+    positions_GN: jax.Array
+    size: int | jax.Array
+
+    @property
+    def reach_GN(self) -> jax.Array:
+        """The first position that no longer sees each token."""
+        return self.positions_GN + self.size
+
+
 def attend(
     q_GKRTQH: jax.Array, blocks: Sequence[KeyValues], masks_GRTS: Sequence[jax.Array]
 ) -> jax.Array:
@@ -67,6 +79,7 @@ def attend_packed(
     q_GNAH: jax.Array,
     k_GNKH: jax.Array,
     v_GNKH: jax.Array,
+    window: Window | None = None,
 ) -> jax.Array:
     """Attention over packed rows under a dense mask, with A query heads in all.
 
@@ -78,6 +91,8 @@ def attend_packed(
     for start in range(0, length, QUERY_CHUNK):
         end = min(start + QUERY_CHUNK, length)
         mask_GTS = sees(jnp.arange(start, end), jnp.arange(end), ends_GN[:, :end])
+        if window:
+            mask_GTS &= window.positions_GN[:, start:end, None] < window.reach_GN[:, None, :end]
         given = (q_GNAH[:, start:end], k_GNKH[:, :end], v_GNKH[:, :end])
         parts.append(
             jax.nn.dot_product_attention(*given, mask=mask_GTS[:, None], implementation=kernel)

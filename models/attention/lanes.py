@@ -60,9 +60,12 @@ def _product(left: jax.Array, page_BKSH: jax.Array, summed: int) -> jax.Array:
 
 
 def attend_lanes(
-    lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues, page: int
+    lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues, page: int, first_T: jax.Array | None = None
 ) -> tuple[jax.Array, jax.Array]:
-    """Gives what each token attends to, and the log of its softmax's denominator."""
+    """Gives what each token attends to, and the log of its softmax's denominator.
+
+    Under a window, `first_T` is the first key that each token sees.
+    """
     count, size, width = lanes.token_IBW.shape
     _, k, q, h = q_TKQH.shape
     q_IBKUH = jnp.moveaxis(q_TKQH[lanes.token_IBW], 2, 3).reshape(count, size, k, -1, h) * h**-0.5
@@ -73,6 +76,10 @@ def attend_lanes(
         seen_BU = seen_IBU[at]
         group_B = lanes.group_IB[at]
         row_B = lanes.row_IB[at]
+        first_page: int | jax.Array = 0
+        if first_T is not None:
+            first_BU = jnp.repeat(first_T[lanes.token_IBW[at]], q, axis=1)
+            first_page = jnp.where(seen_BU > 0, first_BU, seen_BU.max()).min() // page
 
         def add_page(number: jax.Array, so_far: tuple[jax.Array, ...]) -> tuple[jax.Array, ...]:
             def cut(held: jax.Array) -> jax.Array:
@@ -83,7 +90,10 @@ def attend_lanes(
                 return jax.vmap(one)(group_B, row_B).astype(q_BKUH.dtype)
 
             top, total, out = so_far
-            seen = number * page + jnp.arange(page) < seen_BU[:, None, :, None]
+            keys_S = number * page + jnp.arange(page)
+            seen = keys_S < seen_BU[:, None, :, None]
+            if first_T is not None:
+                seen &= keys_S >= first_BU[:, None, :, None]
             scores = _product(q_BKUH, cut(cache.k_GKRSH), summed=3)
             scores += jnp.where(seen, 0.0, MASKED)  # unlike a choice, a sum joins the product
             higher = jnp.maximum(top, scores.max(-1, keepdims=True))
@@ -94,7 +104,7 @@ def attend_lanes(
 
         zeros = jnp.zeros((*q_BKUH.shape[:-1], 1))
         start = (zeros + MASKED, zeros, jnp.zeros(q_BKUH.shape))
-        top, total, out = jax.lax.fori_loop(0, -(-seen_BU.max() // page), add_page, start)
+        top, total, out = jax.lax.fori_loop(first_page, -(-seen_BU.max() // page), add_page, start)
         return found[0].at[at].set(out / total), found[1].at[at].set(top + jnp.log(total))
 
     empty = (jnp.zeros(q_IBKUH.shape), jnp.zeros((*q_IBKUH.shape[:-1], 1)))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import jax
 import jax.numpy as jnp
 
-from models.attention.dense import attend_packed
+from models.attention.dense import Window, attend_packed
 from models.attention.tiles import tiled
 from models.attention.trees import with_padding
 from models.layers import Attend, Compute
@@ -18,11 +18,11 @@ from models.parallel.mesh import shards
 _MULTIPLE = 128  # tokens, which every kernel's block divides
 
 
-def packed_attention(ends_GN: jax.Array, compute: Compute) -> Attend:
+def packed_attention(ends_GN: jax.Array, compute: Compute, window: Window | None = None) -> Attend:
     if compute.kernel == "xla" and compute.one_cpu:
-        return tiled(ends_GN)
-    attend = functools.partial(attend_packed, "xla")
-    if compute.kernel != "xla":
+        return tiled(ends_GN, window)
+    attend = functools.partial(attend_packed, "xla", window=window)
+    if compute.kernel != "xla" and not window:  # which no fused kernel has
         attend = functools.partial(_attend_fused, compute)
 
     def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:

@@ -6,6 +6,7 @@ import jax
 import jax.numpy as jnp
 
 from models.config import DecoderConfig
+from models.families import Block
 
 
 class Rotation(NamedTuple):
@@ -22,10 +23,11 @@ class Rotation(NamedTuple):
         return turned.reshape(x_GNKQH.shape).astype(x_GNKQH.dtype)
 
 
-def _frequencies(config: DecoderConfig) -> jax.Array:
+def _frequencies(config: DecoderConfig, block: Block) -> jax.Array:
     """The angle by which each pair of a head's values turns from one position to the next."""
     size = config.head_dim
-    frequencies = 1.0 / config.rope_theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
+    theta = block.rope_theta or config.rope_theta
+    frequencies = block.rope_speed / theta ** (jnp.arange(0, size, 2, dtype=jnp.float32) / size)
     scaling = config.rope_scaling
     if scaling is None:
         return frequencies
@@ -37,9 +39,15 @@ def _frequencies(config: DecoderConfig) -> jax.Array:
     return kept * frequencies + (1 - kept) * frequencies / scaling.factor
 
 
-def rotation(positions_GN: jax.Array, config: DecoderConfig) -> Rotation:
-    """Stacked, it is computed once. XLA would compute a bare cosine again for each head."""
-    angle = positions_GN[:, :, None, None, None] * _frequencies(config)
+def rotation(
+    positions_GN: jax.Array, config: DecoderConfig, block: int | jax.Array = 0
+) -> Rotation:
+    """That of the block at this place in the model's pattern.
+
+    Stacked, it is computed once. XLA would compute a bare cosine again for each head.
+    """
+    frequencies = jax.lax.select_n(block, *(_frequencies(config, b) for b in config.pattern))
+    angle = positions_GN[:, :, None, None, None] * frequencies
     cos = jnp.cos(angle)
     sin = jnp.sin(angle)
     return Rotation(jnp.stack([cos, sin], -2), jnp.stack([-sin, cos], -2))

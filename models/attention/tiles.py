@@ -15,7 +15,7 @@ import jax
 import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 
-from models.attention.dense import ATTENTION, MASKED
+from models.attention.dense import ATTENTION, MASKED, Window
 from models.attention.trees import seen_by_blocks, sees
 from models.layers import Attend
 from models.products import matmul_float32, transposed
@@ -27,6 +27,12 @@ _KEYS = 128
 class _Block(NamedTuple):
     at_U: jax.Array
     next_M: jax.Array  # for each key, the first from there on that the block sees
+    position_U: Any = None  # under a window
+
+
+class _Keys(NamedTuple):
+    ends_M: jax.Array
+    reach_M: jax.Array | None = None  # of a window
 
 
 class _Softmax(NamedTuple):
@@ -52,7 +58,7 @@ class _Softmax(NamedTuple):
 
 
 def _over_tiles(
-    block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, ends_M: jax.Array, visit: Any, start: Any
+    block: _Block, q_KHU: jax.Array, k_KMH: jax.Array, keys: _Keys, visit: Any, start: Any
 ) -> Any:
     """Folds `visit(carry, scores_KSU, tile, at)`, where `tile` cuts an array like the keys."""
 
@@ -61,8 +67,11 @@ def _over_tiles(
         tile = functools.partial(
             jax.lax.dynamic_slice_in_dim, start_index=at, slice_size=_KEYS, axis=1
         )
-        ends_S = jax.lax.dynamic_slice_in_dim(ends_M, at, _KEYS)
+        ends_S = jax.lax.dynamic_slice_in_dim(keys.ends_M, at, _KEYS)
         seen_US = sees(block.at_U, at + jnp.arange(_KEYS), ends_S)
+        if keys.reach_M is not None:
+            reach_S = jax.lax.dynamic_slice_in_dim(keys.reach_M, at, _KEYS)
+            seen_US &= block.position_U[:, None] < reach_S
         scores_KSU = jnp.where(seen_US.T, matmul_float32(tile(k_KMH), q_KHU), MASKED)
         return block.next_M[at + _KEYS], visit(carry, scores_KSU, tile, at)
 
@@ -72,13 +81,13 @@ def _over_tiles(
 
 @jax.custom_vjp
 def _attend(
-    blocks: _Block, ends_M: jax.Array, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+    blocks: _Block, keys: _Keys, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
 ) -> jax.Array:
-    return _forward(blocks, ends_M, q_IKUH, k_KMH, v_KMH)[0]
+    return _forward(blocks, keys, q_IKUH, k_KMH, v_KMH)[0]
 
 
 def _forward(
-    blocks: _Block, ends_M: jax.Array, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
+    blocks: _Block, keys: _Keys, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
 ) -> Any:
     def visit(so_far: _Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> _Softmax:
         return so_far.add(scores_KSU, tile(v_KMH))
@@ -86,15 +95,15 @@ def _forward(
     def one(given: tuple[_Block, jax.Array]) -> tuple[jax.Array, jax.Array]:
         block, q_KUH = given
         q_KHU = transposed(q_KUH)
-        top, total, out = _over_tiles(block, q_KHU, k_KMH, ends_M, visit, _Softmax.empty(q_KHU))
+        top, total, out = _over_tiles(block, q_KHU, k_KMH, keys, visit, _Softmax.empty(q_KHU))
         return transposed(out / total), top + jnp.log(total)
 
     out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKUH)), ATTENTION)
-    return out, (blocks, ends_M, q_IKUH, k_KMH, v_KMH, out, log_total)
+    return out, (blocks, keys, q_IKUH, k_KMH, v_KMH, out, log_total)
 
 
 def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
-    blocks, ends_M, q_IKUH, k_KMH, v_KMH, out_IKUH, log_total_IKU = kept
+    blocks, keys, q_IKUH, k_KMH, v_KMH, out_IKUH, log_total_IKU = kept
 
     def one(d_keys_values: Any, given: Any) -> Any:
         block, q_KUH, out_KUH, log_total_KU, d_out_KUH = given
@@ -118,7 +127,7 @@ def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
             )
 
         start = (jnp.zeros(q_KHU.shape), *d_keys_values)
-        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, ends_M, visit, start)
+        d_q, *rest = _over_tiles(block, q_KHU, k_KMH, keys, visit, start)
         return rest, transposed(d_q)
 
     by_block = (blocks, q_IKUH, out_IKUH, log_total_IKU, d_out_IKUH)
@@ -129,7 +138,7 @@ def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
 _attend.defvjp(_forward, _backward)
 
 
-def tiled(ends_GN: jax.Array) -> Attend:
+def tiled(ends_GN: jax.Array, window: Window | None = None) -> Attend:
     """Finds the tiles once, for all layers. Rows are joined into one."""
     rows, length = ends_GN.shape
     size = rows * length
@@ -145,6 +154,12 @@ def tiled(ends_GN: jax.Array) -> Attend:
     ends_M = jnp.pad((ends_GN + first_G).ravel(), (0, _KEYS))
     keys_M = jnp.arange(size + _KEYS)
     seen_IM = seen_by_blocks(ends_M, _QUERIES)[:count]
+    position_IT = None
+    reach_M = None
+    if window:
+        position_IT = by_block(window.positions_GN.ravel(), "edge")
+        reach_M = jnp.pad(window.reach_GN.ravel(), (0, _KEYS))
+        seen_IM &= position_IT.min(1, keepdims=True) < reach_M
     next_IM = jax.lax.cummin(jnp.where(seen_IM, keys_M, size), 1, reverse=True)
 
     def attention(q_GNKQH: jax.Array, *keys_values_GNKH: jax.Array) -> tuple[jax.Array, None]:
@@ -155,8 +170,9 @@ def tiled(ends_GN: jax.Array) -> Attend:
             jnp.pad(x.reshape(size, k, h).swapaxes(0, 1), [(0, 0), (0, _KEYS), (0, 0)])
             for x in keys_values_GNKH
         )
-        blocks = _Block(jnp.repeat(at_IT, q, 1), next_IM)
-        out = _attend(blocks, ends_M, q_IKUH, *keys_values_KMH)
+        position_IU = None if position_IT is None else jnp.repeat(position_IT, q, 1)
+        blocks = _Block(jnp.repeat(at_IT, q, 1), next_IM, position_IU)
+        out = _attend(blocks, _Keys(ends_M, reach_M), q_IKUH, *keys_values_KMH)
         out_MKQH = out.reshape(count, k, -1, q, h).swapaxes(1, 2).reshape(-1, k, q, h)
         return out_MKQH[:size].reshape(q_GNKQH.shape).astype(q_GNKQH.dtype), None
 

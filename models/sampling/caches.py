@@ -4,7 +4,7 @@ Shapes: A shards, each with its own groups (G in all); the rest as in `stepping`
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import jax
@@ -28,8 +28,9 @@ Read = Callable[[jax.Array, KeyValues, KeyValues], jax.Array]
 
 def cached_attention(
     step: Step,
-    read: Read,
+    reads: Mapping[int | None, Read],
     compute: Compute,
+    window: int | None,
     caches: tuple[KeyValues, KeyValues],
     q_ATKQH: jax.Array,
     *new_ATKH: jax.Array,
@@ -53,7 +54,7 @@ def cached_attention(
         return compute.constrain(changed.reshape(held.shape), *CACHE_AXES)
 
     own = KeyValues(*map(update, own, new_ATKH))
-    return read(q_ATKQH, prompts, own), own
+    return reads[window](q_ATKQH, prompts, own), own
 
 
 def reads_only_what_is_used(compute: Compute) -> bool:
@@ -61,16 +62,18 @@ def reads_only_what_is_used(compute: Compute) -> bool:
     return compute.kernel == "triton" or compute.one_cpu
 
 
-def reading(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
-    """How this step's queries read the caches, in every layer."""
-    if compute.kernel == "triton":
+def reading(
+    step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute, window: int | None = None
+) -> Read:
+    """How this step's queries read the caches, in every layer that has this window."""
+    if compute.kernel == "triton" and not window:  # which no fused kernel has
         return _gpu_read(step, prompt_length_G, rows, compute)
     if compute.one_cpu:
-        return _cpu_read(step, prompt_length_G, rows, compute)
-    return _whole_read(step, prompt_length_G, rows)
+        return _cpu_read(step, prompt_length_G, rows, compute, window)
+    return _whole_read(step, prompt_length_G, rows, window)
 
 
-def _whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
+def _whole_read(step: Step, prompt_length_G: jax.Array, rows: int, window: int | None) -> Read:
     """Every slot reads all of both caches, in products of fixed sizes, as TPUs like."""
     groups = len(prompt_length_G)
     width = step.offered_SW.shape[-1]
@@ -79,10 +82,14 @@ def _whole_read(step: Step, prompt_length_G: jax.Array, rows: int) -> Read:
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
         q_ASWKQH = jax.vmap(Step.by_slot)(step, q_ATKQH)
         q_GKRWQH = jnp.moveaxis(q_ASWKQH.reshape(*at_GRW.shape, *q_ATKQH.shape[2:]), 3, 1)
-        masks = (
-            jnp.arange(prompts.k_GKRSH.shape[3]) < prompt_length_G[:, None, None, None],
-            jnp.arange(own.k_GKRSH.shape[3]) <= at_GRW[..., None],
-        )
+        prompt_keys_S = jnp.arange(prompts.k_GKRSH.shape[3])
+        own_keys_S = jnp.arange(own.k_GKRSH.shape[3])
+        length = prompt_length_G[:, None, None, None]
+        masks = [prompt_keys_S < length, own_keys_S <= at_GRW[..., None]]
+        if window:
+            first = at_GRW[..., None] + 1 - window  # below 0, it is in the prompt
+            masks[0] &= prompt_keys_S >= length + first
+            masks[1] &= own_keys_S >= first
         out = jnp.moveaxis(attend(q_GKRWQH, (prompts, own), masks), 1, 3).reshape(q_ASWKQH.shape)
         return jax.vmap(lambda x, slot, offset: x[slot, offset])(out, step.slot_T, step.offset_T)
 
@@ -95,7 +102,12 @@ class _LaneSize(NamedTuple):
 
 
 def _lanes(
-    step: Step, prompt_length_G: jax.Array, rows: int, prompt: _LaneSize, own: _LaneSize
+    step: Step,
+    prompt_length_G: jax.Array,
+    rows: int,
+    prompt: _LaneSize,
+    own: _LaneSize,
+    window: int | None = None,
 ) -> tuple[Lanes, Lanes]:
     """One shard's lanes through its prompts, and through its slots' own caches."""
     tokens = len(step.slot_T)
@@ -107,6 +119,8 @@ def _lanes(
 
     in_group_T = (jnp.arange(tokens) - step.first_S[group_T * rows]) * step.real_T
     prompt_seen_T = prompt_length_G[group_T] * step.real_T
+    if window:
+        prompt_seen_T *= step.at_T + 1 < window
     own_seen_T = (step.at_T + 1) * step.real_T
     prompt_shape = shape(len(prompt_length_G), prompt)
     return (
@@ -125,19 +139,28 @@ def _merged(
     return second + share * (first - second)
 
 
-def _cpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
+def _cpu_read(
+    step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute, window: int | None
+) -> Read:
     """Each slot of a single shard reads only what it uses."""
     step = jax.tree.map(lambda x: x[0], step)
     prompt_size = _LaneSize(1, min(_PROMPT_LANE, len(step.slot_T), _LANE * rows))
     spread = 2 if compute.dtype == "bfloat16" else 1  # where products cost less, fewer and larger
     own_size = _LaneSize(_LANES // spread, _LANE * spread)
     own_page = LARGEST_PAGE // 2 * spread
-    prompt_lanes, own_lanes = _lanes(step, prompt_length_G, rows, prompt_size, own_size)
-    has_prompt_T = prompt_length_G[step.slot_T // rows] > 0
+    prompt_lanes, own_lanes = _lanes(step, prompt_length_G, rows, prompt_size, own_size, window)
+    prompt_length_T = prompt_length_G[step.slot_T // rows]
+    has_prompt_T = prompt_length_T > 0
+    prompt_first_T = own_first_T = None
+    if window:
+        first_T = step.at_T + 1 - window  # below 0, it is in the prompt
+        has_prompt_T &= first_T < 0
+        prompt_first_T = jnp.maximum(prompt_length_T + first_T, 0)
+        own_first_T = jnp.maximum(first_T, 0)
 
     def read(q_ATKQH: jax.Array, prompts: KeyValues, own: KeyValues) -> jax.Array:
-        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, _PROMPT_PAGE)
-        of_own = attend_lanes(own_lanes, q_ATKQH[0], own, own_page)
+        of_prompt = attend_lanes(prompt_lanes, q_ATKQH[0], prompts, _PROMPT_PAGE, prompt_first_T)
+        of_own = attend_lanes(own_lanes, q_ATKQH[0], own, own_page, own_first_T)
         return _merged(of_prompt, of_own, has_prompt_T)[None].astype(q_ATKQH.dtype)
 
     return read

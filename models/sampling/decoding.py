@@ -111,11 +111,12 @@ def decode(
         decoder = nnx.merge(graph, weights)
         compute = decoder.compute
         step = plan(slots, elsewhere.reshape(shards, size, -1))
-        read = reading(step, prompt_length_G, rows, compute)
+        windows = dict.fromkeys(block.window for block in decoder.config.pattern)
+        reads = {size: reading(step, prompt_length_G, rows, compute, size) for size in windows}
         hidden_ATD, cache = decoder.with_caches(
             jax.vmap(stepping.Step.tokens)(step),
             jnp.take_along_axis(offset_AS, step.slot_T, 1) + step.at_T,
-            functools.partial(cached_attention, step, read, compute),
+            functools.partial(cached_attention, step, reads, compute),
             list(zip(context.prompts, cache, strict=True)),
         )
         # An embedding may have more rows than the tokenizer has tokens.

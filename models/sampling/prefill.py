@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 from flax import nnx
 
-from models.attention.dense import KeyValues
+from models.attention.dense import KeyValues, Window
 from models.attention.packed import packed_attention
 from models.attention.rotary import rotation
 from models.decoder import Decoder
@@ -20,21 +20,24 @@ def _embed(graph: Any, weights: Any, tokens_P: jax.Array) -> jax.Array:
     return nnx.merge(graph, weights).embed(tokens_P)
 
 
-@functools.partial(jax.jit, static_argnums=(0, 1))
+@functools.partial(jax.jit, static_argnums=(0, 1, 4))
 def read_layer(
-    graph: Any, compute: Compute, weights: Any, x_PD: jax.Array
+    graph: Any, compute: Compute, weights: Any, x_PD: jax.Array, block: int = 0
 ) -> tuple[jax.Array, KeyValues]:
     """Gives the next layer's input, and this layer's keys and values."""
     length = len(x_PD)
-    attend = packed_attention(jnp.full((1, length), length), compute)
+    layer = nnx.merge(graph, weights)
+    config = layer.self_attn.config
+    positions_GP = jnp.arange(length)[None]
+    size = config.pattern[block].window
+    window = Window(positions_GP, size) if size else None
+    attend = packed_attention(jnp.full((1, length), length), compute, window)
 
     def attention(q_GPKQH: jax.Array, *new_GPKH: jax.Array) -> tuple[jax.Array, KeyValues]:
         kept = KeyValues(*(x.swapaxes(1, 2)[:, :, None] for x in new_GPKH))
         return attend(q_GPKQH, *new_GPKH)[0], kept
 
-    layer = nnx.merge(graph, weights)
-    rope = rotation(jnp.arange(length)[None], layer.self_attn.config)
-    return layer(x_PD, rope, attention, compute)
+    return layer(x_PD, rotation(positions_GP, config, block), attention, compute)
 
 
 class Prefill:
@@ -42,6 +45,7 @@ class Prefill:
 
     def __init__(self, decoder: Decoder) -> None:
         self._compute = decoder.compute
+        self._config = decoder.config
         self._graph, weights = nnx.split(decoder)
         self._layer_graphs = [nnx.graphdef(layer) for layer in decoder.layers]
         self._weights = nnx.to_pure_dict(weights)
@@ -51,6 +55,7 @@ class Prefill:
         cache = []
         for number, graph in enumerate(self._layer_graphs):
             weights = self._weights["layers"][number]
-            x_PD, kept = read_layer(graph, self._compute, weights, x_PD)
+            block = self._config.block_of(number)
+            x_PD, kept = read_layer(graph, self._compute, weights, x_PD, block)
             cache.append(kept)
         return cache

@@ -101,7 +101,7 @@ def rollout_compute(config: DecoderConfig, settings: EvalSettings) -> Compute:
     machine = machines.present()
     dtype = machine.precision(settings.precision)
     shape = rollout_shape(config, machine, settings.mesh, dtype)
-    wanted = machine.kernel(settings.attention, dtype)
+    wanted = machine.kernel("xla" if config.has_windows else settings.attention, dtype)
     kernel = first_use.checked(wanted, "rollouts", dtype, first_use.heads_of(config, shape.tensor))
     return Compute(make_mesh(shape, jax.local_devices()), dtype, kernel=kernel)
 

@@ -5,9 +5,10 @@ import jax.numpy as jnp
 from flax import nnx
 
 
-def _attend(_, q_GNKQH, k_GNKH, v_GNKH):
+def _attend(window, _, q_GNKQH, k_GNKH, v_GNKH):
     q_GNAH = jax.lax.collapse(q_GNKQH, 2, 4)
-    out = jax.nn.dot_product_attention(q_GNAH, k_GNKH, v_GNKH, is_causal=True)
+    options = {"is_causal": True, "local_window_size": window and (window - 1, 0)}
+    out = jax.nn.dot_product_attention(q_GNAH, k_GNKH, v_GNKH, **options)
     return out.reshape(q_GNKQH.shape), None
 
 

@@ -67,7 +67,7 @@ def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) ->
     episodes = -(-settings.batch_size // (shape.data * shape.fsdp))
     if settings.micro_batch_size != "auto":
         episodes = min(episodes, settings.micro_batch_size)
-    kernel = machine.kernel(settings.attention, dtype)
+    kernel = machine.kernel("xla" if config.has_windows else settings.attention, dtype)
     remats: list[Remat] = [False, "partial", True] if settings.remat == "auto" else [settings.remat]
     # The quicker a run, the more padding is worth a compilation less.
     row_step = FINEST_STEP
