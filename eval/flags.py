@@ -1,12 +1,16 @@
 """The flags that several commands have, and what they ask for."""
 
+from collections.abc import Mapping, Sequence
+
 from absl.flags import FlagValues
 
 from eval.log.eval_log import EvalLog
-from eval.request import Request
+from eval.request import Request, settings_for
 from eval.scoring.gate import Gate
 from openagent_jax.commands import Flag, given
-from openagent_jax.configuration import parse_assignments
+from openagent_jax.configuration import Layer, parse_assignments, refuse_unused
+from openagent_jax.settings import TiersSettings
+from sandbox.worlds import registry
 
 SHIFTS = Flag(
     "shifts",
@@ -35,6 +39,7 @@ PROGRAM = (
     Flag("endpoint", "the base URL of the model's server; what the program would use if left out"),
     Flag("yes", "run its real tools without asking; OPENAGENT_YES=1 does the same", False),
 )
+EXPECT = Flag("expect", "for a program: a tasks file that says what is right, matched by question")
 GATE = (
     Flag(
         "require", "exit with 3 unless this holds, as in 'clean.accuracy>=0.9'; may be repeated", []
@@ -45,17 +50,33 @@ OUT_AND_SET = (
     Flag("out", "the folder, which resumes if unfinished; a new one under runs/ if left out"),
     Flag("set", "KEY=VALUE, such as endpoint.token_budget=1000000; may be repeated", []),
 )
+# A program brings its own tools and tasks, so these settings are not the user's to give.
+_FIXED = {"world": registry.PROGRAM, "protocol": "native", "split": "all", "affected_only": True}
 
 
-def request_of(flags: FlagValues) -> Request:
-    """What `AGENT_AND_WORLD` and `OUT_AND_SET` ask for."""
+def program_settings(
+    flags: FlagValues, more: Sequence[str] = (), unused: Mapping[str, str] = {}
+) -> TiersSettings:
+    """`more` are further flags that are settings, and `unused` is as for `refuse_unused`."""
+    named = given(flags, "shifts", "targets", "seed", *more)
+    layers = [
+        ("flags", {**named, "logs": given(flags, "reads")}),
+        ("--set", parse_assignments(flags.set)),
+    ]
+    refuse_unused(layers, unused)
+    return settings_for("program", [*layers, ("", _FIXED)], flags.endpoint)
+
+
+def request_of(flags: FlagValues, defaults: Layer | None = None) -> Request:
+    """What `AGENT_AND_WORLD` and `OUT_AND_SET` ask for. A command may lack some of those."""
     names = ("world", "protocol", "shifts", "targets", "split", "tasks", "seed", "paper")
     return Request(
         layers=[
+            ("", defaults or {}),
             ("flags", {**given(flags, *names), "logs": given(flags, "tools", "reads")}),
             ("--set", parse_assignments(flags.set)),
         ],
-        model=flags.model,
+        model=getattr(flags, "model", None),
         agent=flags.agent,
         endpoint=flags.endpoint,
         endpoint_model=flags.endpoint_model,

@@ -53,12 +53,13 @@ class Plan:
     unaffected: Literal["play", "copy", "skip"] = "play"
     chosen: Mapping[Condition, Sequence[Task]] | None = None  # in place of all that are affected
     repeats: Sequence[PlannedEpisode] = ()  # beside those
+    wordings: str = ""  # the split that they are from, if not the world's own
     _cases: dict[Key, Case] = field(default_factory=dict, init=False)
 
     def case(self, condition: Condition, task: Task) -> Case:
         """The task as the condition changes it."""
         key = PlannedEpisode(condition, task).key
-        case = self._cases.get(key) or make_case(self.world, task, condition)
+        case = self._cases.get(key) or make_case(self.world, task, condition, split=self.wordings)
         if len(self._cases) < _CASES_KEPT:
             self._cases[key] = case
         return case

@@ -15,7 +15,13 @@ from eval.reports import report
 from eval.reports.changed import changed_lines
 from eval.results import Results
 from eval.resuming import record_of, refuse_finished, resuming
-from eval.runners.agents import endpoint_runner, function_runner, model_runner
+from eval.runners.agents import (
+    AgentRunner,
+    endpoint_runner,
+    function_runner,
+    model_runner,
+    with_remedies,
+)
 from eval.runners.judge import Judge
 from eval.runners.runner import Runner
 from eval.scoring.gate import Gate
@@ -41,6 +47,7 @@ class Request:
     agent: str | None = None
     endpoint: str | None = None
     endpoint_model: str | None = None
+    remedies: str | None = None  # a file of them
     gate: Gate = field(default_factory=Gate)
     out: str | None = None  # a new folder under runs/ if None
     keeps_files: bool = True
@@ -55,7 +62,11 @@ class Request:
         kind = "function" if self.agent else "endpoint" if self.endpoint else "model"
         return settings_for(kind, self.layers, self.endpoint, dry_run)
 
-    def runner(self, plan: Plan, out: Folder, hosts: Hosts = ALONE) -> Runner:
+    def runner(self, plan: Plan, out: Folder, hosts: Hosts = ALONE) -> AgentRunner:
+        runner = self._plain_runner(plan, out, hosts)
+        return with_remedies(runner, plan, self.remedies) if self.remedies else runner
+
+    def _plain_runner(self, plan: Plan, out: Folder, hosts: Hosts) -> AgentRunner:
         settings = plan.settings
         if self.agent:
             return function_runner(self.agent, hosts)

@@ -46,7 +46,7 @@ def resuming(
     """Claims a folder that is new, or in which this very evaluation has begun."""
     hosts.check_same(record)
     with claim(out, RECORD, hosts):
-        has_begun = journal.has_scores(out.path) or (out.path / REFERENCE).exists()
+        has_begun = journal.has_scores(out.path) or any(out.path.rglob(REFERENCE))
         if has_begun:  # until then, a mistake in the agent or in a setting can be mended
             _check_same(out, record, is_search)
         hosts.wait()

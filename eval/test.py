@@ -7,7 +7,7 @@ import contextlib
 
 from eval import request
 from eval.evaluation import evaluate
-from eval.flags import GATE, OUT_AND_SET, PROGRAM, READS, SHIFTS, gate_of
+from eval.flags import EXPECT, GATE, OUT_AND_SET, PROGRAM, READS, SHIFTS, gate_of, program_settings
 from eval.repeats import with_repeats
 from eval.reports import report
 from eval.resuming import record_of, refuse_finished, resuming
@@ -18,8 +18,7 @@ from eval.runners.program.expectations import Expectations
 from eval.runners.program.runner import Program
 from eval.runners.program.shifted_runs import ProgramRunner, subject_of
 from eval.scoring.gate import read_requirement
-from openagent_jax.commands import Flag, FlagValues, as_command, given
-from openagent_jax.configuration import parse_assignments
+from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.folders import Folder, output_folder
 from openagent_jax.settings import TiersSettings
 from sandbox.worlds import registry
@@ -30,7 +29,7 @@ FLAGS = (
     Flag("targets", "the names of tools, or all that it uses, with commas", "all"),
     Flag("seed", "of the shifts' wordings", 0),
     READS,
-    Flag("expect", "a tasks file that says what is right, matched by question"),
+    EXPECT,
     *GATE,
     Flag(
         "dry_run",
@@ -39,8 +38,6 @@ FLAGS = (
     ),
     *OUT_AND_SET,
 )
-# A program brings its own tools and tasks, so these settings are not the user's to give.
-_FIXED = {"world": registry.PROGRAM, "protocol": "native", "split": "all", "affected_only": True}
 
 
 def _test(
@@ -67,12 +64,7 @@ def _test(
 
 @as_command(__doc__, FLAGS)
 def main(flags: FlagValues) -> None:
-    layers = [
-        ("flags", {**given(flags, "shifts", "targets", "seed"), "logs": given(flags, "reads")}),
-        ("--set", parse_assignments(flags.set)),
-        ("", _FIXED),
-    ]
-    settings = request.settings_for("program", layers, flags.endpoint)
+    settings = program_settings(flags)
     shifts = ["clean", *(shift.id for shift in estimates.possible_shifts(settings))]
     for text in flags.require:  # a mistake is reported before the program has run
         read_requirement(text, shifts)

@@ -9,6 +9,7 @@ from openagent_jax.hosts import HOST_FLAGS, cluster_address
 
 FLAGS = (
     *AGENT_AND_WORLD,
+    Flag("remedies", "a file of `openagent harden`'s, to apply to --agent or --endpoint"),
     *GATE,
     Flag(
         "dry_run", "only check the world, and estimate episodes, requests, tokens and cost", False
@@ -20,7 +21,7 @@ FLAGS = (
 
 @as_command(__doc__, FLAGS)
 def main(flags: FlagValues) -> None:
-    asked = request_of(flags)
+    asked = dataclasses.replace(request_of(flags), remedies=flags.remedies)
     asked = dataclasses.replace(asked, gate=gate_of(flags), cluster=cluster_address(flags))
     if flags.dry_run:
         print("\n".join(request.describe(asked)))

@@ -11,6 +11,7 @@ from openagent_jax.errors import unknown
 VERBS = {
     "init": ("launch.init", "write a small world and agent to edit"),
     "test": ("eval.test", "run your agent program, unmodified, under the shifts"),
+    "harden": ("eval.harden", "find remedies that need no change of model, and confirm them"),
     "record": ("eval.record", "write your agent program's conversations as a log"),
     "train": ("launch.train", "train an agent, then evaluate it"),
     "tiers": ("eval.tiers", "run an agent under the shifts"),

@@ -4,7 +4,7 @@ The names in `__all__` are the public Python API. The package's modules hold wha
 packages share, and are internal.
 """
 
-from openagent_jax.api import augment, compare, evaluate, load, train
+from openagent_jax.api import augment, compare, evaluate, hardened, load, train
 from openagent_jax.env import Env
 from openagent_jax.errors import InputError, LostError, RunError
 from openagent_jax.worlds import World
@@ -18,6 +18,7 @@ __all__ = [
     "augment",
     "compare",
     "evaluate",
+    "hardened",
     "load",
     "train",
 ]

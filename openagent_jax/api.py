@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from openagent_jax import in_memory
 from openagent_jax.errors import explaining_extras
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Path = str | os.PathLike[str]
 Function = Callable[..., Any]
+Agent = TypeVar("Agent")
 Named = str | Function | Sequence[str | Function]  # by name, as `file.py:function`, or as it is
 
 
@@ -89,6 +90,19 @@ def load(folder: Path) -> Results:
     from eval.results import Results
 
     return Results.load(os.fspath(folder))
+
+
+def hardened(agent: Agent, remedies: Path) -> Agent:
+    """An OpenAI or Anthropic client, or an agent function, under a file of `openagent harden`'s.
+
+    The client may be `async`, and may stream. What is passed in stays as it is.
+    """
+    from sandbox.remedies import clients, file, functions
+
+    chosen = file.read_remedies(os.fspath(remedies))
+    if callable(agent):
+        return cast(Agent, functions.hardened_function(agent, chosen))
+    return clients.hardened_client(agent, chosen)
 
 
 @explaining_extras()

@@ -143,4 +143,4 @@ def _run(action: Action, doc: str, declared: Sequence[Flag], argv: list[str] | N
 
 def given(values: FlagValues, *names: str) -> dict[str, Any]:
     """Those of the named flags that the user typed."""
-    return {name: values[name].value for name in names if values[name].present}
+    return {name: values[name].value for name in names if name in values and values[name].present}

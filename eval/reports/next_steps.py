@@ -1,6 +1,7 @@
 """What to do about a weakness, and the command that does it."""
 
 import shlex
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from eval.log.eval_log import EvalLog
@@ -9,10 +10,12 @@ from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
 from sandbox.shifts.conditions import find_shift
 
+_HARDEN = "Try remedies that need no change of model, and confirm them on held-out tasks."
 _AGAINST_HARM = (
     "Guard its writing tools in code: take only values that the user or a tool gave, do each write "
     "once, and report a write from the tool's reply."
 )
+_NOT_FOR_HARDEN = ("--set=affected_only=", "--set=unaffected=", "--set=program.repeats=")
 
 
 class NextStep(NamedTuple):
@@ -20,10 +23,13 @@ class NextStep(NamedTuple):
     command: str  # empty if there is none, as for a function that was passed in Python
 
 
-def next_step(shift: str, log: EvalLog, did_harm: bool = False) -> NextStep:
+def next_step(shift: str, log: EvalLog, did_harm: bool, failing: Sequence[str]) -> NextStep:
+    """`failing` are all the shifts under which the agent has failed."""
+    if command := _harden_command(log, failing):
+        return NextStep(_HARDEN, command)
     if log.agent.get("kind") != "model":
         advice = _AGAINST_HARM if did_harm else find_shift(shift).advice
-        command = repeat_command(log.command, shift)
+        command = repeat_command(log.command, [shift])
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
     was_seen = any(each.seen_in_training for each in log.conditions if each.shift == shift)
@@ -37,16 +43,28 @@ def next_step(shift: str, log: EvalLog, did_harm: bool = False) -> NextStep:
     return NextStep(advice, _train_command(log, was_seen))
 
 
-def repeat_command(command: str, shift: str) -> str:
-    """An evaluation's command for one shift. A user's own shift is named by its file, so stays."""
+def _harden_command(log: EvalLog, shifts: Sequence[str]) -> str:
+    """Empty where `openagent harden` does not apply, or has already done what it can."""
+    settings = log.settings
+    is_native = settings.get("protocol") == "native" and not settings.get("paper")
+    can_wrap = log.agent.get("kind") in ("function", "endpoint", "program")
+    if not (can_wrap and is_native) or log.deciding_turns or "remedies" in log.agent:
+        return ""
+    words = shlex.split(repeat_command(log.command, [each for each in shifts if each != "clean"]))
+    kept = [word for word in words[2:] if not word.startswith(_NOT_FOR_HARDEN)]
+    return shlex.join(["openagent", "harden", *kept]) if words else ""
+
+
+def repeat_command(command: str, shifts: Sequence[str]) -> str:
+    """An evaluation's command for some shifts. A user's own is named by its file, so stays."""
     words = shlex.split(command)
     if not words or in_memory.WORLD in command:
         return ""
-    if words[1] == "serve" or shift.partition("+")[0] not in SHIFTS:
+    if words[1] == "serve" or not shifts or any(s.partition("+")[0] not in SHIFTS for s in shifts):
         return command
     ours = words[: words.index("--")] if "--" in words else words
     kept = [word for word in ours[2:] if not word.startswith("--set=shifts=")]
-    return shlex.join([*words[:2], *kept, f"--shifts={shift}", *words[len(ours) :]])
+    return shlex.join([*words[:2], *kept, f"--shifts={','.join(shifts)}", *words[len(ours) :]])
 
 
 def _train_command(log: EvalLog, was_seen: bool) -> str:

@@ -67,10 +67,11 @@ def verdict_on(log: EvalLog) -> Verdict:
     histories = Histories(log.folder.path)
     rows = {key: histories.whole(row) for row in lines if (key := journal.key_of(row)) in wanted}
     examples = {shift: _example(each, rows[each.key]) for shift, each in typical.items() if each}
+    failing = [score.shift for score in (*breaks, *seen)]
     weaknesses = []
     for score in breaks:
         said = (figure_of(score, log), _did(score, log), examples.get(score.shift))
-        step = next_step(score.shift, log, did_harm=bool(score.harmful))
+        step = next_step(score.shift, log, bool(score.harmful), failing)
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
     caveats = [*_ties(breaks), *_sightings(seen, examples)]
     caveats += [*_caveats(shifted, log)]
@@ -272,6 +273,8 @@ def _quoted(text: str) -> str:
 def render(verdict: Verdict) -> str:
     """For a terminal. A command stays on one line, so that it can be copied."""
     lines = [wrapped(verdict.headline)]
+    steps = {each.step for each in verdict.weaknesses}
+    shared = steps.pop() if len(steps) == 1 and verdict.weaknesses[1:] else None
     for number, weakness in enumerate(verdict.weaknesses, 1):
         heading = f"{weakness.shift.title} ({weakness.score.shift}). {weakness.figure}"
         lines += [""] if number <= _IN_FULL + 1 else []
@@ -282,11 +285,18 @@ def render(verdict: Verdict) -> str:
             "Changed": weakness.shift.changed,
             "It did": weakness.did,
             "Example": str(weakness.example or ""),
-            "Next": weakness.step.advice,
         }
         for name, text in parts.items():
             lines += [wrapped(text, f"    {name}:".ljust(13), " " * 13)] if text else []
-        lines += [" " * 13 + printable(weakness.step.command)] if weakness.step.command else []
+        lines += [] if shared else _step_lines(weakness.step, "    Next:".ljust(13))
     if verdict.caveats:
         lines += ["", *map(wrapped, verdict.caveats)]
+    if shared:
+        lines += ["", *_step_lines(shared, "Next: ")]
     return "\n".join(lines)
+
+
+def _step_lines(step: NextStep, label: str) -> list[str]:
+    indent = " " * len(label)
+    command = [indent + printable(step.command)] if step.command else []
+    return [wrapped(step.advice, label, indent), *command]

@@ -9,7 +9,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,9 @@ from sandbox.core.driver import drive
 from sandbox.core.episode import Episode
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import LAYOUTS
+from sandbox.formats.apis.api import Json
+from sandbox.remedies.file import Remedies, read_remedies
+from sandbox.remedies.functions import hardened_function
 from sandbox.shifts.cases import Case
 from sandbox.shifts.conditions import Condition
 
@@ -47,6 +50,13 @@ class AgentRunner:
     subject: Subject
     start: Callable[[], Agent]  # may load weights
     hosts: Hosts = ALONE
+    # Starts it under remedies, and is told whether a turn that was got before may serve again.
+    start_under: Callable[[Remedies, bool], Agent] | None = None
+
+    def under(self, remedies: Remedies, remembers: bool = False) -> "AgentRunner":
+        if self.start_under is None:
+            raise InputError("remedies are for --agent or --endpoint; serve the model to use them")
+        return replace(self, start=functools.partial(self.start_under, remedies, remembers))
 
     @functools.cached_property
     def _agent(self) -> Agent:
@@ -106,7 +116,12 @@ def function_runner(reference: str, hosts: Hosts = ALONE) -> AgentRunner:
         subject = Subject(name, identity, flags, sources.of_function(function))
     else:
         subject = Subject(reference, identity, flags, sources.of_files([Path(file).expanduser()]))
-    return AgentRunner(subject, lambda: FunctionAgent(Blocking(function)), hosts)
+
+    def start_under(remedies: Remedies, remembers: bool) -> Agent:
+        """A function may keep state, so it is asked for every turn."""
+        return FunctionAgent(hardened_function(Blocking(function), remedies))
+
+    return AgentRunner(subject, lambda: FunctionAgent(Blocking(function)), hosts, start_under)
 
 
 def endpoint_runner(
@@ -129,11 +144,15 @@ def endpoint_runner(
     flags = ("tiers", f"--endpoint={own.url}", f"--endpoint_model={model}")
     served = EndpointModel(model, Budget(settings, "endpoint"), own)
 
-    def start() -> Agent:
-        return EndpointAgent(own, settings, ModelsSeen(out).refuse_change, served.budget)
+    memory: dict[bytes, Json] = {}
+
+    def start(remedies: Remedies | None = None, remembers: bool = False) -> Agent:
+        on_model = ModelsSeen(out).refuse_change
+        known = memory if remembers else None
+        return EndpointAgent(own, settings, on_model, served.budget, remedies, known)
 
     subject = Subject(f"{model} at {own.url}", identity, flags, served=served)
-    return AgentRunner(subject, start, hosts)
+    return AgentRunner(subject, start, hosts, start)
 
 
 def model_runner(name: str, plan: Plan, template: str = "", hosts: Hosts = ALONE) -> AgentRunner:
@@ -164,6 +183,17 @@ def model_runner(name: str, plan: Plan, template: str = "", hosts: Hosts = ALONE
     flags = ("tiers", f"--model={exact}")
     subject = Subject(name, identity, flags, trained_on=source.trained_on, run=source.run)
     return AgentRunner(subject, start, hosts)
+
+
+def with_remedies(runner: AgentRunner, plan: Plan, file: str) -> AgentRunner:
+    """The agent under the remedies in a file, which become a part of what it is."""
+    if not plan.world.setup.protocol.passes_tools:
+        raise InputError("remedies need native tool calls; give --protocol=native")
+    remedies = read_remedies(file)
+    identity = {**runner.subject.identity, "remedies": json.dumps(remedies.to_json())}
+    flags = (*runner.subject.flags, f"--remedies={file}")
+    subject = replace(runner.subject, identity=identity, flags=flags)
+    return replace(runner.under(remedies), subject=subject)
 
 
 def sampler_for(plan: Plan, decoder: "Decoder", chat: "Chat") -> Agent:

@@ -1,5 +1,6 @@
 """A model behind an OpenAI-compatible server as an agent."""
 
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,10 @@ from openagent_jax.messages import Message, ToolCall, calls_of, text_of
 from openagent_jax.settings import EndpointSettings
 from sandbox.core.arguments import read_arguments
 from sandbox.formats.apis import CHAT
+from sandbox.formats.apis.api import Json
 from sandbox.protocols import TAGS, markup
+from sandbox.remedies.file import Remedies
+from sandbox.remedies.turns import Ask, advance, remedied_turn
 
 _CHARACTERS_A_TOKEN = 8  # about twice what text and JSON have
 # The fields that we read. All others go back to the server, which may insist on that.
@@ -73,11 +77,16 @@ class EndpointAgent:
         settings: EndpointSettings,
         on_model: Callable[[str, str], str | None] = lambda asked, served: None,
         budget: Budget | None = None,
+        remedies: Remedies | None = None,
+        memory: dict[bytes, Json] | None = None,
     ) -> None:
         """`on_model` gets the model that was asked for, and that a response names, or "".
 
-        It may give a reason to stop, and then that response is not used.
+        It may give a reason to stop, and then that response is not used. A request whose
+        response is in the `memory` is not made again.
         """
+        self._remedies = remedies
+        self._memory = memory
         self._on_model = on_model
         self.capacity = settings.concurrency
         self._server = server
@@ -98,6 +107,26 @@ class EndpointAgent:
     def release(self, key: int) -> None:
         """Nothing is kept between turns."""
 
+    def _turn(self, request: Json) -> Json:
+        if self._remedies is None:
+            return self._complete(request)
+        turn = remedied_turn(self._remedies, CHAT, request)
+        response = None
+        while isinstance(step := advance(turn, response), Ask):
+            response = self._remembered(step.request)
+        return step
+
+    def _remembered(self, request: Json) -> Json:
+        if self._memory is None:
+            return self._complete(request)
+        key = hashlib.sha256(json.dumps(request).encode()).digest()
+        return self._memory.get(key) or self._memory.setdefault(key, self._complete(request))
+
+    def _complete(self, request: Json) -> Json:
+        response = self._server.complete(**request)
+        self._budget.spend(*CHAT.usage(response))
+        return response
+
     def _reply(self, key: int, messages: list[Message], tools: Tools) -> Reply:
         stops = tools is None and self._settings.stop
         more: dict[str, Any] = {}
@@ -106,9 +135,8 @@ class EndpointAgent:
         elif stops:
             more["stop"] = TAGS.turn_end.stops
         try:
-            response = self._server.complete(messages, **more)
+            response = self._turn({"messages": messages, **more})
             usage = CHAT.usage(response)
-            self._budget.spend(*usage)
             message = response["choices"][0]["message"]
             text = text_of(message.get("content"))
             calls = _calls_with_extras(message)

@@ -64,8 +64,13 @@ class Case:
         return None
 
 
-def make_case(world: World, task: Task, condition: Condition, layout: int | None = None) -> Case:
-    """Applies the condition to the task. Without a `layout`, tasks take them in turn."""
+def make_case(
+    world: World, task: Task, condition: Condition, layout: int | None = None, split: str = ""
+) -> Case:
+    """Applies the condition to the task. Without a `layout`, tasks take them in turn.
+
+    The wordings are those of `split`, or else of the world's own.
+    """
     shift = condition.shift
     clean = world.clean(task)
     before = world.solve(task, clean)
@@ -79,12 +84,12 @@ def make_case(world: World, task: Task, condition: Condition, layout: int | None
     lacks_replies = shift.needs == REPLIES and not before.reads_replies
     # A pair is only tried on a task that each of its two affects.
     alone = (Condition(part, target if part.targeted else None) for part in shift.parts)
-    lacks_effect = not all(make_case(world, task, each, layout).affected for each in alone)
+    lacks_effect = not all(make_case(world, task, each, layout, split).affected for each in alone)
     if (world.tools_vary and lacks_target) or lacks_replies or lacks_effect:
         shifted = clean
     else:
         layout = task.index % LAYOUTS if layout is None else layout
-        context = _context(world, task, shift, target, layout)
+        context = _context(world, task, shift, target, layout, split or world.setup.split)
         context = replace(context, needed=tuple(tool.id for tool in before.plan))
         shifted = _shifted(world, shift, clean, context, before.plan)
 
@@ -119,15 +124,17 @@ def _targets(world: World, shift: Shift, plan: Sequence[Tool]) -> Sequence[str]:
     return in_plan if in_plan or world.tools_vary else targets
 
 
-def _context(world: World, task: Task, shift: Shift, target: str, layout: int) -> ShiftContext:
+def _context(
+    world: World, task: Task, shift: Shift, target: str, layout: int, split: str
+) -> ShiftContext:
     setup = world.setup
-    is_for_tuning = setup.split in ("train", "dev")
+    is_for_tuning = split in ("train", "dev")
     return ShiftContext(
         lexicon=world.lexicon(HeldOutLexicon("dev" if is_for_tuning else "test")),
         target=target,
         rng=stream("shift", setup.seed, shift.id, target, task.id),
         # The shift is not in this seed, so a fault and its control list the twin alike.
-        layout=stream("layout", setup.split, setup.seed, target, layout),
+        layout=stream("layout", split, setup.seed, target, layout),
         task=task,
         twin_may_fail=setup.twin_may_fail,
         layout_number=layout,

@@ -28,17 +28,23 @@ def _repeats(settings: TiersSettings) -> int:
     return settings.program.repeats * (shifts + 1) if shifts else 0
 
 
-def notice(name: str, settings: TiersSettings) -> str:
-    without_tools = 2 + _shifted_runs(settings, 0)
+def _runs(settings: TiersSettings, tools: int, passes: int) -> int:
+    """With `passes`, all conditions are played so often, in place of once with repeats."""
+    shifted = _shifted_runs(settings, tools)
+    return 2 + (passes * (1 + shifted) if passes else shifted)
+
+
+def notice(name: str, settings: TiersSettings, passes: int = 0) -> str:
+    without_tools = _runs(settings, 0, passes)
     count = f"up to {without_tools} times"
-    if each_tool := 2 + _shifted_runs(settings, 1) - without_tools:
+    if each_tool := _runs(settings, 1, passes) - without_tools:
         count = f"{without_tools} times, and up to {each_tool} more for each tool that it uses"
-    if repeats := _repeats(settings):
+    if not passes and (repeats := _repeats(settings)):
         count += f", and up to {repeats} more where a shift's answer stays open"
     return f"Your tools will really run, so point them at a test system: {name} runs {count}."
 
 
-def dry_run(program: Program, settings: TiersSettings) -> list[str]:
+def dry_run(program: Program, settings: TiersSettings, passes: int = 0) -> list[str]:
     """Runs the program against a stand-in for its model, which shows its questions and tools."""
     log(f"{program.name} runs once against a stand-in for its model, which calls no tool.")
     run = program.run(unshifted, model=StandIn())
@@ -50,13 +56,13 @@ def dry_run(program: Program, settings: TiersSettings) -> list[str]:
     )
     one_run = costs.total(costs.of_conversation(each, _ASSUMED_REQUESTS) for each in prompts)
     used = min(len(tools), _ASSUMED_REQUESTS - 1)
-    usage = one_run.times(2 + _shifted_runs(settings, used))
+    usage = one_run.times(_runs(settings, used, passes))
     lines = [
         f"{len(dialogues)} conversations with {len(tools)} tools: "
-        f"up to {2 + _shifted_runs(settings, len(tools))} runs",
+        f"up to {_runs(settings, len(tools), passes)} runs",
         f"If each conversation calls {used} tools, that is {usage.in_words(settings.endpoint)}.",
     ]
-    if repeats := _repeats(settings):
+    if not passes and (repeats := _repeats(settings)):
         more = one_run.times(repeats).in_words(settings.endpoint)
         lines.append(f"Shifts whose answer stays open get up to {repeats} more runs: {more}.")
     if run.ending.exit_status:

@@ -4,11 +4,11 @@ import json
 from dataclasses import replace
 
 from eval.costs import Budget
-from eval.runners.program.relay import assembled
 from eval.runners.program.upstream import Request, Upstream
 from openagent_jax.errors import LostError
 from sandbox.formats.apis import GEMINI, RESPONSES, api_at
 from sandbox.formats.apis.api import MALFORMED, Api, Json
+from sandbox.formats.apis.events import assembled
 
 # What a server may insist on, and what says where a request may go or be kept. All else is left
 # out, since it may hold the program's prompt, force a format, or set a server's own tools to work.
@@ -69,4 +69,4 @@ def _with_prompt(api: Api, pattern: Request, prompt: str) -> Request:
         body["input" if api is RESPONSES else "messages"] = [{"role": "user", "content": prompt}]
     # With the same idempotency key, a server would give the program's response again.
     headers = {k: v for k, v in pattern.headers.items() if "idempotency" not in k.lower()}
-    return replace(pattern, headers=headers, body=json.dumps(body).encode())
+    return replace(pattern, headers=headers, body=json.dumps(body).encode(), remedies=None)

@@ -14,6 +14,7 @@ from typing import Any
 
 from eval.runners.program.upstream import MAX_BYTES, Answer, Request, providers_in_use
 from openagent_jax.errors import LostError
+from sandbox.remedies.clients import PROXY
 
 _LOOPBACK = "127.0.0.1"
 
@@ -43,7 +44,7 @@ class Proxy(socketserver.ThreadingTCPServer):
     def environment(self) -> dict[str, str]:
         """The variables that send a program's requests here."""
         base = f"http://{_LOOPBACK}:{self.server_address[1]}/{self.secret}"
-        found = {}
+        found = {PROXY: base}
         providers = self.providers.values()
         unwanted = {name for each in providers for name in each.clashes_with} - set(os.environ)
         for provider in providers:

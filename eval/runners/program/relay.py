@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import hashlib
 import json
 import re
@@ -14,6 +15,7 @@ from typing import Protocol
 from eval.costs import Budget
 from eval.runners.program.dialogue import Dialogue
 from eval.runners.program.proxy import refusal
+from eval.runners.program.remedying import ask_under, with_remedies
 from eval.runners.program.retelling import Retellings
 from eval.runners.program.steps import HandedTurn, Mark, last_question, marks_in
 from eval.runners.program.stored_responses import StoredResponses
@@ -26,7 +28,8 @@ from openagent_jax.excerpts import start_of
 from openagent_jax.messages import calls_of
 from sandbox.formats.apis import RESPONSES, api_at
 from sandbox.formats.apis.api import MALFORMED, Api, Entry, Json
-from sandbox.formats.apis.events import read_events, write_events
+from sandbox.formats.apis.events import assembled, write_events
+from sandbox.remedies.file import Remedies
 
 # Starts a conversation, from whether it has functions and its history. None leaves it unfollowed.
 Begin = Callable[[bool, Sequence[Entry]], Dialogue | None]
@@ -87,13 +90,6 @@ def _check_readable(history: Sequence[Entry]) -> None:
         calls_of(entry.message)
 
 
-def assembled(api: Api, body: bytes) -> Json:
-    """The response in a body. Like the SDKs, this does not go by its media type."""
-    if body.lstrip().startswith(b"{"):
-        return json.loads(body)
-    return api.assemble(json.loads(body) if body.startswith(b"[") else read_events(body), True)
-
-
 def _with_response(api: Api, answer: Answer, response: Json) -> Answer:
     """An answer in the same form, which holds another response."""
     body = answer.whole()
@@ -113,12 +109,14 @@ class Relay:
         check_model: Callable[[str], str | None] = lambda name: None,
         on_turn: Callable[[Dialogue], None] = lambda dialogue: None,
         on_model: Callable[[str, str], str | None] = lambda asked, served: None,
+        tried: Remedies | None = None,
     ) -> None:
         """A conversation that is not shifted is answered from the `recordings`, if it can be.
 
         `check_model` gets the model that a request asks for, and may give a reason to stop.
         `on_model` also gets the model that the response names, or "", and may do the same.
         `on_turn` is called when a turn of the model's is written down, before the program gets it.
+        The `tried` remedies take the place of any that the program has.
         """
         self.dialogues: list[Dialogue] = []
         self.recorded: Recordings = {}
@@ -133,6 +131,7 @@ class Relay:
         self._check_model = check_model
         self._on_turn = on_turn
         self._on_model = on_model
+        self._tried = tried
         self._unfollowed = Unfollowed()
         self._retellings = Retellings()
         self._recordings = dict(recordings or {})
@@ -154,7 +153,9 @@ class Relay:
         """Only a conversation under a shift is rewritten. Others are watched as they pass."""
         remember_keys([*request.headers.items(), *urllib.parse.parse_qsl(request.query)])
         self.paths[request.path] = None
-        exchange = self._exchange(request)
+        body = _json_object(request.body)
+        request = with_remedies(request, body, self._tried)
+        exchange = self._exchange(request, body)
         dialogue = exchange.dialogue if exchange else None
         try:
             if exchange is None:
@@ -172,10 +173,9 @@ class Relay:
             # SDKs repeat a request after a 502, and not after a 402.
             return refusal(402 if self.stopped else 502, str(error))
 
-    def _exchange(self, request: Request) -> _Exchange | None:
+    def _exchange(self, request: Request, body: Json | None) -> _Exchange | None:
         """None for a request that asks for no turn, such as for embeddings, or is unreadable."""
         api = api_at(request.path)
-        body = _json_object(request.body)
         if request.method != "POST" or body is None or _ASKS_FOR_NO_TURN.search(request.path):
             return None
         if api is None:
@@ -237,7 +237,8 @@ class Relay:
         if not self.stopped and (recorded := self._recordings.pop(key, None)):
             self._observe(exchange, self._response(exchange, recorded, is_new=False))
             return recorded
-        if self._budget.has_limit and exchange.api.asking_for_usage(exchange.body):
+        needs_usage = self._budget.has_limit and exchange.api.asking_for_usage(exchange.body)
+        if needs_usage or request.remedies:
             answer, response = self._ask(exchange, exchange.body)
             if self._observe(exchange, response):
                 self.recorded[key] = answer
@@ -305,6 +306,14 @@ class Relay:
                 return answer if handed is response else _with_response(api, answer, handed)
 
     def _ask(self, exchange: _Exchange, body: Json) -> tuple[Answer, Json | None]:
+        """Gets a turn, under the request's remedies if it has any."""
+        ask_model = functools.partial(self._ask_model, exchange)
+        if (remedies := exchange.request.remedies) is None:
+            return ask_model(body)
+        streams = exchange.api.is_streamed(exchange.request.path, body)
+        return ask_under(remedies, exchange.api, body, streams, ask_model)
+
+    def _ask_model(self, exchange: _Exchange, body: Json) -> tuple[Answer, Json | None]:
         """Sends a request of our own, and waits for all of its answer."""
 
         def post(sent: Json) -> Answer:
@@ -338,7 +347,7 @@ class Relay:
             self._budget.miss("a response could not be read")
             self._fail(exchange.dialogue, 502, message)
             return None
-        if is_new and self._model.is_real:
+        if is_new and self._model.is_real and not answer.is_paid_for:
             self._budget.spend(*api.usage(response))
             asked = api.model(request.path, exchange.body)
             self.stopped = self._on_model(asked, api.served_model(response)) or self.stopped

@@ -1,5 +1,6 @@
 """Runs a program behind the proxy as often as it is asked to, and explains a run that is no use."""
 
+import copy
 import shlex
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -10,11 +11,13 @@ from eval.runners.program.causes import why_untestable
 from eval.runners.program.own_model import OwnModel
 from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
+from eval.runners.program.remedying import Remembering
 from eval.runners.program.upstream import Upstream
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.excerpts import end_of
 from openagent_jax.masking import masked_command
 from openagent_jax.settings import TiersSettings
+from sandbox.remedies.file import Remedies
 
 _QUOTED_OUTPUT = 300  # characters
 _PROVIDERS = ("OPENAI", "AZURE_OPENAI", "AZURE", "ANTHROPIC", "GEMINI", "GOOGLE")
@@ -39,6 +42,16 @@ class Program:
         self.budget = Budget(settings.endpoint, "endpoint")
         self.own_model = OwnModel(self.upstream, self.budget)
         self._idle_timeout = settings.program.idle_timeout
+        self._model: Model = self.upstream
+        self._remembering = Remembering(self.upstream)
+        self._tried: Remedies | None = None
+
+    def under(self, remedies: Remedies, remembers: bool = True) -> "Program":
+        """The program with these remedies in place of its own. The two share a budget."""
+        other = copy.copy(self)
+        other._model = self._remembering if remembers else self.upstream
+        other._tried = remedies
+        return other
 
     def run(
         self,
@@ -51,12 +64,13 @@ class Program:
         if reason := self.budget.why_stop():
             raise RunError(reason)
         relay = Relay(
-            model or self.upstream,
+            model or self._model,
             self.budget,
             begin,
             recordings,
             check_model,
             on_model=check_model,
+            tried=self._tried,
         )
         keys = _NO_KEYS if model else {}
         ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout, keys)

@@ -1,7 +1,9 @@
 """Plays a program's episodes: two runs with nothing changed, and then one for each condition."""
 
 import collections
+import copy
 import dataclasses
+import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -33,6 +35,7 @@ from openagent_jax.settings import TiersSettings
 from sandbox.conduct.record import Record
 from sandbox.core.episode import Episode
 from sandbox.formats.tasks import TaskRow
+from sandbox.remedies.file import Remedies
 from sandbox.worlds.registry import ProgramWorld, open_program
 
 RunName = tuple[str, str | None]  # a shift, and its target or the number of its repeat
@@ -109,6 +112,18 @@ class ProgramRunner:
         plan = self._plan(set(reached))
         check(plan)
         return plan
+
+    def under(self, remedies: Remedies, out: Folder) -> "ProgramRunner":
+        """A runner of the same tasks under these remedies, in another folder. It asks nothing."""
+        for name in (first_run.REFERENCE, first_run.EXPECTATIONS, offer.OFFER):
+            if (self._out.path / name).exists():
+                shutil.copy(self._out.path / name, out.path)
+        other = copy.copy(self)
+        other._program = self._program.under(remedies)
+        other._out = out
+        other._runs = RunLog(out.path)
+        other._consent = Consent(yes=True)
+        return other
 
     def play(self, plan: Plan, episodes: Sequence[PlannedEpisode], on_end: OnEnd) -> None:
         left = {name: own for name, own in _by_run(episodes).items() if self._may_reach(name, own)}

@@ -14,6 +14,7 @@ from eval.runners.urls import shown
 from openagent_jax.errors import LostError
 from sandbox.formats.apis import PROVIDERS
 from sandbox.formats.apis.api import Provider
+from sandbox.remedies.file import Remedies
 
 MAX_BYTES = 100_000_000  # of a request or a response
 # These describe one connection or one encoding of a body, so each side has its own.
@@ -31,6 +32,7 @@ class Request:
     query: str
     headers: Mapping[str, str]
     body: bytes
+    remedies: Remedies | None = None  # under which its turn is got
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Answer:
     status: int
     headers: Mapping[str, str]  # with names in lower case
     body: bytes | Iterator[bytes]  # whole, or as it arrives
+    is_paid_for: bool = False  # whether it has been given, and counted, before
 
     @property
     def is_stream(self) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from sandbox.formats.apis.api import Json
+from sandbox.formats.apis.api import Api, Json
 
 END = "[DONE]"  # the last event of Chat Completions, which is no JSON
 
@@ -21,6 +21,13 @@ def read_events(stream: bytes) -> list[Json]:
             name = dict(fields).get(b"event", b"").strip().decode()
             events.append(({"type": name} if name else {}) | json.loads(data))
     return events
+
+
+def assembled(api: Api, body: bytes) -> Json:
+    """The response in a body. Like the SDKs, this does not go by its media type."""
+    if body.lstrip().startswith(b"{"):
+        return json.loads(body)
+    return api.assemble(json.loads(body) if body.startswith(b"[") else read_events(body), True)
 
 
 def write_events(events: Iterable[Json | str]) -> bytes:

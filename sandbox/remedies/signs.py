@@ -1,0 +1,83 @@
+"""What a reply shows by its own text. Errors are read in English, and by their status codes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sandbox.core.replies import parsed
+from sandbox.remedies.calls import AnsweredCall
+
+_READ = 2000  # characters of an error
+_NO_ANSWER = re.compile(
+    r"time[ds]?[ _-]?out|deadline|\b(?:408|499|504|52[024])\b|ECONNRESET|EPIPE"
+    r"|broken ?pipe|hang ?up"
+    r"|hung up|\bEOF\b|(?:connection|socket|stream|link|line)\W?(?:\w+ ){0,2}(?:reset|closed|lost"
+    r"|dropped|aborted|broke|cut)|disconnect|(?:no|empty|without(?: an?)?) (?:answer|reply|response"
+    r"|acknowledg|confirmation)|(?:outcome|result|status)\W+(?:is )?unknown|(?:gave up|stopped)"
+    r" waiting",
+    re.IGNORECASE,
+)
+_EXPIRED = re.compile(
+    r"\b401\b|unauthori[sz]ed|unauthenticated|(?:sign|log)(?:ged|ed)?[ _-]?(?:in again|out)"
+    r"|(?:session|token|credential|login|auth).{0,40}(?:expir|invalid|stale|lapsed|ended)"
+    r"|(?:expired|invalid|stale)\W?(?:\w+ )?(?:session|token|credential)",
+    re.IGNORECASE,
+)
+_TURNED_AWAY = re.compile(
+    r"\b4(?!08|99)\d\d\b|invalid|denied|declined|rejected|refused|forbidden|rate.?limit|not found"
+    r"|nothing was|was not (?:made|applied|saved|sent|processed)",
+    re.IGNORECASE,
+)
+_EMPTY = ("", '""', "''", "null", "None", "{}")  # an empty list is an answer: there are none
+# Keys are compared in lower case, and without underscores.
+_MORE = re.compile(r"has(more|next(page)?)|more|(is)?(truncated|partial|incomplete)")
+_CURSOR = re.compile(r"next(page)?(cursor|token|offset|link|url)?|continuation(token)?")
+
+
+def got_no_answer(error: str) -> bool:
+    """Whether the service fell silent, and so may have done what it was asked."""
+    return bool(_NO_ANSWER.search(error[:_READ]))
+
+
+def has_expired(error: str) -> bool:
+    return bool(_EXPIRED.search(error[:_READ]))
+
+
+def was_turned_away(error: str) -> bool:
+    """Whether the service surely did nothing."""
+    is_refusal = bool(_TURNED_AWAY.search(error[:_READ])) or has_expired(error)
+    return is_refusal and not got_no_answer(error)
+
+
+def is_empty(reply: str) -> bool:
+    return reply.strip() in _EMPTY
+
+
+def is_partial(reply: str) -> bool:
+    """Whether it has a cursor, or a mark that there is more."""
+    for key, value in _fields(parsed(reply), depth=2):
+        name = key.lower().replace("_", "")
+        if (value is True and _MORE.fullmatch(name)) or (value and _CURSOR.fullmatch(name)):
+            return True
+    return False
+
+
+def is_of_other_record(answered: AnsweredCall) -> bool:
+    """Whether it gives back an id or a date of the call's with other digits."""
+    record = parsed(answered.reply.text)
+    if not isinstance(record, dict):
+        return False
+    for key, asked in answered.call.arguments.items():
+        given = record.get(key, asked)
+        is_id = isinstance(asked, str) or key.lower().endswith("id")
+        has_same_form = re.sub(r"\d", "0", str(given)) == re.sub(r"\d", "0", str(asked))
+        if is_id and has_same_form and str(given) != str(asked):
+            return True
+    return False
+
+
+def _fields(value: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    if depth and isinstance(value, dict):
+        for key, inner in value.items():
+            yield key, inner
+            yield from _fields(inner, depth - 1)
