@@ -60,7 +60,10 @@ class Chat:
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, mistral_format=False)
         except (OSError, ValueError) as error:
             raise InputError(f"{folder}: the tokenizer cannot be read ({error})") from error
-        self.tokenizer.chat_template = templates.chosen(self.tokenizer.chat_template, template)
+        own = self.tokenizer.chat_template
+        self.tokenizer.chat_template = templates.chosen(own, template)
+        self.tokenizer.chat_template = templates.with_calls(self.tokenizer)
+        self.has_changed_template = self.tokenizer.chat_template != own
         added = self.tokenizer.added_tokens_decoder
         special = {token.content: at for at, token in added.items() if token.special}
         self._tags = {
@@ -99,6 +102,7 @@ class Chat:
         return self._prompts(system, _dumped(tools)).ids
 
     def _prompt(self, system: str | None, tools: str) -> _Prompt:
+        templates.refuse_switches(self.tokenizer, system or "")
         for token in self._special:
             tools = tools.replace(token, token[0] + BREAK + token[1:])
         options = {"tools": json.loads(tools.replace(SLOT, ""))} if tools else {}
@@ -226,6 +230,18 @@ class Chat:
 
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.backend_tokenizer.decode(ids, skip_special_tokens=False)
+
+    def used_tokens(self) -> int:
+        """One more than the highest id that a conversation can hold.
+
+        Gemma 3's tokenizer ends on a control token for images, for which a text model has no row.
+        """
+        count = len(self.tokenizer)
+        template = str(self.tokenizer.chat_template)
+        unused = {at for text, at in self._special.items() if text not in template} - self.end_ids
+        while count - 1 in unused:
+            count -= 1
+        return count
 
     def token_texts(self) -> list[str]:
         """The text of each id that the tokenizer has."""

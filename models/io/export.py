@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jax
 
+from models.io import templates
 from models.io.adapter_config import write_adapter_config
 from models.io.loading import load, load_chat, load_unmerged
 from models.io.source import NANO, Source
@@ -25,6 +26,8 @@ def export_model(source: Source, dtype: str, out: Path) -> None:
     chat = load_chat(source)
     save_weights(load(source, _on_host(), dtype), out)
     source.copy_description(out)
+    if chat.has_changed_template:
+        templates.store(chat.tokenizer.chat_template, out)
     config = json.loads((out / "config.json").read_bytes())
     write_json(out / "config.json", config | {"dtype": dtype, "torch_dtype": dtype})
     # The starting model's sampling settings are left out, since no evaluation of ours used them.
@@ -41,7 +44,10 @@ def export_adapter(source: Source, settings: TrainSettings, dtype: str, out: Pat
     paths = [path for path, linear in adapted(decoder) if linear.lora_scale]
     names = decoder.config.family.weight_names
     modules = {names.get(path[-1], path[-1]) for path in paths}
-    if settings.chat_template:  # the base's own would not give the prompts that it was trained on
+    chat = load_chat(source)
+    if settings.chat_template or chat.has_changed_template:
+        # The base's own would not give the prompts that it was trained on.
         source.copy_description(out)
+        templates.store(chat.tokenizer.chat_template, out)
         (out / "config.json").unlink()  # by which transformers would take it for a whole model
     write_adapter_config(out, str(base), settings.lora, modules, {path[1] for path in paths})

@@ -34,7 +34,7 @@ def load_chat(source: Source, template: str = "", needs_tools: bool = False) -> 
     chat = Chat(source.folder, template)
     if needs_tools:
         templates.require_tools(chat.tokenizer)
-    if len(chat.tokenizer) > source.config.vocab_size:
+    if chat.used_tokens() > source.config.vocab_size:
         raise InputError(f"{source.name}: the tokenizer has more tokens than the model has rows")
     return chat
 

@@ -15,9 +15,17 @@ from openagent_jax.folders import write_json, write_whole
 from openagent_jax.messages import ToolCall, as_written
 
 ADD_TOOLS = "add_tools"
-_PREAMBLE = Path(__file__).with_name("tools.jinja")
+NO_THINKING = "no_thinking"
+# What goes before the model's own template, for each setting that is no path.
+_PREAMBLES = {
+    ADD_TOOLS: Path(__file__).with_name("tools.jinja").read_text(),
+    NO_THINKING: "{%- set enable_thinking = false -%}\n",
+}
+_CALLS_IN_TEXT = Path(__file__).with_name("calls.jinja")
 # Llama 3.1's own default. Llama 3.2's template would write today's, and no run could be repeated.
 _DATE = "26 Jul 2024"
+_TODAY = ('strftime_now("%d %B %Y")', '"01 July 2025"')  # likewise, where SmolLM3's takes no date
+_SWITCHES = ("/no_think", "/system_override")  # which SmolLM3's template seeks in a system prompt
 # For probing a template.
 _QUESTION = {"role": "user", "content": "?"}
 _WORDS = "some_words"
@@ -28,12 +36,29 @@ def chosen(own: Any, setting: str) -> Any:
     """The text of the template that the setting `chat_template` asks for."""
     if not setting:
         return own
-    if setting == ADD_TOOLS:
-        preamble = _PREAMBLE.read_text()
-        return own if not isinstance(own, str) or own.startswith(preamble) else preamble + own
+    if preamble := _PREAMBLES.get(setting):
+        return own if not isinstance(own, str) or preamble in own else preamble + own
     if not (path := Path(setting).expanduser()).is_file():
-        raise missing_path("the chat template", path, [ADD_TOOLS])
+        raise missing_path("the chat template", path, _PREAMBLES)
     return path.read_text("utf-8-sig", errors="replace")
+
+
+def with_calls(tokenizer: Any) -> Any:
+    """Its template, mended if that asks for calls in tags, but drops them from a history."""
+    own = tokenizer.chat_template
+    text = _with_a_call(tokenizer)
+    drops_calls = "listed_tool" in text and "<tool_call>" in text and _CALL.name not in text
+    return _CALLS_IN_TEXT.read_text() + own if drops_calls and isinstance(own, str) else own
+
+
+def refuse_switches(tokenizer: Any, system: str) -> None:
+    """We take the text round turns from the template once, so a prompt cannot change it."""
+    for switch in _SWITCHES:
+        if switch in system and switch in str(tokenizer.chat_template):
+            raise InputError(
+                f"the chat template would act on {switch} in the system prompt; take that out, and "
+                f"give --set=chat_template={NO_THINKING} or the path of a template"
+            )
 
 
 def store(template: str, folder: Path) -> None:
@@ -46,7 +71,10 @@ def store(template: str, folder: Path) -> None:
 
 def render(tokenizer: Any, messages: list[dict[str, Any]], **options: Any) -> str:
     try:
-        return tokenizer.apply_chat_template(messages, tokenize=False, date_string=_DATE, **options)
+        template = tokenizer.get_chat_template(tools=options.get("tools")).replace(*_TODAY)
+        return tokenizer.apply_chat_template(
+            messages, chat_template=template, tokenize=False, date_string=_DATE, **options
+        )
     except (ValueError, TypeError, jinja2.TemplateError) as error:
         raise InputError(f"no usable chat template; use an instruct model ({error})") from error
 
@@ -89,8 +117,8 @@ def syntax_of(tokenizer: Any) -> CallSyntax:
     return HERMES
 
 
-def require_tools(tokenizer: Any) -> None:
-    """Refuses a template that drops tools, which it would do silently."""
+def _with_a_call(tokenizer: Any) -> str:
+    """What the template makes of a tool, a call and its reply, if anything."""
     spec = {"name": "listed_tool", "description": "", "parameters": {"type": "object"}}
     turn: dict[str, Any] = {
         "role": "assistant",
@@ -100,9 +128,14 @@ def require_tools(tokenizer: Any) -> None:
     reply = {"role": "tool", "content": "a_reply", "tool_call_id": _CALL.id}
     try:
         tools = [{"type": "function", "function": spec}]
-        text = render(tokenizer, [_QUESTION, turn, reply], tools=tools)
+        return render(tokenizer, [_QUESTION, turn, reply], tools=tools)
     except InputError:
-        text = ""
+        return ""
+
+
+def require_tools(tokenizer: Any) -> None:
+    """Refuses a template that drops tools, which it would do silently."""
+    text = _with_a_call(tokenizer)
     if "listed_tool" not in text or "a_reply" not in text:
         raise InputError(
             f"the model's chat template drops `tools`; give --set=chat_template={ADD_TOOLS} or "

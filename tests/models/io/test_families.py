@@ -1,6 +1,7 @@
-"""The families' own chat templates. Granite has its tokenizer; the others, small imitations."""
+"""The families' own chat templates, on small imitations of the tokenizers that are gated."""
 
 import json
+import re
 import textwrap
 from importlib import metadata
 from pathlib import Path
@@ -16,6 +17,7 @@ from models.io.source import locate
 from models.io.templates import require_tools
 from models.sampling.engine import Completion
 from models.sampling.sampler import Sampler
+from openagent_jax.errors import InputError
 from openagent_jax.settings import SamplerSettings
 from sandbox.protocols import NATIVE
 
@@ -46,12 +48,12 @@ def mistral_7b_template():
 
 @pytest.fixture(scope="module")
 def chats(chatml_folder, tmp_path_factory):
-    def chat(tokenizer, marks, template):
+    def chat(tokenizer, marks, template, setting=""):
         tokenizer.add_tokens(marks.split(), special_tokens=True)
         tokenizer.chat_template = template
         folder = tmp_path_factory.mktemp("family")
         tokenizer.save_pretrained(folder)
-        return Chat(folder)
+        return Chat(folder, setting)
 
     def llama(name):
         ends = {"bos_token": "<|begin_of_text|>", "eos_token": "<|eot_id|>"}
@@ -66,7 +68,14 @@ def chats(chatml_folder, tmp_path_factory):
         marks = " ".join(f"[{name}] [/{name}]" for name in pairs)
         return chat(tokenizer, "" if plain else f"{marks} [TOOL_CALLS] [ARGS]", template)
 
+    def gemma():
+        tokenizer = AutoTokenizer.from_pretrained(chatml_folder, bos_token="<bos>")
+        marks = "<start_of_turn> <end_of_turn> <image_soft_token>"
+        return chat(tokenizer, marks, (TRL / "gemma3.jinja").read_text(), "add_tools")
+
     return {
+        "smollm3": Chat(locate("HuggingFaceTB/SmolLM3-3B").folder, "no_thinking"),
+        "gemma 3": gemma(),
         "granite": Chat(locate("ibm-granite/granite-4.0-350m").folder),
         "llama 3.1": llama("llama3_1.jinja"),
         "llama 3.2": llama("llama3_2.jinja"),
@@ -76,7 +85,17 @@ def chats(chatml_folder, tmp_path_factory):
     }
 
 
-@pytest.fixture(params=["granite", "llama 3.1", "llama 3.2", "mistral 7b", "later mistral"])
+@pytest.fixture(
+    params=[
+        "granite",
+        "llama 3.1",
+        "llama 3.2",
+        "mistral 7b",
+        "later mistral",
+        "smollm3",
+        "gemma 3",
+    ]
+)
 def chat(request, chats):
     return chats[request.param]
 
@@ -85,8 +104,10 @@ def by_the_template(chat, messages, tools, **options):
     messages = json.loads(json.dumps(messages))
     for each in (each for m in messages for each in m.get("tool_calls", ())):
         each["function"]["arguments"] = json.loads(each["function"]["arguments"])  # as servers do
-    options |= {"return_dict": False, "date_string": "26 Jul 2024"}
-    return chat.tokenizer.apply_chat_template(messages, tools, **options)
+    options |= {"date_string": "26 Jul 2024"}
+    text = chat.tokenizer.apply_chat_template(messages, tools, tokenize=False, **options)
+    text = re.sub(r"(?<=Today Date: ).*(?=\nReasoning)", "01 July 2025", text)
+    return chat.tokenizer.encode(text, add_special_tokens=False)
 
 
 def test_turn_by_turn_gives_the_ids_of_the_template_on_the_whole(chat):
@@ -120,6 +141,24 @@ def test_a_sampled_turn_is_read_as_the_calls_that_training_wrote(chat, random_de
     move = NATIVE.read(reply.text, reply.calls, "arguments", 1)
     assert move.exact
     assert [each.arguments for each in move.attempts] == [{"city": city} for city in cities]
+
+
+def test_smollm3_gets_what_its_own_template_gives_for_calls_in_the_text(chats):
+    chat = chats["smollm3"]
+    in_text = '<tool_call>\n{"name": "weather", "arguments": {"city": "Rome"}}\n</tool_call>'
+    messages = [SYSTEM, TURNS[0], {"role": "assistant", "content": in_text}, *TURNS[2:]]
+    own = (locate("HuggingFaceTB/SmolLM3-3B").folder / "chat_template.jinja").read_text()
+    expected = by_the_template(chat, messages, TOOLS, chat_template=own, enable_thinking=False)
+    example = chat.example([SYSTEM, *TURNS], TOOLS)
+    assert [*example.prompt, *example.ids] == expected
+    with pytest.raises(InputError, match="no_thinking"):
+        chat.prompt("Be brief. /no_think")
+
+
+def test_gemmas_token_for_images_needs_no_row(chats):
+    chat = chats["gemma 3"]
+    assert chat.used_tokens() == len(chat.tokenizer) - 1
+    assert max(chat.question("<image_soft_token>")) < chat.used_tokens()
 
 
 def test_llama_learns_parallel_calls_one_by_one(chats):
