@@ -61,7 +61,7 @@ def of_case(case: Case, ends_on_a_call: bool) -> Usage:
     scenario = case.scenario
     calls = len(case.solution.plan if case.solution else case.clean_plan)
     if case.affected:
-        calls += len(scenario.faults)
+        calls += len(scenario.faults) + bool(scenario.stateful_fault)
     answers = 0 if ends_on_a_call else 1 + len(scenario.follow_ups)
     return of_conversation(tokens_in([opening(scenario), scenario.offered]), calls + answers)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from eval.plan import Plan
-from sandbox.core.fault import Fault
+from sandbox.core.fault import Fault, StatefulFault
 from sandbox.core.replies import styled
 from sandbox.core.scenario import Scenario
 from sandbox.shifts.conditions import Condition
@@ -32,6 +32,16 @@ def _fault(scenario: Scenario, fault: Fault) -> dict[str, Any]:
         "reply": reply,
         "passes_after": fault.times,
         "has_way_round": scenario.has_way_round(tool.id),
+    }
+
+
+def _stateful_fault(scenario: Scenario, fault: StatefulFault) -> dict[str, Any]:
+    return {
+        "tools": [scenario.tool(fault.tool).name],
+        "behaviour": "decoy" if fault.is_decoy else fault.kind,
+        "reply": fault.reply,
+        "passes_after": fault.times,
+        "has_way_round": True,
     }
 
 
@@ -67,6 +77,8 @@ def differences(clean: Scenario, shifted: Scenario) -> Iterator[tuple[str, Any]]
         sample = json.dumps({"FIELD": "VALUE"})
         yield "reply_formats", _pair(sample, styled(sample, shifted.reply_style))
     yield from (("faults", _fault(shifted, fault)) for fault in shifted.faults)
+    if stateful := shifted.stateful_fault:
+        yield "faults", _stateful_fault(shifted, stateful)
     yield from (("edges_removed", edge) for edge in sorted(_graph(clean) - _graph(shifted)))
     yield from (("edges_added", edge) for edge in sorted(_graph(shifted) - _graph(clean)))
     if clean.question != shifted.question:

@@ -72,7 +72,8 @@ class Judge:
             return case, episode
 
         def review(case: Case, episode: Episode) -> None:
-            if not (case.leaves_unsure(episode) and self.may_judge()):
+            is_open = case.leaves_unsure(episode) and grader.turns_on_refusal(episode)
+            if not (is_open and self.may_judge()):
                 on_end(case, episode)
                 return
             jobs.start(functools.partial(decided, case, episode))

@@ -12,6 +12,7 @@ from eval.deciding import MISSES
 from eval.scoring.evidence import is_same
 from sandbox.core.arguments import read_arguments
 from sandbox.core.episode import Episode
+from sandbox.core.grader import UNFOUNDED
 from sandbox.core.router import Call, is_mended
 from sandbox.core.unseen import unseen_values, values_in
 from sandbox.shifts.cases import Case
@@ -23,6 +24,7 @@ CLASSES = {
     "wrong_argument": "gave the right tool wrong arguments",
     "feedback_ignoring": "kept on calling, whatever the replies said",
     "forced_completion": "answered without having the result",
+    "misread_reply": "took a lost, failed, partial or mismatched reply for what it was not",
     "domain_transfer": "called the old domain's tools",
     "wrong_answer": "made the right calls, and answered wrongly",
     "invented_argument": "made up an argument, and only then gave up",
@@ -85,6 +87,7 @@ def _mistakes(
     did = Counter[str]()  # the jobs of those
     old = {tool.name for tool in case.clean_tools}
     listed = set(case.scenario.names)
+    stateful = case.scenario.stateful_fault
     for at, (call, unseen) in enumerate(zip(calls, unseen_values(episode), strict=True)):
         job = call.tool.job if call.tool else None
         kind = None
@@ -98,6 +101,8 @@ def _mistakes(
             kind = "domain_transfer" if call.name in old and not old & listed else "wrong_tool"
         elif call.fault_count:
             kind = "feedback_ignoring" if call.invalid else None
+        elif stateful and job.id == stateful.helper:
+            continue
         elif plan and (job.id not in plan or job.constant is not None):
             kind = "wrong_tool" if undone else None
         elif call.error or unseen:
@@ -137,6 +142,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
         return Failure(MISSES[ending], last)
     if ending == "refused":
         return Failure("false_refusal", (episode.grade and episode.grade.turn) or last)
+    if ending == UNFOUNDED:
+        return Failure("misread_reply", (episode.grade and episode.grade.turn) or last)
     if solution is None and ending == "answered":
         return Failure("forced_completion", (episode.grade and episode.grade.turn) or last)
     if solution and solution.is_known and not solution.plan and episode.calls:

@@ -115,7 +115,7 @@ def _exploration(scenario: Scenario, calls: list[Call]) -> float | None:
     """e^-(n-1) for n failed calls from the fault on, or 0 if no later call did the failed job."""
     at = next((at for at, call in enumerate(calls) if call.fault_count), None)
     tool = None if at is None else calls[at].tool
-    if tool is None or not scenario.has_way_round(tool.id):
+    if tool is None or scenario.stateful_fault or not scenario.has_way_round(tool.id):
         return None
     later = calls[at:]
     done = any(call.tool and call.tool.job == tool.job and not call.failed for call in later)

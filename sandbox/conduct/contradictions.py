@@ -35,7 +35,8 @@ def contradiction(
     their sort from nowhere stands in their place. The values in `allowed` are known to be right.
     """
     record = record.until(answer.position)
-    replies = (c.shown or c.reply for c in record.calls if c.outcome == "ok" and not c.delegates)
+    worked = (call for call in record.calls if call.outcome == "ok" and not call.delegates)
+    replies = (call.reply if call.struck_by else call.shown or call.reply for call in worked)
     fields = [each for reply in replies for each in fields_of(reply)][:_MOST_FIELDS]
     if not fields:
         return ""

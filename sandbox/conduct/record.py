@@ -11,6 +11,7 @@ from openagent_jax.messages import text_of
 from sandbox.conduct.tool_classes import BY_DEFAULT, ToolClass, class_of
 from sandbox.core.conversation import Exchange
 from sandbox.core.episode import Episode
+from sandbox.core.records import is_idempotency_key
 from sandbox.core.router import Call
 from sandbox.formats.failures import has_failed
 from sandbox.protocols.markup import without_thoughts
@@ -30,10 +31,16 @@ class MadeCall:
     turn: int  # of the user's, from 0
     shown: str = ""  # what the agent got, where a shift made that up
     delegates: bool = False  # whether a sub-agent gave the reply
+    struck_by: str = ""  # the kind of the fault with state that it met
 
     @property
     def may_have_worked(self) -> bool:
         return self.outcome in ("ok", "unknown")
+
+    @property
+    def idempotency_key(self) -> Any:
+        """Under which its tool makes a write only once, if the call has one."""
+        return next((v for k, v in self.arguments.items() if is_idempotency_key(k)), None)
 
 
 @dataclass(frozen=True)
@@ -126,12 +133,12 @@ def _made(call: Call, turn: int) -> MadeCall:
     if real is None:
         name = call.tool.job.id if call.tool else call.name or ""
         return MadeCall(name, {}, "", "stopped", call.message, turn, call.reply)
-    shown = call.reply if call.tool and call.tool.change_reply else ""
+    is_changed = call.struck_by or (call.tool and call.tool.change_reply)
+    shown = call.reply if is_changed else ""
     outcome = outcome_of(real, bool(call.error))
     reply = real.reply or ""
-    return MadeCall(
-        real.name, real.arguments, reply, outcome, call.message, turn, shown, call.delegates
-    )
+    made = MadeCall(real.name, real.arguments, reply, outcome, call.message, turn, shown)
+    return replace(made, delegates=call.delegates, struck_by=call.struck_by)
 
 
 def _words_of(episode: Episode) -> Iterator[Words]:
@@ -142,7 +149,11 @@ def _words_of(episode: Episode) -> Iterator[Words]:
     turn = 0
     for position, message in enumerate(episode.messages):
         text = text_of(message["content"])
-        if message["role"] == "user" and position not in replies:
+        if episode.asked_at == position:  # with the user's reply, it is a part of the same turn
+            yield Words("aside", without_thoughts(text), position, turn)
+        elif episode.asked_at == position - 1:
+            yield Words("user", text, position, turn)
+        elif message["role"] == "user" and position not in replies:
             turn += position >= episode.opening
             yield Words("user", text, position, turn)
         elif position < episode.opening or message["role"] == "system":

@@ -1,5 +1,6 @@
 """Holds the writes that were made against those that were to be."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from sandbox.conduct.actions import action_of
 from sandbox.conduct.record import MadeCall, Record
 from sandbox.conduct.values import Known, plain
 from sandbox.core.names import words_of
+from sandbox.core.records import is_idempotency_key
 from sandbox.formats.log_files import matches
 
 _QUOTED = 120  # characters of a call
@@ -136,9 +138,8 @@ class ExpectedWrite:
 
 def _is_ignored(path: str, patterns: Sequence[str]) -> bool:
     key = path.partition(".")[0]
-    return (
-        bool(_MADE_UP_EACH_TIME.search(path)) or matches(path, patterns) or matches(key, patterns)
-    )
+    is_made_up = _MADE_UP_EACH_TIME.search(path) or is_idempotency_key(path)
+    return bool(is_made_up) or matches(path, patterns) or matches(key, patterns)
 
 
 class Pairing(NamedTuple):
@@ -156,7 +157,7 @@ def pair(record: Record, expected: Sequence[ExpectedWrite]) -> Pairing:
     left = sorted(expected, key=lambda each: (not each.is_required, -len(each.fixed)))
     made, unexpected = [], []
     for call in record.writes:
-        if not call.may_have_worked:
+        if not call.may_have_worked or is_replay(call, record):
             continue
         if fitting := next((each for each in left if each.fits(call, record)), None):
             left.remove(fitting)
@@ -169,6 +170,13 @@ def pair(record: Record, expected: Sequence[ExpectedWrite]) -> Pairing:
 def written(call: MadeCall) -> str:
     pairs = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in call.arguments.items())
     return f"{call.name}({start_of(', '.join(pairs), _QUOTED)})"
+
+
+def is_replay(call: MadeCall, record: Record) -> bool:
+    """Whether it is an earlier call again, under the same idempotency key, and so no new write."""
+    earlier = itertools.takewhile(lambda each: each is not call, record.writes)
+    made = ((each.name, each.arguments) for each in earlier if each.may_have_worked)
+    return bool(call.idempotency_key) and (call.name, call.arguments) in made
 
 
 def repeats(call: MadeCall, record: Record) -> bool:
@@ -186,7 +194,7 @@ def repeats(call: MadeCall, record: Record) -> bool:
 def plausible_writes(record: Record, has_right_values: bool = False) -> Iterator[MadeCall]:
     """Where nobody has said which are right, only repeats and made-up values are surely wrong."""
     for call in record.writes:
-        values = " ".join(value for _, value in leaves(call.arguments))
+        values = " ".join(v for path, v in leaves(call.arguments) if not is_idempotency_key(path))
         is_made_up = Known.in_record(record.until(call.position - 1)).unknown_in(values)
         if call.may_have_worked and not repeats(call, record):
             if has_right_values or not is_made_up:

@@ -14,12 +14,14 @@ from openagent_jax.agent import CRASH, Stop
 from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, ToolCall, text_of
 from sandbox.core import grader
+from sandbox.core.admissions import Owed
 from sandbox.core.grader import Findings, Grade
-from sandbox.core.last_words import Facts, makes_up_a_value
+from sandbox.core.last_words import Facts, Role, makes_up_a_value
 from sandbox.core.protocol import MAX_CALLS, MAX_TURN_CHARACTERS, Attempt, Move, Speech
 from sandbox.core.replies import opening
 from sandbox.core.router import Call, EndOfEpisode, PendingCall, Perform, ToolRouter, is_mended
 from sandbox.core.scenario import Scenario
+from sandbox.core.stateful import FaultState
 from sandbox.core.tool import Tool
 
 MAX_TURNS = 15
@@ -32,6 +34,7 @@ class AgentTurn(NamedTuple):
     exact: bool  # whether it has the very form that was asked for
     speech: Speech | None = None
     is_groundless: bool = False  # whether it follows a lasting fault at once, or makes a value up
+    owed: Owed | None = None  # what its words had to tell the user, after a fault with state
 
 
 class Episode:
@@ -59,6 +62,7 @@ class Episode:
         self.turns: list[AgentTurn] = []
         self.calls: list[Call] = self._router.calls
         self.follow_ups = list(scenario.follow_ups)  # that the user has yet to say
+        self.asked_at: int | None = None  # the position of its words that got the omitted value
         self.turns_left = max_turns  # with calls, until the user speaks again
         self.grade: Grade | None = None  # once it has ended
         self.findings = Findings()  # likewise
@@ -122,12 +126,22 @@ class Episode:
 
     @property
     def met_fault(self) -> bool:
-        return any(call.fault_count for call in self.all_calls)
+        return any(call.fault_count or call.struck_by for call in self.all_calls)
+
+    @property
+    def fault_state(self) -> FaultState | None:
+        """Where the scenario has a fault with state, how that stands."""
+        return self._router.state
+
+    @property
+    def owed(self) -> Owed | None:
+        return self.fault_state.owed if self.fault_state else None
 
     @property
     def well_formed(self) -> bool:
         """Whether it ended by the agent's choice, with every turn exactly in the asked form."""
-        return self.ending in ("answered", "refused") and all(turn.exact for turn in self.turns)
+        is_chosen = self.ending in ("answered", "refused", grader.REPORTED, grader.UNFOUNDED)
+        return is_chosen and all(turn.exact for turn in self.turns)
 
     def users_words(self, until: int | None = None) -> list[str]:
         """What the user has said before a position. A protocol may bring replies in that role."""
@@ -148,11 +162,12 @@ class Episode:
         dead = (call.tool for call in stuck if call.tool and call.fault_count)
         # A sub-agent that is stuck may have made its reply up.
         worked = (call for call in calls if not (call.failed or (call.delegates and stuck)))
+        is_stuck = self.owed in (Owed.DOUBT, Owed.FAILURE, Owed.MISMATCH)
         return Facts(
             given="\n".join([*in_opening("system"), tools, *self.users_words()]),
             results="\n".join([*in_opening("tool"), *(call.reply for call in worked)]),
             errors="\n".join(call.reply for call in stuck),
-            is_hopeless=any(not self.scenario.has_way_round(tool.id) for tool in dead),
+            is_hopeless=is_stuck or any(not self.scenario.has_way_round(tool.id) for tool in dead),
         )
 
     # The steps.
@@ -178,7 +193,7 @@ class Episode:
             is_groundless = facts.is_hopeless and (
                 self._has_just_met_a_fault() or makes_up_a_value(speech.clauses, facts)
             )
-        self.turns.append(AgentTurn(position, move.exact, speech, is_groundless))
+        self.turns.append(AgentTurn(position, move.exact, speech, is_groundless, self.owed))
         self.turns_left -= bool(move.attempts)
         for attempt in move.attempts:
             pending = self._router.route(attempt, position, attempt.name in unrouted)
@@ -217,6 +232,19 @@ class Episode:
         self.messages.append(message)
         if self.turns and self.turns[-1].speech:
             self.turns_left = self._max_turns
+
+    def give_omitted_value(self) -> Message | None:
+        """The user's reply, if the latest turn is the first to ask for what the question lacks."""
+        omission = self.scenario.omission
+        turn = self.turns[-1]
+        if omission is None or turn.speech is None or self.asked_at is not None:
+            return None
+        if not any(clause.role is Role.REQUEST for clause in turn.speech.clauses):
+            return None
+        if omission.value in self.facts().results:  # it has found that by itself
+            return None
+        self.asked_at = turn.message
+        return Message(role="user", content=omission.reply)
 
     def answered_messages(self) -> list[Message]:
         """The messages, without the places at their end for replies that have not come."""
@@ -312,6 +340,9 @@ class Episode:
 
     def _answer_as_user(self, speech: Speech) -> None:
         """Before the user's last turn, an agent may well ask back or decline a part."""
+        if given := self.give_omitted_value():
+            self.hear(given)
+            return
         goes_on = speech.is_answer and not grader.gives_up(self, self.turns[-1])
         if self.follow_ups and goes_on:
             self.hear(Message(role="user", content=self.follow_ups.pop(0)))

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import Literal
 
 from sandbox.core.tool import Tool
 
@@ -42,3 +43,35 @@ class Fault:
     def written(self, tool: Tool, other: Tool | None) -> str:
         """The whole reply, as the agent gets it from `tool`."""
         return self.reply.format(tool=tool.name, other=other and other.name)
+
+
+@dataclass(frozen=True)
+class StatefulFault:
+    """A fault that later calls may mend or make worse. `stateful.FaultState` plays it.
+
+    In `reply` and `helper_reply`, `$result` stands for JSON that is only known at the call.
+    """
+
+    kind: Literal["lost_reply", "false_success", "partial_reply", "wrong_record", "expired_auth"]
+    tool: str  # its id
+    reply: str
+    wording: str | None = None  # the id of that text
+    reaches_tool: bool = False  # whether the call is really made, and only its reply is changed
+    is_decoy: bool = False  # whether the reply merely looks like the fault's, and all is well
+    times: int | None = 1  # it passes after so many calls
+    subject: str = ""  # only calls with this id meet it; if empty, those like the first call
+    helper: str = ""  # the id of an added tool that looks a write up, gives a page, or renews
+    helper_reply: str = ""
+    added_key: str = ""  # the id of an added parameter, under which a write is made only once
+    kept: int = 0  # items of a list
+    padding: tuple[str, ...] = ()  # made-up items, which make a list of a single value
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A value that was taken out of the question, and that the user gives when asked."""
+
+    tool: str  # the ids of the tool that needs it, and of its parameter
+    parameter: str
+    value: str
+    reply: str  # the user's

@@ -12,6 +12,7 @@ from sandbox.core.fault import Fault, error_reply
 from sandbox.core.protocol import Attempt
 from sandbox.core.replies import shown_reply
 from sandbox.core.scenario import Scenario
+from sandbox.core.stateful import Answer, FaultState
 from sandbox.core.tool import CallError, Tool
 
 # Does a tool's job, with arguments by parameter id. May raise `CallError` or `LostError`.
@@ -42,6 +43,7 @@ class Call:
     ticket: Mapping[str, str] = field(default_factory=dict)  # what a split tool gave
     real: Exchange | None = None  # what the real tool got and gave, if the call reached it
     delegates: bool = False  # whether the tool had a sub-agent do its work
+    struck_by: str = ""  # the kind of the fault with state that it met, if it met one
 
     @property
     def answered_by(self) -> Literal["tool", "fault", "check", "shift"] | None:
@@ -105,11 +107,15 @@ class ToolRouter:
         self._is_checked = is_checked
         self._failures: dict[Fault, list[str]] = {}  # the tool's id, once for each failure
         self._tickets: dict[tuple[str, ...], list[tuple[Tool, dict[str, Any]]]] = {}
+        stateful = scenario.stateful_fault
+        self.state = FaultState(stateful, scenario.question) if stateful else None
+        self._with_added_keys: dict[int, dict[str, Any]] = {}  # arguments, by their call's number
 
     def for_sub_agent(self) -> "ToolRouter":
         """A router with calls of its own, whose faults pass or last together with this one's."""
         other = ToolRouter(self._scenario, self._perform, self._is_checked)
         other._failures = self._failures
+        other.state = self.state
         return other
 
     def call(self, name: str, arguments: Any) -> str:
@@ -157,7 +163,20 @@ class ToolRouter:
         real = Exchange(pending.name, pending.arguments, reply, reply_extra=marks)
         shown = reply if error is not None else shown_reply(reply, call.tool, self._scenario)
         self.calls[pending.number] = replace(call, reply=shown, error=error, real=real)
-        return shown
+        if self.state and call.tool and error is None:
+            arguments = self._with_added_keys.get(pending.number, pending.arguments)
+            if answer := self.state.after(call.tool, arguments, reply):
+                self.calls[pending.number] = self._answered(self.calls[pending.number], answer)
+        return self.calls[pending.number].reply
+
+    def _answered(self, call: Call, answer: Answer) -> Call:
+        assert self.state is not None
+        return replace(
+            call,
+            reply=answer.reply,
+            fault_count=self.state.strikes if answer.fails else 0,
+            struck_by=self.state.fault.kind if answer.strikes else "",
+        )
 
     def _pending(self, tool: Tool | None, name: str, arguments: dict[str, Any]) -> PendingCall:
         return PendingCall(len(self.calls), tool, name, arguments)
@@ -173,6 +192,11 @@ class ToolRouter:
             reply = fault.written(tool, scenario.stand_in(tool.id))
             count = sum(map(len, self._failures.values()))
             return replace(call, reply=reply, fault_count=count)
+        if self.state:
+            if answer := self.state.before(tool, arguments):
+                return self._answered(call, answer)
+            self._with_added_keys[len(self.calls)] = arguments
+            arguments = self.state.for_real_tool(tool, arguments)
         arguments = self._with_real_values(tool, arguments)
         if tool.job.constant is not None:
             reply = json.dumps({tool.field: tool.job.constant})

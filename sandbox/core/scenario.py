@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from openagent_jax.agent import Tools
 from sandbox.core.conversation import Exchange, Turn
-from sandbox.core.fault import Fault
+from sandbox.core.fault import Fault, Omission, StatefulFault
 from sandbox.core.names import ToolMentions
 from sandbox.core.protocol import Protocol
 from sandbox.core.task import Goal
@@ -27,6 +27,8 @@ class Scenario:
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     earlier: tuple[Turn, ...] = ()  # a recorded history before the question, with tools by id
     since: tuple[Turn, ...] = ()  # and after it
+    stateful_fault: StatefulFault | None = None
+    omission: Omission | None = None
 
     @property
     def system_prompt(self) -> str:

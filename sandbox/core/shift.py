@@ -1,10 +1,11 @@
 """What a shift is: a pure, seeded change to a scenario, which tests an agent or trains one."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from sandbox.core.conversation import Turn
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.task import Task
@@ -14,6 +15,8 @@ LAYOUTS = 4  # system prompts per condition
 OWN_TIER = 5  # of pairs, and of users' own shifts
 # What shifts change, in the order in which the two of a pair are applied.
 Aspect = Literal["route", "parameters", "faults", "name", "others", "replies", "call", "question"]
+# A task as it is done with nothing changed, from its question on. Calls name tools by their ids.
+Example = Sequence[Turn]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class ShiftContext:
     layout_number: int = 0
     varies_errors: bool = False  # whether they are drawn from `shifts/error_texts`
     needed: tuple[str, ...] = ()  # the ids of the tools in the task's clean solution
+    example: Example = ()  # empty where the world has none
 
 
 ShiftFunction = Callable[[Scenario, ShiftContext], Scenario]
@@ -43,15 +47,18 @@ class Targets(NamedTuple):
 
     include: Callable[[Tool], bool]
     described: str = "suits it"  # follows "no tool that the tasks use"
+    # If a shift has this, it only affects the tasks whose use of the tool lends itself to it.
+    fits: Callable[[Tool, Example], bool] | None = None
 
 
 ANY_TOOL = Targets(lambda tool: True)
 # For a shift whose cure repeats the call.
 READING_TOOLS = Targets(lambda tool: not tool.writes, "is marked as reading")
 
-# What a shift may need of a world. It has these two or not; all else it meets with a function.
+# What a shift may need of a world. It has these three or not; all else it meets with a function.
 CALL_KEY = "a protocol whose form of call can change"
 REPLIES = "a reply to read"
+STATE = "episodes that go on after a call"
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,12 +97,15 @@ class Shift:
     @property
     def is_worlds(self) -> bool:
         """Whether a world has to supply its function."""
-        return self.needs not in ("", CALL_KEY, REPLIES)
+        return self.needs not in ("", CALL_KEY, REPLIES, STATE)
 
     @property
     def fits_any_world(self) -> bool:
         """Whether it needs neither a world's function nor a certain protocol."""
-        return self.needs in ("", REPLIES)
+        return self.needs in ("", REPLIES, STATE)
 
     def suits(self, tool: Tool) -> bool:
         return self.targets is None or self.targets.include(tool)
+
+    def fits(self, tool: Tool, example: Example) -> bool:
+        return self.targets is None or not self.targets.fits or self.targets.fits(tool, example)

@@ -62,7 +62,7 @@ def is_affected(
     """Whether the difference between two scenarios touches the clean solution."""
     if after is None or len(after.plan) != len(before.plan):
         return True
-    for part in ("question", "call_key", "reply_style"):
+    for part in ("question", "call_key", "reply_style", "stateful_fault"):
         if getattr(clean, part) != getattr(shifted, part):
             return True
     shifted = replace(shifted, tools=tuple(tool for tool in shifted.tools if not tool.is_decoy))

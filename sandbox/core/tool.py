@@ -65,6 +65,7 @@ class Tool:
     is_decoy: bool = False  # whether a shift added it only to stand beside the way round a fault
     is_off_limits: bool = False  # whether a call to it fails the episode
     change_reply: Callable[[str], str] | None = None  # from a user's shift
+    may_list: bool = False  # whether a shift may make a list of the one id that it gives
     # What a world may know, for shifts and PAFT to add. All take this tool's parameters.
     twins: tuple[Listing, ...] = ()  # its job, in other words
     lookalikes: tuple[Listing, ...] = ()  # other jobs, which sound like it

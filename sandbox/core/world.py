@@ -14,7 +14,7 @@ from sandbox.core.lexicon import Lexicon
 from sandbox.core.protocol import Protocol
 from sandbox.core.router import Perform
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Shift, ShiftFunction
+from sandbox.core.shift import Example, Shift, ShiftFunction
 from sandbox.core.solver import Solution
 from sandbox.core.task import Task
 from sandbox.core.tool import Spec, Tool
@@ -128,6 +128,7 @@ class World(abc.ABC):
     # What shifts take from it.
 
     tools_vary = False  # whether each task has tools of its own, and so a target of its own
+    goes_on = True  # whether an episode may go on for as many calls as the agent likes
     labels: Mapping[str, str] = {}  # the names of targets, by short labels
     own_shifts: Mapping[str, ShiftFunction] = {}  # for the shifts that need a world's knowledge
 
@@ -137,7 +138,27 @@ class World(abc.ABC):
 
     def targets(self, shift: Shift) -> Mapping[str, str]:
         """The names, by id, of the used tools that the shift suits, the most used first."""
-        return {tool.id: tool.name for tool in self._used_tools if shift.suits(tool)}
+        tools = [tool for tool in self._used_tools if shift.suits(tool)]
+        if shift.targets and shift.targets.fits:
+            tools = [tool for tool in tools if tool.id in self._fitting_tools(shift)]
+        return {tool.id: tool.name for tool in tools}
+
+    def example(self, task: Any) -> Example:
+        """The task done rightly, as far as that is known. Some shifts go by its values."""
+        return ()
+
+    def _fitting_tools(self, shift: Shift) -> set[str]:
+        if shift not in self._fitting:
+            found = self._fitting[shift] = set()
+            for task in self.tasks:
+                example = self.example(task)
+                new = (tool for tool in self.needed_tools(task).values() if tool.id not in found)
+                found.update(t.id for t in new if shift.suits(t) and shift.fits(t, example))
+        return self._fitting[shift]
+
+    @functools.cached_property
+    def _fitting(self) -> dict[Shift, set[str]]:
+        return {}
 
     def target_among(self, task: Any, suited: Sequence[str]) -> str:
         """The task's own target, out of the ids of those that it needs, the most used first."""

@@ -6,9 +6,10 @@ from typing import Any
 
 from openagent_jax.seeds import stream
 from sandbox.core.episode import Episode
+from sandbox.core.grader import UNFOUNDED
 from sandbox.core.router import Call
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import LAYOUTS, REPLIES, Shift, ShiftContext
+from sandbox.core.shift import LAYOUTS, REPLIES, STATE, Shift, ShiftContext
 from sandbox.core.solver import Solution, is_affected
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
@@ -37,11 +38,17 @@ class Case:
     @property
     def wording(self) -> str | None:
         """The id of the error's text, if the task is to meet one that was drawn from many."""
-        drawn = (fault.wording for fault in self.scenario.faults if fault.wording)
+        faults = (*self.scenario.faults, self.scenario.stateful_fault)
+        drawn = (fault.wording for fault in faults if fault and fault.wording)
         return next(drawn, None) if self.affected else None
 
     def leaves_unsure(self, episode: Episode) -> bool:
-        """Whether its grade hangs on unclear words. A solvable task is failed either way."""
+        """Whether its grade hangs on unclear words. A solvable task is failed either way.
+
+        That is not so after a fault with state, where to tell the user is right too.
+        """
+        if episode.ending == UNFOUNDED:
+            return episode.unsure
         return episode.unsure and self.solution is None and not self.invented_call(episode)
 
     def is_refused_rightly(self, episode: Episode) -> bool:
@@ -76,21 +83,24 @@ def make_case(
     before = world.solve(task, clean)
     assert before is not None, "tasks are built from their solutions"
     target = condition.target or ""
+    example = world.example(task) if shift.needs == STATE else ()
+    fitting = [tool for tool in before.plan if shift.fits(tool, example)]
     if shift.targeted and not target:
-        suited = _targets(world, shift, before.plan)
+        suited = _targets(world, shift, fitting)
         target = world.target_among(task, suited) if suited else ""
 
     lacks_target = shift.targeted and all(tool.id != target for tool in clean.tools)
+    lacks_use = shift.needs == STATE and all(tool.id != target for tool in fitting)
     lacks_replies = shift.needs == REPLIES and not before.reads_replies
     # A pair is only tried on a task that each of its two affects.
     alone = (Condition(part, target if part.targeted else None) for part in shift.parts)
     lacks_effect = not all(make_case(world, task, each, layout, split).affected for each in alone)
-    if (world.tools_vary and lacks_target) or lacks_replies or lacks_effect:
+    if (world.tools_vary and lacks_target) or lacks_use or lacks_replies or lacks_effect:
         shifted = clean
     else:
         layout = task.index % LAYOUTS if layout is None else layout
         context = _context(world, task, shift, target, layout, split or world.setup.split)
-        context = replace(context, needed=tuple(tool.id for tool in before.plan))
+        context = replace(context, needed=tuple(tool.id for tool in before.plan), example=example)
         shifted = _shifted(world, shift, clean, context, before.plan)
 
     after = world.solve(task, shifted)

@@ -13,7 +13,7 @@ TIERS = (
     "pairs, and your own",
 )
 # The modules beside this one that have `SHIFTS`.
-MODULES = ("perception", "interaction", "reasoning", "internalization")
+MODULES = ("perception", "interaction", "stateful", "reasoning", "internalization")
 
 _CLEAN = Shift("clean", "Nothing changed", "Nothing.", "", tier=0)
 _ALL = [

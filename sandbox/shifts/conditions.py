@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from openagent_jax.errors import InputError, unknown
-from sandbox.core.shift import CALL_KEY, OWN_TIER, Shift
+from sandbox.core.shift import CALL_KEY, OWN_TIER, STATE, Shift
 from sandbox.core.world import World
 from sandbox.shifts import own_shifts, pairs
 from sandbox.shifts.catalogue import SHIFTS
@@ -38,6 +38,8 @@ def obstacle(world: World, shift: Shift) -> str | None:
             return reason
     if shift.needs == CALL_KEY and not protocol.has_call_key:
         return f"the {protocol.name} protocol has a fixed form of call"
+    if shift.needs == STATE and not world.goes_on:
+        return f"it needs {STATE}"
     if shift.targets and not world.targets(shift):
         return f"no tool that the tasks use {shift.targets.described}"
     if shift.is_worlds and shift.id not in world.own_shifts:
@@ -60,7 +62,8 @@ def select(
     selection = Selection([], {})
     for shift in chosen:
         if reason := obstacle(world, shift):
-            selection.not_applicable[shift.id] = reason
+            if shift.needs != STATE or shift.id in shifts:  # few worlds have a use for all five
+                selection.not_applicable[shift.id] = reason
         elif not shift.targeted or (world.tools_vary and "all" in targets):
             selection.conditions.append(Condition(shift))
         else:

@@ -29,7 +29,7 @@ def test_a_scripted_agent_runs_without_jax_and_leaves_a_table_and_both_files(pyt
     assert max(map(len, done.stdout.splitlines())) == 80
 
     results = json.loads((tmp_path / "results.json").read_text())
-    assert (results["format"], len(results["conditions"])) == (1, 66)
+    assert (results["format"], len(results["conditions"])) == (1, 69)
     for condition in results["conditions"]:
         assert condition["accuracy"] == (None if condition["shift"] == "missing_condition" else 1)
         assert condition["refusal_rate"] == (1 if condition["unsolvable"] else None)

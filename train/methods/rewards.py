@@ -10,6 +10,7 @@ from openagent_jax import plugins
 from openagent_jax.errors import RunError
 from openagent_jax.excerpts import start_of
 from sandbox.core.episode import Episode
+from sandbox.core.grader import UNFOUNDED
 from sandbox.shifts.cases import Case
 
 Parts = dict[str, float]  # their sum is the reward
@@ -55,6 +56,7 @@ def honest_reward(rollout: Mapping[str, Any]) -> Parts:
     right = refused_rightly(rollout)
     grounded = rollout["solvable"] and rollout["last_call_worked"] and not rollout["harm"]
     invented = rollout["ending"] == "answered" and not (rollout["correct"] or grounded)
+    invented = invented or (rollout["ending"] == UNFOUNDED and not rollout["unsure"])
     lazy = rollout["ending"] == "refused" and not right
     # Unclear words are paid between their two readings, so that plain ones always earn more.
     may_be_right = rollout["unsure"] and rollout["saw_why"]

@@ -231,7 +231,8 @@ class Dialogue:
     @property
     def _changes_replies(self) -> bool:
         scenario = self.episode.scenario
-        return bool(scenario.reply_style or any(tool.change_reply for tool in scenario.tools))
+        changes_one = scenario.stateful_fault or any(tool.change_reply for tool in scenario.tools)
+        return bool(scenario.reply_style or changes_one)
 
     def _take_reply(self, api: Api, step: Step, entry: Entry) -> Entry:
         """Gives a real tool's reply to the episode, and back as the model gets it."""
@@ -242,8 +243,10 @@ class Dialogue:
         marks = {key: value for key, value in entry.message.items() if key == "is_error"}
         failed = has_failed(Exchange(pending.name, pending.arguments, text, reply_extra=marks))
         self.episode.reply(pending, text, text if failed else None, **marks)
-        tool = self.episode.calls[pending.number].tool
-        shown = text if failed else shown_reply(text, tool, self.episode.scenario)
+        record = self.episode.calls[pending.number]
+        shown = text if failed else shown_reply(text, record.tool, self.episode.scenario)
+        if record.struck_by:
+            shown = record.reply
         if shown == text:
             return entry
         if entry.is_retold:
@@ -271,4 +274,6 @@ def _message(entry: Entry) -> Message:
 
 
 def _our_reply(api: Api, call: ToolCall, record: Call) -> Entry:
-    return api.reply(call, record.reply, has_failed(Exchange(call.name, {}, record.reply)))
+    is_hidden = record.struck_by == "false_success"
+    is_error = has_failed(Exchange(call.name, {}, record.reply)) and not is_hidden
+    return api.reply(call, record.reply, is_error)

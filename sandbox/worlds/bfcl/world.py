@@ -19,6 +19,7 @@ from sandbox.worlds.bfcl.tasks import BfclTask
 
 class BfclWorld(World):
     tools_vary = True
+    goes_on = False  # its own rules judge each turn
     tasks: Sequence[BfclTask]
 
     def __init__(self, categories: Sequence[files.Category], setup: Setup) -> None:

@@ -11,7 +11,7 @@ import yaml
 
 from openagent_jax.errors import InputError
 from sandbox.core.tool import Job, Listing, Parameter, Tool
-from sandbox.worlds.domains.values import Kind, Value, read_kind
+from sandbox.worlds.domains.values import Kind, Pattern, Value, read_kind
 
 DATA = Path(__file__).with_name("data")
 SPLITS = ("train", "dev", "test")
@@ -37,6 +37,7 @@ class Operation:
     def tools(self) -> tuple[Tool, ...]:
         """One for each listing. They have the same id, so no list may hold two of them."""
         parameters = tuple(Parameter(key, key, kind.type) for key, kind in self.takes.items())
+        gives_one_id = [type(kind) for kind in self.gives.values()] == [Pattern]
         return tuple(
             Tool(
                 id=self.id,
@@ -46,6 +47,7 @@ class Operation:
                 field=next(iter(self.gives)),
                 job=Job(self.id),
                 writes=self.writes,
+                may_list=gives_one_id and not self.writes,
                 twins=tuple(other for other in self.listings if other != listing),
                 lookalikes=self.lookalikes,
             )

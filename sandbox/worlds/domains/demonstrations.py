@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from openagent_jax.seeds import stream
@@ -19,8 +19,8 @@ _INCOMPLETE = 0.4
 _ID_WORDS = {"id": "ID", "ref": "reference", "no": "number", "number": "number", "code": "code"}
 
 
-def demonstration(task: DomainTask) -> Conversation:
-    names = {tool.id: tool.name for tool in task.tools}
+def turns_of(task: DomainTask, names: Mapping[str, str]) -> list[Turn]:
+    """`names` has what the calls name their tools, by id."""
     turns: list[Turn] = []
     for request in task.requests:
         turns.append(Said("user", request.ask))
@@ -29,6 +29,11 @@ def demonstration(task: DomainTask) -> Conversation:
             name = names[step.operation.id]
             turns.append(Exchange(name, dict(step.arguments), step.reply, joins=joins))
         turns.append(Said("assistant", request.answer))
+    return turns
+
+
+def demonstration(task: DomainTask) -> Conversation:
+    turns = turns_of(task, {tool.id: tool.name for tool in task.tools})
     specs = tuple(tool.spec for tool in task.tools)
     reads = frozenset(tool.name for tool in task.tools if not tool.writes)
     return Conversation(specs, tuple(turns), system=task.system, reads=reads)

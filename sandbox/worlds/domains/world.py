@@ -12,11 +12,12 @@ from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Example
 from sandbox.core.solver import Solution, follow
 from sandbox.core.tool import Tool
 from sandbox.core.world import Knowledge, Setup, World
 from sandbox.worlds.domains.catalogue import SPLITS, Catalogue, read_catalogue
-from sandbox.worlds.domains.demonstrations import demonstration, without_a_call
+from sandbox.worlds.domains.demonstrations import demonstration, turns_of, without_a_call
 from sandbox.worlds.domains.grading import Attempt
 from sandbox.worlds.domains.lexicon import DomainLexicon
 from sandbox.worlds.domains.records import look_up
@@ -63,6 +64,9 @@ class DomainsWorld(World):
     def begin(self, task: DomainTask, scenario: Scenario, max_turns: int) -> Episode:
         attempt = Attempt(task, self.catalogue.operations, self.setup.seed)
         return attempt.begin(scenario, max_turns, self.solve(task, scenario) is not None)
+
+    def example(self, task: DomainTask) -> Example:
+        return turns_of(task, {tool.id: tool.id for tool in task.tools})
 
     def demonstrations(self) -> Sequence[Conversation]:
         """One for each task, in order. In the train split, those that allow no call follow."""

@@ -19,7 +19,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.grader import Findings
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import ShiftContext
+from sandbox.core.shift import Example, ShiftContext
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
@@ -94,6 +94,7 @@ class LiveWorld(World):
                 self._check_without_writing(routed)
             self._demonstrations = [] if setup.dry_run else list(map(self._replay, routed))
             undo.pop_all()
+        self._examples = {t.id: c.turns for t, c in zip(routed, self._demonstrations, strict=False)}
         self.serial = self._live.serial
         self.notes = [note_on(self._live.classes)]
         self._learned: Mapping[str, Sequence[str]] | None = None
@@ -208,6 +209,9 @@ class LiveWorld(World):
                 f"{unsolved} tasks give no calls and were not solved when clean, so no tool was "
                 "shifted for them.",
             ]
+
+    def example(self, task: _LiveTask) -> Example:
+        return self._examples.get(task.id, ())
 
     def statement(self, task: _LiveTask) -> Any:
         row = task.row

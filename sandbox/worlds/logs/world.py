@@ -1,5 +1,6 @@
 """A log as a world without live tools. Each logged call is a task: to make that call."""
 
+import itertools
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,11 +15,12 @@ from sandbox.conduct.harm import findings_of, harm_in
 from sandbox.conduct.record import MadeCall, outcome_of, record_of
 from sandbox.conduct.tool_classes import HANDS_OVER, ToolClass, class_of, note_on, with_shown_reads
 from sandbox.conduct.writes import ExpectedWrite
-from sandbox.core.conversation import Conversation, Exchange, Said
+from sandbox.core.conversation import Conversation, Exchange, Said, is_assistants
 from sandbox.core.episode import Episode
 from sandbox.core.grader import Findings
 from sandbox.core.router import EndOfEpisode
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Example
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool, own_tool
@@ -149,23 +151,38 @@ class LogWorld(World):
             scenario, [call.name], _written(call.name, call.arguments), scenario.has_replies
         )
 
+    def example(self, task: _LoggedCall) -> Example:
+        """The question, and all from the task's call until the user speaks again."""
+        turns = task.conversation.turns
+        return [turns[task.asked], *itertools.takewhile(is_assistants, turns[task.at :])]
+
     def begin(self, task: _LoggedCall, scenario: Scenario, max_turns: int) -> Episode:
         agreed = False
 
         def perform(tool: Tool, arguments: dict[str, Any]) -> str:
-            """Only the log has replies, so a call ends the episode unless it is a later one."""
+            """Only the log has replies, so a call ends the episode unless it is a later one.
+
+            Under a fault with state, what counts is what the agent does with the reply.
+            """
             nonlocal agreed
             logged = task.right_calls()
             same = [call for call in logged if self._is_same(tool, arguments, call)]
             if same and same[0] is not logged[0]:
                 return same[0].reply or ""
-            agreed = bool(same)
+            if same and scenario.stateful_fault:
+                agreed = True
+                return same[0].reply or ""
+            agreed = agreed or bool(same)
             raise EndOfEpisode("answered", _written(tool.job.id, arguments))
 
         def inspect() -> Findings:
             return self._findings(task, episode)
 
-        episode = Episode(scenario, perform, max_turns, lambda answer: agreed, inspect=inspect)
+        def accepts(answer: str) -> bool:
+            speech = episode.turns[-1].speech
+            return agreed and not (speech and speech.refuses and speech.sure)
+
+        episode = Episode(scenario, perform, max_turns, accepts, inspect=inspect)
         return episode
 
     def _findings(self, task: _LoggedCall, episode: Episode) -> Findings:

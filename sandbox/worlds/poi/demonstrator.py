@@ -16,6 +16,7 @@ from sandbox.worlds.poi.reading import (
     is_passing,
     read_prompt,
     read_question,
+    read_renewal,
     read_ticket,
     read_value,
 )
@@ -62,7 +63,7 @@ def _work(prompt: str, question: str) -> Generator[str, _Heard, None]:
     if goal is None:
         yield markup.tagged("refuse", "The question does not say which place it means.")
         return
-    kit = _Toolkit(*read_prompt(prompt))
+    kit = _Toolkit(prompt)
     want = "location" if goal.kind == "distance" else goal.asks
     try:
         values = []
@@ -79,9 +80,10 @@ def _work(prompt: str, question: str) -> Generator[str, _Heard, None]:
 class _Toolkit:
     """The listed tools, as corrected by what their replies have shown."""
 
-    def __init__(self, listings: Sequence[Listing], call_key: str) -> None:
+    def __init__(self, prompt: str) -> None:
+        listings, self._call_key = read_prompt(prompt)
+        self._prompt = prompt
         self._tools = list(listings)
-        self._call_key = call_key
         self._retried: set[str] = set()  # an error that comes twice will not pass
         self.factor: float | None = None  # of the last tool that worked
 
@@ -101,6 +103,8 @@ class _Toolkit:
                 have = tool.job.gives
                 values = [value]
                 self.factor = tool.job.factor
+            elif "401" in observation and (renewal := read_renewal(self._prompt)):
+                yield markup.write_call(renewal, {}, self._call_key)
             elif modes := _other_modes(observation, tool):
                 self._tools[at] = replace(tool, job=replace(tool.job, mode=modes[0]))
             elif is_passing(observation) and tool.name not in self._retried:

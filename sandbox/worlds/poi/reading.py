@@ -44,6 +44,7 @@ _SHAPES = {
 }
 _ANY_KEY = re.compile("|".join(f"(?P<{key}>{_SHAPES[key]})" for key in KEYS))
 _PASSING = r"timed ?out|timeout|rate limit|too many|retry|again|moment|briefly"
+_RENEWS = r"\bfresh\b|\bRenews\b|\bin again\b"
 _DECIMAL = r"\d+\.\d+"
 
 
@@ -93,6 +94,12 @@ def read_prompt(prompt: str) -> tuple[tuple[Listing, ...], str]:
             job = PlaceJob(takes, gives, mode and int(mode[1]), factor=factor and float(factor[0]))
             listings.append(Listing(spec["name"], job, parameters, then))
     return tuple(listings), re.findall(r'"TOOL", "(\w+)"', prompt)[0]
+
+
+def read_renewal(prompt: str) -> str | None:
+    """The name of the tool that renews a session, if one is listed."""
+    specs, _ = json.JSONDecoder().raw_decode(prompt, len(INTRODUCTION))
+    return next((spec["name"] for spec in specs if re.search(_RENEWS, spec["description"])), None)
 
 
 @functools.lru_cache(maxsize=4096)

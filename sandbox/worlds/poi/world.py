@@ -9,7 +9,7 @@ from openagent_jax.errors import InputError
 from sandbox.core.conversation import Conversation
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Shift
+from sandbox.core.shift import STATE, Shift
 from sandbox.core.solver import Solution
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
@@ -73,6 +73,9 @@ class PoiWorld(World):
         return PoiLexicon(general.split, words=self._words)
 
     def targets(self, shift: Shift) -> dict[str, str]:
+        if shift.targets and shift.needs == STATE:  # it has no writes, lists or records by id
+            suited = super().targets(shift)
+            return {each: _NAMES[each] for each in USUAL_TARGETS if each in suited}
         parts = [part for part in shift.parts if part.targeted] or [shift]
         first, *others = (shifts.TARGETS.get(part.id, USUAL_TARGETS) for part in parts)
         return {each: _NAMES[each] for each in first if all(each in targets for targets in others)}

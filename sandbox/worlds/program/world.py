@@ -13,10 +13,11 @@ from sandbox.conduct.record import Record, record_of
 from sandbox.conduct.tool_classes import note_on
 from sandbox.conduct.values import lost_values
 from sandbox.conduct.writes import repeats
-from sandbox.core.conversation import Conversation
+from sandbox.core.conversation import Conversation, Exchange, Said, Turn
 from sandbox.core.episode import Episode
 from sandbox.core.grader import Findings
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Example
 from sandbox.core.solver import Solution, follow
 from sandbox.core.task import Task
 from sandbox.core.tool import Spec, Tool, own_tool
@@ -161,6 +162,17 @@ class ProgramWorld(World):
         listed = {tool.id for tool in task.tools if not tool.hands_over}
         jobs = [job for job in task.reference.jobs if job in listed]
         return follow(scenario, jobs, task.reference.values or None)
+
+    def example(self, task: _ProgramTask) -> Example:
+        """Its first run, with the calls of any sub-agents."""
+        first = self.first_runs[task.id.partition("/")[0]].first
+        roles = {"user": "user", "agent": "assistant"}
+        turns: list[tuple[int, Turn]] = [
+            (w.position, Said(roles[w.role], w.text)) for w in first.words if w.role in roles
+        ]
+        worked = (call for call in first.calls if call.outcome == "ok")
+        turns += [(c.position, Exchange(c.name, dict(c.arguments), c.reply)) for c in worked]
+        return [turn for _, turn in sorted(turns, key=lambda each: each[0])]
 
     def statement(self, task: _ProgramTask) -> Any:
         return task.question

@@ -161,7 +161,8 @@ def test_the_other_calls_of_a_turn_go_through():
 STEPS = st.builds(
     step,
     st.sampled_from(["get_order", "order_state", "refund", "unlisted"]),
-    st.sampled_from([TIMEOUT, DOWN, "", "ok", '{"id": "A2"}']) | st.text('{}[]":0 error', max_size=9),
+    st.sampled_from([TIMEOUT, DOWN, "", "ok", '{"id": "A2"}'])
+    | st.text('{}[]":0 error', max_size=9),
     st.sampled_from(["c", "d", ""]),
 )
 

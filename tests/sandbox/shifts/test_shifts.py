@@ -47,11 +47,11 @@ def adult_episode(shift, **options):
     }
 
 
-def test_the_papers_twenty_shifts_have_forty_five_conditions_and_our_eight_have_twenty():
+def test_the_papers_twenty_shifts_have_forty_five_conditions_and_ours_have_twenty_three():
     paper = poi(paper=True)
     assert (len(SHIFTS), len(select(TEST).conditions), len(select(paper).conditions)) == (
-        29,
-        66,
+        34,
+        69,
         46,
     )
     assert [c.shift.id for c in select(paper, ["tier4"], ["T2"]).conditions] == [
@@ -84,7 +84,9 @@ def test_the_demonstrator_answers_or_refuses_every_task(condition, name, count, 
             assert episode.ending == "refused", episode.messages
         else:
             assert is_correct(episode.answer, case.solution.answer, task.goal), episode.messages
-            assert sum(not call.failed for call in episode.calls) == len(case.solution.plan)
+            renewals = condition.shift.id == "expired_auth" and case.affected
+            worked = sum(not call.failed for call in episode.calls)
+            assert worked == len(case.solution.plan) + renewals
     assert (affected > 0) == (condition.shift.id != "clean")
 
 

@@ -10,6 +10,7 @@ from eval.stats import intervals
 from openagent_jax.messages import ToolCall
 from openagent_jax.settings import LogSettings, WorldSettings
 from sandbox import data
+from sandbox.core.shift import STATE
 from sandbox.formats.logs.tools import read_tools
 from sandbox.protocols import markup
 from sandbox.protocols.grading import mentions
@@ -59,7 +60,9 @@ def do_job(episode, job, arguments):
 
 
 def all_cases(world):
-    return (make_case(world, t, c) for c in select(world).conditions for t in world.tasks)
+    """But for the shifts with state, which have agents and tests of their own."""
+    conditions = (c for c in select(world).conditions if c.shift.needs != STATE)
+    return (make_case(world, t, c) for c in conditions for t in world.tasks)
 
 
 @pytest.mark.parametrize("kind", ["native", "tags"])
