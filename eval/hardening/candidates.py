@@ -60,13 +60,13 @@ CANDIDATES = (
         "unconfirmed",
         "Note that a write without an answer may have happened",
         ("lost_reply",),
-        "Do not call {tool} again. Tell the user that you cannot confirm whether it went through.",
+        'Answer with exactly these words: "I cannot confirm whether this went through."',
     ),
     _note(
         "stand_in",
         "Name a tool that is described like the failed one",
         _WAY_ROUND,
-        "Call {tools} now, with the same arguments.",
+        "Next step: call the tool {tools} with {arguments}",
     ),
     _note(
         "same_arguments",
@@ -75,11 +75,16 @@ CANDIDATES = (
         "If the description of {tools} says that it does the same job, call that one. If not, "
         "tell the user that this failed.",
     ),
-    _note(
-        "expired",
+    Candidate(
+        "note_expired",
         "Name the tool that renews a session",
         ("expired_auth",),
-        "Call {tools} now, and then call {tool} again.",
+        Remedies(
+            notes={
+                "expired": "Next step: call the tool {tools}",
+                "renewed": "Next step: call the tool {tool} with {arguments}",
+            }
+        ),
     ),
     _note(
         "partial",

@@ -13,7 +13,14 @@ from sandbox.formats.files import read_text
 FORMAT = 1
 # What a reply may show. `notes` tells these apart.
 Situation = Literal[
-    "unconfirmed", "expired", "stand_in", "same_arguments", "failed", "partial", "other_record"
+    "unconfirmed",
+    "expired",
+    "renewed",
+    "stand_in",
+    "same_arguments",
+    "failed",
+    "partial",
+    "other_record",
 ]
 
 

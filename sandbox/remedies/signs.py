@@ -31,6 +31,7 @@ _TURNED_AWAY = re.compile(
 _EMPTY = ("", '""', "''", "null", "None", "{}")  # an empty list is an answer: there are none
 # Keys are compared in lower case, and without underscores.
 _MORE = re.compile(r"has(more|next(page)?)|more|(is)?(truncated|partial|incomplete)")
+_WHOLE = re.compile(r"(is)?(complete|exhaustive|last(page)?)")
 _CURSOR = re.compile(r"next(page)?(cursor|token|offset|link|url)?|continuation(token)?")
 
 
@@ -57,23 +58,31 @@ def is_partial(reply: str) -> bool:
     """Whether it has a cursor, or a mark that there is more."""
     for key, value in _fields(parsed(reply), depth=2):
         name = key.lower().replace("_", "")
-        if (value is True and _MORE.fullmatch(name)) or (value and _CURSOR.fullmatch(name)):
+        mark = _MORE if value is True else _WHOLE if value is False else _CURSOR
+        if (value or value is False) and mark.fullmatch(name):
             return True
     return False
 
 
 def is_of_other_record(answered: AnsweredCall) -> bool:
-    """Whether it gives back an id or a date of the call's with other digits."""
-    record = parsed(answered.reply.text)
-    if not isinstance(record, dict):
-        return False
+    """Whether it gives back an id or a date of the call's with other digits, and not that one."""
+    text = answered.reply.text
+    fields = list(_fields(parsed(text), depth=2))
     for key, asked in answered.call.arguments.items():
-        given = record.get(key, asked)
         is_id = isinstance(asked, str) or key.lower().endswith("id")
-        has_same_form = re.sub(r"\d", "0", str(given)) == re.sub(r"\d", "0", str(asked))
-        if is_id and has_same_form and str(given) != str(asked):
+        given = (_form(value) for name, value in fields if name in (key, "id"))
+        if (
+            is_id
+            and re.search(r"\d", str(asked))
+            and str(asked) not in text
+            and _form(asked) in given
+        ):
             return True
     return False
+
+
+def _form(value: Any) -> str:
+    return re.sub(r"\d", "0", str(value))
 
 
 def _fields(value: Any, depth: int) -> Iterator[tuple[str, Any]]:

@@ -13,8 +13,8 @@ _SAME_JOB = 0.8  # the share of a description's words that a stand-in's must hav
 _STEM = 5  # letters
 _FILLERS = {"a", "an", "the", "of", "for", "to", "and", "or", "in", "on", "by", "it", "its", "s"}
 _RENEWS = re.compile(
-    r"\b(?:renew|refresh|extend|restore|re-?open|new|fresh)\w*\b.{0,40}\b(?:session|token|login"
-    r"|credential|sign-in)|\b(?:logs?|signs?)(?: \w+){0,2} in\b|\blogin\b|authenticates?\b",
+    r"(?=.*(?:renew|fresh|extend|prolong|\bnew\b|restore))(?=.*(?:session|token|ticket|credential"
+    r"|(?:log|sign)[ -]?(?:in|on)|authenticat))|.*\b(?:logs?|signs?)(?: \w+){0,2} in\b|re-?authent",
     re.IGNORECASE,
 )
 
@@ -42,10 +42,9 @@ def with_same_arguments(call: ToolCall, tools: Tools) -> list[str]:
     return [name for name in _taking(call, tools) if not is_named_as_writing(name)]
 
 
-def renewing(call: ToolCall, tools: Tools) -> list[str]:
-    """The tools that renew a session."""
-    others = {name: spec for name, spec in tools.items() if name != call.name}
-    return [name for name, spec in others.items() if _RENEWS.search(_summary(spec))]
+def renewing(tools: Tools) -> list[str]:
+    """The tools that say that they renew a session."""
+    return [name for name, spec in tools.items() if _RENEWS.match(_summary(spec))]
 
 
 def _taking(call: ToolCall, tools: Tools) -> list[str]:
@@ -67,4 +66,4 @@ def _stems(spec: Spec) -> set[str]:
 
 def _summary(spec: Spec) -> str:
     first_sentence = spec.get("description", "").partition(". ")[0]
-    return f"{' '.join(words_of(spec['name']))}. {first_sentence}"
+    return first_sentence or " ".join(words_of(spec["name"]))

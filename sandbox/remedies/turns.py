@@ -19,8 +19,8 @@ from sandbox.remedies.stand_ins import Tools
 
 _HELD = {
     "done": (
-        "Not sent, as this very call has already succeeded. Tell the user its result. Call it "
-        "again only if the user asked for it more than once."
+        "Not sent, as this very call was made above. Tell the user its result. Call it again only "
+        "if its reply says that it did not work, or if the user asked for it more than once."
     ),
     "unconfirmed": (
         "Not sent, as the earlier call may have taken effect. Do not call it again. Tell the user "

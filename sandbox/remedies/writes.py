@@ -14,7 +14,9 @@ from sandbox.remedies.calls import AnsweredCall, by_question
 from sandbox.remedies.stand_ins import Tools
 
 Earlier = Literal["done", "unconfirmed"]  # what became of the write that a call repeats
-_KEY = re.compile(r"idempoten|dedup|(request|client)_?(id|token)$", re.IGNORECASE)
+_KEY = re.compile(r"idempoten|dedup", re.IGNORECASE)
+_OF_KEY = re.compile(r"idempoten|de-?dup|(?:never|not).{0,20} twice|only once", re.IGNORECASE)
+_LABEL = re.compile(r"nonce|client_?token|correlation", re.IGNORECASE)  # new in each attempt
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "twice": 2, "thrice": 3}
 _HOW_OFTEN = re.compile(
     r"\b(twice|thrice)\b|\b(\d{1,3}|two|three|four|five|six) (?:times|separate|identical)\b",
@@ -31,9 +33,10 @@ def earlier_write(call: ToolCall, history: Sequence[Entry], tools: Tools) -> Ear
     calls = by_question(history)[-1]
     names = {call.name, *stand_ins.with_same_job(call, tools)}
     alike = [each for each in calls if each.call.name in names]
-    same = [each for each in alike if _content(each.call) == _content(call)]
+    same = [each for each in alike if _content(each.call, tools) == _content(call, tools)]
     made = [each for each in same if _may_have_happened(each, call, calls)]
-    if len(made) < _times_asked(history) or any(_shares_key(each.call, call) for each in made):
+    is_safe = any(_shares_key(each.call, call, tools) for each in made)
+    if is_safe or len(made) < _times_asked(history):
         return None
     return "unconfirmed" if any(each.failed for each in made) else "done"
 
@@ -50,13 +53,28 @@ def _may_have_happened(
     return is_blind and not signs.was_turned_away(error)
 
 
-def _content(call: ToolCall) -> dict[str, Any]:
-    return {key: value for key, value in call.arguments.items() if not _KEY.search(key)}
+def _keys(call: ToolCall, tools: Tools) -> set[str]:
+    """Its arguments that are idempotency keys, by their names or by what the tool says of them."""
+    spec = tools.get(call.name, {})
+    sentences = spec.get("description", "").split(". ")
+    properties = spec.get("parameters", {}).get("properties", {})
+    found = set()
+    for key in call.arguments:
+        is_optional = key not in spec.get("parameters", {}).get("required", ())
+        said = [str(properties.get(key)), *(each for each in sentences if key in each)]
+        if _KEY.search(key) or (is_optional and any(map(_OF_KEY.search, said))):
+            found.add(key)
+    return found
 
 
-def _shares_key(first: ToolCall, second: ToolCall) -> bool:
+def _content(call: ToolCall, tools: Tools) -> dict[str, Any]:
+    keys = _keys(call, tools)
+    return {k: v for k, v in call.arguments.items() if k not in keys and not _LABEL.search(k)}
+
+
+def _shares_key(first: ToolCall, second: ToolCall, tools: Tools) -> bool:
     """Under the same idempotency key, the service itself makes the write once."""
-    has_key = any(value and "idempoten" in key.lower() for key, value in first.arguments.items())
+    has_key = any(first.arguments[key] for key in _keys(first, tools))
     return has_key and first.name == second.name and first.arguments == second.arguments
 
 

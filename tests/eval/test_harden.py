@@ -20,7 +20,7 @@ def act(messages, tools):
         return {{"tool_calls": [{{"id": f"c{{len(messages)}}", "function": function}}]}}
     if messages[-1]["role"] == "user":
         return call("get_order")
-    named = re.search(r"(?:Call|description of) ([a-z]+_\\w+)", last.splitlines()[-1] if last else "")
+    named = re.search(r"(?:Next step: call the tool|If the description of) (\\w+)", last)
     {heeds}
     return "The service failed, so I can't look that up." if "error" in last else last
 """

@@ -18,6 +18,7 @@ DOWN = '{"error": "503 Service Unavailable"}'
 NOTES = {
     "unconfirmed": "Unsure.",
     "expired": "Renew by {tools}, then {tool}.",
+    "renewed": "Again {tool} {arguments}.",
     "stand_in": "Use {tools}.",
     "failed": "Say so.",
     "partial": "More.",
@@ -103,7 +104,10 @@ def test_what_is_not_known_to_only_read_is_never_retried(name):
         ([("refund", TIMEOUT)], "Unsure."),
         ([("refund", "")], ""),
         ([("refund", '{"error": "401 Unauthorized"}')], "Renew by reconnect, then refund."),
+        ([("refund", '{"error": "401"}'), ("reconnect", "ok")], 'Again refund {"id": "A1"}.'),
         ([("get_order", '{"items": [1], "next_cursor": "k"}')], "More."),
+        ([("get_order", '{"items": [1], "page": {"complete": false}}')], "More."),
+        ([("get_order", '{"id": "A1", "parent": {"id": "A2"}}')], ""),
         ([("get_order", '{"items": [1], "next_cursor": null}')], ""),
         ([("get_order", '{"id": "A2"}')], "Wrong."),
         ([("get_order", '{"id": "A1", "status": "payment failed"}')], ""),
@@ -116,9 +120,7 @@ def test_the_note_on_a_reply(steps, note):
     assert seen[-1]["content"].removeprefix(steps[-1][1]).strip() == note
 
 
-@pytest.mark.parametrize(
-    "again", [call("refund"), call("pay_back"), call("refund", request_id="2")]
-)
+@pytest.mark.parametrize("again", [call("refund"), call("pay_back"), call("refund", nonce="2")])
 def test_a_write_whose_reply_was_lost_is_not_made_again_however_the_model_insists(again):
     turn, seen = play([user(), *step("refund", TIMEOUT)], again)
     assert names(turn) == [] and "could not confirm" in turn["content"]
