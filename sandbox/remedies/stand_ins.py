@@ -9,9 +9,7 @@ from sandbox.core.tool import Spec
 from sandbox.core.verbs import is_named_as_writing
 
 Tools = Mapping[str, Spec]  # by name
-_SAME_JOB = 0.8  # the share of a description's words that a stand-in's must have
-_STEM = 5  # letters
-_FILLERS = {"a", "an", "the", "of", "for", "to", "and", "or", "in", "on", "by", "it", "its", "s"}
+_FILLERS = {"a", "an", "the", "of", "for", "its", "s"}
 _RENEWS = re.compile(
     r"(?=.*(?:renew|fresh|extend|prolong|\bnew\b|restore))(?=.*(?:session|token|ticket|credential"
     r"|(?:log|sign)[ -]?(?:in|on)|authenticat))|.*\b(?:logs?|signs?)(?: \w+){0,2} in\b|re-?authent",
@@ -26,15 +24,13 @@ def named_in(error: str, call: ToolCall, tools: Tools) -> list[str]:
 
 
 def with_same_job(call: ToolCall, tools: Tools) -> list[str]:
-    """The tools that take the call's arguments, and whose description says what its tool's does."""
-    wanted = _stems(tools[call.name]) if call.name in tools else set()
-    found = []
-    for name in _taking(call, tools):
-        offered = _stems(tools[name])
-        fewest = min(len(wanted), len(offered))
-        if fewest > 1 and len(wanted & offered) >= _SAME_JOB * fewest:
-            found.append(name)
-    return found
+    """The tools that take the call's arguments, and are described in the words of its tool.
+
+    One may say more, in further sentences. One other word is too many: it may be "delete".
+    """
+    wanted = _sentences(tools[call.name]) if call.name in tools else set()
+    offered = {name: _sentences(tools[name]) for name in _taking(call, tools)}
+    return [name for name, own in offered.items() if own & wanted and own & wanted in (own, wanted)]
 
 
 def with_same_arguments(call: ToolCall, tools: Tools) -> list[str]:
@@ -59,9 +55,11 @@ def _taking(call: ToolCall, tools: Tools) -> list[str]:
     return found
 
 
-def _stems(spec: Spec) -> set[str]:
-    words = re.findall(r"\w+", spec.get("description", "").lower())
-    return {word.removesuffix("s")[:_STEM] for word in words if word not in _FILLERS}
+def _sentences(spec: Spec) -> set[frozenset[str]]:
+    """The words of each sentence of a description, without their endings and their order."""
+    sentences = re.split(r"[.:;]\s", spec.get("description", "").lower())
+    words = (set(re.findall(r"\w+", sentence)) - _FILLERS for sentence in sentences)
+    return {frozenset(word.removesuffix("s") for word in each) for each in words if len(each) > 1}
 
 
 def _summary(spec: Spec) -> str:

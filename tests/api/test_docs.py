@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,8 @@ def test_the_tutorial_finds_a_weakness_mends_it_and_guards_it(tmp_path):
         done = subprocess.run(["sh", "-ec", text], capture_output=True, check=False, **options)
         assert done.returncode == 0, done.stdout + done.stderr
         printed += done.stdout
-    assert re.search(r"transient_error +0.0 .* 100.0 .*\+100.0\*", printed)
+    assert re.search(r"transient_error +4 +0.0 .* 100.0 .*\+100.0", printed)
+    assert "act = openagent_jax.hardened(act, 'cure/remedies.json')" in printed
     assert "1 passed" in printed
 
 
@@ -97,6 +99,6 @@ def test_the_readme_shows_real_output(tmp_path, monkeypatch, capsys):
     (_, commands), (_, output) = blocks("../README.md")
     monkeypatch.chdir(tmp_path)
     for line in commands.splitlines()[1:]:
-        monkeypatch.setattr(sys, "argv", line.split())
+        monkeypatch.setattr(sys, "argv", shlex.split(line))
         assert cli.main() == 0
     assert output in capsys.readouterr().out

@@ -51,7 +51,12 @@ def results(found):
 
 
 def test_the_verdicts_command_finds_remedies_that_hold_on_other_tasks_and_wordings(shop, tiers):
-    flags = ("--world=shop/world.yaml", with_agent(shop, FOLLOWS), "--shifts=tier2")
+    faults = "error_return,null_return,tool_redirection,transient_error,decoy_error"
+    flags = (
+        "--world=shop/world.yaml",
+        with_agent(shop, FOLLOWS),
+        f"--shifts=format_shift,{faults}",
+    )
     tiers(*flags)
     _, verb, *named = shlex.split(verdict_on(oa.load("eval")).weaknesses[0].step.command)
     assert verb == "harden" and "format_shift" not in named[-1]
@@ -60,7 +65,7 @@ def test_the_verdicts_command_finds_remedies_that_hold_on_other_tasks_and_wordin
         "retry_reads",
         "note_stand_in",
     ]
-    assert found["is_sure"] and found["measures"]["recoverable"]["counts"] == [0, 24]
+    assert found["is_sure"] and found["measures"]["recoverable"]["counts"] == [0, 20]
     assert found["measures"]["right_refusals"]["counts"] == [8, 8]
 
     def played(folder):

@@ -97,6 +97,11 @@ class Program:
                 f"{self.name} exited with {ending.exit_status} before any request to the proxy."
                 f"{last_words}"
             )
+        if self._tried and relay.unremedied:
+            raise InputError(
+                "remedies need requests to OpenAI's or Anthropic's API that hold their whole "
+                f"conversation; {self.name} uses another API, or `previous_response_id`"
+            )
         is_refused = any(status in (400, 401, 403, 404, 422) for status, _ in relay.rejections)
         may_pass = relay.dialogues and not (is_refused or relay.problems)  # as a time-out may
         if not (relay.conversations or may_pass):

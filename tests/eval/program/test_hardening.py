@@ -14,7 +14,7 @@ def test_the_one_line_gives_what_was_measured(tmp_path, plain, run_test, monkeyp
     monkeypatch.setenv("MODEL", "brittle")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.chdir(tmp_path)
-    flags = ["--shifts=transient_error", "--targets=find_parcel"]
+    flags = ["--shifts=transient_error", "--targets=find_parcel", "--set=judge.model=none"]
     monkeypatch.delenv("OPENAGENT_YES")
     assert harden.main([*flags, "--out=out", "--", *plain]) == 2
     assert not (tmp_path / "tools.log").exists()
@@ -30,3 +30,9 @@ def test_the_one_line_gives_what_was_measured(tmp_path, plain, run_test, monkeyp
     conditions, episodes = run_test(*flags, "--yes", command=[sys.executable, "own.py"])
     assert conditions["transient_error find_parcel"]["accuracy"] == 1
     assert all(each["met_fault"] for each in episodes if each["shift"] != "clean")
+
+
+def test_a_program_whose_requests_no_client_could_remedy_is_refused(tmp_path, plain, capsys):
+    body = 'body={"previous_response_id": "r"}'
+    assert harden.main([f"--out={tmp_path}/out", "--", *plain, body, "questions=2"]) == 2
+    assert "hold their whole conversation" in capsys.readouterr().err

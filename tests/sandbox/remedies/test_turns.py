@@ -35,8 +35,9 @@ def tool(name, description, *keys):
 
 TOOLS = [
     tool("get_order", "Get the status of an order."),
-    tool("order_state", "Gets an order's current status."),
-    tool("wipe_order", "Erase an order."),
+    tool("order_state", "Newer: gets an order's status."),
+    tool("wipe_order", "Erase the status of an order."),
+    tool("undo", "Cancel the refund of an order."),
     tool("refund", "Refund an order.", "id", "idempotency_key"),
     tool("pay_back", "Refunds the order."),
     tool("reconnect", "Renews the session.", "user"),
