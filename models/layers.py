@@ -24,7 +24,7 @@ from openagent_jax.settings import Remat
 
 CPU_LOGITS = 2**25  # 128 MB; a CPU is no faster with more
 INIT = nnx.initializers.normal(0.02)
-_ACTIVATIONS = {
+_ACTIVATIONS: dict[str, Callable[[jax.Array], jax.Array]] = {
     "silu": jax.nn.silu,
     "gelu_pytorch_tanh": functools.partial(jax.nn.gelu, approximate=True),
 }

@@ -1,6 +1,5 @@
 """Shifts in training's own words, for a trainer that asks for them by name."""
 
-import functools
 import random
 from dataclasses import replace
 
@@ -32,10 +31,11 @@ def for_training(shift: Shift, recipe: Recipe, rng: random.Random) -> Shift:
 
         return changed
 
-    change_prompt = shift.change_prompt
-    if shift.aspect == "faults":  # among decoys, so that a new tool is no sign of a way round
-        operator = _OPERATOR_OF[shift.id]
-        change_prompt = functools.partial(operator.change_prompt, settings=recipe.settings)
+    def among_decoys(scenario: Scenario, context: ShiftContext) -> Scenario:
+        """So that a new tool is no sign of a way round a fault."""
+        return _OPERATOR_OF[shift.id].change_prompt(scenario, context, recipe.settings)
+
+    change_prompt = among_decoys if shift.aspect == "faults" else shift.change_prompt
     return replace(
         shift,
         change_prompt=in_training(change_prompt),

@@ -105,6 +105,7 @@ def test_logits_of_a_tree_of_2000_tokens_in_and_out(saved, compute, tmp_path):
     assert read_config(tmp_path) == decoder.config
 
 
+@pytest.mark.parametrize("saved", ["gemma3_text"], indirect=True)
 def test_adapters_on_the_top_layers_get_pefts_gradients(saved, compute, tmp_path):
     """They start inside the pattern, so the loop over layers is cut there."""
     _, folder = saved

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import textwrap
 from importlib import metadata
 from pathlib import Path
@@ -13,8 +14,10 @@ from transformers import AutoTokenizer, LlamaTokenizer
 
 from models.io.call_syntax import LLAMA, MISTRAL
 from models.io.chat import Chat
+from models.io.export import export_model
 from models.io.source import locate
 from models.io.templates import require_tools
+from models.io.weights import save_decoder
 from models.sampling.engine import Completion
 from models.sampling.sampler import Sampler
 from openagent_jax.errors import InputError
@@ -153,6 +156,19 @@ def test_smollm3_gets_what_its_own_template_gives_for_calls_in_the_text(chats):
     assert [*example.prompt, *example.ids] == expected
     with pytest.raises(InputError, match="no_thinking"):
         chat.prompt("Be brief. /no_think")
+
+
+def test_an_export_keeps_the_calls_that_smollm3s_template_drops(
+    chatml_folder, random_decoder, tmp_path
+):
+    base = shutil.copytree(chatml_folder, tmp_path / "base")
+    save_decoder(random_decoder(1000), base)
+    shutil.copy(locate("HuggingFaceTB/SmolLM3-3B").folder / "chat_template.jinja", base)
+    export_model(locate(str(base)), "float32", tmp_path)
+    tokenizers = map(AutoTokenizer.from_pretrained, (base, tmp_path))
+    before, after = (each.apply_chat_template(TURNS, tokenize=False) for each in tokenizers)
+    assert "weather" in after and "weather" not in before
+    assert not Chat(tmp_path).has_changed_template
 
 
 def test_gemmas_token_for_images_needs_no_row(chats):
