@@ -34,7 +34,7 @@ def test_a_scripted_agent_runs_without_jax_and_leaves_a_table_and_both_files(pyt
         assert condition["accuracy"] == (None if condition["shift"] == "missing_condition" else 1)
         assert condition["refusal_rate"] == (1 if condition["unsolvable"] else None)
     rows = [json.loads(line) for line in (tmp_path / "episodes.jsonl").read_text().splitlines()]
-    assert (len(rows), len({row["task"] for row in rows})) == (66 * 40, 40)
+    assert (len(rows), len({row["task"] for row in rows})) == (69 * 40, 40)
     assert [message["role"] for message in rows[0]["messages"][:3]] == [
         *("system", "user", "assistant")
     ]
