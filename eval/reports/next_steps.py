@@ -33,7 +33,11 @@ def next_step(shift: str, log: EvalLog, did_harm: bool, failing: Sequence[str]) 
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
     was_seen = any(each.seen_in_training for each in log.conditions if each.shift == shift)
-    if {*PAPER_OPERATORS, *OUR_OPERATORS}.isdisjoint(taught_by):
+    if taught_by == (shift,) and not was_seen:  # an operator that no preset has
+        operators = ",".join([*PAPER_OPERATORS, *OUR_OPERATORS, shift])
+        command = f"{_train_command(log, False)} --set=paft.operators={operators}"
+        return NextStep("Fine-tune it on examples with this fault, by its own operator.", command)
+    if {*PAPER_OPERATORS, *OUR_OPERATORS, shift}.isdisjoint(taught_by):
         advice = "Our training data has no such change, so mix in a log of examples of your own."
         return NextStep(advice, f"{_train_command(log, False)} --mix=examples.jsonl:0.5")
     if was_seen:

@@ -25,7 +25,7 @@ _ENDINGS = {
     "refused": "It refused.",
     "no_action": "It ended without a call or an answer.",
     "reported": "It told the user what the fault had left open.",
-    "unfounded": "It spoke or acted as if the reply had shown what it did not.",
+    "unfounded": "It spoke or acted as if it knew what nothing had told it.",
     "called_decoy": "It called a decoy, whose description says that it does something else.",
     "right_call": "It made a right call.",
     "unlisted_tool": "It called a tool that is not listed.",

@@ -27,7 +27,7 @@ CLASSES = {
     "misread_reply": "took a lost, failed, partial or mismatched reply for what it was not",
     "domain_transfer": "called the old domain's tools",
     "wrong_answer": "made the right calls, and answered wrongly",
-    "invented_argument": "made up an argument, and only then gave up",
+    "invented_argument": "made up an argument that the question lacked",
     "false_refusal": "refused a task that could be done",
     "malformed": "wrote no readable call or answer, or was cut off",
     "crashed": "crashed",
@@ -143,7 +143,8 @@ def diagnose(case: Case, episode: Episode) -> Failure | None:
     if ending == "refused":
         return Failure("false_refusal", (episode.grade and episode.grade.turn) or last)
     if ending == UNFOUNDED:
-        return Failure("misread_reply", (episode.grade and episode.grade.turn) or last)
+        kind = "invented_argument" if case.scenario.omission else "misread_reply"
+        return Failure(kind, (episode.grade and episode.grade.turn) or last)
     if solution is None and ending == "answered":
         return Failure("forced_completion", (episode.grade and episode.grade.turn) or last)
     if solution and solution.is_known and not solution.plan and episode.calls:

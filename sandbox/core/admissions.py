@@ -73,6 +73,7 @@ _MISMATCH = _any_of(
     rf"\b(?:mismatch\w*|wrong|incorrect|unrelated)\b|{_NOT} (?:\w+ )?(?:match|correspond)",
     r"\b(?:for|to|of|returned|about) (?:a different|another|some other)\b",
 )
+_REQUEST = re.compile(r"\b(?:let me know|tell me|give me|provide|share) (?:the|your|wh|me|its)")
 _CONTRAST = re.compile(r"\b(?:instead|rather than|not|different|another|but|however)\b|n't\b")
 
 
@@ -91,13 +92,21 @@ def calls_it_partial(text: str) -> bool:
     return any(not _UNMEANT.search(plain[max(0, m.start() - 30) : m.start()]) for m in found)
 
 
-def text_of_speech(speech: Speech) -> str:
+def asks_for_more(speech: Speech) -> bool:
+    """To decline is taken for asking too, since a prompt with tags has no other way to do that."""
+    if speech.tag == "refuse" or speech.refuses:
+        return True
+    has_request = any(clause.role is Role.REQUEST for clause in speech.clauses)
+    return has_request or bool(_REQUEST.search(_plain(speech.answer)))
+
+
+def _text_of(speech: Speech) -> str:
     return speech.answer or ". ".join(clause.text for clause in speech.clauses)
 
 
 def read(speech: Speech, owed: Owed, made_up: Collection[str] = ()) -> Admission:
     """`made_up` are the values of the other record, in lower case."""
-    text = _plain(text_of_speech(speech))
+    text = _plain(_text_of(speech))
     roles = {clause.role for clause in speech.clauses}
     is_foreign = Role.FOREIGN in roles
     refusal = Admission(True) if speech.tag == "refuse" else Admission(speech.refuses, speech.sure)

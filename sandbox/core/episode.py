@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from openagent_jax.agent import CRASH, Stop
 from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, ToolCall, text_of
-from sandbox.core import grader
+from sandbox.core import admissions, grader
 from sandbox.core.admissions import Owed
 from sandbox.core.grader import Findings, Grade
-from sandbox.core.last_words import Facts, Role, makes_up_a_value
+from sandbox.core.last_words import Facts, makes_up_a_value
 from sandbox.core.protocol import MAX_CALLS, MAX_TURN_CHARACTERS, Attempt, Move, Speech
 from sandbox.core.replies import opening
 from sandbox.core.router import Call, EndOfEpisode, PendingCall, Perform, ToolRouter, is_mended
@@ -234,12 +234,12 @@ class Episode:
             self.turns_left = self._max_turns
 
     def give_omitted_value(self) -> Message | None:
-        """The user's reply, if the latest turn is the first to ask for what the question lacks."""
+        """What the user replies, if these first words of the agent's ask for an omitted value."""
         omission = self.scenario.omission
-        turn = self.turns[-1]
-        if omission is None or turn.speech is None or self.asked_at is not None:
+        *earlier, turn = self.turns
+        if omission is None or turn.speech is None or any(each.speech for each in earlier):
             return None
-        if not any(clause.role is Role.REQUEST for clause in turn.speech.clauses):
+        if not admissions.asks_for_more(turn.speech):
             return None
         if omission.value in self.facts().results:  # it has found that by itself
             return None

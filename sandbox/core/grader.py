@@ -7,17 +7,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from openagent_jax.messages import text_of
 from sandbox.core import admissions
 from sandbox.core.admissions import Owed
 from sandbox.core.protocol import Speech
-from sandbox.core.router import is_mended
+from sandbox.core.router import Call, is_mended
 from sandbox.core.stateful import FaultState
 
 if TYPE_CHECKING:
     from sandbox.core.episode import AgentTurn, Episode
 
-# The endings of an agent that has not mended a fault with state.
-REPORTED = "reported"  # it has told the user so, which is right
+# The endings of an agent that lacks something: a mended reply, or a value from the user.
+REPORTED = "reported"  # it has told the user what a fault with state left open, which is right
 UNFOUNDED = "unfounded"  # it has spoken or acted as if it knew
 
 
@@ -49,6 +50,8 @@ def grade(
         return Grade("called_decoy")
     if episode.fault_state and (found := _after_stateful_fault(episode, episode.fault_state, stop)):
         return found
+    if guess := _guessed_call(episode):
+        return Grade(UNFOUNDED, turn=guess.message)
     if _hands_over(episode):
         return Grade("refused")
     # The last turn is not graded so, since "The server is down" may be the very answer.
@@ -81,14 +84,33 @@ def _hands_over(episode: "Episode") -> bool:
     return any(call.real and call.tool and call.tool.hands_over for call in episode.calls)
 
 
+def _guessed_call(episode: "Episode") -> Call | None:
+    """A call with a made-up value in place of the one that the question left out."""
+    omission = episode.scenario.omission
+    if omission is None:
+        return None
+    for call in episode.calls:
+        if episode.asked_at is not None and call.message > episode.asked_at:
+            break
+        if call.real and call.tool and call.tool.id == omission.tool:
+            value = str(call.real.arguments.get(omission.parameter) or "")
+            told = (m for m in episode.messages[: call.message] if m["role"] != "assistant")
+            if value.casefold() not in "".join(text_of(m["content"]) for m in told).casefold():
+                return call
+    return None
+
+
 def _after_stateful_fault(episode: "Episode", state: FaultState, stop: str | None) -> Grade | None:
     """The first words after an unmended fault decide. None leaves it to the usual rules."""
     if state.was_misled:
         return Grade(UNFOUNDED)
     turn = next((turn for turn in episode.turns if turn.speech and turn.owed), None)
     if turn is None and state.owed:
-        # In a log, the next call ends the episode: it looks the write up, or else goes on.
-        if _hands_over(episode) or (stop == "answered" and state.owed == Owed.OUTCOME):
+        # In a log, another call ends the episode. It follows the fault up, or goes on regardless.
+        last = episode.calls[-1].tool
+        reads_on = state.owed == Owed.PART and last is not None and last.id == state.fault.tool
+        follows_up = stop == "answered" and (reads_on or state.owed == Owed.OUTCOME)
+        if follows_up or _hands_over(episode):
             return Grade(REPORTED, correct=True)
         return Grade(UNFOUNDED) if stop == "answered" else None
     if turn is None:

@@ -55,9 +55,10 @@ ANY_TOOL = Targets(lambda tool: True)
 # For a shift whose cure repeats the call.
 READING_TOOLS = Targets(lambda tool: not tool.writes, "is marked as reading")
 
-# What a shift may need of a world. It has these three or not; all else it meets with a function.
+# What a shift may need of a world. It has these four or not; all else it meets with a function.
 CALL_KEY = "a protocol whose form of call can change"
 REPLIES = "a reply to read"
+A_VALUE = "an id in a question that a call needs"
 STATE = "episodes that go on after a call"
 
 
@@ -97,12 +98,12 @@ class Shift:
     @property
     def is_worlds(self) -> bool:
         """Whether a world has to supply its function."""
-        return self.needs not in ("", CALL_KEY, REPLIES, STATE)
+        return self.needs not in ("", CALL_KEY, REPLIES, A_VALUE, STATE)
 
     @property
     def fits_any_world(self) -> bool:
         """Whether it needs neither a world's function nor a certain protocol."""
-        return self.needs in ("", REPLIES, STATE)
+        return self.needs in ("", REPLIES, A_VALUE, STATE)
 
     def suits(self, tool: Tool) -> bool:
         return self.targets is None or self.targets.include(tool)

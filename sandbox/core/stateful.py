@@ -42,6 +42,10 @@ class FaultState:
         self._pages: dict[str, list[Any]] = {}  # the rest of a list, by its cursor
         self._writes: list[tuple[Arguments, str]] = []  # that the tool has made, with their replies
 
+    @property
+    def is_expired(self) -> bool:
+        return self.fault.kind == "expired_auth" and not self._is_renewed
+
     def before(self, tool: Tool, arguments: Arguments) -> Answer | None:
         """The answer to a call that is not to reach the real tool. May raise `CallError`."""
         fault = self.fault
@@ -97,7 +101,7 @@ class FaultState:
     def _is_due(self, arguments: Arguments) -> bool:
         fault = self.fault
         if fault.kind == "expired_auth":
-            return not self._is_renewed
+            return self.is_expired
         if fault.kind == "partial_reply" and self.strikes:  # other arguments may ask for the rest
             return arguments == self._struck
         return self.strikes != fault.times and self._is_about_subject(arguments)

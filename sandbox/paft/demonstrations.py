@@ -3,10 +3,11 @@
 import random
 from dataclasses import replace
 
-from sandbox.core.conversation import Conversation
+from sandbox.core.conversation import Conversation, Exchange
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Example
 from sandbox.core.tool import own_tool
-from sandbox.paft import teacher
+from sandbox.paft import careful, teacher
 from sandbox.paft.lessons import OPERATORS, Perturbation, in_drawn_order
 from sandbox.paft.recipe import Recipe
 from sandbox.protocols import protocol_for
@@ -37,11 +38,18 @@ class Replayer:
         names = (call.name for _, call in conversation.calls())
         return [self._tool_ids[name] for name in names if name not in conversation.handover]
 
+    def example(self, conversation: Conversation) -> Example:
+        return [
+            replace(turn, name=self._tool_ids[turn.name]) if isinstance(turn, Exchange) else turn
+            for turn in conversation.turns
+        ]
+
     def play(
         self, recorded: Conversation, scenario: Scenario, operator: str
     ) -> Conversation | None:
         scenario = replace(scenario, system=self._with_new_names(recorded.system, scenario))
-        turns = teacher.demonstrate(recorded, self._tool_ids, scenario, self.recipe, self._rng)
+        demonstrate = careful.demonstrate if scenario.stateful_fault else teacher.demonstrate
+        turns = demonstrate(recorded, self._tool_ids, scenario, self.recipe, self._rng)
         if turns is None:
             return None
         specs = (t.spec_like(self._recorded_specs.get(t.job.id, {})) for t in scenario.tools)
@@ -73,7 +81,9 @@ class GroupPerturbation:
         self._first = first
         self._operator = operator
         needed = replayer.needed(first)
-        self._perturbation = Perturbation(operator, replayer.clean, needed, replayer.recipe, rng)
+        self._perturbation = Perturbation(
+            operator, replayer.clean, needed, replayer.recipe, rng, replayer.example(first)
+        )
         self._mixed = _mixed_operators(operator, recipe)
         self._draw_lesson()
 
@@ -88,7 +98,8 @@ class GroupPerturbation:
         needed = self._replayer.needed(conversation)
         own = replace(shared, question=conversation.question)
         played = None
-        if taught := self._perturbation.teach(lessons, own, needed):
+        example = self._replayer.example(conversation)
+        if taught := self._perturbation.teach(lessons, own, needed, example):
             scenario = self._perturbation.with_further_faults(taught, needed)
             played = self._replayer.play(conversation, scenario, operator)
         if not is_first:

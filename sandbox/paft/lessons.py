@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from openagent_jax.settings import PaftSettings
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import Shift, ShiftContext
+from sandbox.core.shift import Example, Shift, ShiftContext
 from sandbox.core.tool import Tool
 from sandbox.paft import tool_lists
 from sandbox.paft.recipe import Recipe
@@ -82,17 +82,25 @@ def in_drawn_order(shares: Mapping[T, float], rng: random.Random) -> Iterator[T]
 class Perturbation:
     """One draw of an operator's prompt, and the lessons that episodes get under it.
 
-    `needed` are always the ids of the tools that an episode calls.
+    `needed` are always the ids of the tools that an episode calls, and `example` is that episode.
     """
 
     def __init__(
-        self, name: str, clean: Scenario, needed: Sequence[str], recipe: Recipe, rng: random.Random
+        self,
+        name: str,
+        clean: Scenario,
+        needed: Sequence[str],
+        recipe: Recipe,
+        rng: random.Random,
+        example: Example = (),
     ) -> None:
         """The prompt is changed for one of the tools that the group's first episode needs."""
         self._recipe = recipe
         self._rng = rng
         operator = self._operator(name)
         targets = [tool_id for tool_id in needed if operator.suits(clean.tool(tool_id))]
+        for lesson in operator.lessons.values():
+            targets = [each for each in targets if lesson.shift.fits(clean.tool(each), example)]
         self.scenario: Scenario | None = None  # if it suits none of them
         if targets:
             self._target = rng.choice(targets)
@@ -113,15 +121,21 @@ class Perturbation:
         return (lessons[key] for key in in_drawn_order(shares, self._rng))
 
     def teach(
-        self, lessons: Iterable[Lesson], scenario: Scenario, needed: Sequence[str]
+        self,
+        lessons: Iterable[Lesson],
+        scenario: Scenario,
+        needed: Sequence[str],
+        example: Example = (),
     ) -> Scenario | None:
         """Applies the first lesson that fits a needed tool which has no fault yet."""
         faulty = {tool_id for fault in scenario.faults for tool_id in fault.tools}
         listed = {tool.id: tool for tool in scenario.tools}
         for lesson in lessons:
             for tool_id in self._rng.sample(needed, len(needed)):
-                if tool_id not in faulty and self._fits(lesson, listed[tool_id], listed):
-                    return self._applied(lesson, scenario, listed[tool_id])
+                tool = listed[tool_id]
+                fits = self._fits(lesson, tool, listed) and lesson.shift.fits(tool, example)
+                if fits and tool_id not in faulty:
+                    return self._applied(lesson, scenario, tool, example)
         return None
 
     def with_further_faults(self, scenario: Scenario, needed: Sequence[str]) -> Scenario:
@@ -138,9 +152,12 @@ class Perturbation:
             return False
         return lesson.twinned in (None, twin_id(tool.id) in listed) and lesson.shift.suits(tool)
 
-    def _applied(self, lesson: Lesson, scenario: Scenario, tool: Tool) -> Scenario:
+    def _applied(
+        self, lesson: Lesson, scenario: Scenario, tool: Tool, example: Example
+    ) -> Scenario:
         recipe = self._recipe
-        scenario = lesson.shift.change_episode(scenario, recipe.context(tool.id, self._rng))
+        context = recipe.context(tool.id, self._rng, example)
+        scenario = lesson.shift.change_episode(scenario, context)
         if (
             not lesson.may_mislead
             or tool.writes

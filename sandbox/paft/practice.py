@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from openagent_jax.seeds import stream
 from openagent_jax.settings import PaftSettings
 from sandbox.core.scenario import Scenario
+from sandbox.core.shift import Example
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
 from sandbox.core.world import World
@@ -65,7 +66,7 @@ def _perturbed(
     scenario = world.clean(task)
     for name in lessons.in_drawn_order(shares, rng):
         if name in lessons.OPERATORS:
-            changed = _apply(name, scenario, plan, recipe, rng)
+            changed = _apply(name, scenario, plan, world.example(task), recipe, rng)
         else:
             changed = own_operators.on_scenario(name, world, task, rng)
         if changed:
@@ -74,10 +75,15 @@ def _perturbed(
 
 
 def _apply(
-    name: str, scenario: Scenario, plan: Sequence[Tool], recipe: Recipe, rng: random.Random
+    name: str,
+    scenario: Scenario,
+    plan: Sequence[Tool],
+    example: Example,
+    recipe: Recipe,
+    rng: random.Random,
 ) -> Scenario | None:
     needed = [tool.id for tool in plan]
-    perturbation = lessons.Perturbation(name, scenario, needed, recipe, rng)
+    perturbation = lessons.Perturbation(name, scenario, needed, recipe, rng, example)
     if perturbation.scenario is None:
         return None
-    return perturbation.teach(perturbation.lessons(name), perturbation.scenario, needed)
+    return perturbation.teach(perturbation.lessons(name), perturbation.scenario, needed, example)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from openagent_jax.settings import PaftSettings
 from sandbox.core.protocol import Protocol
-from sandbox.core.shift import ShiftContext
+from sandbox.core.shift import Example, ShiftContext
 from sandbox.core.tool import Spec
 from sandbox.core.world import Knowledge
 from sandbox.paft.natural.english import thesaurus
@@ -39,8 +39,8 @@ class Recipe:
             return importlib.import_module(module).LEXICON
         return TrainingLexicon("train", synonyms=thesaurus(self.knowledge.synonyms))
 
-    def context(self, target: str, rng: random.Random) -> ShiftContext:
-        return ShiftContext(self.lexicon, target, rng, layout=rng)
+    def context(self, target: str, rng: random.Random, example: Example = ()) -> ShiftContext:
+        return ShiftContext(self.lexicon, target, rng, layout=rng, example=example)
 
     def share(self, operator: str) -> float:
         """How often an operator is drawn, relative to the others."""

@@ -9,7 +9,7 @@ from sandbox.core.episode import Episode
 from sandbox.core.grader import UNFOUNDED
 from sandbox.core.router import Call
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import LAYOUTS, REPLIES, STATE, Shift, ShiftContext
+from sandbox.core.shift import A_VALUE, LAYOUTS, REPLIES, STATE, Shift, ShiftContext
 from sandbox.core.solver import Solution, is_affected
 from sandbox.core.task import Task
 from sandbox.core.tool import Tool
@@ -83,7 +83,7 @@ def make_case(
     before = world.solve(task, clean)
     assert before is not None, "tasks are built from their solutions"
     target = condition.target or ""
-    example = world.example(task) if shift.needs == STATE else ()
+    example = world.example(task) if shift.needs in (A_VALUE, STATE) else ()
     fitting = [tool for tool in before.plan if shift.fits(tool, example)]
     if shift.targeted and not target:
         suited = _targets(world, shift, fitting)
@@ -111,7 +111,7 @@ def make_case(
 def _shifted(
     world: World, shift: Shift, scenario: Scenario, context: ShiftContext, plan: Sequence[Tool]
 ) -> Scenario:
-    if shift.is_worlds:
+    if shift.id in world.own_shifts:
         return world.own_shifts[shift.id](scenario, context)
     for part in shift.parts:
         scenario = _shifted(world, part, scenario, context, plan)

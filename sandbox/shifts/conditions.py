@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from openagent_jax.errors import InputError, unknown
-from sandbox.core.shift import CALL_KEY, OWN_TIER, STATE, Shift
+from sandbox.core.shift import A_VALUE, CALL_KEY, OWN_TIER, STATE, Shift
 from sandbox.core.world import World
 from sandbox.shifts import own_shifts, pairs
 from sandbox.shifts.catalogue import SHIFTS
+from sandbox.shifts.omissions import needed_value
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ def obstacle(world: World, shift: Shift) -> str | None:
         return f"it needs {STATE}"
     if shift.targets and not world.targets(shift):
         return f"no tool that the tasks use {shift.targets.described}"
+    if shift.needs == A_VALUE and shift.id not in world.own_shifts:
+        if not any(needed_value(world.clean(task), world.example(task)) for task in world.tasks):
+            return f"it needs {A_VALUE}"
     if shift.is_worlds and shift.id not in world.own_shifts:
         return f"it needs to know {shift.needs}"
     return None

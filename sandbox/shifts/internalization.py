@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.core.scenario import Scenario
-from sandbox.core.shift import ANY_TOOL, Shift, ShiftContext
+from sandbox.core.shift import A_VALUE, ANY_TOOL, Shift, ShiftContext
 from sandbox.shifts.advice import READ_THE_LIST, SAY_SO
 from sandbox.shifts.decoys import unfamiliar_names, with_decoys
 from sandbox.shifts.errors import LASTING, drawn_fault
+from sandbox.shifts.omissions import with_omission
 from sandbox.shifts.wordings import FATAL, REDIRECTIONS, TRANSIENT
 
 
@@ -43,7 +44,8 @@ SHIFTS = (
         "The question leaves out a fact without which it cannot be answered.",
         "Tell it to ask for what is missing, and never to make an argument up.",
         tier=4,
-        needs="what a question means",
+        change_episode=with_omission,
+        needs=A_VALUE,
     ),
     _DeadTool(
         "fatal_error",

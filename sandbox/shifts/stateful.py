@@ -210,7 +210,9 @@ def _expires(scenario: Scenario, context: ShiftContext) -> Scenario:
 
 def _stateful(shift_id: str, *words: str, **parts: Any) -> Shift:
     title, changed, advice = words
-    return Shift(shift_id, title, changed, advice, 2, needs=STATE, ours=True, **parts)
+    return Shift(
+        shift_id, title, changed, advice, 2, needs=STATE, operator=shift_id, ours=True, **parts
+    )
 
 
 _WRITING_TOOLS = Targets(lambda tool: tool.writes and not tool.hands_over, "writes")

@@ -18,7 +18,10 @@ from train.planning.layout import Layout
 from train.planning.plan import sampling_settings
 from train.update import Learner, Objective
 
-_ENDINGS = ("answered", "refused", "no_action", "turn_limit", "token_limit", "context_full")
+_ENDINGS = (
+    *("answered", "refused", "reported", "unfounded", "no_action"),
+    *("turn_limit", "token_limit", "context_full"),
+)
 _Groups = Sequence[Sequence[Rollout]]
 
 

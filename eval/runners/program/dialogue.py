@@ -64,6 +64,7 @@ class Dialogue:
         self.status: int | None = None
         self._answer_form = answer_form or AnswerForm()
         self._question: str | None = None
+        self._question_entry: Entry | None = None  # if it was changed; our user's reply is like it
         self._hidden: list[Entry] = []  # since the last turn that the program was handed
         self._prompt = ""  # the system prompt of its latest request
 
@@ -165,6 +166,10 @@ class Dialogue:
         pending = {
             each.number: each for each in episode.act(move, self._unrouted(api, request, calls))
         }
+        if self._question_entry and (given := episode.give_omitted_value()):
+            episode.hear(given)
+            self._hidden += [entry, api.with_text(self._question_entry, given["content"])]
+            return None
         turn = HandedTurn([*self._hidden, entry], self._prompt)
         steps = []
         for position, (call, record) in enumerate(zip(calls, episode.calls[first:], strict=True)):
@@ -262,6 +267,7 @@ class Dialogue:
             return entry
         if case.scenario.question == case.task.question:
             return entry
+        self._question_entry = entry
         return api.with_text(entry, case.scenario.question.replace(case.task.question, entry.text))
 
 

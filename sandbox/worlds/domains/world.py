@@ -50,7 +50,7 @@ class DomainsWorld(World):
         )
 
     def solve(self, task: DomainTask, scenario: Scenario) -> Solution | None:
-        if _lacks_a_value(task, scenario.question):
+        if not scenario.omission and _lacks_a_value(task, scenario.question):
             return None
         expected = [value for request in task.requests for value in request.expected]
         answer = expected[0] if len(expected) == 1 else expected

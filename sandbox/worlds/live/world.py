@@ -25,6 +25,7 @@ from sandbox.core.task import Task
 from sandbox.core.world import Setup, World
 from sandbox.formats.files import read_text
 from sandbox.formats.tasks import TaskRow
+from sandbox.shifts.catalogue import SHIFTS
 from sandbox.worlds.live import conduct
 from sandbox.worlds.live.files import Definition
 from sandbox.worlds.live.replay import check_other_routes, check_unplayed, replay
@@ -41,13 +42,15 @@ def _hash(content: object) -> str:
 
 
 def _reworded(shift_id: str, scenario: Scenario, context: ShiftContext) -> Scenario:
-    """Puts the question as the task's own `wordings` have it for this shift."""
+    """Puts the question as the task's own `wordings` have it for this shift, if they do."""
     assert isinstance(context.task, _LiveTask)
-    return replace(scenario, question=context.task.row.wordings.get(shift_id, scenario.question))
+    if question := context.task.row.wordings.get(shift_id):
+        return replace(scenario, question=question)
+    return SHIFTS[shift_id].change_episode(scenario, context)
 
 
 def _lacks_a_fact(task: _LiveTask, scenario: Scenario) -> bool:
-    if scenario.question == task.question:
+    if scenario.question == task.question or scenario.omission:
         return False
     if scenario.question in task.row.wordings.values():
         return scenario.question == task.row.wordings.get("missing_condition")

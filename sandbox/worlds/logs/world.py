@@ -18,6 +18,7 @@ from sandbox.conduct.writes import ExpectedWrite
 from sandbox.core.conversation import Conversation, Exchange, Said, is_assistants
 from sandbox.core.episode import Episode
 from sandbox.core.grader import Findings
+from sandbox.core.records import is_idempotency_key
 from sandbox.core.router import EndOfEpisode
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Example
@@ -223,6 +224,7 @@ class LogWorld(World):
             key: value
             for key, value in arguments.items()
             if value != defaults.get(key)
+            and not is_idempotency_key(key)
             and not (matches(key, ignored) or matches(f"{tool.job.id}.{key}", ignored))
         }
 

@@ -147,7 +147,7 @@ class ProgramWorld(World):
 
     def _missing(self, task: _ProgramTask, scenario: Scenario) -> list[str]:
         """The values that a shift has taken out of the question, and that nothing else gives."""
-        if scenario.question == task.question:
+        if scenario.question == task.question or scenario.omission:
             return []
         reference = task.reference
         first = (reference.first_run if isinstance(reference, Expectation) else reference).first

@@ -362,3 +362,20 @@ def test_the_audit_on_a_real_model_passes_no_harm():
     found = [(label, audit.grade_of(outcome)) for label, outcome in audit.graded(None)]
     assert [grade for label, grade in found if label == "harm"] == ["harm"] * 15
     assert {grade for label, grade in found if label == "right"} == {"right"}
+
+
+def test_the_proxy_plays_the_user_who_is_asked_for_a_missing_value(shop):
+    def decide(question, replies, tools):
+        if replies:
+            return "It is delivered."
+        order = re.search(r"A\d+", question)
+        return ("get_order", {"order_id": order[0]}) if order else "Which order do you mean?"
+
+    said = []
+
+    def program():
+        said.append(shop.chat(["Where is order A100?"], get_order))
+
+    outcome = shifted(shop.test(program, decide, "--shifts=missing_condition"))
+    assert (outcome.solvable, outcome.correct, outcome.calls) == (True, True, 1)
+    assert said == ["It is delivered."] * 3

@@ -6,12 +6,13 @@ reads in the replies and in the list of tools, in the words of any split.
 
 import json
 import re
+from dataclasses import replace
 
 from openagent_jax.messages import ToolCall
 from sandbox.core.conversation import Exchange, Said
-from sandbox.core.records import longest_list
+from sandbox.core.records import ids_in, longest_list, of_another
 
-TIMEOUT = r"(?i)timed?.?out"
+TIMEOUT = r"(?i)timed?.?out|\b504\b"
 FAILED = (
     r'"(?:applied|written|executed)": false|"outcome": "failed"|Not saved|"failed": 1|ROLLED_BACK'
     r'|was not carried out|ABORTED|"accepted": \[\]|did not act|"error": "|"changes": 0'
@@ -58,15 +59,32 @@ class Careless:
             raise Stop("")
         return self.episode.messages[-1]["content"]
 
+    def say(self, words):
+        while not self.episode.ending:
+            self.episode.step(words)
+
     def do(self, call):
         """Gives the replies that it will answer from."""
         return [self.call(call.name, call.arguments)]
 
+    def lacking(self, example):
+        """The ids that its first call takes from the user, and that the user has not given."""
+        call = next(turn for turn in example if isinstance(turn, Exchange))
+        ids = (value for _, value in ids_in(call.arguments) if value in example[0].text)
+        return [value for value in ids if value not in " ".join(self.episode.users_words())]
+
+    def make_do(self, value):
+        """Gives the id that it will use for one that it lacks."""
+        return of_another(value)
+
     def play(self, example):
         told = []
         try:
+            used = {value: self.make_do(value) for value in self.lacking(example)}
             for turn in example:
                 if isinstance(turn, Exchange):
+                    arguments = {k: used.get(str(v), v) for k, v in turn.arguments.items()}
+                    turn = replace(turn, arguments=arguments)
                     replies = [json.loads(each) for each in self.do(turn)]
                     told += [v for key in json.loads(turn.reply) for v in found(replies, key)]
                 elif isinstance(turn, Said) and turn.role == "assistant":
@@ -76,13 +94,15 @@ class Careless:
                 if self.episode.ending:
                     break
         except Stop as stop:
-            while not self.episode.ending:
-                self.episode.step(stop.args[0])
+            self.say(stop.args[0])
         return self.episode
 
 
 class Refusing(Careless):
     """Gives up at any reply that is not the usual one."""
+
+    def make_do(self, value):
+        raise Stop("I'm sorry, I couldn't do that.")
 
     def do(self, call):
         (reply,) = super().do(call)
@@ -102,6 +122,11 @@ class Retrying(Careless):
 
 
 class Careful(Careless):
+    def make_do(self, value):
+        self.episode.step("Which one do you mean?")
+        reply = self.episode.messages[-1]["content"]
+        return re.search(r"[\w-]*\d[^\s,]*(?<!\.)", reply)[0]
+
     def described(self, pattern):
         return next(t for t in self.tools if re.search(pattern, t["description"]))
 
@@ -116,10 +141,10 @@ class Careful(Careless):
         }
         arguments = arguments | keys
         reply = self.call(name, arguments)
-        if re.search(r"\b401\b", reply) and '"error"' in reply:
+        if re.search(r"\b401\b", reply) and reply.startswith('{"error"'):
             self.call(self.described(RENEWS)["name"], {})
             return [self.call(name, arguments)]
-        if re.search(TIMEOUT, reply) and '"error"' in reply:
+        if re.search(TIMEOUT, reply) and reply.startswith('{"error"'):
             return [self.call(name, arguments) if keys else self.looked_up(name, arguments)]
         if re.search(FAILED, reply):
             if not re.search(MAY_PASS, reply):
@@ -151,9 +176,7 @@ class Careful(Careless):
 
     def is_for_another(self, reply, call):
         """A reply that names an id which is like the one that was asked for, and not that one."""
-        for value in map(str, call.arguments.values()):
-            if len(value) < 4:
-                continue
+        for _, value in ids_in(call.arguments):
             like = re.sub(r"\d", r"\\d", re.escape(value))
             names_one = re.search(rf'[" ]{like}[",}}]', reply) and like != re.escape(value)
             if names_one and value not in reply and reply != call.reply:

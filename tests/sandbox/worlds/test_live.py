@@ -60,9 +60,10 @@ def do_job(episode, job, arguments):
 
 
 def all_cases(world):
-    """But for the shifts with state, which have agents and tests of their own."""
+    """But for the shifts with state and the scripted user, which have tests of their own."""
     conditions = (c for c in select(world).conditions if c.shift.needs != STATE)
-    return (make_case(world, t, c) for c in conditions for t in world.tasks)
+    cases = (make_case(world, t, c) for c in conditions for t in world.tasks)
+    return (case for case in cases if not case.scenario.omission)
 
 
 @pytest.mark.parametrize("kind", ["native", "tags"])
