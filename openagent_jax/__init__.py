@@ -5,6 +5,7 @@ packages share, and are internal.
 """
 
 from openagent_jax.api import augment, compare, evaluate, hardened, load, train
+from openagent_jax.boundaries.wrapper import boundary
 from openagent_jax.env import Env
 from openagent_jax.errors import InputError, LostError, RunError
 from openagent_jax.worlds import World
@@ -16,6 +17,7 @@ __all__ = [
     "RunError",
     "World",
     "augment",
+    "boundary",
     "compare",
     "evaluate",
     "hardened",
