@@ -1,0 +1,73 @@
+"""What the arguments of a wrapped function show: its key, whether it reads, and what it repeats."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from openagent_jax import masking
+from sandbox.conduct.writes import leaves
+from sandbox.core.replies import parsed
+from sandbox.core.verbs import is_named_as_reading
+
+Arguments = Mapping[str, Any]
+_NAMES_A_KEY = re.compile(r"(?i)idempoten|dedup|client[_-]?(request[_-]?)?token")
+_READING_METHODS = ("GET", "HEAD", "OPTIONS")
+# What may differ between two tries of one request, by its name and by its form.
+_OF_THE_TRY = re.compile(
+    r"(?i)header|time|deadline|attempt|retr(y|ies)|tries|nonce|(request|trace|correlation)[_-]?id"
+)
+_MADE_UP = re.compile(r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
+_PLAIN_KEYS = re.compile(r"(?i)keys?|(next_?)?(page|continuation|next)_?token")
+
+
+def opened(value: Any) -> Any:
+    """The arguments, with any body that is JSON in a string read as such."""
+    if isinstance(value, dict):
+        return {name: opened(inner) for name, inner in value.items()}
+    return parsed(value) if isinstance(value, str) and value.startswith("{") else value
+
+
+def _is_key(name: str, declared: str) -> bool:
+    return name.lower() == declared.lower() if declared else bool(_NAMES_A_KEY.search(name))
+
+
+def key_in(arguments: Arguments, declared: str) -> str:
+    """The idempotency key, or "". `declared` is its name, if the user has given that."""
+    found = leaves(arguments)
+    return next((value for path, value in found if _is_key(path.rpartition(".")[2], declared)), "")
+
+
+def without_secrets(value: Any, declared: str, is_known: Callable[[str], bool]) -> Any:
+    """Masks what is named as a secret. That is then masked elsewhere too, unless it `is_known`."""
+
+    def shown(name: str, inner: Any) -> Any:
+        is_secret = masking.names_a_secret(name) and not _is_key(name, declared)
+        if not is_secret or inner is None:
+            return without_secrets(inner, declared, is_known)
+        secrets = [text for _, text in leaves(inner) if not is_known(text)]
+        for text in secrets if not _PLAIN_KEYS.fullmatch(name) else ():
+            masking.remember(text.strip().rpartition(" ")[2], name)  # without a scheme
+        return masking.MASK if secrets else inner
+
+    if isinstance(value, dict):
+        return {name: shown(name, inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [without_secrets(inner, declared, is_known) for inner in value]
+    return value
+
+
+def only_reads(function: str, arguments: Arguments) -> bool:
+    """By its HTTP method, and else by its name."""
+    methods = (value for path, value in leaves(arguments) if path.rpartition(".")[2] == "method")
+    method = next(methods, "").upper()
+    if method in (*_READING_METHODS, "POST", "PUT", "PATCH", "DELETE"):
+        return method in _READING_METHODS
+    name = function.rpartition(".")[2]
+    # These say how a request is sent, and not what it does.
+    return is_named_as_reading(name) and not re.search(r"(?i)fetch|query", name)
+
+
+def request_in(arguments: Arguments, key: str) -> dict[str, str]:
+    """What two tries of one request have in common."""
+    kept = ((path, value) for path, value in leaves(arguments) if value != key)
+    return {path: _MADE_UP.sub("", value) for path, value in kept if not _OF_THE_TRY.search(path)}
