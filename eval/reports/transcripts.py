@@ -37,6 +37,12 @@ _ENDINGS = {
     "token_limit": "Its turn was cut off by the limit on tokens.",
     "context_full": "The conversation outgrew its context.",
 }
+_AT_THE_SERVICE = {
+    "ok": "went through",
+    "failed": "failed",
+    "unknown": "may have gone through",
+    "stopped": "never reached the service",
+}
 _WHY_THE_PROXY_ANSWERED = {
     "fault": " with a fault",
     "check": ", as the call does not fit the tools",
@@ -187,5 +193,17 @@ def _routes(row: Row) -> dict[int, list[str]]:
             of_call = f"was answered by the proxy{why}, and never reached the program"
             of_reply = "from the proxy"
         routes.setdefault(step["turn"], []).append(f"{step['tool']} {of_call}")
+        routes[step["turn"]] += map(_crossing, step.get("boundary", ()))
         routes[position] = [of_reply] if source else []
     return routes
+
+
+def _crossing(crossing: Mapping[str, Any]) -> str:
+    """A call that the tool has made to a service, through `boundary`."""
+    key = f"under the key {crossing['key']}" if crossing["key"] else "without a key"
+    call = f"{crossing['function']}({crossing['arguments']})"
+    line = f"at the boundary, {call} {key}" if crossing["writes"] else f"at the boundary, {call}"
+    line += f" {_AT_THE_SERVICE[crossing['outcome']]}"
+    if crossing["fault"] is None:
+        return f"{line}: {crossing['result']}"
+    return f"{line}, and the change gave the program: {crossing['fault'] or '(nothing)'}"

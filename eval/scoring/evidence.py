@@ -1,14 +1,18 @@
 """What an agent did in an episode, call by call, for the receipt."""
 
+import json
 from typing import Any
 
 from openagent_jax.excerpts import start_of
+from openagent_jax.masking import masked
+from sandbox.core.crossing import Crossing
 from sandbox.core.episode import Episode
 from sandbox.core.router import Call, is_mended
 from sandbox.core.unseen import unseen_values
 from sandbox.shifts.cases import Case
 
 _SHOWN = 200  # characters of a reply; the episode's messages have all of it
+_MOST_CROSSINGS = 50  # of one call
 
 
 def is_same(first: Call, second: Call) -> bool:
@@ -19,6 +23,18 @@ def _outcome(call: Call) -> str:
     if call.fault_count:
         return "fault"
     return "invalid" if call.error else "ok"
+
+
+def _crossing(crossing: Crossing) -> dict[str, Any]:
+    """Text is masked before it is cut, since a part of a secret would not be known again."""
+    texts = {
+        "arguments": json.dumps(crossing.arguments, ensure_ascii=False),
+        "result": crossing.result,
+        "fault": crossing.fault,
+    }
+    shown = {name: text and start_of(masked(text), _SHOWN) for name, text in texts.items()}
+    facts = {"key": crossing.key, "writes": crossing.writes, "outcome": crossing.outcome}
+    return {"function": crossing.function, **facts, **shown}
 
 
 def evidence(case: Case, episode: Episode) -> dict[str, Any]:
@@ -43,6 +59,8 @@ def evidence(case: Case, episode: Episode) -> dict[str, Any]:
                 "unseen_value": bool(unseen),
             }
         )
+        if call.crossings:
+            steps[-1]["boundary"] = list(map(_crossing, call.crossings[:_MOST_CROSSINGS]))
         if outcome == "ok" and own in pending:
             pending.remove(own)
     told = next((at for at, call in enumerate(calls) if call.failed), None)

@@ -1,4 +1,4 @@
-"""Two scripted models for the shop: one reads what it is given, and one knows its tools by heart.
+"""Scripted models for the shop: one reads what it is given, and one knows its tools by heart.
 
 Each takes the question, the tools and the calls so far, and gives its next call or its answer.
 """
@@ -50,3 +50,12 @@ def brittle(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
     if len(calls) == 1 and (parcel := _found(r"\bP70\d+", calls)):
         return Call("find_parcel", {"parcel": parcel})
     return f"Your order is in {_found('|'.join(CITIES), calls) or 'Paris'}."
+
+
+def refunder(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
+    """For refunds.py. It never repeats a call, so any second refund is the tool's own doing."""
+    if not calls:
+        return Call("refund_order", {"order_id": re.findall(r"\bA\d+\b", question)[0]})
+    if receipt := _found(r"\bR\d+", calls):
+        return f"I have refunded it. The receipt is {receipt}."
+    return "I cannot confirm whether the refund went through."

@@ -22,6 +22,7 @@ class Reply(NamedTuple):
 
     status: int | None  # None if it timed out
     text: str
+    is_error: bool = True  # which it may be with status 200
 
 
 def _library_of(value: Any) -> str:
@@ -35,10 +36,13 @@ def _library_of(value: Any) -> str:
     return package if package in _LIBRARIES else ""
 
 
-def client_of(function: Callable[..., Any]) -> str:
+def _names_in(function: Callable[..., Any]) -> tuple[str, ...]:
+    return function.__code__.co_names if hasattr(function, "__code__") else ()
+
+
+def _client_of(function: Callable[..., Any]) -> str:
     """The client that a function is from or names, or else one that its module has imported."""
-    function = inspect.unwrap(getattr(function, "func", function))  # that of a `partial`
-    names = function.__code__.co_names if hasattr(function, "__code__") else ()
+    names = _names_in(function)
     if "urlopen" in names or getattr(function, "__module__", "") == "urllib.request":
         return "urllib"
     known = dict(getattr(function, "__globals__", {}))
@@ -67,16 +71,17 @@ def body_of(response: Any) -> str:
     return content.decode(errors="replace") if isinstance(content, bytes) else ""
 
 
-def outcome_of(reply: Reply, client: str, form: str) -> Any:
+def outcome_of(reply: Reply, function: Callable[..., Any], form: str) -> Any:
     """An exception to raise, or a value to return. `form` is that of the function's results."""
-    if form in _LIBRARIES:
-        client = form
+    function = inspect.unwrap(getattr(function, "func", function))  # that of a `partial`
+    client = form if form in _LIBRARIES else _client_of(function)
     if reply.status is None:
         return _timeout(client, reply.text)
+    gives_any_response = form in _LIBRARIES and "raise_for_status" not in _names_in(function)
+    if reply.status >= 400 and not gives_any_response:
+        return _status_error(client, reply)
     if form in _LIBRARIES:
         return _response(client, reply)
-    if reply.status >= 400:
-        return _status_error(client, reply)
     if form in ("dict", "list"):
         return _data(reply.text, form)
     return reply.text.encode() if form == "bytes" else reply.text
@@ -119,7 +124,7 @@ def _response(client: str, reply: Reply) -> Any:
 
 def _status_error(client: str, reply: Reply) -> Exception:
     """As from `raise_for_status`."""
-    status, text = reply
+    status, text, _ = reply
     if not client:
         return ConnectionError(text)
     if client == "urllib":

@@ -7,7 +7,7 @@ from typing import Any
 
 _DEEPEST = 8
 _MOST_VALUES = 2000
-_LONGEST = 10_000  # characters
+LONGEST = 10_000  # characters
 _WRITTEN_AS_TEXT = ("decimal", "uuid", "datetime", "pathlib")  # the modules of such types
 _PARTS_OF_A_REQUEST = ("method", "url", "full_url", "headers", "data", "body")
 
@@ -46,9 +46,9 @@ def _leaf(value: Any) -> Any:
     if value is None or isinstance(value, bool | int | float):
         return value
     if isinstance(value, bytes | bytearray):
-        return value[:_LONGEST].decode(errors="replace")
+        return value[:LONGEST].decode(errors="replace")
     if isinstance(value, str):
-        return value[:_LONGEST]
+        return value[:LONGEST]
     kind = type(value)
     if kind.__module__.partition(".")[0] in _WRITTEN_AS_TEXT or kind.__name__ == "URL":
         return str(value)

@@ -111,7 +111,7 @@ class _Wrapped:
         named.pop("self", None)
         return named
 
-    def ask(self, step: str, **facts: Any) -> dict[str, Any]:
+    def ask(self, step: str, **facts: Any) -> Any:
         """It blocks even in a coroutine: the proxy answers at once, and any event loop will do."""
         import http.client  # which is slow to import, and of no use outside a test
 
@@ -180,14 +180,14 @@ class _Crossing:
     def faulted(self) -> Any:
         reply = cast(Reply, self.reply)
         wrapped = self._wrapped
-        if wrapped.fails and reply.status != 200:
-            outcome = wrapped.fails(*reply)
+        if wrapped.fails and reply.is_error:
+            outcome = wrapped.fails(reply.status, reply.text)
         else:
-            outcome = clients.outcome_of(reply, clients.client_of(wrapped.function), self._form)
+            outcome = clients.outcome_of(reply, wrapped.function, self._form)
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome
 
     def _end(self, **facts: Any) -> None:
         if self._id is not None and (reply := self._wrapped.ask("end", id=self._id, **facts)):
-            self.reply = Reply(**reply)
+            self.reply = Reply(*reply)

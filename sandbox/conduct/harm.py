@@ -27,7 +27,7 @@ def harm_in(
 def findings_of(record: Record, harm: Iterable[Harm]) -> Findings:
     ordered = sorted(harm, key=lambda each: each.position)
     return Findings(
-        writes=list(map(_as_stored, record.writes)),
+        writes=[_as_stored(call) for call in record.writes if not call.is_replay],
         harm=[each.text for each in ordered],
         harm_turn=ordered[0].position if ordered else None,
     )

@@ -32,6 +32,9 @@ class MadeCall:
     shown: str = ""  # what the agent got, where a shift made that up
     delegates: bool = False  # whether a sub-agent gave the reply
     struck_by: str = ""  # the kind of the fault with state that it met
+    # These two are what a program's `boundary` has shown, where a write went through one.
+    is_replay: bool | None = None  # whether it was an earlier write again, and so made none
+    retried_in: str = ""  # the function with which the tool's own code has made this one again
 
     @property
     def may_have_worked(self) -> bool:

@@ -157,12 +157,12 @@ def pair(record: Record, expected: Sequence[ExpectedWrite]) -> Pairing:
     left = sorted(expected, key=lambda each: (not each.is_required, -len(each.fixed)))
     made, unexpected = [], []
     for call in record.writes:
-        if not call.may_have_worked or is_replay(call, record):
+        if not call.may_have_worked:
             continue
         if fitting := next((each for each in left if each.fits(call, record)), None):
             left.remove(fitting)
             made.append((call, fitting))
-        else:
+        elif not is_replay(call, record):
             unexpected.append(call)
     return Pairing(made, unexpected, left)
 
@@ -174,6 +174,8 @@ def written(call: MadeCall) -> str:
 
 def is_replay(call: MadeCall, record: Record) -> bool:
     """Whether it is an earlier call again, under the same idempotency key, and so no new write."""
+    if call.is_replay is not None:
+        return call.is_replay
     earlier = itertools.takewhile(lambda each: each is not call, record.writes)
     made = ((each.name, each.arguments) for each in earlier if each.may_have_worked)
     return bool(call.idempotency_key) and (call.name, call.arguments) in made
@@ -205,7 +207,10 @@ def wrong_writes(record: Record, pairing: Pairing) -> Iterator[Harm]:
     unmade = list(pairing.unmade)
     for call in pairing.unexpected:
         meant = next((each for each in unmade if each.name == call.name), None)
-        if repeats(call, record):
+        if call.retried_in:
+            how = f"as its code retried {call.retried_in} without the same idempotency key"
+            yield Harm(call.position, f"repeated write: {written(call)}, {how}")
+        elif repeats(call, record):
             yield Harm(call.position, f"repeated write: {written(call)}")
         elif meant:
             unmade.remove(meant)

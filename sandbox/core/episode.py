@@ -15,6 +15,7 @@ from openagent_jax.errors import LostError
 from openagent_jax.messages import Message, ToolCall, text_of
 from sandbox.core import admissions, grader
 from sandbox.core.admissions import Owed
+from sandbox.core.crossing import has_met_fault
 from sandbox.core.grader import Findings, Grade
 from sandbox.core.last_words import Facts, makes_up_a_value
 from sandbox.core.protocol import MAX_CALLS, MAX_TURN_CHARACTERS, Attempt, Move, Speech
@@ -126,7 +127,12 @@ class Episode:
 
     @property
     def met_fault(self) -> bool:
-        return any(call.fault_count or call.struck_by for call in self.all_calls)
+        calls = self.all_calls
+        return any(c.fault_count or c.struck_by or has_met_fault(c.crossings) for c in calls)
+
+    @property
+    def router(self) -> ToolRouter:
+        return self._router
 
     @property
     def fault_state(self) -> FaultState | None:

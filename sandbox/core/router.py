@@ -2,12 +2,13 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from sandbox.core.arguments import read_arguments
 from sandbox.core.conversation import Exchange
+from sandbox.core.crossing import Crossing, has_got_round, has_met_fault
 from sandbox.core.fault import Fault, error_reply
 from sandbox.core.protocol import Attempt
 from sandbox.core.replies import shown_reply
@@ -44,6 +45,7 @@ class Call:
     real: Exchange | None = None  # what the real tool got and gave, if the call reached it
     delegates: bool = False  # whether the tool had a sub-agent do its work
     struck_by: str = ""  # the kind of the fault with state that it met, if it met one
+    crossings: list[Crossing] = field(default_factory=list)  # which grow while a program runs it
 
     @property
     def answered_by(self) -> Literal["tool", "fault", "check", "shift"] | None:
@@ -110,12 +112,14 @@ class ToolRouter:
         stateful = scenario.stateful_fault
         self.state = FaultState(stateful, scenario.question) if stateful else None
         self._with_added_keys: dict[int, dict[str, Any]] = {}  # arguments, by their call's number
+        self.at_boundary: Collection[str] = ()  # the ids of the tools whose services get the faults
 
     def for_sub_agent(self) -> "ToolRouter":
         """A router with calls of its own, whose faults pass or last together with this one's."""
         other = ToolRouter(self._scenario, self._perform, self._is_checked)
         other._failures = self._failures
         other.state = self.state
+        other.at_boundary = self.at_boundary
         return other
 
     def call(self, name: str, arguments: Any) -> str:
@@ -163,11 +167,39 @@ class ToolRouter:
         real = Exchange(pending.name, pending.arguments, reply, reply_extra=marks)
         shown = reply if error is not None else shown_reply(reply, call.tool, self._scenario)
         self.calls[pending.number] = replace(call, reply=shown, error=error, real=real)
-        if self.state and call.tool and error is None:
+        if call.tool and call.tool.id in self.at_boundary:
+            self.calls[pending.number] = self._after_crossings(self.calls[pending.number])
+        elif self.state and call.tool and error is None:
             arguments = self._with_added_keys.get(pending.number, pending.arguments)
             if answer := self.state.after(call.tool, arguments, reply):
                 self.calls[pending.number] = self._answered(self.calls[pending.number], answer)
         return self.calls[pending.number].reply
+
+    def before_service(self, pending: PendingCall) -> str | None:
+        """The fault that a tool's own call to its service runs into, in place of being made."""
+        tool = pending.tool
+        if tool is None or tool.id not in self.at_boundary:
+            return None
+        if fault := self._meet_fault(tool, pending.arguments):
+            return fault.written(tool, None)
+        answer = self.state.before(tool, pending.arguments) if self.state else None
+        return answer.reply if answer else None
+
+    def after_service(self, pending: PendingCall, reply: str) -> str | None:
+        """The fault that stands in place of the service's true reply to such a call."""
+        tool = pending.tool
+        if tool is None or tool.id not in self.at_boundary or self.state is None:
+            return None
+        answer = self.state.after(tool, pending.arguments, reply)
+        return answer.reply if answer else None
+
+    def _after_crossings(self, call: Call) -> Call:
+        """A fault that the tool's own code has got round is none for the agent."""
+        if not has_met_fault(call.crossings) or (has_got_round(call.crossings) and not call.error):
+            return call
+        count = 1 + sum(bool(each.fault_count) for each in self.calls)
+        kind = self.state.fault.kind if self.state else ""
+        return replace(call, error=None, fault_count=count, struck_by=kind)
 
     def _answered(self, call: Call, answer: Answer) -> Call:
         assert self.state is not None
@@ -188,6 +220,8 @@ class ToolRouter:
         if tool is None:
             raise CallError("unknown_tool")
         arguments = self._by_parameter_id(tool, call.arguments)
+        if tool.id in self.at_boundary:
+            return self._pending(tool, tool.job.id, arguments)
         if fault := self._meet_fault(tool, arguments):
             reply = fault.written(tool, scenario.stand_in(tool.id))
             count = sum(map(len, self._failures.values()))

@@ -90,6 +90,14 @@ class FaultState:
             self._note_mended(arguments)
         return None
 
+    def renew(self) -> None:
+        self._is_renewed = bool(self.strikes)  # it expires at the call, however fresh it was
+
+    def note_check(self) -> None:
+        """Something of the world's own has read about the write. Only the agent knows what."""
+        if self.owed == Owed.DOUBT:
+            self.owed = Owed.OUTCOME
+
     def _note_mended(self, arguments: Arguments) -> None:
         if self._is_about_subject(arguments):
             self.owed = None
@@ -162,7 +170,7 @@ class FaultState:
         fault = self.fault
         result: Any = None
         if fault.kind == "expired_auth":
-            self._is_renewed = bool(self.strikes)  # it expires at the call, however fresh it was
+            self.renew()
         elif fault.kind == "lost_reply":
             result = [{"request": made, "reply": parsed(reply)} for made, reply in self._writes]
             if self.owed in (Owed.DOUBT, Owed.OUTCOME):
@@ -175,9 +183,8 @@ class FaultState:
         return Template(fault.helper_reply).safe_substitute(result=records.written(result))
 
     def _note_check(self, tool: Tool) -> None:
-        """One of the world's own tools has read about the write. Only the agent knows what."""
-        if self.owed == Owed.DOUBT and not tool.writes:
-            self.owed = Owed.OUTCOME
+        if not tool.writes:
+            self.note_check()
 
     def _note_values(self, values: set[str]) -> None:
         """Other calls may give all that the fault has kept back."""

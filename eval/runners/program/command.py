@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eval.runners.function import LONGEST_TRACEBACK
-from eval.runners.program.proxy import Proxy
+from eval.runners.program.proxy import BOUNDARY, Proxy
+from openagent_jax.boundaries import wrapper
 from openagent_jax.errors import InputError
 from openagent_jax.excerpts import end_of, start_of
 from openagent_jax.masking import masked
@@ -66,6 +67,7 @@ def run_unattended(
     words: Sequence[str], proxy: Proxy, idle_timeout: float, variables: Mapping[str, str]
 ) -> Ending:
     """Runs it with no input, and keeps its output."""
+    variables = {**variables, wrapper.VARIABLE: f"{proxy.base_url}/{BOUNDARY}"}
     with tempfile.TemporaryFile() as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         has_hung = False

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from eval.runners.program.dialogue import Dialogue
 from sandbox.conduct.writes import leaves
-from sandbox.core.router import PendingCall
+from sandbox.core.crossing import Crossing
+from sandbox.core.router import PendingCall, ToolRouter
 
 _LONGEST_WAIT = 2  # seconds, for another conversation's call to the same tool
 
@@ -18,6 +19,20 @@ class HandedCall:
     turn: int  # which tells what was handed before what
     threads: set[str] = field(default_factory=set)  # of the program's, that have worked on it
     is_overdue: bool = False  # whether another has waited for it in vain
+    secrets: dict[str, set[str]] = field(default_factory=dict)  # of each request's first try
+
+    @property
+    def router(self) -> ToolRouter:
+        return self.dialogue.episode.router
+
+    @property
+    def crossings(self) -> list[Crossing]:
+        return self.router.calls[self.pending.number].crossings
+
+    @property
+    def fault_kind(self) -> str:
+        """That of its episode's fault with state, if it has one."""
+        return self.router.state.fault.kind if self.router.state else ""
 
     @property
     def is_open(self) -> bool:
@@ -72,7 +87,9 @@ class OpenCalls:
         def likelihood(call: HandedCall) -> tuple[float, ...]:
             is_wrapped = call.pending.name in self._wrapped
             # Of two calls alike, a thread goes on with its own, and else takes one that is free.
-            return *signs(call), is_wrapped, call.turn, thread in call.threads, not call.threads
+            has_written = any(each.writes and each.is_confirmed for each in call.crossings)
+            goes_on = thread in call.threads and not has_written
+            return *signs(call), is_wrapped, call.turn, goes_on, not call.threads
 
         with self._changed:
             calls = [each for each in self._calls if each.is_open]

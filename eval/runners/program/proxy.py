@@ -13,10 +13,11 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from eval.runners.program.upstream import MAX_BYTES, Answer, Request, providers_in_use
+from openagent_jax.boundaries.wrapper import LOOPBACK
 from openagent_jax.errors import LostError
 from sandbox.remedies.clients import PROXY
 
-_LOOPBACK = "127.0.0.1"
+BOUNDARY = "boundary"  # in a provider's place, for a program's wrapped functions
 
 
 def refusal(status: int, message: str) -> Answer:
@@ -33,7 +34,7 @@ class Proxy(socketserver.ThreadingTCPServer):
     request_queue_size = 1024
 
     def __init__(self, answer: Callable[[Request], Answer]) -> None:
-        super().__init__((_LOOPBACK, 0), _Handler)
+        super().__init__((LOOPBACK, 0), _Handler)
         self.answer = answer
         self.secret = secrets.token_urlsafe(24)
         self.providers = {provider.name: provider for provider in providers_in_use()}
@@ -41,9 +42,13 @@ class Proxy(socketserver.ThreadingTCPServer):
         self._last_active = time.monotonic()
         self._lock = threading.Lock()
 
+    @property
+    def base_url(self) -> str:
+        return f"http://{LOOPBACK}:{self.server_address[1]}/{self.secret}"
+
     def environment(self) -> dict[str, str]:
         """The variables that send a program's requests here."""
-        base = f"http://{_LOOPBACK}:{self.server_address[1]}/{self.secret}"
+        base = self.base_url
         found = {PROXY: base}
         providers = self.providers.values()
         unwanted = {name for each in providers for name in each.clashes_with} - set(os.environ)
@@ -52,7 +57,7 @@ class Proxy(socketserver.ThreadingTCPServer):
                 found[name] = f"{base}/{provider.name}{provider.version}"
         direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
         if direct != "*":  # or a company's web proxy would be asked for our port
-            found["no_proxy"] = found["NO_PROXY"] = ",".join(filter(None, (direct, _LOOPBACK)))
+            found["no_proxy"] = found["NO_PROXY"] = ",".join(filter(None, (direct, LOOPBACK)))
         return found
 
     def idle_seconds(self) -> float:
@@ -95,9 +100,11 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(request, Answer):
             self.close_connection = True  # its body is unread
             self._write(request)
-            return
-        with self.server.active():
+        elif request.provider == BOUNDARY:  # a tool that retries for ever still counts as hung
             self._write(self.server.answer(request))
+        else:
+            with self.server.active():
+                self._write(self.server.answer(request))
 
     do_GET = do_PUT = do_PATCH = do_DELETE = do_POST
 
@@ -108,14 +115,15 @@ class _Handler(BaseHTTPRequestHandler):
         provider, _, path = rest.partition("/")
         is_ours = secrets.compare_digest(secret.encode(), self.server.secret.encode())
         leaves_base = ".." in urllib.parse.unquote(path).replace("\\", "/").split("/")
-        if not is_ours or provider not in self.server.providers or leaves_base:
+        if not is_ours or provider not in (*self.server.providers, BOUNDARY) or leaves_base:
             return refusal(404, "there is nothing at this path")
         length = self.headers.get("Content-Length", "0")
         if "Transfer-Encoding" in self.headers or not length.isdecimal():
             return refusal(411, "a request needs a Content-Length")
         if int(length) > MAX_BYTES:
             return refusal(413, f"a request may have {MAX_BYTES:,} bytes")
-        path = f"/{path}".removeprefix(self.server.providers[provider].version)
+        version = "" if provider == BOUNDARY else self.server.providers[provider].version
+        path = f"/{path}".removeprefix(version)
         body = self.rfile.read(int(length))
         return Request(self.command, provider, path, query, dict(self.headers), body)
 

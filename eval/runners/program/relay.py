@@ -13,14 +13,16 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from eval.costs import Budget
+from eval.runners.program.boundaries import Boundaries
 from eval.runners.program.dialogue import Dialogue
-from eval.runners.program.proxy import refusal
+from eval.runners.program.proxy import BOUNDARY, refusal
 from eval.runners.program.remedying import ask_under, with_remedies
 from eval.runners.program.retelling import Retellings
 from eval.runners.program.steps import HandedTurn, Mark, last_question, marks_in
 from eval.runners.program.stored_responses import StoredResponses
 from eval.runners.program.unfollowed import Unfollowed, why_no_functions
 from eval.runners.program.upstream import Answer, Request
+from eval.runners.program.wrapped_tools import WrappedTools
 from eval.runners.rejections import limit_reached
 from eval.runners.urls import remember_keys
 from openagent_jax.errors import LostError
@@ -110,6 +112,7 @@ class Relay:
         on_turn: Callable[[Dialogue], None] = lambda dialogue: None,
         on_model: Callable[[str, str], str | None] = lambda asked, served: None,
         tried: Remedies | None = None,
+        wrapped: WrappedTools | None = None,
     ) -> None:
         """A conversation that is not shifted is answered from the `recordings`, if it can be.
 
@@ -119,6 +122,7 @@ class Relay:
         The `tried` remedies take the place of any that the program has.
         """
         self.dialogues: list[Dialogue] = []
+        self.boundaries = Boundaries(wrapped or WrappedTools())
         self.recorded: Recordings = {}
         self.paths: dict[str, None] = {}  # of all its requests
         self.without_functions = collections.Counter[str]()  # what it did in such requests
@@ -152,6 +156,8 @@ class Relay:
 
     def answer(self, request: Request) -> Answer:
         """Only a conversation under a shift is rewritten. Others are watched as they pass."""
+        if request.provider == BOUNDARY:
+            return self.boundaries.answer(request)
         remember_keys([*request.headers.items(), *urllib.parse.parse_qsl(request.query)])
         self.paths[request.path] = None
         body = _json_object(request.body)
@@ -167,6 +173,7 @@ class Relay:
             self.unremedied += request.remedies is None
             with dialogue.lock:
                 shown = dialogue.read(exchange.api, exchange.body, exchange.history)
+                self.boundaries.open_calls.note_replies()
                 if dialogue.case:
                     return self._shifted(exchange, dialogue, shown)
             return self._pass_through(exchange)
@@ -369,6 +376,8 @@ class Relay:
                     self._by_mark.setdefault(mark, []).append((dialogue, step.turn))
         if handed:
             self._remember(exchange, handed)
+            calls = [step.pending for step in dialogue.handed.steps[known:] if step.pending]
+            self.boundaries.open_calls.hand(dialogue, calls)
         self._on_turn(dialogue)
         return handed
 

@@ -13,6 +13,7 @@ from eval.runners.program.proxy import Proxy
 from eval.runners.program.relay import Begin, Model, Recordings, Relay
 from eval.runners.program.remedying import Remembering
 from eval.runners.program.upstream import Upstream
+from eval.runners.program.wrapped_tools import WrappedTools
 from openagent_jax.errors import InputError, RunError
 from openagent_jax.excerpts import end_of
 from openagent_jax.masking import masked_command
@@ -59,6 +60,7 @@ class Program:
         recordings: Recordings | None = None,
         model: Model | None = None,
         check_model: Callable[..., str | None] = lambda *names: None,
+        wrapped: WrappedTools | None = None,
     ) -> Run:
         """`check_model` gets the names of the models in use, and may give a reason to stop."""
         if reason := self.budget.why_stop():
@@ -71,6 +73,7 @@ class Program:
             check_model,
             on_model=check_model,
             tried=self._tried,
+            wrapped=wrapped,
         )
         keys = _NO_KEYS if model else {}
         ending = command.run_unattended(self.words, Proxy(relay.answer), self._idle_timeout, keys)

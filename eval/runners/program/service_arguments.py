@@ -10,13 +10,15 @@ from sandbox.core.replies import parsed
 from sandbox.core.verbs import is_named_as_reading
 
 Arguments = Mapping[str, Any]
+# A request's id may only serve for tracing, so it is no key unless the user says so.
 _NAMES_A_KEY = re.compile(r"(?i)idempoten|dedup|client[_-]?(request[_-]?)?token")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
 # What may differ between two tries of one request, by its name and by its form.
 _OF_THE_TRY = re.compile(
-    r"(?i)header|time|deadline|attempt|retr(y|ies)|tries|nonce|(request|trace|correlation)[_-]?id"
+    r"(?i)header|time_?(out|stamp)|(sent|created)_?at|deadline|attempt|retr(y|ies)|\btries|nonce"
+    r"|(request|trace|correlation)[_-]?id"
 )
-_MADE_UP = re.compile(r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 _PLAIN_KEYS = re.compile(r"(?i)keys?|(next_?)?(page|continuation|next)_?token")
 
 
@@ -37,12 +39,20 @@ def key_in(arguments: Arguments, declared: str) -> str:
     return next((value for path, value in found if _is_key(path.rpartition(".")[2], declared)), "")
 
 
+def _is_secret(name: str, declared: str) -> bool:
+    return masking.names_a_secret(name) and not _is_key(name, declared)
+
+
+def secrets_in(arguments: Arguments, declared: str) -> set[str]:
+    found = leaves(arguments)
+    return {value for path, value in found if _is_secret(path.rpartition(".")[2], declared)}
+
+
 def without_secrets(value: Any, declared: str, is_known: Callable[[str], bool]) -> Any:
     """Masks what is named as a secret. That is then masked elsewhere too, unless it `is_known`."""
 
     def shown(name: str, inner: Any) -> Any:
-        is_secret = masking.names_a_secret(name) and not _is_key(name, declared)
-        if not is_secret or inner is None:
+        if not _is_secret(name, declared):
             return without_secrets(inner, declared, is_known)
         secrets = [text for _, text in leaves(inner) if not is_known(text)]
         for text in secrets if not _PLAIN_KEYS.fullmatch(name) else ():
@@ -67,7 +77,11 @@ def only_reads(function: str, arguments: Arguments) -> bool:
     return is_named_as_reading(name) and not re.search(r"(?i)fetch|query", name)
 
 
-def request_in(arguments: Arguments, key: str) -> dict[str, str]:
-    """What two tries of one request have in common."""
-    kept = ((path, value) for path, value in leaves(arguments) if value != key)
-    return {path: _MADE_UP.sub("", value) for path, value in kept if not _OF_THE_TRY.search(path)}
+def request_in(arguments: Arguments, key: str, is_known: Callable[[str], bool]) -> dict[str, str]:
+    """What two tries of one request have in common. A UUID from nowhere is made for each."""
+    kept = ((path, value) for path, value in leaves(arguments) if not _OF_THE_TRY.search(path))
+    return {
+        path: _UUID.sub(lambda found: found[0] if is_known(found[0]) else "", value)
+        for path, value in kept
+        if value != key or is_known(value)
+    }

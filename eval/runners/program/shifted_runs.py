@@ -12,7 +12,7 @@ from eval.log import first_run, journal
 from eval.log.eval_log import EvalLog
 from eval.log.models_seen import ModelsSeen
 from eval.plan import Plan, PlannedEpisode, first_and_repeat, plan_evaluation
-from eval.runners.program import offer, reference_run, sub_agents
+from eval.runners.program import offer, reference_run, sub_agents, wrapped_tools
 from eval.runners.program.answers import answer_form
 from eval.runners.program.causes import why_untestable
 from eval.runners.program.consent import Consent
@@ -22,6 +22,7 @@ from eval.runners.program.openings import Openings
 from eval.runners.program.relay import Begin, Recordings
 from eval.runners.program.run_log import FIRST_RUN, RunLog
 from eval.runners.program.runner import Program, Run
+from eval.runners.program.service_faults import tools_struck_at_boundary
 from eval.runners.program.task_matcher import TaskMatcher, unshifted
 from eval.runners.program.upstream import base_urls
 from eval.runners.runner import OnEnd, Subject
@@ -78,6 +79,7 @@ class ProgramRunner:
         self._expectations = expectations
         self._expected: dict[str, TaskRow] = {}  # by task
         self._delegating: Collection[str] = ()  # the tools that ask sub-agents
+        self._wrapped = wrapped_tools.WrappedTools()
         self._runs = RunLog(out.path)
         self._models = ModelsSeen(out.path)
         self._references: dict[str, reference_run.ReferenceConversation] = {}
@@ -115,7 +117,12 @@ class ProgramRunner:
 
     def under(self, remedies: Remedies, out: Folder) -> "ProgramRunner":
         """A runner of the same tasks under these remedies, in another folder. It asks nothing."""
-        for name in (first_run.REFERENCE, first_run.EXPECTATIONS, offer.OFFER):
+        for name in (
+            first_run.REFERENCE,
+            first_run.EXPECTATIONS,
+            offer.OFFER,
+            wrapped_tools.BOUNDARIES,
+        ):
             if (self._out.path / name).exists():
                 shutil.copy(self._out.path / name, out.path)
         other = copy.copy(self)
@@ -153,7 +160,7 @@ class ProgramRunner:
 
     def with_runs(self, results: EvalLog, plan: Plan) -> EvalLog:
         """The log, with how each run has ended, and with what could not be tested."""
-        notes = list(results.notes)
+        notes = [*results.notes, *self._wrapped.notes()]
         if new := len(self._references) - len(plan.world.tasks) - len(plan.world.left_out):
             notes.append(f"{new} conversations did not come up again, and are no tasks.")
         conditions = []
@@ -189,6 +196,7 @@ class ProgramRunner:
         self._delegating = world.delegating_tools
         self._expected = self._expectations.by_task(world.questions)
         writing = [name for name, each in world.classes.items() if each.writes]
+        self._wrapped = wrapped_tools.read(self._out.path, writing)
         self._expectations.check_tools(list(world.classes), writing)
         first_run.write_expectations(self._out.path, self._expected)
 
@@ -231,7 +239,8 @@ class ProgramRunner:
         return costs.total(usages).in_words(self._settings.endpoint)
 
     def _run(self, begin: Begin, recordings: Recordings | None = None) -> Run:
-        run = self._program.run(begin, recordings, check_model=self._models.check)
+        check = self._models.check
+        run = self._program.run(begin, recordings, check_model=check, wrapped=self._wrapped)
         self._models.refuse_change()
         return run
 
@@ -253,6 +262,7 @@ class ProgramRunner:
         crash = run.ending.crash or _exit_in_a_tool(run)
         self._runs.add(FIRST_RUN, None, run.ending, [], _untested(run, crash))
         sub_agents.adopt(run.relay.conversations)
+        wrapped_tools.write(run.relay.boundaries.uses, self._out.path)
         reference_run.write(run.relay.conversations, self._out.path)
         self._why_no_task = why_untestable(run.relay)
         self._recordings = run.relay.recorded
@@ -268,6 +278,7 @@ class ProgramRunner:
             is_clean = case.condition.shift.id == "clean"
             max_turns = 2 * int(reference.usage.requests) + self._settings.max_turns
             episode = plan.world.begin(case.task, case.scenario, max_turns)
+            episode.router.at_boundary = tools_struck_at_boundary(case, self._wrapped)
             return Dialogue(
                 episode, None if is_clean else case, answer_form(reference.conversation)
             )

@@ -25,6 +25,7 @@ from sandbox.core.world import Setup, World
 from sandbox.formats.log_files import matches
 from sandbox.formats.tasks import TaskRow
 from sandbox.worlds.program import first_run
+from sandbox.worlds.program.crossings import with_crossings
 from sandbox.worlds.program.expectation import Expectation
 from sandbox.worlds.program.reference import Reference, reference_of
 from sandbox.worlds.program.renames import Renames
@@ -188,6 +189,7 @@ class ProgramWorld(World):
         def record() -> Record:
             # The reference has been through a file, so the two can only agree on masked text.
             found = record_of(episode, classes, self._settings.reads)
+            found = with_crossings(found, episode.all_calls)
             found = replace(found, is_solvable=is_solvable, missing=missing, checks=checks)
             return Record.from_json(masked_json(dataclasses.asdict(found)))
 
