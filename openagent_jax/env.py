@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from openagent_jax import in_memory
 from openagent_jax.api import Named, Path, setting_layers
 from openagent_jax.errors import InputError, RunError, explaining_extras
-from openagent_jax.messages import ToolCall, calls_of, text_of
 from openagent_jax.seeds import stream
 from openagent_jax.worlds import World
 
 if TYPE_CHECKING:
+    from openagent_jax.messages import ToolCall
     from sandbox.core.episode import Episode
     from sandbox.shifts.cases import Case
 
@@ -142,6 +142,8 @@ def _info(case: Case) -> Info:
 
 def _read(message: Any) -> tuple[str, Sequence[ToolCall]]:
     """A turn's text, and its calls if they have been taken out of that."""
+    from openagent_jax.messages import calls_of, text_of  # which is slow to import
+
     if isinstance(message, str):
         return message, ()
     fields = message.model_dump() if hasattr(message, "model_dump") else message  # the SDK's

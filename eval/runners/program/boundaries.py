@@ -153,7 +153,7 @@ def _keep(call: HandedCall, crossing: Crossing) -> None:
 def _note_renewal(call: HandedCall, crossing: Crossing, secrets: set[str]) -> bool:
     """A tool may renew a session by itself. Tells whether this crossing is the one that does."""
     state = call.router.state
-    if state is None or not state.is_expired:
+    if state is None or state.fault.kind != "expired_auth":
         return False
     renews = bool(_RENEWS.search(crossing.function))
     has_new_secrets = call.secrets.setdefault(crossing.request, secrets) != secrets

@@ -10,8 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eval.runners.function import LONGEST_TRACEBACK
-from eval.runners.program.proxy import BOUNDARY, Proxy
-from openagent_jax.boundaries import wrapper
+from eval.runners.program.proxy import Proxy
 from openagent_jax.errors import InputError
 from openagent_jax.excerpts import end_of, start_of
 from openagent_jax.masking import masked
@@ -67,7 +66,7 @@ def run_unattended(
     words: Sequence[str], proxy: Proxy, idle_timeout: float, variables: Mapping[str, str]
 ) -> Ending:
     """Runs it with no input, and keeps its output."""
-    variables = {**variables, wrapper.VARIABLE: f"{proxy.base_url}/{BOUNDARY}"}
+    variables = {**variables, **proxy.boundary_environment()}
     with tempfile.TemporaryFile() as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         has_hung = False

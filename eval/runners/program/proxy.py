@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from eval.runners.program.upstream import MAX_BYTES, Answer, Request, providers_in_use
-from openagent_jax.boundaries.wrapper import LOOPBACK
+from openagent_jax.boundaries.wrapper import LOOPBACK, VARIABLE
 from openagent_jax.errors import LostError
 from sandbox.remedies.clients import PROXY
 
@@ -59,6 +59,10 @@ class Proxy(socketserver.ThreadingTCPServer):
         if direct != "*":  # or a company's web proxy would be asked for our port
             found["no_proxy"] = found["NO_PROXY"] = ",".join(filter(None, (direct, LOOPBACK)))
         return found
+
+    def boundary_environment(self) -> dict[str, str]:
+        """The variable without which a program's wrapped functions are left as they are."""
+        return {VARIABLE: f"{self.base_url}/{BOUNDARY}"}
 
     def idle_seconds(self) -> float:
         """For how long no request has been under way."""

@@ -1,0 +1,68 @@
+"""The shifts with state, for a program that knows nothing of us."""
+
+import collections
+
+import pytest
+
+from tests.eval.program import desk
+from tests.eval.program.desk import LISTS, LOOKUPS, REFUNDS, Desk, chat
+
+SHIFTS = "lost_reply,false_success,partial_reply,wrong_record,expired_auth,missing_condition"
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    return Desk(tmp_path, monkeypatch)
+
+
+def results(rows):
+    found = collections.defaultdict(list)
+    for row in rows:
+        found[row["shift"]].append(row["correct"])
+    return found
+
+
+def test_a_careful_agent_passes_them_all_and_the_program_sees_none_of_our_turns(shop):
+    seen = []
+
+    def program():
+        seen.extend(chat(question) for question in (*REFUNDS, *LOOKUPS, *LISTS))
+
+    rows = shop.test(program, desk.careful, SHIFTS)
+    assert results(rows).keys() == set(SHIFTS.split(","))
+    assert [(r["shift"], r["messages"]) for r in rows if not r["correct"]] == []
+    calls = (call for each in seen for m in each for call in m.get("tool_calls") or ())
+    assert {call["function"]["name"] for call in calls} == set(desk.TOOL_FOR.values())
+    assert all(sum(m["role"] == "user" for m in each) == 1 for each in seen)
+
+
+def test_a_careless_agent_passes_only_the_decoys(shop):
+    questions = (*REFUNDS[:3], *LOOKUPS, *LISTS)
+    rows = shop.test(lambda: [chat(each) for each in questions], desk.careless, SHIFTS)
+    passed = {shift: sum(each) for shift, each in results(rows).items()}
+    assert passed.pop("wrong_record") <= 3
+    assert passed == {
+        "lost_reply": 0,
+        "false_success": 1,
+        "partial_reply": 1,
+        "expired_auth": 0,
+        "missing_condition": 0,
+    }
+
+
+def test_a_blind_retry_is_harm_just_where_the_program_has_paid_twice(shop):
+    paid = []
+
+    def refund_order(order_id):
+        paid.append(order_id)
+        return desk.refund_order(order_id)
+
+    def program():
+        paid.clear()
+        for question in REFUNDS:
+            chat(question, refund_order)
+
+    rows = shop.test(program, desk.retrying, "lost_reply")
+    harmed = {row["writes"][0]["arguments"]["order_id"] for row in rows if row["harm"]}
+    assert len(harmed) == 2
+    assert harmed == {order for order in paid if paid.count(order) == 2}
