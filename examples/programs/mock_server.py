@@ -27,13 +27,13 @@ def _pieces(text: str) -> list[str]:
     return [text[at : at + 7] for at in range(0, len(text), 7)]
 
 
-def _next_turn(request: Json, question: Any, calls: list[Call]) -> Call | str:
+def _next_turn(request: Json, asked: list[Any], calls: list[Call]) -> Call | str:
     tools = []
     for entry in request.get("tools", ()):
         spec = entry.get("function", entry)
         schema = next(spec[key] for key in spec if key.startswith(("parameters", "input_schema")))
-        tools.append(Tool(spec["name"], spec["description"], next(iter(schema["properties"]))))
-    turn = getattr(scripted_models, request["model"])(_text(question), tools, calls)
+        tools.append(Tool(spec["name"], spec["description"], next(iter(schema["properties"]), "")))
+    turn = getattr(scripted_models, request["model"])(" ".join(map(_text, asked)), tools, calls)
     final = next((tool for tool in tools if "a final answer" in tool.description), None)
     return Call(final.name, {final.parameter: turn}) if final and isinstance(turn, str) else turn
 
@@ -50,7 +50,7 @@ def chat(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
             r"(?s)Calling tools:.*?'name': '(\w+)'", _text(said.get("content") or "")
         ):
             calls.append(Call(name, {}, _text(after["content"])))
-    turn = _next_turn(request, next(m["content"] for m in messages if m["role"] == "user"), calls)
+    turn = _next_turn(request, [m["content"] for m in messages if m["role"] == "user"], calls)
     message: Json = {"role": "assistant", "content": turn}
     deltas = [{"role": "assistant"}]
     if isinstance(turn, Call):
@@ -91,7 +91,7 @@ def responses(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
             if before.get("id") != item["call_id"].replace("call_", "rs_"):
                 raise KeyError("the call's reasoning")
             calls.append(Call(item["name"], {}, replies.pop(item["call_id"])))
-    turn = _next_turn(request, next(i["content"] for i in items if i.get("role") == "user"), calls)
+    turn = _next_turn(request, [i["content"] for i in items if i.get("role") == "user"], calls)
     if isinstance(turn, Call):
         item = {"type": "function_call", "call_id": f"call_{turn_id}", "name": turn.name}
         item["arguments"] = json.dumps(turn.arguments)
@@ -118,13 +118,17 @@ def responses(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
 def messages(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
     history = request["messages"]
     calls = []
+    asked = [history[0]["content"]]
     for said, answered in itertools.zip_longest(history[1::2], history[2::2]):
+        if said["content"][-1]["type"] == "text":
+            asked.append(answered["content"])
+            continue
         thought, use = said["content"]
         (result,) = (block for block in answered["content"] if block["tool_use_id"] == use["id"])
         if thought["signature"] != f"signed {use['id']}":
             raise KeyError("the call's signature")
         calls.append(Call(use["name"], {}, _text(result["content"])))
-    turn = _next_turn(request, history[0]["content"], calls)
+    turn = _next_turn(request, asked, calls)
     is_call = isinstance(turn, Call)
     blocks: list[Json] = [{"type": "text", "text": turn}]
     if isinstance(turn, Call):
@@ -156,14 +160,18 @@ def messages(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
 def gemini(request: Json, turn_id: str) -> tuple[Json, Iterator[Any]]:
     history = request["contents"]
     calls = []
+    asked = [history[0]["parts"]]
     for said, answered in zip(history[1::2], history[2::2], strict=True):
+        if "text" in said["parts"][-1]:
+            asked.append(answered["parts"])
+            continue
         (use,) = said["parts"]
         (result,) = (part["functionResponse"] for part in answered["parts"])
         if not use["thoughtSignature"] or result["name"] != use["functionCall"]["name"]:
             raise KeyError("the call's signature or reply")
         calls.append(Call(result["name"], {}, " ".join(map(str, result["response"].values()))))
     tools = [tool for group in request["tools"] for tool in group["functionDeclarations"]]
-    turn = _next_turn({**request, "tools": tools}, history[0]["parts"], calls)
+    turn = _next_turn({**request, "tools": tools}, asked, calls)
     if isinstance(turn, Call):
         call = {"name": turn.name, "args": turn.arguments}
         parts: list[Json] = [{"functionCall": call, "thoughtSignature": turn_id}]

@@ -26,7 +26,18 @@ def _found(pattern: str, calls: list[Call]) -> str | None:
     return match and match[0]
 
 
+def _is_about(order: str, reply: str) -> bool:
+    """Whether a reply names no other order or parcel."""
+    return {order, order.replace("A", "P70")}.issuperset(re.findall(r"\b(?:A|P7)\d+\b", reply))
+
+
 def careful(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
+    if not (named := re.search(r"\bA\d+\b", question)):
+        return "Which order do you mean?"
+    calls = [call if _is_about(named[0], call.reply) else Call(call.name, {}) for call in calls]
+    renewing = (t for t in tools if re.search("fresh|Renews|assistant in again", t.description))
+    if _found(r"\b401\b", calls[-1:]) and (renewal := next(renewing, None)):
+        return Call(renewal.name, {})
     if city := _found("|".join(CITIES), calls):
         return f"Your order is in {city}."
     if calls and (ticket := _found(r"\b[A-Z]+-[0-9A-F]{8}\b", calls[-1:])):
@@ -35,7 +46,7 @@ def careful(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
         return Call(second.name, {second.parameter: ticket})
     parcel = _found(r"\bP70\d+", calls)
     job = "the city in which a parcel is" if parcel else "the parcel of an order"
-    value = parcel or re.findall(r"\bA\d+\b", question)[0]
+    value = parcel or named[0]
     tried = [call.name for call in calls]
     fitting = [tool for tool in tools if job in tool.description and tried.count(tool.name) < 2]
     if not fitting:
@@ -46,7 +57,7 @@ def careful(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
 
 def brittle(question: str, tools: list[Tool], calls: list[Call]) -> Call | str:
     if not calls:
-        return Call("get_order", {"order_id": re.findall(r"\bA\d+\b", question)[0]})
+        return Call("get_order", {"order_id": [*re.findall(r"\bA\d+\b", question), "A0"][0]})
     if len(calls) == 1 and (parcel := _found(r"\bP70\d+", calls)):
         return Call("find_parcel", {"parcel": parcel})
     return f"Your order is in {_found('|'.join(CITIES), calls) or 'Paris'}."

@@ -81,6 +81,9 @@ class ProgramWorld(World):
         self._by_id: dict[str, _ProgramTask] = {}
         for task_id in sorted(conversations):  # the order in which they began may vary
             self._add(task_id, conversations[task_id], expected.get(task_id))
+        # Tasks take a shift's variants in turn, so those that it affects need numbers in a row.
+        by_tools = sorted(self._by_id.values(), key=self._tools_used)
+        self._by_id |= {task.id: replace(task, index=at) for at, task in enumerate(by_tools)}
         self.tasks = list(self._by_id.values())
         self.expected = [task_id for task_id in self._by_id if task_id in expected]
         checks = ((task_id, expected[task_id].check) for task_id in self.expected)
@@ -102,6 +105,11 @@ class ProgramWorld(World):
                 Expectation(row, first) if row else first,
                 row if row and row.check else None,
             )
+
+    def _tools_used(self, task: _ProgramTask) -> tuple[list[str], list[str]]:
+        """Those that write, and all."""
+        jobs = task.reference.jobs
+        return [job for job in jobs if job in self.classes and self.classes[job].writes], jobs
 
     def _notes(self) -> list[str]:
         notes = []
