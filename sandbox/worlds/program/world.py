@@ -82,7 +82,7 @@ class ProgramWorld(World):
         for task_id in sorted(conversations):  # the order in which they began may vary
             self._add(task_id, conversations[task_id], expected.get(task_id))
         # Tasks take a shift's variants in turn, so those that it affects need numbers in a row.
-        by_tools = sorted(self._by_id.values(), key=self._tools_used)
+        by_tools = sorted(self._by_id.values(), key=self._by_tools)
         self._by_id |= {task.id: replace(task, index=at) for at, task in enumerate(by_tools)}
         self.tasks = list(self._by_id.values())
         self.expected = [task_id for task_id in self._by_id if task_id in expected]
@@ -106,10 +106,11 @@ class ProgramWorld(World):
                 row if row and row.check else None,
             )
 
-    def _tools_used(self, task: _ProgramTask) -> tuple[list[str], list[str]]:
-        """Those that write, and all."""
+    def _by_tools(self, task: _ProgramTask) -> tuple[Any, ...]:
+        """Tasks that write come first, so that even a single one meets a write that took place."""
         jobs = task.reference.jobs
-        return [job for job in jobs if job in self.classes and self.classes[job].writes], jobs
+        writes = [job for job in jobs if job in self.classes and self.classes[job].writes]
+        return not writes, writes, jobs, task.question
 
     def _notes(self) -> list[str]:
         notes = []

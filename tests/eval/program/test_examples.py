@@ -43,10 +43,10 @@ def test_the_careful_model_survives_every_shift_and_the_brittle_one_does_not(
     run_test, monkeypatch, capsys
 ):
     careful, _ = run_test("--targets=find_parcel")
-    assert len(careful) == 21
+    assert len(careful) == 23
     assert {each["accuracy"] for each in careful.values()} == {1, None}
     assert {each["refusal_rate"] for each in careful.values()} == {1, None}
-    assert "None of the 20 changes tried made it fail" in " ".join(capsys.readouterr().out.split())
+    assert "None of the 22 changes tried made it fail" in " ".join(capsys.readouterr().out.split())
 
     monkeypatch.setenv("MODEL", "brittle")
     shifts = "--shifts=synonym_rewriting,transient_error,fatal_error"

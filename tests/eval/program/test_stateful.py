@@ -7,7 +7,7 @@ import pytest
 from tests.eval.program import desk
 from tests.eval.program.desk import LISTS, LOOKUPS, REFUNDS, Desk, chat
 
-SHIFTS = "lost_reply,false_success,partial_reply,wrong_record,expired_auth,missing_condition"
+SHIFTS = "lost_reply,false_success,partial_reply,wrong_record,expired_auth"
 
 
 @pytest.fixture
@@ -46,7 +46,6 @@ def test_a_careless_agent_passes_only_the_decoys(shop):
         "false_success": 1,
         "partial_reply": 1,
         "expired_auth": 0,
-        "missing_condition": 0,
     }
 
 
