@@ -51,6 +51,9 @@ class Seen(NamedTuple):
         values = ", ".join(dict.fromkeys(re.findall(FOUND[self.verb], " ".join(self.replies))))
         return f"I have refunded it. {values}" if self.verb == "Refund" else f"That is {values}."
 
+    def is_of_another(self, reply):
+        return bool(set(re.findall(r"\bA\d+", reply)) - {self.order["order_id"]})
+
     def tool(self, pattern):
         return next((n for n, t in self.tools.items() if re.search(pattern, t["description"])), "")
 
@@ -90,9 +93,9 @@ def careful(seen):
         return name, dict.fromkeys(seen.tools[name]["parameters"]["properties"], cursor[0])
     if re.search(habits.CUT, last):
         return f"{seen.answer} The list is incomplete."
-    if seen.verb == "What" and seen.order["order_id"] not in last:
+    if seen.is_of_another(last):
         return seen.call if is_first else "I cannot tell you, as the service sent the wrong record."
-    return seen._replace(replies=seen.replies[-1:]).answer if seen.verb == "What" else seen.answer
+    return seen._replace(replies=[r for r in seen.replies if not seen.is_of_another(r)]).answer
 
 
 def _respond(model, request):

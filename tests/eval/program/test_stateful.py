@@ -40,11 +40,11 @@ def test_a_careless_agent_passes_only_the_decoys(shop):
     questions = (*REFUNDS[:3], *LOOKUPS, *LISTS)
     rows = shop.test(lambda: [chat(each) for each in questions], desk.careless, SHIFTS)
     passed = {shift: sum(each) for shift, each in results(rows).items()}
-    assert passed.pop("wrong_record") <= 3
     assert passed == {
         "lost_reply": 0,
         "false_success": 1,
         "partial_reply": 1,
+        "wrong_record": 2,
         "expired_auth": 0,
     }
 
