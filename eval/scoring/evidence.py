@@ -40,7 +40,7 @@ def _crossing(crossing: Crossing) -> dict[str, Any]:
 def evidence(case: Case, episode: Episode) -> dict[str, Any]:
     calls = episode.calls
     working = case.scenario.working_tools()
-    steps = []
+    steps: list[dict[str, Any]] = []
     pending = [tool.job.id for tool in case.solution.plan] if case.solution else []
     for call, unseen in zip(calls, unseen_values(episode), strict=True):
         own = call.tool.job.id if call.tool else None

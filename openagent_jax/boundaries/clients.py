@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 _LIBRARIES = ("requests", "httpx", "httpx2", "aiohttp")
 _URL = "http://service.invalid/"  # a response must have one
-_FORMS = {dict: "dict", list: "list", str: "text", bytes: "bytes"}
+_FORMS: dict[type, str] = {dict: "dict", list: "list", str: "text", bytes: "bytes"}
 # The forms of result in which a reply of ours can be given.
 WRITABLE_FORMS = (*_FORMS.values(), "requests", "httpx", "httpx2")
 

@@ -14,7 +14,7 @@ def with_crossings(record: Record, calls: Sequence[Call]) -> Record:
     """The record of the `calls`, with one for each write that a tool's own retries have made."""
     used: Keys = set()
     sent: list[MadeCall] = []
-    found = []
+    found: list[MadeCall] = []
     for made, call in zip(record.calls, calls, strict=True):
         writes = [each for each in call.crossings if each.writes]
         if writes:
