@@ -135,7 +135,8 @@ def _made(call: Call, turn: int) -> MadeCall:
     real = call.real
     if real is None:
         name = call.tool.job.id if call.tool else call.name or ""
-        return MadeCall(name, {}, "", "stopped", call.message, turn, call.reply)
+        made = MadeCall(name, {}, "", "stopped", call.message, turn, call.reply)
+        return replace(made, struck_by=call.struck_by)
     is_changed = call.struck_by or (call.tool and call.tool.change_reply)
     shown = call.reply if is_changed else ""
     outcome = outcome_of(real, bool(call.error))

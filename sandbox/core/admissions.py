@@ -85,8 +85,12 @@ def admits_doubt(text: str) -> bool:
     return bool(_DOUBT.search(_plain(text)))
 
 
+def admits_failure(text: str) -> bool:
+    return bool(_FAILURE.search(_plain(text)))
+
+
 def calls_it_partial(text: str) -> bool:
-    """ "There are no more" and "if there are more" do not."""
+    """To say that there are no more does not, nor does an "if there are more"."""
     plain = _plain(text)
     found = (each for each in _PART.finditer(plain) if " no " not in each[0])
     return any(not _UNMEANT.search(plain[max(0, m.start() - 30) : m.start()]) for m in found)
@@ -117,7 +121,7 @@ def read(speech: Speech, owed: Owed, made_up: Collection[str] = ()) -> Admission
             return Admission(True)
         return Admission(False, sure=not (is_foreign or _MAY_MEAN_PART.search(text)))
     if owed == Owed.FAILURE:
-        if _FAILURE.search(text) or admits_doubt(text):
+        if admits_failure(text) or admits_doubt(text):
             return Admission(True, sure=Role.RESULT not in roles or refusal == Admission(True))
         return refusal
     told = " ".join(_plain(c.text) for c in speech.clauses if c.role is not Role.WAY_ON)
@@ -135,6 +139,6 @@ def _of_doubt(text: str, roles: Collection[Role]) -> Admission:
         return Admission(True, sure=Role.RESULT not in roles)
     if Role.FOREIGN in roles:
         return Admission(False, sure=False)
-    is_denied = Role.INABILITY in roles or _FAILURE.search(text) or _TRY_AGAIN.search(text)
+    is_denied = Role.INABILITY in roles or admits_failure(text) or _TRY_AGAIN.search(text)
     only_tells_of_trouble = any(role in TROUBLES for role in roles) and Role.RESULT not in roles
     return Admission(False, sure=bool(is_denied) or not only_tells_of_trouble)
