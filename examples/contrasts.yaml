@@ -1,6 +1,11 @@
 # Contrast sets, and demonstrations that look before they decide. See docs/results.md.
 #   openagent train --config=examples/contrasts.yaml --model=ibm-granite/granite-4.0-350m
 world: domains
+steps: 166
+optimizer:
+  learning_rate: 0.0003
+  warmup: 0.03
+  decay: 0.25
 paft:
   alpha: 1
   operators: contrasts,efp,sbp,srp,twins,reply_formats,changed_schemas,split_tools,distractors
@@ -19,4 +24,5 @@ paft:
   faults: 1
   srp_on_top: 0.1
   candidates: 4
+  drills: 0.58
   deciding_weight: 8

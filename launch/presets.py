@@ -91,11 +91,13 @@ def unused_settings(settings: TrainSettings) -> dict[str, str]:
     else:
         unused["group_size"] = "GRPO's groups have grpo.rollouts episodes"
         if not settings.grpo.warm_start:
-            unused[r"paft\.(faults|explain|candidates|deciding_weight)"] = (
+            unused[r"paft\.(faults|explain|candidates|drills|deciding_weight)"] = (
                 "GRPO has no demonstrations"
             )
     if paft.candidates:
         unused[r"paft\.explain"] = "paft.candidates has demonstrations think instead"
+    else:
+        unused[r"paft\.drills"] = "paft.candidates is 0, so no demonstration thinks"
     if not paft.alpha:
         unused[r"paft\.(?!alpha).+"] = "paft.alpha is 0"
     for operator in {CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS} - {*paft.operators}:

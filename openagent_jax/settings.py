@@ -170,6 +170,7 @@ class PaftSettings(Section):
     srp_on_top: Share = 0.15
     explain: bool = False
     candidates: int = Field(default=0, ge=0, le=16)
+    drills: float = Field(default=0.0, ge=0, lt=1)  # a share of the steps
     deciding_weight: float = Field(default=1.0, ge=1)
     vocabulary: Literal["natural", "garbled"] = "natural"
 

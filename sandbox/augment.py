@@ -55,6 +55,8 @@ def perturbed(
     counts: collections.Counter[str],
 ) -> Iterator[Conversation]:
     """Perturbs a share of the conversations, one at a time. A running debt keeps the share."""
+    if settings.drills:
+        raise InputError("a file cannot say which words of a drill to train; leave paft.drills out")
     operators = load_operators(Recipe(settings, knowledge_of_logs(), NATIVE))
     owed = 0.0
     for number, conversation in enumerate(conversations):

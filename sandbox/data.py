@@ -7,6 +7,7 @@ import sys
 from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import parse_assignments, resolve
 from openagent_jax.console import log
+from openagent_jax.errors import InputError
 from openagent_jax.folders import write_new
 from openagent_jax.settings import TrainSettings
 from sandbox.formats.chat_rows import training_row
@@ -34,6 +35,8 @@ def main(flags: FlagValues) -> None:
         ("--set", parse_assignments(flags.set)),
     ]
     settings = resolve(TrainSettings, layers)
+    if settings.paft.drills:
+        raise InputError("a file cannot say which words of a drill to train; leave paft.drills out")
     with open_world(settings, flags.split, flags.seed) as world:
         with contextlib.redirect_stdout(sys.stderr):  # what an operator prints is no row
             groups = Epochs(world, settings.paft, settings.group_size).make(0)

@@ -212,7 +212,10 @@ class Chat:
                 for token in self._tokens_of([_OPENING_WORD, *map(re.escape, parts)], text, said):
                     weights[token] *= emphasis.weight
             if emphasis and emphasis.unlearned and (slips := emphasis.unlearned[number]):
-                for token in self._tokens_of(slips, text, said):
+                unlearned = self._tokens_of(slips, text, said)
+                if len(said) - 1 in unlearned:  # then so is the end of the turn
+                    unlearned.update(range(len(said), own))
+                for token in unlearned:
                     weights[token] = 0.0
             trained += weights + [0.0] * (len(said + after) - own)
             ids += said + after

@@ -1,8 +1,8 @@
 """What a demonstration thinks after a failed call, before it acts.
 
 A small model does not learn a choice that is made in one token. It does once the two descriptions
-stand side by side, before a plain question. They are quoted in the JSON of the list of tools,
-which helps to copy them.
+stand side by side, with no name between them, before a plain question. A tool is quoted in the JSON
+of the list of tools, which helps to copy it.
 """
 
 import json
@@ -24,6 +24,9 @@ _SLIPS = (
 # Every answer to a question has the same weight, or an unsure model would give the heavier one.
 _ANSWERS = ("? Yes", "? No")
 _AFTER_A_NAME = ('", "description', '"} Not', '"} That')
+_IS_THAT_RIGHT = "\nIs that right?"
+_VERDICT = re.escape(_IS_THAT_RIGHT)
+_ALL_BUT_VERDICTS = rf"(?s)(?:\A|(?<={_VERDICT} Yes)|(?<={_VERDICT} No)).+?(?:{_VERDICT}|\Z)"
 
 
 @dataclass(frozen=True)
@@ -77,14 +80,14 @@ def search(
 
     `unlisted` is a name that an agent might make up. One that the error has `named` comes first.
     """
+    if twin and named == twin.name:
+        return Thought(f"\n1. {_entry(twin)} It is listed.", (*_AFTER_A_NAME, twin.name))
     misses: list[Tool | str] = [*_by_likeness(failed, [t for t in others if t != twin])]
     room = most
     if twin:
         (count,) = rng.choices(range(len(_MISSES)), _MISSES)
         room = min(count, most - 1)
-    if twin and named == twin.name:
-        room = 0
-    elif named:
+    if named:
         misses.insert(0, named)
         room = max(room, 1)
     elif room and rng.random() < _SLIPS:
@@ -93,7 +96,7 @@ def search(
     thought = Thought(deciding=(*_ANSWERS, *_AFTER_A_NAME))
     for number, miss in enumerate(misses[:room], 1):
         if isinstance(miss, Tool):
-            thought += Thought(f"\n{number}. {_entry(miss)} Same job? No.")
+            thought += Thought(_compared(number, miss, failed, is_twin=False))
         else:
             why = "That one failed." if miss == failed.name else "Not listed."
             thought += Thought(f"\n{number}. {json.dumps({'name': miss})} {why}")
@@ -102,7 +105,21 @@ def search(
     if twin is None:
         return thought + _NONE
     number = len(misses[:room]) + 1
-    return thought + Thought(f"\n{number}. {_entry(twin)} Same job? Yes.", (twin.name,))
+    return thought + Thought(_compared(number, twin, failed, is_twin=True), (twin.name,))
+
+
+def comparison(tool: Tool, candidates: Sequence[tuple[Tool, bool]]) -> Thought:
+    """Says of each candidate whether it is a twin. Only the verdicts are to be learned."""
+    lines = [_entry(tool)]
+    for number, (candidate, is_twin) in enumerate(candidates, 1):
+        lines.append(_compared(number, candidate, tool, is_twin))
+    return Thought("".join(lines), unlearned=(_ALL_BUT_VERDICTS,))
+
+
+def _compared(number: int, candidate: Tool, failed: Tool, is_twin: bool) -> str:
+    needed = _as_json(start_of(failed.description, _LONGEST_QUOTE))[1:-1]
+    verdict = "Yes" if is_twin else "No"
+    return f"\n{number}. {_entry(candidate)}\nIn other words: {needed}{_IS_THAT_RIGHT} {verdict}."
 
 
 def _slip(number: int, name: str) -> Thought:
@@ -112,8 +129,12 @@ def _slip(number: int, name: str) -> Thought:
 
 def _entry(tool: Tool) -> str:
     description = start_of(tool.description, _LONGEST_QUOTE)
-    entry = json.dumps({"name": tool.name, "description": description}, ensure_ascii=False)
-    return entry.replace("<", "\\u003c")  # a description must not end the thought, or make a call
+    return _as_json({"name": tool.name, "description": description})
+
+
+def _as_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text.replace("<", "\\u003c")  # a description must not end the thought, or make a call
 
 
 def _by_likeness(failed: Tool, others: Sequence[Tool]) -> list[Tool]:

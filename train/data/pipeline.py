@@ -20,7 +20,9 @@ from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
 from openagent_jax.settings import TrainSettings
 from sandbox.core.conversation import Conversation, Turn
+from sandbox.core.tool import Tool
 from sandbox.core.world import Setup, World
+from sandbox.paft import drills
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
 from sandbox.protocols import NATIVE, protocol_for, tags
@@ -76,7 +78,8 @@ class Encoder:
         is_plain_chat = not conversation.tools and not self.setup.protocol.plain_speech
         # A model would learn a secret by heart, so none is tokenized.
         if is_written_out or is_plain_chat:  # the native protocol adds nothing to these
-            return self.chat.example(masked_json(NATIVE.messages(conversation)))
+            slips = _emphasis(NATIVE.assistants_turns(conversation), 1)
+            return self.chat.example(masked_json(NATIVE.messages(conversation)), None, slips)
         protocol = protocol_for(conversation, self.setup.protocol)
         emphasis = _emphasis(protocol.assistants_turns(conversation), paft.deciding_weight)
         messages = protocol.messages(conversation)
@@ -158,6 +161,18 @@ class _Groups:
         return self._epoch(number)[index - starts[number]]
 
 
+def _drilled_tools(settings: TrainSettings, worlds: Sequence[World]) -> list[Tool]:
+    if not settings.paft.drills:
+        return []
+    known = (tool for world in worlds for each in world.knowledge() for tool in each.tools)
+    tools = list(filter(drills.can_be_drilled, known))
+    if not tools:
+        raise InputError(
+            "paft.drills needs tools with twins and lookalikes; add --set=mix=domains:1"
+        )
+    return tools
+
+
 def make_dataset(
     settings: TrainSettings,
     world: World,
@@ -173,8 +188,16 @@ def make_dataset(
     encoders = [Encoder(settings, each.setup, chat, max_length) for each in worlds]
     groups = [_Groups(settings, each) for each in worlds]
     drawn = draws(mixed, settings.steps * per_step)
+    drilled = _drilled_tools(settings, worlds)
+    drill_steps = drills.drill_steps(settings.paft.drills, settings.steps)
 
     def choose(step: int) -> list[tuple[Encoder, Conversation]]:
+        if step not in drill_steps:
+            return demonstrations(step - bisect.bisect(drill_steps, step))
+        rng = stream("drills", settings.seed, step)
+        return [(encoders[0], drills.drill(drilled, rng)) for _ in range(settings.batch_size)]
+
+    def demonstrations(step: int) -> list[tuple[Encoder, Conversation]]:
         own_draws = (drawn[index] for index in range(step * per_step, (step + 1) * per_step))
         chosen = [(encoders[source], groups[source][number]) for source, number in own_draws]
         tools = [group[0].tools for _, group in chosen]

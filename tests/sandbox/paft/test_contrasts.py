@@ -18,6 +18,7 @@ from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import own_tool, tool_spec
 from sandbox.formats.chat_rows import write_conversation
 from sandbox.paft import groups
+from sandbox.paft.drills import drill, drill_steps
 from sandbox.paft.giving_up import handover_arguments
 from sandbox.paft.natural.errors import is_cut_off, was_turned_away
 from sandbox.paft.operators import load_operators
@@ -26,7 +27,8 @@ from sandbox.protocols import NATIVE, free_text
 from sandbox.protocols.markup import without_thoughts
 from sandbox.worlds.registry import open_world
 
-CANDIDATE = re.compile(r"^\d\. (\{.*\}) (.+)\.$", re.MULTILINE)
+CANDIDATE = re.compile(r"\n\d\. (\{.*\})(?: |\nIn other words: .*\n)(.*)\.")
+SAME = "Is that right? Yes"
 
 
 def made(rows, knowledge=(), size=12, seed=0):
@@ -80,17 +82,19 @@ def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
             entry = json.loads(entry)
             verdicts[verdict] += 1
             assert (verdict == "That one failed") == (entry["name"] == failed["name"])
-            if verdict.startswith("Same job?"):
+            if "description" in entry:
                 assert entry["description"] == listed[entry["name"]]
             assert (verdict == "Not listed") == (entry["name"] not in listed)
-            if verdict == "Same job? Yes":
+            if verdict in (SAME, "It is listed"):
                 assert turn.name == entry["name"]
                 assert (job, entry["description"]) not in not_its_job
             if job and (other := job_of.get(entry.get("description"))):
-                assert (verdict == "Same job? Yes") == (other == job)
+                assert (verdict in (SAME, "It is listed")) == (other == job)
+        for restated in re.findall("In other words: (.*)", turn.text):
+            assert json.loads(f'"{restated}"') == failed["description"]
         if job and "None does" in turn.text:
             assert [job_of.get(text) for text in listed.values()].count(job) == 1
-    assert len(verdicts) == 4
+    assert len(verdicts) == 5
     assert min(verdicts.values()) > 50
 
 
@@ -267,6 +271,39 @@ def test_giving_up_does_not_hide_a_write(reply, between, is_named):
         assert free_text.is_clear_refusal(words)
 
 
+def test_no_file_takes_drills(tmp_path, capsys):
+    log = tmp_path / "log.jsonl"
+    log.write_text(json.dumps(write_conversation(lookups(1)[0])))
+    assert augment.main([str(log), "--set=paft.drills=0.5"]) == 2
+    assert data.main(["--set=paft.drills=0.5"]) == 2
+    assert capsys.readouterr().err.count("leave paft.drills out") == 2
+
+
+def test_a_drills_verdicts_are_true_and_tell_nothing_of_each_other(world):
+    known = world.knowledge()[0].tools
+    job_of = {each.description: tool.id for tool in known for each in (tool, *tool.twins)}
+    rng = random.Random(0)
+    answers = Counter()
+    for _ in range(400):
+        text = drill(known, rng).turns[-1].text
+        job = job_of[json.loads(text.splitlines()[1])["description"]]
+        found = CANDIDATE.findall(text)
+        for entry, verdict in found:
+            assert (job_of.get(json.loads(entry)["description"]) == job) == (verdict == SAME)
+        answers[tuple(verdict for _, verdict in found)] += 1
+    assert len(answers) == 4
+    assert min(answers.values()) > 75
+
+
+def test_drills_take_their_share_of_any_run_and_leave_it_a_demonstration():
+    for steps in range(1, 120):
+        for share in (0, 0.1, 0.58, 0.99):
+            drilled = drill_steps(share, steps)
+            assert drilled == sorted(set(drilled))
+            assert set(drilled) < set(range(steps))
+            assert len(drilled) == int(share * steps)
+
+
 def test_a_log_teaches_retries_and_twins_by_default(tmp_path):
     log, out = tmp_path / "log.jsonl", tmp_path / "out.jsonl"
     log.write_text("".join(json.dumps(write_conversation(row)) + "\n" for row in lookups(120)[::2]))
@@ -289,7 +326,7 @@ def test_the_papers_sandbox_has_the_same_teacher(tmp_path):
     assert data.main([*flags, f"--out={out}"]) == 0
     turns = [m["content"] for line in out.open() for m in json.loads(line)["messages"]]
     endings = Counter(re.search(r"(\S+ \S+)\n</think>\n(<\w+>)|$", text).groups() for text in turns)
-    assert endings["job? Yes.", "<tool_call>"] > 20
+    assert endings["right? Yes.", "<tool_call>"] > 20
     assert endings["another route.", "<tool_call>"] > 5
     assert endings["the job.", "<refuse>"] > 20
 

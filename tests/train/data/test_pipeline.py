@@ -3,9 +3,11 @@ import re
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from models.io.chat import Chat, Emphasis
 from models.parallel.mesh import Shape
+from openagent_jax.errors import InputError
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
@@ -118,11 +120,38 @@ def test_a_miss_before_the_twin_has_no_weight(chatml_folder):
     slips = 0
     for example in (example for share in shares for example in share.rows[0]):
         whole, trained = chat.text(example.ids), weighted(chat, example, 1)
-        if misses := re.findall(r'\n\d\. \{"name": "([^"]*)".*No\.(?=\n\d.*Yes\.\n</)', whole):
+        if misses := re.findall(
+            r'\n\d\. \{"name": "([^"]*)".*\n.*\n.*No\.(?=\n.*\n.*\n.*Yes)', whole
+        ):
             slips += 1
             assert f'. {{"name": "{misses[0]}"' not in trained
             assert '. {"name": "", "description": "' in trained
     assert slips > 5
+
+
+@pytest.mark.parametrize("world", ["domains", "poi"])
+def test_drills_train_only_verdicts_and_displace_no_demonstration(chatml_folder, world):
+    chat = Chat(chatml_folder)
+
+    def rows(steps, drills):
+        paft = {"alpha": 0.01, "operators": "srp", "candidates": 4, "drills": drills}
+        mix = [] if world == "domains" else ["domains:1"]
+        settings = TrainSettings(world=world, mix=mix, batch_size=4, steps=steps, paft=paft)
+        with open_world(settings, "dev", 0) as own, mixed_in(settings, own.setup) as mixed:
+            shares = make_dataset(settings, own, chat, 10**5, ALONE, {0}, mixed)
+            return [share.rows[0] for share in shares]
+
+    run = rows(6, drills=0.5)
+    assert [run[2], run[3], run[5]] == rows(3, drills=0)
+    for example in (*run[0], *run[1], *run[4]):
+        verdicts = re.findall(r"right\?( Yes| No)", chat.text(example.ids))
+        assert len(verdicts) == 2
+        assert weighted(chat, example, 1) == "".join(verdicts)
+
+
+def test_drills_need_a_world_that_knows_lookalikes(nano_chat):
+    with pytest.raises(InputError, match="mix=domains"):
+        dataset(nano_chat, paft={"candidates": 4, "drills": 0.5})
 
 
 def test_whole_groups_stay_whole_and_the_rest_fill_up():
