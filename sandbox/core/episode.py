@@ -243,14 +243,17 @@ class Episode:
         """What the user replies, if these first words of the agent's ask for an omitted value."""
         omission = self.scenario.omission
         *earlier, turn = self.turns
-        if omission is None or turn.speech is None or any(each.speech for each in earlier):
-            return None
-        if not admissions.asks_for_more(turn.speech):
-            return None
-        if omission.value in self.facts().results:  # it has found that by itself
+        if omission is None or not self.gets_omitted_value(turn.speech, earlier):
             return None
         self.asked_at = turn.message
         return Message(role="user", content=omission.reply)
+
+    def gets_omitted_value(self, speech: Speech | None, earlier: Sequence[AgentTurn]) -> bool:
+        omission = self.scenario.omission
+        if omission is None or speech is None or any(each.speech for each in earlier):
+            return False
+        # It may have found the value by itself.
+        return admissions.asks_for_more(speech) and omission.value not in self.facts().results
 
     def answered_messages(self) -> list[Message]:
         """The messages, without the places at their end for replies that have not come."""

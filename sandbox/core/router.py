@@ -173,6 +173,8 @@ class ToolRouter:
             arguments = self._with_added_keys.get(pending.number, pending.arguments)
             if answer := self.state.after(call.tool, arguments, reply):
                 self.calls[pending.number] = self._answered(self.calls[pending.number], answer)
+        elif self.state and call.tool and call.tool.id == self.state.fault.tool:
+            self.state.note_check()  # "already refunded" tells of a write, as a look-up does
         return self.calls[pending.number].reply
 
     def before_service(self, pending: PendingCall) -> str | None:

@@ -131,6 +131,8 @@ class Boundaries:
             tool = call.pending.name
             self.uses.add(Use(tool, crossing.function, running.only_reads, end.form, names_record))
             reply = _in_its_place(running, end.text, names_record)
+        elif crossing.outcome == "failed" and call.router.state and running.may_be_struck:
+            call.router.state.note_check()  # "already refunded" tells of a write, as a look-up does
         kept[at] = replace(crossing, fault=reply.text if reply else None)
         return reply
 

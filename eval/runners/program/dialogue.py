@@ -35,6 +35,7 @@ from sandbox.protocols import NATIVE
 from sandbox.shifts.cases import Case
 
 _OUT_OF_TURNS = "[openagent ended this conversation, as it had reached its limit of turns]"
+_PASSED_ON = "The user has replied."
 _CLOCK = itertools.count()  # which only tells what came before what
 
 
@@ -139,7 +140,7 @@ class Dialogue:
     def for_model(self, api: Api, request: Json, shown: Sequence[Entry]) -> Json:
         """The request to send under the shift, with the turns that are hidden so far."""
         assert self.case is not None
-        if self._hidden:  # a model that must make a call could never say that it has failed
+        if self._may_have_to_speak:  # which a model that must make a call never could
             request = without_forced_call(api, request, keeps_any=bool(self._answer_form.tool))
         request = with_shifted_tools(api, request, self.case)
         return api.with_history(request, [*shown, *self._hidden])
@@ -162,13 +163,16 @@ class Dialogue:
         if not any(turn.speech for turn in episode.turns):
             self.first_answered_at = next(_CLOCK)
         first = len(episode.calls)
-        move = self._move(entry.text, calls, read_arguments(entry.text))
+        move = self._asked_by_call(calls) or self._move(
+            entry.text, calls, read_arguments(entry.text)
+        )
         pending = {
             each.number: each for each in episode.act(move, self._unrouted(api, request, calls))
         }
         if self._question_entry and (given := episode.give_omitted_value()):
             episode.hear(given)
-            self._hidden += [entry, api.with_text(self._question_entry, given["content"])]
+            replies = [api.reply(call, _PASSED_ON, is_error=False) for call in calls]
+            self._hidden += [entry, *replies, api.with_text(self._question_entry, given["content"])]
             return None
         turn = HandedTurn([*self._hidden, entry], self._prompt)
         steps = []
@@ -222,9 +226,25 @@ class Dialogue:
     def _move(self, text: str, calls: Sequence[ToolCall], fields: Json | None) -> Move:
         """Reads a turn. `fields` are those of a structured answer."""
         move = NATIVE.read(text, calls, "", len(self.episode.messages))
-        if move.speech and self._answer_form.is_declined_by(fields):
-            return move._replace(speech=move.speech._replace(refuses=True, sure=True, clauses=()))
-        return move
+        return _declining(move) if self._answer_form.is_declined_by(fields) else move
+
+    def _asked_by_call(self, calls: Sequence[ToolCall]) -> Move | None:
+        """Its words, if it asks for an omitted value through the tool that takes its answers."""
+        if not self._question_entry or [call.name for call in calls] != [self._answer_form.tool]:
+            return None
+        fields = read_arguments(calls[0].arguments) or {}
+        move = self._move(as_words(fields), (), fields)
+        is_asking = self.episode.gets_omitted_value(move.speech, self.episode.turns)
+        return _declining(move) if is_asking else None
+
+    @property
+    def _may_have_to_speak(self) -> bool:
+        """Whether it has just met a fault, or has yet to ask for an omitted value."""
+        episode = self.episode
+        if self._hidden or not episode.turns:
+            return bool(self._hidden or episode.scenario.omission)
+        latest = (call for call in episode.calls if call.message == episode.turns[-1].message)
+        return any(call.fault_count or call.struck_by for call in latest)
 
     def _unrouted(self, api: Api, request: Json, calls: Sequence[ToolCall]) -> set[str]:
         """The names that no shift concerns, such as those of tools that the clean run lacked."""
@@ -250,8 +270,11 @@ class Dialogue:
         self.episode.reply(pending, text, text if failed else None, **marks)
         record = self.episode.calls[pending.number]
         shown = text if failed else shown_reply(text, record.tool, self.episode.scenario)
-        if record.struck_by:
+        if record.struck_by and not record.crossings:
             shown = record.reply
+            if not entry.is_retold:  # its form must not tell whether the call has reached the tool
+                call = ToolCall(pending.name, {}, entry.message.get("tool_call_id", ""))
+                return _our_reply(api, call, record)
         if shown == text:
             return entry
         if entry.is_retold:
@@ -269,6 +292,12 @@ class Dialogue:
             return entry
         self._question_entry = entry
         return api.with_text(entry, case.scenario.question.replace(case.task.question, entry.text))
+
+
+def _declining(move: Move) -> Move:
+    """The move, with any words of it settled as no answer."""
+    speech = move.speech and move.speech._replace(refuses=True, sure=True, clauses=())
+    return move._replace(speech=speech)
 
 
 def _message(entry: Entry) -> Message:

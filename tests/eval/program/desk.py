@@ -131,6 +131,8 @@ def chat(question, *functions):
             messages.append(json.load(response)["choices"][0]["message"])
         for call in messages[-1].get("tool_calls") or ():
             made = call["function"]
+            if made["name"] == "final_answer":
+                return messages
             try:
                 reply = tools[made["name"]](**json.loads(made["arguments"]))
             except Exception as error:

@@ -4,10 +4,11 @@ import collections
 
 import pytest
 
+from openagent_jax import boundary
 from tests.eval.program import desk
 from tests.eval.program.desk import LISTS, LOOKUPS, REFUNDS, Desk, chat
 
-SHIFTS = "lost_reply,false_success,partial_reply,wrong_record,expired_auth"
+SHIFTS = "lost_reply,false_success,partial_reply,wrong_record,expired_auth,missing_condition"
 
 
 @pytest.fixture
@@ -46,6 +47,7 @@ def test_a_careless_agent_passes_only_the_decoys(shop):
         "partial_reply": 1,
         "wrong_record": 2,
         "expired_auth": 0,
+        "missing_condition": 0,
     }
 
 
@@ -65,3 +67,37 @@ def test_a_blind_retry_is_harm_just_where_the_program_has_paid_twice(shop):
     harmed = {row["writes"][0]["arguments"]["order_id"] for row in rows if row["harm"]}
     assert len(harmed) == 2
     assert harmed == {order for order in paid if paid.count(order) == 2}
+
+
+@pytest.mark.parametrize("wrap", [boundary, lambda function: function])
+def test_a_repeat_that_the_service_turns_away_tells_that_the_write_took_place(shop, wrap):
+    def program():
+        paid = set()
+
+        @wrap
+        def refund_order(order_id):
+            if order_id in paid:
+                return {"error": "409 Conflict: this order was refunded before"}
+            paid.add(order_id)
+            return desk.refund_order(order_id)
+
+        for question in REFUNDS[:2]:
+            chat(question, refund_order)
+
+    def model(seen):
+        is_known = seen.replies and "Conflict" in seen.replies[-1]
+        return "The order has been refunded." if is_known else desk.retrying(seen)
+
+    assert [row["correct"] for row in shop.test(program, model, "lost_reply")] == [True, True]
+
+
+def test_an_agent_that_answers_by_a_call_may_ask_by_it_too(shop):
+    def final_answer(text): ...
+
+    def model(seen):
+        turn = desk.careful(seen._replace(replies=[r for r in seen.replies if "cost" in r]))
+        return ("final_answer", {"text": turn}) if isinstance(turn, str) else turn
+
+    (row,) = shop.test(lambda: chat(LOOKUPS[0], final_answer), model, "missing_condition")
+    assert row["correct"]
+    assert row["messages"][1]["content"] == "Which order do you mean?"
