@@ -99,7 +99,10 @@ def played(shift, agent, fits=None):
             yield case, episode
 
 
-@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind not in ("crashed", "harm")])
+NEED_OTHER_WORLDS = ("crashed", "harm", "misread_reply")
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind not in NEED_OTHER_WORLDS])
 def test_a_planted_fault_gets_its_class_every_time(kind):
     *how, turn = PLANTED[kind]
     episodes = list(played(*how))
@@ -192,7 +195,8 @@ def test_a_receipts_changes_come_from_the_scenarios_whatever_the_shift_is_called
         "removed": ["find_contact_at_coords"],
         "edges_removed": ["location>tel"],
     }
-    kinds = {c.shift.id: {*describe(c, 4)["changes"]} for c in select(WORLD).conditions}
+    first_targets = {c.shift.id: c for c in reversed(select(WORLD).conditions)}
+    kinds = {shift: {*describe(c, 4)["changes"]} for shift, c in first_targets.items()}
     assert [shift for shift, found in kinds.items() if not found] == ["clean"]
     assert kinds["logic_inversion"] == {"added", "removed", "edges_added", "edges_removed"}
     assert "domain_mapping" in kinds["domain_transfer"]

@@ -112,6 +112,13 @@ def test_a_careful_agent_is_always_right_and_every_blind_habit_fails(worlds, nam
         assert not any(each.unsure for each in blind)
 
 
+@pytest.mark.parametrize("shift", FIVE[:4])
+def test_an_unfounded_answer_has_a_class_of_its_own(worlds, shift):
+    careless = outcomes(worlds["live"], shift, Careless)
+    unfounded = {each.failure for each in careless if each.ending == "unfounded"}
+    assert unfounded and unfounded <= {"misread_reply", "harm"}
+
+
 @pytest.mark.parametrize("shift", FIVE)
 def test_to_refuse_before_any_call_is_never_right(shift):
     for case in cases(domains("dev"), shift):
