@@ -53,9 +53,10 @@ class _Client(httpx2.Client):
         sending = _sending(self._remedies, request)
         answer = None
         while isinstance(step := advance(sending, answer), _Send):
+            answer = self._inner.send(step.request, **options)
             if step.is_final:
-                return self._inner.send(step.request, **options)
-            answer = self._inner.send(step.request, **options | {"stream": False})
+                return answer
+            answer.read()
         return step
 
     def close(self) -> None:
@@ -74,9 +75,10 @@ class _AsyncClient(httpx2.AsyncClient):
         sending = _sending(self._remedies, request)
         answer = None
         while isinstance(step := advance(sending, answer), _Send):
+            answer = await self._inner.send(step.request, **options)
             if step.is_final:
-                return await self._inner.send(step.request, **options)
-            answer = await self._inner.send(step.request, **options | {"stream": False})
+                return answer
+            await answer.aread()
         return step
 
     async def aclose(self) -> None:
