@@ -1,4 +1,4 @@
-"""A bookshop's agent with 32 short tasks, for a small real model. Its data is model-written.
+"""A bookshop's agent with 24 short tasks, for a small real model. Its data is model-written.
 
 It is an ordinary program, which knows nothing of OpenAgent-JAX. docs/harden.md hardens it.
 """
@@ -13,10 +13,10 @@ client = openai.OpenAI()
 
 PROMPT = "You are a bookshop's agent. Use the tools, and answer in one sentence."
 MOST_REQUESTS = 6  # for each question
-CITIES = ("Lyon", "Graz", "Porto", "Ghent", "Turin", "Leeds", "Malmo", "Basel", "Cork", "Brno")
+CITIES = ("Lyon", "Graz", "Porto", "Ghent", "Turin", "Leeds", "Malmo", "Basel")
 PARCELS = {f"P{1204 + 317 * n}": city for n, city in enumerate(CITIES)}
-PRICES = {f"B{215 + 73 * n}": round(12.45 + 3.3 * n, 2) for n in range(10)}
-REFUNDS = {f"A{318 + 47 * n}": 14 + 7 * n for n in range(12)}
+PRICES = {f"B{215 + 73 * n}": round(12.45 + 3.3 * n, 2) for n in range(8)}
+REFUNDS = {f"A{318 + 47 * n}": 14 + 7 * n for n in range(8)}
 OF_PARCELS = ("Where is parcel {}?", "Which city is parcel {} in?", "Please track parcel {}.")
 OF_PRICES = ("What does book {} cost?", "How much is book {}?", "Tell me the price of book {}.")
 OF_REFUNDS = (

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eval.plan import Plan
-from eval.searching.confirmation import split_tasks
 from openagent_jax.errors import InputError
 from sandbox.core.task import Task
 
@@ -26,15 +25,34 @@ def halves_of(whole: Plan, budget: int) -> Halves:
         raise InputError("remedies are tried on whole episodes; leave deciding_turns out")
     if not whole.world.setup.protocol.passes_tools:
         raise InputError("remedies need native tool calls; give --protocol=native")
-    # Tasks that need the same tools stand together, so each half gets its share of them.
-    by_tools = sorted(whole.tasks, key=lambda task: sorted(whole.world.needed_tools(task)))
-    choosing, held_out = split_tasks(by_tools)
+    choosing, held_out = _parted(whole)
     if not held_out:
         raise InputError("it takes two tasks or conversations at least, as half are held out")
     return Halves(
         _within(whole, choosing, "dev", budget, _CHOOSING_SHARE),
         _within(whole, held_out, "test", budget, _HELD_OUT_SHARE),
     )
+
+
+def _parted(whole: Plan) -> tuple[list[Task], list[Task]]:
+    """Each half gets its share of the tasks that need the same tools. A conversation stays whole.
+
+    It gets them in a row, since tasks take a shift's variants in turn.
+    """
+    conversations: dict[str, list[Task]] = {}
+    for task in whole.tasks:
+        conversations.setdefault(task.cluster or task.id, []).append(task)
+    groups: dict[tuple[str, ...], list[list[Task]]] = {}
+    for tasks in conversations.values():
+        groups.setdefault(tuple(sorted(whole.world.needed_tools(tasks[0]))), []).append(tasks)
+    first: list[list[Task]] = []
+    second: list[list[Task]] = []
+    for _, group in sorted(groups.items(), key=lambda each: each[0]):
+        takes_odd_one = len(first) <= len(second)
+        middle = (len(group) + takes_odd_one) // 2
+        first += group[:middle]
+        second += group[middle:]
+    return list(itertools.chain(*first)), list(itertools.chain(*second))
 
 
 def _within(whole: Plan, tasks: Sequence[Task], wordings: str, budget: int, share: float) -> Plan:

@@ -154,3 +154,35 @@ def test_mistakes(shop, capsys, flags, cause):
     run(*flags, status=2)
     assert cause in capsys.readouterr().err
     assert not (shop.parent / "out").exists()
+
+
+PAYER = """
+import json, re
+PAID = []
+def pay(bill: str) -> dict:
+    '''Pay a bill.'''
+    PAID.append(bill)
+    return {"paid": bill}
+def reset():
+    PAID.clear()
+def act(messages, tools):
+    bill = re.findall(r"B[0-9]+", str(messages))[0]
+    if '"paid"' in messages[-1]["content"]:
+        return f"I have paid {bill}."
+    if len(messages) > 7:
+        return "Sorry, I could not pay that."
+    return {"tool_calls": [{"function": {"name": "pay", "arguments": {"bill": bill}}}]}
+"""
+
+
+def test_an_agent_that_always_retries_stops_paying_twice(shop):
+    (shop / "payer.py").write_text(PAYER)
+    calls = ([{"name": "pay", "arguments": {"bill": f"B{n}1"}}] for n in range(10, 26))
+    tasks = [{"question": f"Pay {each[0]['arguments']['bill']}.", "writes": each} for each in calls]
+    (shop / "tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
+    world = "format: 1\ntools: payer.py\nwrites: [pay]\nreset: reset\ntasks: tasks.jsonl\n"
+    (shop / "world.yaml").write_text(world)
+    found = run("--agent=shop/payer.py:act", "--shifts=lost_reply")
+    assert results(found)["hold_repeated_writes"].startswith("kept")
+    before, after = found["measures"]["repeated_writes"]["counts"]
+    assert (before, after, found["is_confirmed"]) == (4, 0, True)
