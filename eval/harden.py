@@ -34,7 +34,7 @@ from eval.runners.program.consent import Consent
 from eval.runners.program.expectations import Expectations
 from eval.runners.program.runner import Program
 from eval.runners.program.shifted_runs import ProgramRunner, subject_of
-from eval.scoring.gate import Gate
+from eval.scoring.gate import Gate, read_requirement
 from openagent_jax.commands import Flag, FlagValues, as_command, given
 from openagent_jax.configuration import refuse_unused
 from openagent_jax.errors import GateError, InputError
@@ -110,6 +110,9 @@ def _harden_program(flags: FlagValues, gate: Gate, out: Folder) -> Mapping[str, 
     for name in given(flags, "agent", "endpoint_model", "world", "protocol", "tools", "split"):
         raise InputError(f"--{name} would be ignored, as a program has its own; leave it out")
     settings = _with_dead_ends(program_settings(flags, ("tasks",), _UNUSED))
+    shifts = ["clean", *(shift.id for shift in estimates.possible_shifts(settings))]
+    for text in flags.require:  # a mistake is reported before the program has run
+        read_requirement(text, shifts)
     expected = Expectations(flags.expect)
     with contextlib.closing(Program(flags.command, flags.endpoint, settings, "harden")) as program:
         # The two halves are played without remedies, and with what is chosen or tried.

@@ -128,7 +128,7 @@ class Relay:
         self.without_functions = collections.Counter[str]()  # what it did in such requests
         self.rejections: list[tuple[int, str]] = []
         self.first_answered: Request | None = None  # of those in a conversation with tools
-        self.unremedied = 0  # such requests that were under no remedies
+        self.unremedied = 0  # such requests on which no wrapped client could act
         self.stopped: str | None = None  # why no further request is forwarded
         self._model = model
         self._budget = budget
@@ -170,7 +170,8 @@ class Relay:
                 return answer if answer.is_stream else replace(answer, body=answer.whole())
             if dialogue is None:
                 return self._pass_through(exchange)
-            self.unremedied += request.remedies is None
+            is_retold = any(entry.is_retold for entry in exchange.history)
+            self.unremedied += request.remedies is None or is_retold
             with dialogue.lock:
                 shown = dialogue.read(exchange.api, exchange.body, exchange.history)
                 self.boundaries.open_calls.note_replies()

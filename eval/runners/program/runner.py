@@ -103,7 +103,8 @@ class Program:
         if self._tried and relay.unremedied:
             raise InputError(
                 "remedies need requests to OpenAI's or Anthropic's API that hold their whole "
-                f"conversation; {self.name} uses another API, or `previous_response_id`"
+                f"conversation; {self.name} uses another API or `previous_response_id`, or retells "
+                "its calls as text"
             )
         is_refused = any(status in (400, 401, 403, 404, 422) for status, _ in relay.rejections)
         may_pass = relay.dialogues and not (is_refused or relay.problems)  # as a time-out may
