@@ -40,7 +40,7 @@ class Compute:
     mesh: Mesh | None = None
     dtype: str = "float32"
     remat: Remat = False  # whether training computes each layer again on the way back
-    kernel: Kernel = "xla"  # of attention; only `triton` also has a form for decoding
+    kernel: Kernel = "xla"  # of attention
     logits: int = CPU_LOGITS  # the most that training holds at once for a row
 
     @property
@@ -52,6 +52,11 @@ class Compute:
     def one_cpu(self) -> bool:
         """Whether it runs on one CPU, where loops whose lengths depend on the data are cheap."""
         return self.mesh is not None and self.mesh.size == 1 and self.platform == "cpu"
+
+    @property
+    def decodes_fused(self) -> bool:
+        """Whether its kernel has a form for decoding, which reads only what a cache holds."""
+        return self.kernel in ("triton", "splash")
 
     @property
     def cache_dtype(self) -> str:

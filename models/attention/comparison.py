@@ -16,7 +16,7 @@ from models.sampling.caches import reading
 from models.sampling.stepping import Step
 
 Use = Literal["training", "rollouts"]
-# Rounding to bfloat16 gives under 0.02, and one key too many or too few gives over 0.3.
+# Rounding to bfloat16 gives about 0.02 in gradients.
 TOLERANCE = 0.05
 _PLAIN = Compute()
 _SHARPNESS = 2  # of the queries, so that a few keys decide what a token attends to

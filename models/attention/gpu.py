@@ -18,6 +18,7 @@ from jax.experimental import pallas as pl
 from jax.experimental.pallas import triton
 
 from models.attention.dense import ATTENTION, MASKED
+from models.attention.softmax import Softmax
 from models.attention.trees import seen_by_blocks, sees
 
 BLOCK = 64  # tokens. With heads of 128, the way back then fits a consumer card's shared memory
@@ -40,29 +41,9 @@ class _Queries(NamedTuple):
     mean: Any  # of the gradients of its weights
 
 
-class Softmax(NamedTuple):
-    """Attention to the keys so far, before the division."""
-
-    top_T: jax.Array
-    total_T: jax.Array
-    out_TH: jax.Array
-
-    @classmethod
-    def empty(cls, q_TH: jax.Array) -> "Softmax":
-        """The first key that is seen fades this total out. Until then it spares a division by 0."""
-        ones_T = jnp.ones(len(q_TH))
-        return cls(MASKED * ones_T, ones_T, jnp.zeros(q_TH.shape))
-
-    def add(self, scores_TS: jax.Array, v_SH: jax.Array) -> "Softmax":
-        top_T = jnp.maximum(self.top_T, scores_TS.max(1))
-        weights_TS = jnp.exp(scores_TS - top_T[:, None])
-        rescale_T = jnp.exp(self.top_T - top_T)
-        total_T = rescale_T * self.total_T + weights_TS.sum(1)
-        return Softmax(top_T, total_T, rescale_T[:, None] * self.out_TH + product(weights_TS, v_SH))
-
-    def write(self, out: Any, log_total: Any) -> None:
-        out[...] = (self.out_TH / self.total_T[:, None]).astype(out.dtype)
-        log_total[...] = self.top_T + jnp.log(self.total_T)
+def write(found: Softmax, out: Any, log_total: Any) -> None:
+    out_TH, log_total[...] = found.result()
+    out[...] = out_TH.astype(out.dtype)
 
 
 def triton_size(size: int) -> int:
@@ -107,10 +88,10 @@ def _forward_kernel(
     def visit(number: jax.Array, so_far: Softmax) -> Softmax:
         j = visits.order[number]
         k_SH, v_SH = _block(keys_values, j)
-        return so_far.add(_scores(scale, ends, q_TH, k_SH, i, j), v_SH)
+        return so_far.add(_scores(scale, ends, q_TH, k_SH, i, j), lambda by: product(by, v_SH))
 
-    found = jax.lax.fori_loop(0, visits.count[0], visit, Softmax.empty(q_TH))
-    found.write(out, log_total)
+    found = jax.lax.fori_loop(0, visits.count[0], visit, Softmax.empty(q_TH.shape, keepdims=False))
+    write(found, out, log_total)
 
 
 def _weights_and_gradient(

@@ -13,8 +13,9 @@ from jax.experimental import pallas as pl
 from jax.experimental.pallas import triton
 
 from models.attention.dense import MASKED, KeyValues
-from models.attention.gpu import BLOCK, Softmax, product, triton_size
-from models.attention.lanes import Lanes
+from models.attention.gpu import BLOCK, product, triton_size, write
+from models.attention.lanes import Lanes, by_lane, by_token
+from models.attention.softmax import Softmax
 
 
 def _kernel(
@@ -30,29 +31,24 @@ def _kernel(
         k_SH, v_SH = (held[*where, pl.ds(page * BLOCK, BLOCK)] for held in cache)
         at_S = page * BLOCK + jnp.arange(BLOCK)
         scores_US = jnp.where(at_S < seen_U[:, None], product(q_UH, k_SH.T) * scale, MASKED)
-        return so_far.add(scores_US, v_SH)
+        return so_far.add(scores_US, lambda by: product(by, v_SH))
 
     pages = pl.cdiv(seen_U.max(), BLOCK)
-    found = jax.lax.fori_loop(0, pages, visit, Softmax.empty(q_UH))
-    found.write(out, log_total)
+    found = jax.lax.fori_loop(0, pages, visit, Softmax.empty(q_UH.shape, keepdims=False))
+    write(found, out, log_total)
 
 
 def attend_lanes(
     interpret: bool, lanes: Lanes, q_TKQH: jax.Array, cache: KeyValues
 ) -> tuple[jax.Array, jax.Array]:
     """As `lanes.attend_lanes`. `BLOCK` must divide the cache's capacity."""
-    _, heads, shared_by, size = q_TKQH.shape
-    width = lanes.token_IBW.shape[-1]
-    token_LW = lanes.token_IBW.reshape(-1, width)
-    count = len(token_LW)
-    used = width * shared_by
+    q_LKUH, seen_LU = (jax.lax.collapse(x, 0, 2) for x in by_lane(lanes, q_TKQH))
+    count, heads, used, size = q_LKUH.shape
     queries = triton_size(used)
     # Only a head of an unusual size is padded, which copies its cache.
     spare = (0, triton_size(size) - size)
-    q_LKUH = jnp.moveaxis(q_TKQH[token_LW], 1, 2).reshape(count, heads, used, size)
     q_LKUH = jnp.pad(q_LKUH, [(0, 0), (0, 0), (0, queries - used), spare])
     padded = [jnp.pad(held, [*[(0, 0)] * 4, spare]) for held in cache]
-    seen_LU = jnp.repeat(lanes.seen_IBW.reshape(-1, width), shared_by, axis=1)
     seen_LU = jnp.pad(seen_LU, [(0, 0), (0, queries - used)])
 
     whole = pl.BlockSpec()
@@ -73,9 +69,5 @@ def attend_lanes(
         name="cached_attention",
     )(lanes.group_IB.ravel(), lanes.row_IB.ravel(), seen_LU, q_LKUH, padded)
 
-    lane_T, offset_T = jnp.divmod(lanes.place_T, width)
-    out, log_total = (
-        x[:, :, :used].reshape(count, heads, width, shared_by, -1)[lane_T, :, offset_T]
-        for x in (out_LKUH[..., :size], log_total_LKU)
-    )
-    return out.astype(jnp.float32), log_total
+    out_TKQH = by_token(lanes, out_LKUH[:, :, :used, :size])
+    return out_TKQH.astype(jnp.float32), by_token(lanes, log_total_LKU[:, :, :used, None])

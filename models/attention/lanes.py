@@ -13,6 +13,7 @@ import jax
 import jax.numpy as jnp
 
 from models.attention.dense import MASKED, KeyValues
+from models.attention.softmax import Softmax
 
 
 class Lanes(NamedTuple):
@@ -48,6 +49,20 @@ def make_lanes(
     )
 
 
+def by_lane(lanes: Lanes, q_TKQH: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """The queries as [I, B, K, U, H], and how many keys each sees, as [I, B, U]."""
+    q_IBKWQH = jnp.moveaxis(q_TKQH[lanes.token_IBW], 2, 3)
+    return jax.lax.collapse(q_IBKWQH, 3, 5), jnp.repeat(lanes.seen_IBW, q_TKQH.shape[2], axis=2)
+
+
+def by_token(lanes: Lanes, x_KUH: jax.Array) -> jax.Array:
+    """From results by lane, on any leading axes, to [T, K, Q, H]."""
+    width = lanes.token_IBW.shape[-1]
+    k, u, h = x_KUH.shape[-3:]
+    lane_T, offset_T = jnp.divmod(lanes.place_T, width)
+    return x_KUH.reshape(-1, k, width, u // width, h)[lane_T, :, offset_T]
+
+
 def _product(left: jax.Array, page_BKSH: jax.Array, summed: int) -> jax.Array:
     """Sums over the last axis of `left` and this one of the page, in the page's precision."""
     lanes, heads = left.shape[:2]
@@ -66,10 +81,9 @@ def attend_lanes(
 
     Under a window, `first_T` is the first key that each token sees.
     """
-    count, size, width = lanes.token_IBW.shape
     _, k, q, h = q_TKQH.shape
-    q_IBKUH = jnp.moveaxis(q_TKQH[lanes.token_IBW], 2, 3).reshape(count, size, k, -1, h) * h**-0.5
-    seen_IBU = jnp.repeat(lanes.seen_IBW, q, axis=2)
+    q_IBKUH, seen_IBU = by_lane(lanes, q_TKQH)
+    q_IBKUH *= h**-0.5
 
     def batch(at: jax.Array, found: Any) -> Any:
         q_BKUH = q_IBKUH[at]
@@ -81,7 +95,7 @@ def attend_lanes(
             first_BU = jnp.repeat(first_T[lanes.token_IBW[at]], q, axis=1)
             first_page = jnp.where(seen_BU > 0, first_BU, seen_BU.max()).min() // page
 
-        def add_page(number: jax.Array, so_far: tuple[jax.Array, ...]) -> tuple[jax.Array, ...]:
+        def add_page(number: jax.Array, so_far: Softmax) -> Softmax:
             def cut(held: jax.Array) -> jax.Array:
                 def one(group: jax.Array, row: jax.Array) -> jax.Array:
                     corner = (group, 0, row, number * page, 0)
@@ -89,27 +103,18 @@ def attend_lanes(
 
                 return jax.vmap(one)(group_B, row_B).astype(q_BKUH.dtype)
 
-            top, total, out = so_far
             keys_S = number * page + jnp.arange(page)
             seen = keys_S < seen_BU[:, None, :, None]
             if first_T is not None:
                 seen &= keys_S >= first_BU[:, None, :, None]
             scores = _product(q_BKUH, cut(cache.k_GKRSH), summed=3)
             scores += jnp.where(seen, 0.0, MASKED)  # unlike a choice, a sum joins the product
-            higher = jnp.maximum(top, scores.max(-1, keepdims=True))
-            weights = jnp.exp(scores - higher)
-            rescale = jnp.exp(top - higher)
-            total = rescale * total + weights.sum(-1, keepdims=True)
-            return higher, total, rescale * out + _product(weights, cut(cache.v_GKRSH), summed=2)
+            return so_far.add(scores, lambda by: _product(by, cut(cache.v_GKRSH), summed=2))
 
-        zeros = jnp.zeros((*q_BKUH.shape[:-1], 1))
-        start = (zeros + MASKED, zeros, jnp.zeros(q_BKUH.shape))
-        top, total, out = jax.lax.fori_loop(first_page, -(-seen_BU.max() // page), add_page, start)
-        return found[0].at[at].set(out / total), found[1].at[at].set(top + jnp.log(total))
+        pages = -(-seen_BU.max() // page)
+        whole = jax.lax.fori_loop(first_page, pages, add_page, Softmax.empty(q_BKUH.shape))
+        return jax.tree.map(lambda held, new: held.at[at].set(new), found, whole.result())
 
     empty = (jnp.zeros(q_IBKUH.shape), jnp.zeros((*q_IBKUH.shape[:-1], 1)))
-    out, log_total = (
-        x.reshape(count * size, k, width, q, -1)[lanes.place_T // width, :, lanes.place_T % width]
-        for x in jax.lax.fori_loop(0, lanes.batches, batch, empty)
-    )
-    return out, log_total
+    out, log_total = jax.lax.fori_loop(0, lanes.batches, batch, empty)
+    return by_token(lanes, out), by_token(lanes, log_total)

@@ -34,12 +34,13 @@ def packed_attention(ends_GN: jax.Array, compute: Compute, window: Window | None
 
 
 def _fused(compute: Compute) -> Callable[..., jax.Array]:
-    """Pallas is imported only when it is needed, since that takes a second."""
+    """Pallas takes a second to import, and a JAX may lack one of its backends."""
     if compute.kernel == "cudnn":
         return functools.partial(attend_packed, "cudnn")
-    from models.attention import gpu, tpu
-
-    attend = gpu.attend if compute.kernel == "triton" else tpu.attend
+    if compute.kernel == "triton":
+        from models.attention.gpu import attend
+    else:
+        from models.attention.tpu import attend
     return functools.partial(attend, compute.platform == "cpu")
 
 

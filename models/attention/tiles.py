@@ -16,6 +16,7 @@ import jax.numpy as jnp
 from jax.ad_checkpoint import checkpoint_name
 
 from models.attention.dense import ATTENTION, MASKED, Window
+from models.attention.softmax import Softmax
 from models.attention.trees import seen_by_blocks, sees
 from models.layers import Attend
 from models.products import matmul_float32, transposed
@@ -35,26 +36,11 @@ class _Keys(NamedTuple):
     reach_M: jax.Array | None = None  # of a window
 
 
-class _Softmax(NamedTuple):
-    """Attention to the keys so far, before the division."""
-
-    top_U: jax.Array
-    total_U: jax.Array
-    out_HU: jax.Array
-
-    @classmethod
-    def empty(cls, q_HU: jax.Array) -> "_Softmax":
-        zeros_HU = jnp.zeros(q_HU.shape)
-        return cls(zeros_HU[..., :1, :] + MASKED, zeros_HU[..., :1, :], zeros_HU)
-
-    def add(self, scores_SU: jax.Array, v_SH: jax.Array) -> "_Softmax":
-        top_U = jnp.maximum(self.top_U, scores_SU.max(-2, keepdims=True))
-        weights_SU = jnp.exp(scores_SU - top_U)
-        rescale_U = jnp.exp(self.top_U - top_U)
-        # A value of 1 has the product sum the weights too, which spares a pass over them.
-        v_HS = transposed(jnp.concatenate([v_SH, jnp.ones_like(v_SH[..., :1])], -1))
-        out_HU, total_U = jnp.split(matmul_float32(v_HS, weights_SU), [v_SH.shape[-1]], -2)
-        return _Softmax(top_U, rescale_U * self.total_U + total_U, rescale_U * self.out_HU + out_HU)
+def _sums(v_SH: jax.Array, weights_SU: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """A value of 1 has the product sum the weights too, which spares a pass over them."""
+    v_HS = transposed(jnp.concatenate([v_SH, jnp.ones_like(v_SH[..., :1])], -1))
+    out_HU, total_U = jnp.split(matmul_float32(v_HS, weights_SU), [v_SH.shape[-1]], -2)
+    return total_U, out_HU
 
 
 def _over_tiles(
@@ -89,14 +75,15 @@ def _attend(
 def _forward(
     blocks: _Block, keys: _Keys, q_IKUH: jax.Array, k_KMH: jax.Array, v_KMH: jax.Array
 ) -> Any:
-    def visit(so_far: _Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> _Softmax:
-        return so_far.add(scores_KSU, tile(v_KMH))
+    def visit(so_far: Softmax, scores_KSU: jax.Array, tile: Callable, _: jax.Array) -> Softmax:
+        return so_far.add_along(-2, scores_KSU, functools.partial(_sums, tile(v_KMH)))
 
     def one(given: tuple[_Block, jax.Array]) -> tuple[jax.Array, jax.Array]:
         block, q_KUH = given
         q_KHU = transposed(q_KUH)
-        top, total, out = _over_tiles(block, q_KHU, k_KMH, keys, visit, _Softmax.empty(q_KHU))
-        return transposed(out / total), top + jnp.log(total)
+        start = Softmax.empty(q_KHU.shape, axis=-2)
+        out_KHU, log_total_KU = _over_tiles(block, q_KHU, k_KMH, keys, visit, start).result()
+        return transposed(out_KHU), log_total_KU
 
     out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKUH)), ATTENTION)
     return out, (blocks, keys, q_IKUH, k_KMH, v_KMH, out, log_total)

@@ -59,22 +59,22 @@ def cached_attention(
 
 def reads_only_what_is_used(compute: Compute) -> bool:
     """If so, spare room in a cache costs memory, and no time."""
-    return compute.kernel == "triton" or compute.one_cpu
+    return compute.decodes_fused or compute.one_cpu
 
 
 def reading(
     step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute, window: int | None = None
 ) -> Read:
     """How this step's queries read the caches, in every layer that has this window."""
-    if compute.kernel == "triton" and not window:  # which no fused kernel has
-        return _gpu_read(step, prompt_length_G, rows, compute)
+    if compute.decodes_fused and not window:  # which no fused kernel has
+        return _fused_read(step, prompt_length_G, rows, compute)
     if compute.one_cpu:
         return _cpu_read(step, prompt_length_G, rows, compute, window)
     return _whole_read(step, prompt_length_G, rows, window)
 
 
 def _whole_read(step: Step, prompt_length_G: jax.Array, rows: int, window: int | None) -> Read:
-    """Every slot reads all of both caches, in products of fixed sizes, as TPUs like."""
+    """Every slot reads all of both caches, in products of fixed sizes."""
     groups = len(prompt_length_G)
     width = step.offered_SW.shape[-1]
     at_GRW = jax.vmap(Step.by_slot)(step, step.at_T).reshape(groups, rows, width)
@@ -166,13 +166,19 @@ def _cpu_read(
     return read
 
 
-def _gpu_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
+def _fused_read(step: Step, prompt_length_G: jax.Array, rows: int, compute: Compute) -> Read:
     """Each device reads what its own slots use, of its own heads."""
-    from models.attention import gpu_lanes  # Pallas takes a second to import
+    # Pallas takes a second to import, and a JAX may lack one of its backends.
+    if compute.kernel == "triton":
+        from models.attention.gpu_lanes import attend_lanes as kernel
 
-    attend = functools.partial(gpu_lanes.attend_lanes, compute.platform == "cpu")
+        sizes = (_LaneSize(1, 2 * _LANE), _LaneSize(1, _LANE))
+    else:
+        from models.attention.tpu_lanes import attend_lanes as kernel
+
+        sizes = (_LaneSize(1, 8 * _LANE), _LaneSize(1, 2 * _LANE))  # its products are wider
+    attend = functools.partial(kernel, compute.platform == "cpu")
     length_AG = prompt_length_G.reshape(len(step.slot_T), -1)
-    sizes = (_LaneSize(1, 2 * _LANE), _LaneSize(1, _LANE))
     lanes_A = jax.vmap(lambda step, length_G: _lanes(step, length_G, rows, *sizes))(step, length_AG)
     has_prompt_AT = jnp.take_along_axis(length_AG, step.slot_T // rows, 1) > 0
 

@@ -77,7 +77,7 @@ class Sampler:
         temperature = self._keys.temperature if self._keys else 0
         made = engine.Engine(decoder, self._stop_table, groups, settings.group_size, temperature)
         # Where the memory is there, a cache that never grows spares compiling for each size.
-        if decoder.config.tiny or decoder.compute.kernel == "triton":
+        if decoder.config.tiny or decoder.compute.decodes_fused:
             made.reserve_episodes(self._room)
         return made
 

@@ -32,7 +32,7 @@ def step_shape(slots_A: Slots, occupied: int, config: DecoderConfig, compute: Co
     tokens = min(_TOKENS_A_TURN * size, _FREE_ON_AN_ACCELERATOR)
     if 2 * going > _FREE_ON_AN_ACCELERATOR:  # drafts now cost time, so there is one for a slot
         tokens = 2 * size
-    if compute.kernel == "triton":
+    if compute.decodes_fused:
         return StepShape(tokens, _WIDE)
     # Every slot pays for the width here, so wide steps are only for long observations.
     unread = ((slots_A.known_S - slots_A.cached_S - 1) * going_AS).sum()

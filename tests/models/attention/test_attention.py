@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jax._src.cudnn import fused_attention_stablehlo as cudnn
 
-from models.attention import gpu
+from models.attention import comparison, gpu
+from models.attention.dense import KeyValues
 from models.attention.packed import packed_attention
 from models.attention.trees import with_padding
 from models.io.chat import Example
@@ -105,6 +106,36 @@ def test_pallas_lowers_for_its_hardware_both_ways(monkeypatch, kernel, platform)
     traced = jax.jit(jax.grad(total, (0, 1, 2))).trace(*wide_heads)
     text = traced.lower(lowering_platforms=(platform,)).as_text()
     assert text.count("stablehlo.custom_call") >= 3  # the result, and the gradients in two parts
+
+
+@pytest.mark.parametrize(("kernel", "platform"), [("triton", "cuda"), ("splash", "tpu")])
+def test_decoding_lowers_for_its_hardware(monkeypatch, kernel, platform):
+    if kernel == "triton" and jax.__version_info__ >= (0, 11):
+        pytest.skip("this JAX lowers Triton only with a GPU")
+    monkeypatch.setattr(Compute, "platform", platform)
+    places = (comparison.make_step(np.array([0, 9]), np.array([3, 1]), 8), np.array([70]))
+    q = jax.ShapeDtypeStruct((1, 8, 2, 7, 128), "bfloat16")
+    held = (jax.ShapeDtypeStruct((1, 2, rows, 256, 128), "bfloat16") for rows in (1, 2))
+    read = jax.jit(functools.partial(comparison.decoded, RUNS[kernel]))
+    traced = read.trace(places, q, *(KeyValues(each, each) for each in held))
+    text = traced.lower(lowering_platforms=(platform,)).as_text()
+    assert text.count('name = "cached_attention') == 2  # the prompt's cache, and the slots'
+
+
+def test_a_tpu_decodes_without_touching_what_is_past_the_pages_in_use():
+    """Plain attention would multiply these NaNs by 0, which gives NaN."""
+    places = (comparison.make_step(np.array([200, 0, 9]), np.array([3, 0, 1]), 8), np.array([70]))
+    q = RNG.normal(size=(1, 8, 1, 2, 8)).astype(np.float32)
+    prompt, own = (RNG.normal(size=(1, 1, rows, 640, 8)).astype(np.float32) for rows in (1, 3))
+
+    def read(name):
+        caches = (KeyValues(each, each) for each in (prompt, own))
+        decode = jax.jit(functools.partial(comparison.decoded, RUNS[name]))
+        return np.asarray(decode(places, q, *caches))
+
+    wanted = read("xla")
+    prompt[..., 128:, :] = own[:, :, 0, 256:] = own[:, :, 1] = own[:, :, 2, 128:] = np.nan
+    np.testing.assert_allclose(read("splash"), wanted, atol=1e-5)
 
 
 def test_on_a_mesh_the_kernels_train_and_decode_as_the_plain_one_does(python):

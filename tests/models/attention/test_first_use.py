@@ -7,7 +7,6 @@ from dataclasses import replace
 import jax
 import pytest
 
-import models.attention
 from models.attention import comparison, first_use, gpu
 from models.attention.comparison import Heads
 from models.config import QWEN
@@ -77,7 +76,6 @@ def test_decoding_that_misses_one_key_is_caught(monkeypatch, capsys):
 
 
 def test_a_kernel_that_cannot_be_imported_or_compiled_is_not_taken(monkeypatch, capsys):
-    monkeypatch.delattr(models.attention, "gpu")
     monkeypatch.setitem(sys.modules, "models.attention.gpu", None)
     assert (new_run("triton"), new_run("cudnn")) == ("xla", "xla")
     said = capsys.readouterr().err
