@@ -6,7 +6,7 @@ EXTRAS ?=
 unexport PYTHONDONTWRITEBYTECODE
 INSTALLED := .venv/.installed$(EXTRAS)
 
-.PHONY: run test quick lint pytest install
+.PHONY: run test quick lint pytest install gpu-wheels
 
 run: install
 	$(BIN)/python -m launch.train --config=paft
@@ -30,6 +30,14 @@ pytest: .venv/.dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 install: $(INSTALLED)
+
+# For `python3 -m benchmarks.gpu_offline`, on a Linux machine with a GPU and no network.
+GPU_PYTHON ?= 3.12
+gpu-wheels:
+	rm -rf .wheels
+	$(PYTHON) -m pip download --quiet --no-deps --only-binary=:all: --dest=.wheels \
+		--python-version=$(GPU_PYTHON) $(patsubst %,--platform=manylinux%_x86_64,_2_28 _2_27 2014) \
+		--requirement=benchmarks/gpu-wheels.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
