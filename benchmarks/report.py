@@ -36,10 +36,10 @@ COMPILED_HEADING = _COLUMNS.format(
     "", "tokens", "attention", "temporary GB", "collectives GB", "roofline ms"
 )
 COMPILED_KEY = """\
-Figures are for one device. In brackets: what --dry_run plans, the least that the
-layout must move, and the bound that the card's peaks set. Training is one
-micro-batch, with LoRA on a single card; prefill is one layer; decode is one step
-with all slots in use."""
+All are estimates, for one device. In brackets: what --dry_run plans, the least
+that the layout must move, and the bound that the card's peaks set. Training is
+one micro-batch, with LoRA on a single card; prefill is one layer; decode is one
+step with all slots in use."""
 
 
 def compiled(name: str, row: dict[str, Any]) -> str:
