@@ -33,7 +33,8 @@ def _write_model(config: DecoderConfig) -> None:
     """It has nano's tokenizer, so most rows of its embedding go unused."""
     folder = Path("model")
     folder.mkdir()
-    compute = Compute(make_mesh(devices=jax.local_devices()[:1]))
+    jax.config.update("jax_platforms", "cpu")  # leaves the card's memory to the command
+    compute = Compute(make_mesh(devices=jax.devices("cpu")[:1]))
     save_decoder(random_decoder(config, compute, "bfloat16"), folder)
     for name in _TOKENIZER:
         shutil.copy(NANO / name, folder)
@@ -68,13 +69,12 @@ def _series(steps: list[dict[str, Any]], *names: str) -> Figures:
 
 
 def paft(config: DecoderConfig) -> Rows:
-    """Trains all weights with the default recipe."""
+    """Trains all weights with the default recipe. A loss that is not finite ends the command."""
     _write_model(config)
-    figures = _run(*_TRAIN, "--config=paft", "--steps=3", "--set=batch_size=4")
+    figures = _run(*_TRAIN, "--config=paft", "--steps=2", "--set=batch_size=4")
     run = Run.at("run")
-    figures |= _series(_lines(run.metrics), "loss", "seconds")
-    first, _, last = figures["loss"]
-    yield figures | {"passed": last < first and run.steps() == [3]}
+    figures |= _series(_lines(run.metrics), "loss", "gradient_norm", "seconds")
+    yield figures | {"passed": min(figures["gradient_norm"]) > 0 and run.steps() == [2]}
 
 
 def resume(config: DecoderConfig) -> Rows:

@@ -21,7 +21,7 @@ _MOST_NUMBERS = 2**19  # in a page of all heads, of which the fast memory holds 
 
 
 def _kernel(
-    scale: float, where: Any, seen: Any, q: Any, cache: KeyValues, results: Any, held: Softmax
+    scale: float, where: Any, seen: Any, q: Any, cache: Any, results: Any, held: Any
 ) -> None:
     lane = pl.program_id(0)
     number = pl.program_id(1)
@@ -83,16 +83,16 @@ def attend_lanes(
         num_scalar_prefetch=1,
         # Padding is given the first lane's results, so those are always written.
         grid=(jnp.maximum(lanes.batches, 1), jnp.maximum(pages_L.max(), 1)),
-        in_specs=[of_lane(seen_LU1), of_lane(q_LKUH), KeyValues(own_page, own_page)],
+        in_specs=[of_lane(seen_LU1), of_lane(q_LKUH), [own_page, own_page]],
         out_specs=[list(map(of_lane, results))],
-        scratch_shapes=[Softmax._make(tpu.VMEM(x.shape, x.dtype) for x in held)],
+        scratch_shapes=[[tpu.VMEM(x.shape, x.dtype) for x in held]],
     )
     ((out_LKUH, log_total_LKU),) = pl.pallas_call(
         functools.partial(_kernel, size**-0.5),
         out_shape=[results],
         grid_spec=grid,
-        compiler_params=tpu.CompilerParams(dimension_semantics=("parallel", "arbitrary")),
+        compiler_params=tpu.CompilerParams(dimension_semantics=("arbitrary", "arbitrary")),
         interpret=interpret,
         name="cached_attention",
-    )((lanes.group_IB.ravel(), lanes.row_IB.ravel(), pages_L), seen_LU1, q_LKUH, cache)
+    )((lanes.group_IB.ravel(), lanes.row_IB.ravel(), pages_L), seen_LU1, q_LKUH, [*cache])
     return by_token(lanes, out_LKUH), by_token(lanes, log_total_LKU)
