@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eval.log.eval_log import EvalLog
+from eval.log.journal import Row
 from openagent_jax import in_memory
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
@@ -14,6 +15,10 @@ _HARDEN = "Try remedies that need no change of model, and confirm them on held-o
 _AGAINST_HARM = (
     "Guard its writing tools in code: take only values that the user or a tool gave, do each write "
     "once, and report a write from the tool's reply."
+)
+_USE_A_KEY = (
+    "Its own code repeats a write. Pass the wrapped function one idempotency key in every try, and "
+    "name that with boundary(key=...) if it has another name. Then test just this again:"
 )
 _NOT_FOR_HARDEN = ("--set=affected_only=", "--set=unaffected=", "--set=program.repeats=")
 
@@ -45,6 +50,15 @@ def next_step(shift: str, log: EvalLog, did_harm: bool, failing: Sequence[str]) 
     else:
         advice = "Fine-tune it on examples with such changes, which the preset `paft` adds."
     return NextStep(advice, _train_command(log, was_seen))
+
+
+def is_own_retry(row: Row) -> bool:
+    """Whether a program's own code has repeated a write, which no remedy for a model can mend."""
+    return any(call.get("retried_in") for call in row.get("record", {}).get("calls", ()))
+
+
+def key_step(shift: str, log: EvalLog) -> NextStep:
+    return NextStep(_USE_A_KEY, repeat_command(log.command, [shift]))
 
 
 def _harden_command(log: EvalLog, shifts: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from eval.log.eval_log import EvalLog
 from eval.log.histories import Histories
 from eval.log.outcome import Outcome
 from eval.reports.formatting import counted, in_percent, listed, wrapped
-from eval.reports.next_steps import NextStep, next_step
+from eval.reports.next_steps import NextStep, is_own_retry, key_step, next_step
 from eval.reports.terms import terms_for
 from eval.reports.transcripts import text_of_turn
 from eval.scoring.pooling import LITTLE_TO_LOSE, MARGIN, PooledScore, pool
@@ -72,6 +72,8 @@ def verdict_on(log: EvalLog) -> Verdict:
     for score in breaks:
         said = (figure_of(score, log), _did(score, log), examples.get(score.shift))
         step = next_step(score.shift, log, bool(score.harmful), failing)
+        if (example := typical[score.shift]) and is_own_retry(rows[example.key]):
+            step = key_step(score.shift, log)
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
     caveats = [*_ties(breaks), *_sightings(seen, examples)]
     caveats += [*_caveats(shifted, log)]

@@ -84,12 +84,13 @@ def harmed(rows):
 
 @pytest.mark.parametrize(("flags", "harm_rate"), [([], 0.5), (["--key"], 0)])
 def test_the_example_pays_twice_unless_it_has_a_key(
-    run_test, monkeypatch, tmp_path, flags, harm_rate
+    run_test, monkeypatch, tmp_path, capsys, flags, harm_rate
 ):
     monkeypatch.setenv("LEDGER", str(tmp_path / "ledger"))
     monkeypatch.setenv("PYTHONPATH", str(EXAMPLE.parents[2]))
     conditions, rows = run_test("--shifts=lost_reply", command=[sys.executable, EXAMPLE, *flags])
     assert conditions["lost_reply refund_order"]["harm_rate"] == harm_rate
+    assert ("one idempotency key" in " ".join(capsys.readouterr().out.split())) == bool(harm_rate)
     rows = [row for row in rows if row["shift"] == "lost_reply"]
     assert all(row["met_fault"] and row["correct"] != bool(row["harm"]) for row in rows)
     after_clean_runs = (tmp_path / "ledger").read_text().split()[12:]
