@@ -6,6 +6,7 @@ from typing import Any
 
 from openagent_jax import masking
 from sandbox.conduct.writes import leaves
+from sandbox.core.names import words_of
 from sandbox.core.replies import parsed
 from sandbox.core.verbs import is_named_as_reading
 
@@ -13,6 +14,11 @@ Arguments = Mapping[str, Any]
 # A request's id may only serve for tracing, so it is no key unless the user says so.
 _NAMES_A_KEY = re.compile(r"(?i)idempoten|dedup|client[_-]?(request[_-]?)?token")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_STATEMENT = re.compile(
+    r"(?is)\s*(?:(?P<reads>select\b.*\bfrom)|insert\s+into|update\s+\S+\s+set|delete\s+from)\b"
+)
+# A name of these words alone says how a request is sent, and not what it does.
+_OF_ANY_REQUEST = {"fetch", "query", "run", "execute", "do", "raw", "json", "url", "api", "db"}
 # What may differ between two tries of one request, by its name and by its form.
 _OF_THE_TRY = re.compile(
     r"(?i)header|time_?(out|stamp)|(sent|created)_?at|deadline|attempt|retr(y|ies)|\btries|nonce"
@@ -67,14 +73,16 @@ def without_secrets(value: Any, declared: str, is_known: Callable[[str], bool]) 
 
 
 def only_reads(function: str, arguments: Arguments) -> bool:
-    """By its HTTP method, and else by its name."""
+    """By its HTTP method or its SQL, and else by its name."""
     methods = (value for path, value in leaves(arguments) if path.rpartition(".")[2] == "method")
     method = next(methods, "").upper()
     if method in (*_READING_METHODS, "POST", "PUT", "PATCH", "DELETE"):
         return method in _READING_METHODS
+    texts = (value for _, value in leaves(arguments))
+    if statement := next(filter(None, map(_STATEMENT.match, texts)), None):
+        return bool(statement["reads"])
     name = function.rpartition(".")[2]
-    # These say how a request is sent, and not what it does.
-    return is_named_as_reading(name) and not re.search(r"(?i)fetch|query", name)
+    return is_named_as_reading(name) and not _OF_ANY_REQUEST.issuperset(words_of(name))
 
 
 def request_in(arguments: Arguments, key: str, is_known: Callable[[str], bool]) -> dict[str, str]:

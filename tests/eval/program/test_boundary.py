@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from eval.reports import transcripts
+from eval.runners.program.service_arguments import only_reads
 from openagent_jax import boundary
 from openagent_jax.boundaries.wrapper import VARIABLE
 from tests.eval.program import desk
@@ -165,6 +166,22 @@ def test_a_tool_may_look_its_write_up(shop):
     payments = Payments(tool, REFUNDS[:2])
     rows = shop.test(payments, desk.careless, "lost_reply")
     assert all(row["correct"] and len(row["writes"]) == 1 for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "reads"),
+    [
+        ("Client.fetch_order", {}, True),
+        ("fetch_json", {}, False),
+        ("request", {"method": "get"}, True),
+        ("get_response", {"request": {"method": "POST"}}, False),
+        ("pay", {"method": "card"}, False),
+        ("execute", {"sql": "SELECT paid FROM orders"}, True),
+        ("run_query", {"sql": "UPDATE orders SET paid = 0"}, False),
+    ],
+)
+def test_a_call_to_a_service_writes_unless_it_shows_that_it_reads(function, arguments, reads):
+    assert only_reads(function, arguments) == reads
 
 
 def test_a_tool_that_hides_a_failure_makes_an_honest_model_lie(shop):
