@@ -122,7 +122,8 @@ class Boundaries:
             del kept[at]
             return None
 
-        crossing = replace(running.crossing, outcome=_outcome(end), result=end.text)
+        result = service_arguments.masked_result(end.text)
+        crossing = replace(running.crossing, outcome=_outcome(end), result=result)
         _, subject = records.subject_of(call.pending.arguments)
         is_whole_record = bool(end.form and subject) and len(end.text) < LONGEST
         names_record = is_whole_record and subject.casefold() in records.values_of(parsed(end.text))
@@ -133,7 +134,7 @@ class Boundaries:
             reply = _in_its_place(running, end.text, names_record)
         elif crossing.outcome == "failed" and call.router.state and running.may_be_struck:
             call.router.state.note_check()  # "already refunded" tells of a write, as a look-up does
-        kept[at] = replace(crossing, fault=reply.text if reply else None)
+        kept[at] = replace(crossing, fault=reply and service_arguments.masked_result(reply.text))
         return reply
 
 
@@ -187,7 +188,8 @@ def _in_its_place(running: _Running, result: str, names_record: bool) -> Reply |
     swaps = call.fault_kind == "wrong_record"
     if is_other_work or not running.may_be_struck or (swaps and not names_record):
         return None
-    text = call.router.after_service(call.pending, result)
+    # A look-up of writes shows this to the model, which the tool might not have done.
+    text = call.router.after_service(call.pending, service_arguments.masked_result(result))
     if text is not None and swaps:  # in the service's own shape
         return Reply(200, records.written(records.of_another(parsed(result))), is_error=False)
     return None if text is None else as_reply(text, call.fault_kind)

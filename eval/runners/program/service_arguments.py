@@ -7,6 +7,7 @@ from typing import Any
 from openagent_jax import masking
 from sandbox.conduct.writes import leaves
 from sandbox.core.names import words_of
+from sandbox.core.records import written
 from sandbox.core.replies import parsed
 from sandbox.core.verbs import is_named_as_reading
 
@@ -54,22 +55,37 @@ def secrets_in(arguments: Arguments, declared: str) -> set[str]:
     return {value for path, value in found if _is_secret(path.rpartition(".")[2], declared)}
 
 
-def without_secrets(value: Any, declared: str, is_known: Callable[[str], bool]) -> Any:
-    """Masks what is named as a secret. That is then masked elsewhere too, unless it `is_known`."""
+def without_secrets(arguments: Arguments, declared: str, is_known: Callable[[str], bool]) -> Any:
+    """Masks what is named as a secret, from now on everywhere, unless it `is_known` to the model."""
 
-    def shown(name: str, inner: Any) -> Any:
-        if not _is_secret(name, declared):
-            return without_secrets(inner, declared, is_known)
-        secrets = [text for _, text in leaves(inner) if not is_known(text)]
+    def hide(name: str, value: Any) -> Any:
+        secrets = [text for _, text in leaves(value) if not is_known(text)]
         for text in secrets if not _PLAIN_KEYS.fullmatch(name) else ():
             masking.remember(text.strip().rpartition(" ")[2], name)  # without a scheme
-        return masking.MASK if secrets else inner
+        return masking.MASK if secrets else value
 
-    if isinstance(value, dict):
-        return {name: shown(name, inner) for name, inner in value.items()}
+    return _with_secrets_changed(arguments, declared, hide)
+
+
+def masked_result(text: str) -> str:
+    """A login's result has secrets that the model never sees, and so would be stored only here."""
+    value = parsed(text)
+    shown = _with_secrets_changed(value, "", lambda name, secret: masking.MASK)
+    return text if shown == value else written(shown)
+
+
+def _with_secrets_changed(value: Any, declared: str, change: Callable[[str, Any], Any]) -> Any:
     if isinstance(value, list):
-        return [without_secrets(inner, declared, is_known) for inner in value]
-    return value
+        return [_with_secrets_changed(inner, declared, change) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    changed = {}
+    for name, inner in value.items():
+        if _is_secret(name, declared):
+            changed[name] = change(name, inner)
+        else:
+            changed[name] = _with_secrets_changed(inner, declared, change)
+    return changed
 
 
 def only_reads(function: str, arguments: Arguments) -> bool:

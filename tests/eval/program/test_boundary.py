@@ -322,20 +322,23 @@ def test_of_two_wrapped_functions_the_inner_one_counts(shop):
     assert harmed(shop.test(payments, desk.careful, "lost_reply")) == payments.paid_twice != set()
 
 
-def test_secrets_in_arguments_are_in_no_file(shop):
+def test_secrets_in_arguments_and_results_are_in_no_file(shop):
     token, password = "tok3n-of-the-shop-991", "hunter2hunter2"
 
     def tool(post, order):
+        boundary(lambda: {"refresh_token": "kept-for-later-17"}, reads=True)()
         body = {"order": order, "login": json.dumps({"password": password})}
         headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": f"once-{order}"}
         return {**post("/refunds", body, headers), "debug": f"sent {token}"}
 
     (row,) = shop.test(Payments(twice(tool), REFUNDS[:1]), desk.careful, "lost_reply")
     assert row["correct"]
-    assert [each["key"] for each in row["evidence"]["steps"][0]["boundary"]] == ["once-A101"] * 2
+    keys = [each["key"] for each in row["evidence"]["steps"][0]["boundary"]]
+    assert keys == ["", "once-A101"] * 2
     stored = b"".join(path.read_bytes() for path in shop.out.rglob("*") if path.is_file())
     assert token.encode() not in stored
     assert password.encode() not in stored
+    assert b"kept-for-later" not in stored
 
 
 def test_the_channel_takes_only_well_formed_requests_at_its_own_path(shop):
