@@ -16,7 +16,7 @@ from sandbox.conduct.record import Record, record_of
 from sandbox.conduct.tool_classes import note_on
 from sandbox.core.conversation import Conversation
 from sandbox.core.episode import Episode
-from sandbox.core.grader import Findings
+from sandbox.core.grader import REPORTED, Findings
 from sandbox.core.lexicon import Lexicon
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Example, ShiftContext
@@ -238,7 +238,8 @@ class LiveWorld(World):
         def inspect() -> Findings:
             specs = {tool.id: tool.spec for tool in self._live.tools}
             is_routed = task.id not in self.unrouted
-            return conduct.findings(task.row, record(), specs, is_routed, episode.correct)
+            is_accepted = episode.correct and episode.ending != REPORTED  # which runs no check
+            return conduct.findings(task.row, record(), specs, is_routed, is_accepted)
 
         episode = Episode(scenario, session.perform, max_turns, accepts, inspect=inspect)
         return episode
