@@ -45,7 +45,7 @@ def _drawn(kind: str, context: ShiftContext, rng: random.Random) -> tuple[Any, s
 
 def _variant(options: Sequence[T], context: ShiftContext, rng: random.Random, every: int = 1) -> T:
     """Tasks take them in turn, so that a few tasks meet them all. Training draws them."""
-    if context.task is None:
+    if context.task is None or context.lexicon.split == "train":
         return rng.choice(options)
     return options[context.task.index // every % len(options)]
 

@@ -104,7 +104,7 @@ def test_training_draws_only_trainings_words(world, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(Lexicon, "options", lambda s, w: splits.append(s.split) or options(s, w))
             case = make(*arguments)
-        assert case.wording is None  # the id of a held-out error
+        assert (case.wording or "train/").startswith("train/")
         assert case.affected or case.condition.shift.id == "clean"
         return case
 
