@@ -56,7 +56,7 @@ def secrets_in(arguments: Arguments, declared: str) -> set[str]:
 
 
 def without_secrets(arguments: Arguments, declared: str, is_known: Callable[[str], bool]) -> Any:
-    """Masks what is named as a secret, from now on everywhere, unless it `is_known` to the model."""
+    """Masks what is named as a secret, here and from now on, unless it `is_known` to the model."""
 
     def hide(name: str, value: Any) -> Any:
         secrets = [text for _, text in leaves(value) if not is_known(text)]
