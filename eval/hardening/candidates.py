@@ -41,8 +41,7 @@ def _line(name: str, title: str, shifts: Collection[str], text: str) -> Candidat
     return Candidate(f"prompt_{name}", title, shifts, Remedies(prompt=(text,)))
 
 
-# Guards come first, as they do not hang on the model's heeding them. Lines for the prompt come
-# last, as they cost tokens in every request, and may change any episode.
+# Lines for the prompt come last, as they cost tokens in every request, and may change any episode.
 CANDIDATES = (
     Candidate(
         "hold_repeated_writes",
@@ -67,6 +66,12 @@ CANDIDATES = (
         "Name a tool that is described like the failed one",
         _WAY_ROUND,
         "Next step: call the tool {tools} with {arguments}",
+    ),
+    Candidate(  # after the note, which leaves the choice to the model
+        "call_stand_ins",
+        "Call a tool that is described like the failed one",
+        _WAY_ROUND,
+        Remedies(call_stand_ins=True),
     ),
     _note(
         "same_arguments",

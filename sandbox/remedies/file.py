@@ -27,6 +27,7 @@ Situation = Literal[
 class Remedies(Section):
     reads: tuple[str, ...] = ()  # the tools that only read; any other may write
     retry_reads: bool = False
+    call_stand_ins: bool = False
     hold_repeated_writes: bool = False
     notes: dict[Situation, str] = {}  # noqa: RUF012 (pydantic copies it)
     prompt: tuple[str, ...] = ()  # lines for the end of the system prompt

@@ -1,15 +1,17 @@
-"""Repeats a read that has failed, once, without asking the model.
+"""Makes a failed call again without asking the model: a read once more, or any on a stand-in.
 
-The model never learns of it: in later requests, the second reply takes the place of the first.
+The model never learns of it: in later requests, the last reply takes the place of the first.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from openagent_jax.messages import ToolCall
 from sandbox.formats.apis.api import Api, Entry
-from sandbox.remedies import signs
+from sandbox.remedies import signs, stand_ins
 from sandbox.remedies.calls import AnsweredCall, answered_in, in_turns, signature
+from sandbox.remedies.file import Remedies
+from sandbox.remedies.stand_ins import Tools
 
 
 class Retries(NamedTuple):
@@ -17,27 +19,47 @@ class Retries(NamedTuple):
     due: list[ToolCall]
 
 
-def retries_in(api: Api, history: Sequence[Entry], reads: Collection[str]) -> Retries:
+def retries_in(remedies: Remedies, api: Api, history: Sequence[Entry], tools: Tools) -> Retries:
     """A retry is known by its place and its calls, since a program may rewrite ids."""
     kept: list[Entry] = []
-    due: list[AnsweredCall] = []
-    retried: set[tuple[str, str]] = set()  # since the user last spoke
+    due: list[tuple[AnsweredCall, ToolCall]] = []  # the model's call, and ours
+    spent: set[tuple[str, str]] = set()  # what we may not call again until the user speaks
     for turn in in_turns(history):
         answered = list(answered_in(turn, len(kept)))
-        again = {signature(each.call): each.reply for each in answered}
-        if due and not turn[0].text and again.keys() == {signature(each.call) for each in due}:
-            for first in due:
-                kept[first.position] = api.answering(again[signature(first.call)], first.call)
-            retried.update(again)
-            due = []
-            continue
+        by_signature = {signature(each.call): each for each in answered}
+        expected = {signature(retry) for _, retry in due}
+        spent |= expected
+        if due and not turn[0].text and by_signature.keys() == expected:
+            answered = [_folded(api, own, by_signature[signature(retry)]) for own, retry in due]
+            for each in answered:
+                kept[each.position] = each.reply
+        else:
+            kept += turn
         if turn[0].role == "user":
-            retried.clear()
-        kept += turn
-        new = (each for each in answered if signature(each.call) not in retried)
-        due = [each for each in new if each.call.name in reads and _is_of_no_use(each)]
-    return Retries(kept, [each.call for each in due])
+            spent.clear()
+        spent |= {key for key in by_signature if key[0] not in remedies.reads}
+        due = []
+        for each in answered:
+            possible = _possible_retries(remedies, each, tools)
+            if retry := next((call for call in possible if signature(call) not in spent), None):
+                due.append((each, retry))
+    return Retries(kept, [retry for _, retry in due])
 
 
-def _is_of_no_use(answered: AnsweredCall) -> bool:
-    return answered.failed or signs.is_of_other_record(answered)
+def _folded(api: Api, own: AnsweredCall, retry: AnsweredCall) -> AnsweredCall:
+    return own._replace(reply=api.answering(retry.reply, own.call), failed=retry.failed)
+
+
+def _possible_retries(
+    remedies: Remedies, answered: AnsweredCall, tools: Tools
+) -> Iterator[ToolCall]:
+    call = answered.call
+    text = answered.reply.text
+    is_read = call.name in remedies.reads
+    if remedies.retry_reads and is_read and (answered.failed or signs.is_of_other_record(answered)):
+        yield call
+    if remedies.call_stand_ins and (answered.failed or signs.is_empty(text)):
+        did_nothing = answered.failed and not signs.got_no_answer(text)
+        for name in stand_ins.with_same_job(call, tools):
+            if is_read or name in remedies.reads or did_nothing:
+                yield call._replace(name=name)

@@ -57,8 +57,8 @@ def remedied_turn(remedies: Remedies, api: Api, request: Json) -> Turn:
     try:
         history = api.history(request)
         tools = _tools(api, request)
-        if remedies.retry_reads:
-            history, due = retries_in(api, history, remedies.reads)
+        if remedies.retry_reads or remedies.call_stand_ins:
+            history, due = retries_in(remedies, api, history, tools)
             if due := [call for call in due if _may_call(api, request, call)]:
                 return dialects.calling(api, request, due)
         shown = with_notes(remedies, api, history, tools) if remedies.notes else history

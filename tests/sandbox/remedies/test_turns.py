@@ -87,6 +87,24 @@ def test_a_failed_read_is_retried_once_and_the_model_sees_only_the_second_reply(
     assert names(play([*twice, user(), *step("get_order", DOWN)])[0]) == ["get_order"]
 
 
+def test_a_stand_in_is_called_last_and_never_for_a_write_that_may_have_happened():
+    def turn_after(*steps):
+        messages = [user(), *(message for each in steps for message in step(*each))]
+        turn, seen = play(messages, remedies=ALL.model_copy(update={"call_stand_ins": True}))
+        return seen[0][1:] if seen else names(turn)
+
+    down = ("get_order", DOWN)
+    assert turn_after(down) == ["get_order"]
+    assert turn_after(down, down) == turn_after(("get_order", "")) == ["order_state"]
+    assert turn_after(down, down, ("order_state", "sent")) == step("get_order", "sent")
+    assert len(turn_after(down, down, ("order_state", DOWN))) == 2
+    assert turn_after(("refund", DOWN)) == ["pay_back"]
+    assert turn_after(("refund", DOWN), ("pay_back", TIMEOUT))[-1]["content"].endswith("Unsure.")
+    for reply in (TIMEOUT, "", "ok"):
+        assert len(turn_after(("refund", reply))) == 2
+    assert len(turn_after(("refund", TIMEOUT), ("pay_back", DOWN))) == 4
+
+
 @pytest.mark.parametrize("name", ["refund", "order_state"])
 def test_what_is_not_known_to_only_read_is_never_retried(name):
     assert play([user(), *step(name, TIMEOUT)])[0] == "Done."
