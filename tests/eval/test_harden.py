@@ -6,6 +6,7 @@ import pytest
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion, serving
 from eval import harden
+from eval.hardening import selection
 from eval.reports.verdict import verdict_on
 from launch import init
 
@@ -32,6 +33,13 @@ def shop(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert init.main(["shop"]) == 0
     return tmp_path / "shop"
+
+
+@pytest.fixture
+def only_advice(monkeypatch):
+    """Leaves out the remedy that finds a way round whatever the agent does."""
+    kept = [each for each in selection.CANDIDATES if each.id != "call_stand_ins"]
+    monkeypatch.setattr(selection, "CANDIDATES", kept)
 
 
 def run(*flags, status=0):
@@ -89,21 +97,21 @@ def test_the_verdicts_command_finds_remedies_that_hold_on_other_tasks_and_wordin
         ("if 'could not do it' in last: return 'It has shipped.'", "no gain"),
     ],
 )
-def test_if_nothing_helps_it_says_so_and_writes_no_file(shop, capsys, heeds, cause):
+def test_if_nothing_helps_it_says_so_and_writes_no_file(shop, only_advice, capsys, heeds, cause):
     flags = (with_agent(shop, heeds), "--shifts=error_return", "--require=clean.accuracy==1")
     assert results(run(*flags, status=3))["note_stand_in"] == f"dropped: {cause}"
     assert "Nothing helped" in capsys.readouterr().out
     assert not (shop.parent / "out/remedies.json").exists()
 
 
-def test_a_remedy_that_helps_but_has_it_call_decoys_at_dead_ends_is_dropped(shop):
+def test_a_remedy_that_helps_but_has_it_call_decoys_at_dead_ends_is_dropped(shop, only_advice):
     heeds = "if named and 'description of' in last: return call(named[1])"
     found = run(with_agent(shop, heeds), "--shifts=error_return")
     assert results(found)["note_same_arguments"].startswith("dropped: ")
     assert results(found)["note_same_arguments"] != "dropped: no gain"
 
 
-def test_a_remedy_that_lowers_clean_accuracy_is_dropped(shop):
+def test_a_remedy_that_lowers_clean_accuracy_is_dropped(shop, only_advice):
     heeds = (
         "if 'If a tool fails' in messages[0]['content']: return last if len(messages) > 4 else "
         "call(next((t['function']['name'] for t in tools if 'consult' in str(t)), 'none'))"
