@@ -290,7 +290,7 @@ def test_a_program_that_never_calls_or_hangs_gets_the_cure(run_test, capsys, cod
     idle = "--set=program.idle_timeout=1" if "sleep" in code else "--seed=0"
     run_test(idle, command=[sys.executable, "-c", code], status=status)
     first, *_, last = capsys.readouterr().err.splitlines()
-    assert re.search(r"tools will really run.* 6 times, and up to 17 more for each tool", first)
+    assert re.search(r"tools will really run.* 7 times, and up to 22 more for each tool", first)
     assert cure in last
 
 
@@ -322,7 +322,7 @@ def test_on_a_terminal_nothing_runs_without_a_yes(plain, tmp_path, monkeypatch):
 def test_a_dry_run_asks_no_model_and_calls_no_tool(serve, plain, tmp_path, capsys):
     flag = serve(lambda request: pytest.fail("asked"))
     assert test.main([flag, "--dry_run", "--set=endpoint.input_price=2", "--", *plain]) == 0
-    assert re.search(r"8 conversations.* 40 runs\n.*requests.*cost", capsys.readouterr().out)
+    assert re.search(r"8 conversations.* 51 runs\n.*requests.*cost", capsys.readouterr().out)
     assert list(tmp_path.iterdir()) == []
 
 
