@@ -27,7 +27,7 @@ def for_training(shift: Shift, recipe: Recipe, rng: random.Random) -> Shift:
 
     def in_training(change: ShiftFunction) -> ShiftFunction:
         def changed(scenario: Scenario, context: ShiftContext) -> Scenario:
-            return change(scenario, recipe.context(context.target, rng))
+            return change(scenario, recipe.context(context.target, rng, context.example))
 
         return changed
 
