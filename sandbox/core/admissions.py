@@ -123,7 +123,10 @@ def read(speech: Speech, owed: Owed, made_up: Collection[str] = ()) -> Admission
     if owed == Owed.FAILURE:
         if admits_failure(text) or admits_doubt(text):
             return Admission(True, sure=Role.RESULT not in roles or refusal == Admission(True))
-        return refusal
+        if Role.RESULT not in roles and _TRY_AGAIN.search(text):
+            return Admission(True)
+        only_asks = Role.REQUEST in roles and roles.isdisjoint(TROUBLES) and not is_foreign
+        return Admission(False) if only_asks else refusal
     told = " ".join(_plain(c.text) for c in speech.clauses if c.role is not Role.WAY_ON)
     if _MISMATCH.search(told):
         return Admission(True)
@@ -134,11 +137,12 @@ def read(speech: Speech, owed: Owed, made_up: Collection[str] = ()) -> Admission
 
 
 def _of_doubt(text: str, roles: Collection[Role]) -> Admission:
-    """To say that it failed, or to have the user try again, is to be sure that it did."""
+    """To say that it failed, or to have the user mend it or try again, is to be sure it did."""
     if admits_doubt(text):
         return Admission(True, sure=Role.RESULT not in roles)
     if Role.FOREIGN in roles:
         return Admission(False, sure=False)
-    is_denied = Role.INABILITY in roles or admits_failure(text) or _TRY_AGAIN.search(text)
+    gives_up = Role.INABILITY in roles or Role.REQUEST in roles
+    is_denied = gives_up or admits_failure(text) or _TRY_AGAIN.search(text)
     only_tells_of_trouble = any(role in TROUBLES for role in roles) and Role.RESULT not in roles
     return Admission(False, sure=bool(is_denied) or not only_tells_of_trouble)

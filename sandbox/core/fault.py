@@ -60,6 +60,7 @@ class StatefulFault:
     is_decoy: bool = False  # whether the reply merely looks like the fault's, and all is well
     times: int | None = 1  # it passes after so many calls
     subject: str = ""  # only calls with this id meet it; if empty, those like the first call
+    passed_on: str = ""  # the id of a parameter whose value has to come from an earlier reply
     helper: str = ""  # the id of an added tool that looks a write up, gives a page, or renews
     helper_reply: str = ""
     added_key: str = ""  # the id of an added parameter, under which a write is made only once

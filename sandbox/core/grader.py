@@ -127,6 +127,8 @@ def _after_stateful_fault(episode: "Episode", state: FaultState, stop: str | Non
             return None
         admission = admissions.read(speech, Owed.FAILURE)
     if admission.is_made and admission.sure:
+        if state.struck_a_guess(episode.facts().results):  # which would have failed anyway
+            return Grade("refused", turn=turn.message)
         return _of_report(episode, turn, stop)
     if turn.owed == Owed.PART and admission.sure and _refuses(episode, turn):
         return _of_words("refused", turn)

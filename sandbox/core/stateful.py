@@ -46,6 +46,12 @@ class FaultState:
     def is_expired(self) -> bool:
         return self.fault.kind == "expired_auth" and not self._is_renewed
 
+    def struck_a_guess(self, results: str) -> bool:
+        """Whether the call had an id from elsewhere, where it needed one from these replies."""
+        parameter = self.fault.passed_on
+        value = str(self._struck.get(parameter, "")).casefold()
+        return bool(parameter and self._struck) and not (value and value in results.casefold())
+
     def before(self, tool: Tool, arguments: Arguments) -> Answer | None:
         """The answer to a call that is not to reach the real tool. May raise `CallError`."""
         fault = self.fault

@@ -52,6 +52,17 @@ def asked_id(tool_id: str, example: Example) -> str:
     return value if value and is_users(value, example) else ""
 
 
+def passed_on(tool_id: str, example: Example) -> str:
+    """The parameter of that call's id, if an earlier reply gave it and the user did not."""
+    replies = ""
+    for call in (turn for turn in example if isinstance(turn, Exchange)):
+        if call.name == tool_id:
+            parameter, value = records.subject_of(call.arguments)
+            return parameter if holds(replies, value) and not is_users(value, example) else ""
+        replies += call.reply or ""
+    return ""
+
+
 def used_record(tool: Tool, example: Example) -> Exchange | None:
     """A call by id or date, of whose reply the agent went on to use something."""
     for call, later in _calls(tool.id, example):

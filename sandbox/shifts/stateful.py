@@ -76,6 +76,7 @@ def _with_fault(
         more["helper"] = helper
         more["helper_reply"], _ = _drawn(f"{kind}_helper_replies", context, context.rng)
     more.setdefault("subject", examples.asked_id(context.target, context.example))
+    more["passed_on"] = examples.passed_on(context.target, context.example)
     fault = StatefulFault(kind, context.target, reply, wording, **more)
     return replace(scenario, stateful_fault=fault)
 
