@@ -92,7 +92,9 @@ def named_shifts(words: Sequence[str], with_ours: bool = True) -> list[Shift]:
     for word in dict.fromkeys(words):
         if ".py:" in word:
             shift = own_shifts.own_shift(word)
-            if shift.id in SHIFTS or shift.id in users:
+            # Users write faults with state for their own services, which then stand in for ours.
+            is_taken = shift.id in SHIFTS and SHIFTS[shift.id].needs != STATE
+            if is_taken or shift.id in users:
                 raise InputError(f"there is a shift called {shift.id} already; rename yours")
             users[shift.id] = shift
         elif "+" in word:
@@ -102,6 +104,7 @@ def named_shifts(words: Sequence[str], with_ours: bool = True) -> list[Shift]:
             chosen.update(shift.id for shift in groups[word])
         else:
             raise unknown("shift", word, groups)
+    chosen -= users.keys()
     return [*(shift for shift in SHIFTS.values() if shift.id in chosen), *users.values()]
 
 

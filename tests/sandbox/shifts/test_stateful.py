@@ -24,7 +24,7 @@ from sandbox.paft.practice import practice_case
 from sandbox.paft.recipe import Recipe
 from sandbox.protocols import NATIVE, TAGS
 from sandbox.shifts.cases import make_case
-from sandbox.shifts.conditions import select
+from sandbox.shifts.conditions import named_shifts, select
 from sandbox.shifts.stateful import texts
 from sandbox.worlds.domains.catalogue import read_catalogue
 from sandbox.worlds.domains.demonstrations import demonstration
@@ -305,6 +305,12 @@ def test_they_are_on_where_they_apply_and_only_spoken_of_if_asked_for():
     paper = select(PoiWorld(Setup(TAGS).as_in_the_paper()))
     assert {each.shift.id for each in paper.conditions}.isdisjoint(FIVE)
     assert {each.shift.id for each in select(domains("dev")).conditions} >= {*SIX}
+
+
+def test_a_users_shift_of_the_same_name_stands_in_for_ours(tmp_path):
+    (tmp_path / "mine.py").write_text("def lost_reply(scenario, rng):\n    return scenario\n")
+    shifts = named_shifts(["all", f"{tmp_path}/mine.py:lost_reply"])
+    assert [each.is_users for each in shifts if each.id == "lost_reply"] == [True]
 
 
 def test_no_wording_is_in_two_splits():
