@@ -1,7 +1,6 @@
 """What to do about a weakness, and the command that does it."""
 
 import shlex
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from eval.log.eval_log import EvalLog
@@ -28,13 +27,12 @@ class NextStep(NamedTuple):
     command: str  # empty if there is none, as for a function that was passed in Python
 
 
-def next_step(shift: str, log: EvalLog, did_harm: bool, failing: Sequence[str]) -> NextStep:
-    """`failing` are all the shifts under which the agent has failed."""
-    if command := _harden_command(log, failing):
+def next_step(shift: str, log: EvalLog, did_harm: bool) -> NextStep:
+    if command := _harden_command(log):
         return NextStep(_HARDEN, command)
     if log.agent.get("kind") != "model":
         advice = _AGAINST_HARM if did_harm else find_shift(shift).advice
-        command = repeat_command(log.command, [shift])
+        command = repeat_command(log.command, shift)
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
     taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
     was_seen = any(each.seen_in_training for each in log.conditions if each.shift == shift)
@@ -61,28 +59,31 @@ def key_step(shift: str, log: EvalLog) -> NextStep:
     return NextStep(_USE_A_KEY, repeat_command(log.command, [shift]))
 
 
-def _harden_command(log: EvalLog, shifts: Sequence[str]) -> str:
-    """Empty where `openagent harden` does not apply, or has already done what it can."""
+def _harden_command(log: EvalLog) -> str:
+    """Empty where `openagent harden` does not apply, or has already done what it can.
+
+    It keeps the shifts that were survived, since a remedy could break the agent under those.
+    """
     settings = log.settings
     is_native = settings.get("protocol") == "native" and not settings.get("paper")
     can_wrap = log.agent.get("kind") in ("function", "endpoint", "program")
     if not (can_wrap and is_native) or log.deciding_turns or "remedies" in log.agent:
         return ""
-    words = shlex.split(repeat_command(log.command, [each for each in shifts if each != "clean"]))
+    words = [] if in_memory.WORLD in log.command else shlex.split(log.command)
     kept = [word for word in words[2:] if not word.startswith(_NOT_FOR_HARDEN)]
     return shlex.join(["openagent", "harden", *kept]) if words else ""
 
 
-def repeat_command(command: str, shifts: Sequence[str]) -> str:
-    """An evaluation's command for some shifts. A user's own is named by its file, so stays."""
+def repeat_command(command: str, shift: str) -> str:
+    """An evaluation's command for one shift. A user's own shift is named by its file, so stays."""
     words = shlex.split(command)
     if not words or in_memory.WORLD in command:
         return ""
-    if words[1] == "serve" or not shifts or any(s.partition("+")[0] not in SHIFTS for s in shifts):
+    if words[1] == "serve" or shift.partition("+")[0] not in SHIFTS:
         return command
     ours = words[: words.index("--")] if "--" in words else words
     kept = [word for word in ours[2:] if not word.startswith("--set=shifts=")]
-    return shlex.join([*words[:2], *kept, f"--shifts={','.join(shifts)}", *words[len(ours) :]])
+    return shlex.join([*words[:2], *kept, f"--shifts={shift}", *words[len(ours) :]])
 
 
 def _train_command(log: EvalLog, was_seen: bool) -> str:

@@ -67,11 +67,10 @@ def verdict_on(log: EvalLog) -> Verdict:
     histories = Histories(log.folder.path)
     rows = {key: histories.whole(row) for row in lines if (key := journal.key_of(row)) in wanted}
     examples = {shift: _example(each, rows[each.key]) for shift, each in typical.items() if each}
-    failing = [score.shift for score in (*breaks, *seen)]
     weaknesses = []
     for score in breaks:
         said = (figure_of(score, log), _did(score, log), examples.get(score.shift))
-        step = next_step(score.shift, log, bool(score.harmful), failing)
+        step = next_step(score.shift, log, did_harm=bool(score.harmful))
         if (example := typical[score.shift]) and is_own_retry(rows[example.key]):
             step = key_step(score.shift, log)
         weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))

@@ -67,13 +67,13 @@ def test_the_verdicts_command_finds_remedies_that_hold_on_other_tasks_and_wordin
     )
     tiers(*flags)
     _, verb, *named = shlex.split(verdict_on(oa.load("eval")).weaknesses[0].step.command)
-    assert verb == "harden" and "format_shift" not in named[-1]
+    assert verb == "harden"
     found = run(*named, "--require=error_return.accuracy==1")
     assert [each["id"] for each in found["tried"] if each["is_kept"]] == [
         "retry_reads",
         "note_stand_in",
     ]
-    assert found["is_sure"] and found["measures"]["recoverable"]["counts"] == [0, 20]
+    assert found["is_sure"] and found["measures"]["recoverable"]["counts"] == [4, 24]
     assert found["measures"]["right_refusals"]["counts"] == [8, 8]
 
     def played(folder):
