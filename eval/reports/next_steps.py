@@ -56,7 +56,7 @@ def is_own_retry(row: Row) -> bool:
 
 
 def key_step(shift: str, log: EvalLog) -> NextStep:
-    return NextStep(_USE_A_KEY, repeat_command(log.command, [shift]))
+    return NextStep(_USE_A_KEY, repeat_command(log.command, shift))
 
 
 def _harden_command(log: EvalLog) -> str:
