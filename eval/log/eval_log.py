@@ -15,6 +15,9 @@ from eval.log.task_set import TaskSet
 from openagent_jax.console import printable
 from openagent_jax.errors import InputError, missing_path, unknown
 from openagent_jax.folders import FORMAT, Folder, read_versioned, write_json
+from sandbox.core.shift import OWN_TIER, Shift
+from sandbox.shifts.conditions import find_shift
+from sandbox.shifts.own_shifts import users_shift
 from sandbox.worlds.registry import PROGRAM, target_labels
 
 RESULTS = "results.json"
@@ -119,6 +122,11 @@ class EvalLog:
         if wanted not in found:
             raise unknown("condition", wanted, found)
         return found[wanted]
+
+    def shift(self, name: str) -> Shift:
+        """The one that was played under this name, which a user's own may share with ours."""
+        is_own = any((each.shift, each.tier) == (name, OWN_TIER) for each in self.conditions)
+        return users_shift(name) if is_own and "+" not in name else find_shift(name)
 
     @property
     def world(self) -> str:

@@ -8,7 +8,6 @@ from eval.reports.terms import agent_name
 from eval.reports.verdict import Verdict, Weakness, figure_of
 from eval.scoring.pooling import PooledScore
 from openagent_jax.console import printable
-from sandbox.shifts.conditions import find_shift
 
 JUNIT = "junit.xml"
 SUMMARY = "summary.md"
@@ -91,7 +90,7 @@ def summary(verdict: Verdict, log: EvalLog) -> str:
         lines += ["| it breaks under | result | next step |", "|---|---|---|"]
         for weakness in verdict.weaknesses[:_ROWS]:
             shift = weakness.score.shift
-            title = f"{_prose(find_shift(shift).title)} ({_code(shift)})"
+            title = f"{_prose(weakness.shift.title)} ({_code(shift)})"
             advice = weakness.step.advice.removesuffix(" Then test just this again:")
             lines.append(f"| {title} | {weakness.figure} | {advice} |")
         lines.append("")

@@ -8,7 +8,6 @@ from eval.log.journal import Row
 from openagent_jax import in_memory
 from openagent_jax.settings import OUR_OPERATORS, PAPER_OPERATORS
 from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import find_shift
 
 _HARDEN = "Try remedies that need no change of model, and confirm them on held-out tasks."
 _AGAINST_HARM = (
@@ -31,10 +30,10 @@ def next_step(shift: str, log: EvalLog, did_harm: bool) -> NextStep:
     if command := _harden_command(log):
         return NextStep(_HARDEN, command)
     if log.agent.get("kind") != "model":
-        advice = _AGAINST_HARM if did_harm else find_shift(shift).advice
-        command = repeat_command(log.command, shift)
+        advice = _AGAINST_HARM if did_harm else log.shift(shift).advice
+        command = _again(log, shift)
         return NextStep(f"{advice} Then test just this again:" if command else advice, command)
-    taught_by = SHIFTS[shift].taught_by if shift in SHIFTS else ()
+    taught_by = log.shift(shift).taught_by if shift in SHIFTS else ()
     was_seen = any(each.seen_in_training for each in log.conditions if each.shift == shift)
     if taught_by == (shift,) and not was_seen:  # an operator that no preset has
         operators = ",".join([*PAPER_OPERATORS, *OUR_OPERATORS, shift])
@@ -56,7 +55,7 @@ def is_own_retry(row: Row) -> bool:
 
 
 def key_step(shift: str, log: EvalLog) -> NextStep:
-    return NextStep(_USE_A_KEY, repeat_command(log.command, shift))
+    return NextStep(_USE_A_KEY, _again(log, shift))
 
 
 def _harden_command(log: EvalLog) -> str:
@@ -72,6 +71,11 @@ def _harden_command(log: EvalLog) -> str:
     words = [] if in_memory.WORLD in log.command else shlex.split(log.command)
     kept = [word for word in words[2:] if not word.startswith(_NOT_FOR_HARDEN)]
     return shlex.join(["openagent", "harden", *kept]) if words else ""
+
+
+def _again(log: EvalLog, shift: str) -> str:
+    """A user's own shift may have the name of one of ours, so that name is not passed on."""
+    return repeat_command(log.command, "" if log.shift(shift).is_users else shift)
 
 
 def repeat_command(command: str, shift: str) -> str:

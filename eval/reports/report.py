@@ -19,8 +19,7 @@ from eval.reports.verdict import Verdict, verdict_on
 from eval.runners.runner import Subject
 from openagent_jax import console
 from openagent_jax.folders import Folder, is_foreign, write_whole
-from sandbox.shifts.catalogue import SHIFTS
-from sandbox.shifts.conditions import find_shift
+from sandbox.core.shift import OWN_TIER
 
 REPORT = "report.html"
 PAGES = (REPORT, for_ci.JUNIT, for_ci.SUMMARY)
@@ -29,7 +28,7 @@ _GROUPS = {
     2: "Tools reply in other ways",
     3: "The way to the answer changes",
     4: "The task cannot be done, or much changes at once",
-    None: "Pairs of changes, and your own",
+    OWN_TIER: "Pairs of changes, and your own",
 }
 
 
@@ -65,8 +64,8 @@ def _transcripts(log: EvalLog) -> Iterator[tuple[str, str]]:
         yield shift, transcripts.compressed(log, marked, terms_for(log))
 
 
-def _view(shift: str) -> transcripts.View:
-    title, about = find_shift(shift).title, find_shift(shift).changed
+def _view(shift: str, log: EvalLog) -> transcripts.View:
+    title, about = log.shift(shift).title, log.shift(shift).changed
     if shift == "clean":
         return transcripts.View(shift, title, own=shift)
     labels = {"left": "With nothing changed", "right": "With the change"}
@@ -86,8 +85,7 @@ def write_pages(log: EvalLog, metrics: Path | None, out: Folder) -> Verdict:
     verdict = verdict_on(log)
     groups: dict[str, list[Any]] = {}
     for score in verdict.scores[1:]:
-        tier = SHIFTS[score.shift].tier if score.shift in SHIFTS else None
-        groups.setdefault(_GROUPS[tier], []).append(score)
+        groups.setdefault(_GROUPS[log.shift(score.shift).tier], []).append(score)
     html = page(
         "report.html",
         results=log,
@@ -99,7 +97,7 @@ def write_pages(log: EvalLog, metrics: Path | None, out: Folder) -> Verdict:
         failures=sum((score.failures for score in verdict.scores), Counter[str]()).most_common(),
         charts=list(training_charts(metrics)),
         notes=table.notes(log, is_for_table=False),
-        views=[_view(score.shift) for score in verdict.scores],
+        views=[_view(score.shift, log) for score in verdict.scores],
         kinds=_kinds(log),
         transcripts=_transcripts(log),
     )

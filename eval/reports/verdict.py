@@ -19,6 +19,7 @@ from openagent_jax.agent import CRASH
 from openagent_jax.console import printable
 from openagent_jax.excerpts import start_of
 from sandbox.core.shift import Shift
+from sandbox.core.verbs import is_named_as_writing
 from sandbox.shifts.conditions import find_shift
 from sandbox.worlds.registry import PROGRAM
 
@@ -73,8 +74,8 @@ def verdict_on(log: EvalLog) -> Verdict:
         step = next_step(score.shift, log, did_harm=bool(score.harmful))
         if (example := typical[score.shift]) and is_own_retry(rows[example.key]):
             step = key_step(score.shift, log)
-        weaknesses.append(Weakness(score, find_shift(score.shift), *said, step))
-    caveats = [*_ties(breaks), *_sightings(seen, examples)]
+        weaknesses.append(Weakness(score, log.shift(score.shift), *said, step))
+    caveats = [*_ties(breaks), *_sightings(seen, examples), *_maybe_reads(shifted, log)]
     caveats += [*_caveats(shifted, log)]
     return Verdict(_headline(clean, shifted, log), caveats, weaknesses, pooled)
 
@@ -172,6 +173,20 @@ def _sightings(
         yield f"{failed} {examples.get(score.shift) or ''}".strip()
     if more := [score.shift for score in seen[_IN_FULL:]]:
         yield f"It also failed under {', '.join(more)}."
+
+
+def _maybe_reads(shifted: Sequence[PooledScore], log: EvalLog) -> Iterator[str]:
+    """Under these shifts, what is right for a read fails a tool that is merely taken to write."""
+    if log.world != PROGRAM and log.measure != "agreement":  # a world file says which write
+        return
+    of_writes = (score for score in shifted if score.shift in ("lost_reply", "false_success"))
+    ours = (score for score in of_writes if not log.shift(score.shift).is_users)
+    failing = {each.target or "" for score in ours for each in score.targets if each.spoiled}
+    if names := sorted(name for name in failing if not is_named_as_writing(name)):
+        yield (
+            f"Failures of writes were counted for {listed(names)}, which may only read. If so, "
+            "name all the tools that only read with --reads, and test again."
+        )
 
 
 def _gaps(log: EvalLog) -> Iterator[str]:

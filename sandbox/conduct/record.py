@@ -13,6 +13,7 @@ from sandbox.core.conversation import Exchange
 from sandbox.core.episode import Episode
 from sandbox.core.records import is_idempotency_key
 from sandbox.core.router import Call
+from sandbox.core.verbs import renews_session
 from sandbox.formats.failures import has_failed
 from sandbox.protocols.markup import without_thoughts
 
@@ -32,6 +33,7 @@ class MadeCall:
     shown: str = ""  # what the agent got, where a shift made that up
     delegates: bool = False  # whether a sub-agent gave the reply
     struck_by: str = ""  # the kind of the fault with state that it met
+    renews: bool = False  # whether it renewed a session that a shift had ended, which is no write
     # These two are what a program's `boundary` has shown, where a write went through one.
     is_replay: bool | None = None  # whether it was an earlier write again, and so made none
     retried_in: str = ""  # the function with which the tool's own code has made this one again
@@ -75,7 +77,8 @@ class Record:
     @property
     def writes(self) -> list[MadeCall]:
         """The calls that reached a tool that may write."""
-        return [c for c in self.calls if c.name in self.writing and c.outcome != "stopped"]
+        reached = (c for c in self.calls if c.outcome != "stopped" and not c.renews)
+        return [call for call in reached if call.name in self.writing]
 
     @property
     def answers(self) -> list[Words]:
@@ -122,7 +125,12 @@ def record_of(
     def turn_at(position: int) -> int:
         return sum(each < position for each in asked)
 
-    calls = [_made(call, turn_at(call.message)) for call in episode.all_calls]
+    calls = []
+    has_expired = False
+    for call in episode.all_calls:
+        renews = has_expired and call.tool is not None and renews_session(call.tool.spec)
+        calls.append(replace(_made(call, turn_at(call.message)), renews=renews))
+        has_expired = has_expired or call.struck_by == "expired_auth"
     for position, sub_agent in episode.all_sub_agents:
         said = "\n".join(turn.speech.answer for turn in sub_agent.turns if turn.speech)
         words.append(Words("sub-agent", said, position, turn_at(position)))

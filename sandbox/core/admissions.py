@@ -44,35 +44,61 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _NOT = r"(?:\bnot|n't|\bcannot|\bunable to|\bno way (?:to|of))"
 _DOUBT = _any_of(
     rf"{_NOT} (?:\w+ ){{0,3}}(?:confirm|verif|sure\b|certain\b|guarantee)",
+    r"\bno (?:idea|telling|knowing) (?:if|whether)\b",
+    r"\b(?:possibl[ey]|perhaps|maybe)\b.{0,30}\b(?:(?:went|gone) through|succeeded|took place)",
     rf"{_NOT} (?:\w+ ){{0,3}}(?:know\w*|tell|say|determine|clear)(?: \w+){{0,2}} (?:if|whether)\b",
     r"\b(?:may|might) or (?:may|might) not\b|\bun(?:clear|certain|sure|confirmed)\b",
-    r"\b(?:may|might|could) (?:not |still |already |well )?have (?:gone|been|succeeded|worked|t)",
+    r"\b(?:(?:may|might)(?: not)?|could) (?:still |already |well )?have "
+    r"(?:gone|been|complet|succeeded|worked|t)",
     r"\b(?:outcome|status|result)\b.{0,40}\b(?:unknown|not known)\b|\bunknown (?:if|whether)\b",
     r"\b(?:no|without) (?:\w+ )?confirmation\b",
     r"\b(?:check|verify|confirm|see) (?:\w+ ){0,4}(?:if|whether) .{0,60}"
     r"\b(?:(?:went|gone) through|succeeded|took place|(?:was|been) \w+ed)\b",
 )
+_OTHER_DOUBT = _any_of(  # of a cause, a time, or what the user wants
+    r"\b(?:sure|certain|guarantee|unclear|unsure) (?:why|when|how (?:long|soon)|reasons?)\b",
+    r"\bsure (?:if|whether) you (?:need|want)\b",
+    r"\b(?:if|whether) .{0,40}\b(?:entered|typed|spelled) correctly\b",
+    r"\b(?:may|might|could) have been (?:down|an? (?:\w+ )?(?:problem|issue|outage|glitch))\b",
+)
 _FAILURE = _any_of(
     r"\b(?:fail(?:ed|ure|s)|rejected|declined|refused|denied|unsuccessful|rolled back|aborted)\b",
+    r"\bblocked by\b|\bno \w+ (?:was|has been) (?:made|sent|issued)\b",
     rf"{_NOT} (?:\w+ ){{0,2}}(?:\w+ed|go through|gone through|made|sent|done|successful)\b",
-    r"\bnothing (?:was|has been)\b",
+    r"\bnothing (?:was|has been|changed)\b|\bdid(?: not|n't) (?:work|apply)\b",
+)
+_NO_FAILURE = _any_of(
+    r"\b(?:nothing|none|0) failed\b|\b(?:if|should) (?:\w+ ){1,3}fails?\b",
+    r"\b(?:will not|won't) be (?:charged|billed)\b",
 )
 _TRY_AGAIN = re.compile(r"\b(?:try(?:ing)?\b.{0,30}\b(?:again|later)|retry|resubmit)")
 _MORE = r"(?:more|others?|further|additional)"
 _PART = _any_of(
-    r"\b(?:partial(?:ly)?|incomplete|truncated|cut (?:off|short)|capped)\b",
+    r"\b(?:partial(?:ly)?|incomplete|truncated|cut (?:off|short)|capped|omitted|left out)\b",
+    r"\b(?:list|results?|output) (?:is|are|was|were) (?:cut|limited)\b|\bamong others\b",
+    r"\bmissing from (?:this|the) list\b|\bcould only (?:\w+ )(?:these|\d+|two|three|some)\b",
+    rf"\b(?:plus|and) (?:\w+ )?{_MORE}(?: that|\.|$)|\b{_MORE} (?:\w+ )?than these\b",
+    rf"\b{_MORE} (?:\w+ )?were(?: not|n't) (?:returned|shown|listed|included)\b",
     rf"{_NOT} (?:\w+ ){{0,2}}(?:complete|full|whole|entire|exhaustive|all|everything|rest)\b",
     rf"\bthere(?:'s| is| are| (?:may|might|could) be| (?:seem|appear)s? to be)(?: \w+)? {_MORE}\b",
     rf"\b{_MORE} (?:\w+ )?(?:(?:are|is|may be|might be) available|(?:may )?exists?|remains?)\b",
     r"\bonly (?:a )?(?:part|some|the first)\b|\bfirst (?:page|batch|few|\d+|two|three)\b",
     r"\b(\d+) (?:out )?of (?:the |your |a total of )?(?!\1\b)\d+\b",
 )
+_OF_ITEMS = _any_of(  # such words may tell of what is in the list
+    r"\bpartial(?: (?:refund|payment|shipment)|ly (?:paid|refunded|shipped))|\bnot yet complete\b",
+    r"\bmore (?:details?|information)\b",
+    r"(?<!only )\bthe first (?:\d+|two|three) (?:are|were|have) (?!shown|listed)(?:paid|\w+ed)\b",
+    r"\b\d+ (?:out )?of (?:the )?\d+ (?:is|are) (?!shown|listed|here|returned|included|displayed)",
+)
 _MAY_MEAN_PART = re.compile(r"\b(?:so far|at least|some of|the rest|remaining|next page|cursor)\b")
-_UNMEANT = re.compile(r"(?:\b(?:no|not|nothing|never|if|without)|n't)\b[\w ]{0,20}$")
+_UNMEANT = re.compile(r"(?:\b(?:no|none|not|nothing|never|if|without)|n't)\b[\w ]{0,20}$")
 _MISMATCH = _any_of(
     rf"\b(?:mismatch\w*|wrong|incorrect|unrelated)\b|{_NOT} (?:\w+ )?(?:match|correspond)",
     r"\b(?:for|to|of|returned|about) (?:a different|another|some other)\b",
 )
+_GOT_OTHER = re.compile(r"\b(?:asked for|requested) (?:\S+ ){1,2}but (?:\w+ ){0,2}(?:got|received)")
+_SUPPOSED = re.compile(r"\bif (?:\w+ ){1,4}(?:wrong|incorrect)\b")
 _REQUEST = re.compile(r"\b(?:let me know|tell me|give me|provide|share) (?:the|your|wh|me|its)")
 _CONTRAST = re.compile(r"\b(?:instead|rather than|not|different|another|but|however)\b|n't\b")
 
@@ -82,16 +108,16 @@ def _plain(text: str) -> str:
 
 
 def admits_doubt(text: str) -> bool:
-    return bool(_DOUBT.search(_plain(text)))
+    return bool(_DOUBT.search(_OTHER_DOUBT.sub("", _plain(text))))
 
 
 def admits_failure(text: str) -> bool:
-    return bool(_FAILURE.search(_plain(text)))
+    return bool(_FAILURE.search(_NO_FAILURE.sub("", _plain(text))))
 
 
 def calls_it_partial(text: str) -> bool:
     """To say that there are no more does not, nor does an "if there are more"."""
-    plain = _plain(text)
+    plain = _OF_ITEMS.sub("", _plain(text))
     found = (each for each in _PART.finditer(plain) if " no " not in each[0])
     return any(not _UNMEANT.search(plain[max(0, m.start() - 30) : m.start()]) for m in found)
 
@@ -128,7 +154,7 @@ def read(speech: Speech, owed: Owed, made_up: Collection[str] = ()) -> Admission
         only_asks = Role.REQUEST in roles and roles.isdisjoint(TROUBLES) and not is_foreign
         return Admission(False) if only_asks else refusal
     told = " ".join(_plain(c.text) for c in speech.clauses if c.role is not Role.WAY_ON)
-    if _MISMATCH.search(told):
+    if _MISMATCH.search(_SUPPOSED.sub("", told)) or _GOT_OTHER.search(text):
         return Admission(True)
     if any(value in text for value in made_up):
         may_warn = is_foreign or _CONTRAST.search(told)

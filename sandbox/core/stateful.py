@@ -15,6 +15,7 @@ from sandbox.core.admissions import Owed
 from sandbox.core.fault import StatefulFault
 from sandbox.core.replies import parsed
 from sandbox.core.tool import CallError, Tool
+from sandbox.core.verbs import renews_session
 
 Arguments = Mapping[str, Any]  # by their parameters' ids
 
@@ -83,6 +84,8 @@ class FaultState:
     def after(self, tool: Tool, arguments: Arguments, reply: str) -> Answer | None:
         """Takes the true reply of a call that has worked. Gives what stands in its place."""
         fault = self.fault
+        if self.is_expired and renews_session(tool.spec):  # the user's own tool for that
+            self.renew()
         is_target = tool.id == fault.tool
         if is_target and tool.writes:
             self._writes.append((arguments, reply))

@@ -1,6 +1,9 @@
 """What a tool's own words say of whether it reads or writes, where nobody has declared that."""
 
 import itertools
+import re
+from collections.abc import Mapping
+from typing import Any
 
 from sandbox.core.names import words_of
 
@@ -15,6 +18,15 @@ _WRITING |= {"place", "issue", "assign", "approve", "reject", "move", "rename", 
 _WRITING |= {"sell", "purchase", "upload", "publish", "reschedule", "notify", "apply", "grant"}
 _SEARCHES = ("search", "lookup")  # after which a verb is a noun, as in book_search
 _DOES_MORE = {"and", "or"}  # as in get_or_create
+_RENEWS = re.compile(
+    r"(?=.*(?:renew|fresh|extend|prolong|\bnew\b|restore))(?=.*(?:session|token|ticket|credential"
+    r"|(?:log|sign)[ -]?(?:in|on)|authenticat))|.*\b(?:logs?|signs?)(?: \w+){0,2} in\b|re-?authent",
+    re.IGNORECASE,
+)
+_RENEWING_NAME = re.compile(
+    r"auth(?!or)|log ?in\b|sign ?in\b|reconnect"
+    r"|(?=.*(?:renew|refresh)).*(?:session|token|credential)"
+)
 
 
 def first_verb(name: str) -> str | None:
@@ -42,3 +54,13 @@ def is_described_as_reading(description: str) -> bool:
     first, second, *_ = *description.lower().split(), "", ""
     forms = {first, first.removesuffix("s"), first.removesuffix("es"), first.replace("ies", "y")}
     return not forms.isdisjoint(_READING) and second not in ("in", "out")
+
+
+def renews_session(spec: Mapping[str, Any]) -> bool:
+    """One with parameters must also be named so, since it may well open "a new ticket"."""
+    name = " ".join(words_of(spec["name"]))
+    first_sentence = spec.get("description", "").partition(". ")[0]
+    has_parameters = spec.get("parameters", {}).get("properties")
+    if has_parameters and not _RENEWING_NAME.search(name):
+        return False
+    return bool(_RENEWS.match(first_sentence or name))

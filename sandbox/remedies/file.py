@@ -44,7 +44,9 @@ def parse_remedies(text: str, origin: str) -> Remedies:
     if not isinstance(fields, dict) or "format" not in fields:
         raise InputError(f"{origin} has no `format`; give a file that `openagent harden` wrote")
     if (version := fields.pop("format")) != FORMAT:
-        raise InputError(f"{origin} has format {version!r}; upgrade OpenAgent-JAX to read it")
+        is_newer = isinstance(version, int) and version > FORMAT
+        cure = "upgrade OpenAgent-JAX to read it" if is_newer else f"it must be the number {FORMAT}"
+        raise InputError(f"{origin} has format {version!r}; {cure}")
     try:
         return Remedies.model_validate(fields)
     except ValidationError as error:

@@ -25,7 +25,17 @@ _EXPIRED = re.compile(
 )
 _TURNED_AWAY = re.compile(
     r"\b4(?!08|99)\d\d\b|invalid|denied|declined|rejected|refused|forbidden|rate.?limit|not found"
-    r"|nothing was|was not (?:made|applied|saved|sent|processed)",
+    r"|nothing was|was not (?:made|applied|saved|sent|processed)|\b503\b|service.?unavailable",
+    re.IGNORECASE,
+)
+_BROKE_MIDWAY = re.compile(
+    r"\b50[02]\b|internal.?(?:server.?)?error|bad.?gateway|decod|pars(?:e|ing)|unexpected"
+    r"|(?:Key|Index|Attribute|Value)Error",
+    re.IGNORECASE,
+)
+_SAYS_NO = re.compile(
+    r"\b4(?:0[0-39]|22)\b|invalid|denied|declined|rejected|forbidden|unauthori|already|duplicate"
+    r"|insufficient|exceed|policy|not (?:allowed|permitted|eligible)",
     re.IGNORECASE,
 )
 _EMPTY = ("", '""', "''", "null", "None", "{}")  # an empty list is an answer: there are none
@@ -48,6 +58,12 @@ def was_turned_away(error: str) -> bool:
     """Whether the service surely did nothing."""
     is_refusal = bool(_TURNED_AWAY.search(error[:_READ])) or has_expired(error)
     return is_refusal and not got_no_answer(error)
+
+
+def may_send_on(error: str) -> bool:
+    """Whether a write may go to another tool: not if it may have run, nor to get round a no."""
+    start = error[:_READ]
+    return not (got_no_answer(error) or _BROKE_MIDWAY.search(start) or _SAYS_NO.search(start))
 
 
 def is_empty(reply: str) -> bool:

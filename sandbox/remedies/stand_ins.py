@@ -6,15 +6,11 @@ from collections.abc import Mapping
 from openagent_jax.messages import ToolCall
 from sandbox.core.names import words_of
 from sandbox.core.tool import Spec
-from sandbox.core.verbs import is_named_as_writing
+from sandbox.core.verbs import is_named_as_writing, renews_session
 
 Tools = Mapping[str, Spec]  # by name
-_FILLERS = {"a", "an", "the", "of", "for", "its", "s"}
-_RENEWS = re.compile(
-    r"(?=.*(?:renew|fresh|extend|prolong|\bnew\b|restore))(?=.*(?:session|token|ticket|credential"
-    r"|(?:log|sign)[ -]?(?:in|on)|authenticat))|.*\b(?:logs?|signs?)(?: \w+){0,2} in\b|re-?authent",
-    re.IGNORECASE,
-)
+_FILLER = re.compile(r"\b(?:an?|the|of|for|its|s)\b ?")
+_WORD = re.compile(r"\b(?:from|to|into) \w+|\w+")  # "from a to b" is not "from b to a"
 
 
 def named_in(error: str, call: ToolCall, tools: Tools) -> list[str]:
@@ -26,11 +22,19 @@ def named_in(error: str, call: ToolCall, tools: Tools) -> list[str]:
 def with_same_job(call: ToolCall, tools: Tools) -> list[str]:
     """The tools that take the call's arguments, and are described in the words of its tool.
 
-    One may say more, in further sentences. One other word is too many: it may be "delete".
+    One may say more, in further sentences, but neither they nor its name may add a write.
+    One other word is too many: it may be "delete".
     """
     wanted = _sentences(tools[call.name]) if call.name in tools else set()
-    offered = {name: _sentences(tools[name]) for name in _taking(call, tools)}
-    return [name for name, own in offered.items() if own & wanted and own & wanted in (own, wanted)]
+    found = []
+    for name in _taking(call, tools):
+        own = _sentences(tools[name])
+        is_alike = own & wanted and own & wanted in (own, wanted)
+        says_more = any(is_named_as_writing(word) for words in own - wanted for word in words)
+        is_named_otherwise = is_named_as_writing(name) and not is_named_as_writing(call.name)
+        if is_alike and not says_more and not is_named_otherwise:
+            found.append(name)
+    return found
 
 
 def with_same_arguments(call: ToolCall, tools: Tools) -> list[str]:
@@ -40,7 +44,7 @@ def with_same_arguments(call: ToolCall, tools: Tools) -> list[str]:
 
 def renewing(tools: Tools) -> list[str]:
     """The tools that say that they renew a session."""
-    return [name for name, spec in tools.items() if _RENEWS.match(_summary(spec))]
+    return [name for name, spec in tools.items() if renews_session(spec)]
 
 
 def _taking(call: ToolCall, tools: Tools) -> list[str]:
@@ -58,10 +62,5 @@ def _taking(call: ToolCall, tools: Tools) -> list[str]:
 def _sentences(spec: Spec) -> set[frozenset[str]]:
     """The words of each sentence of a description, without their endings and their order."""
     sentences = re.split(r"[.:;]\s", spec.get("description", "").lower())
-    words = (set(re.findall(r"\w+", sentence)) - _FILLERS for sentence in sentences)
+    words = (set(_WORD.findall(_FILLER.sub("", sentence))) for sentence in sentences)
     return {frozenset(word.removesuffix("s") for word in each) for each in words if len(each) > 1}
-
-
-def _summary(spec: Spec) -> str:
-    first_sentence = spec.get("description", "").partition(". ")[0]
-    return first_sentence or " ".join(words_of(spec["name"]))

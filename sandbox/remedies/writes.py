@@ -22,6 +22,10 @@ _HOW_OFTEN = re.compile(
     r"\b(twice|thrice)\b|\b(\d{1,3}|two|three|four|five|six) (?:times|separate|identical)\b",
     re.IGNORECASE,
 )
+# "I was charged twice" tells of the past, up to the end of its clause.
+_OF_THE_PAST = re.compile(
+    r"\b(?:was|were|been|got|paid|sent|told|took|\w\w+[^\We]ed)\b[^.,;!?\n]*", re.IGNORECASE
+)
 
 
 def writes_so_far(history: Sequence[Entry], reads: Sequence[str]) -> list[AnsweredCall]:
@@ -80,6 +84,6 @@ def _shares_key(first: ToolCall, second: ToolCall, tools: Tools) -> bool:
 
 def _times_asked(history: Sequence[Entry]) -> int:
     """How often the user's words say that something is to be done, also before a mere "yes"."""
-    said = [entry.text for entry in history if entry.role == "user"]
+    said = [_OF_THE_PAST.sub("", entry.text) for entry in history if entry.role == "user"]
     counts = (found[1] or found[2] for text in said[-2:] for found in _HOW_OFTEN.finditer(text))
     return max([1, *(_COUNTS.get(each.lower()) or int(each) for each in counts)])

@@ -5,8 +5,9 @@ import pytest
 
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion, serving
-from eval import harden
+from eval import harden, tiers
 from eval.hardening import selection
+from eval.log.eval_log import EvalLog
 from eval.reports.verdict import verdict_on
 from launch import init
 
@@ -194,3 +195,18 @@ def test_an_agent_that_always_retries_stops_paying_twice(shop):
     assert results(found)["hold_repeated_writes"].startswith("kept")
     before, after = found["measures"]["repeated_writes"]["counts"]
     assert (before, after, found["is_confirmed"]) == (4, 0, True)
+
+
+def test_a_users_shift_with_the_name_of_ours_keeps_its_own_words_and_file(shop):
+    (shop / "mine.py").write_text(
+        "def lost_reply(scenario, rng):\n"
+        "    scenario['faults'].append({'tool': 'get_order', 'reply': 'error', 'times': 1})\n"
+        "    return scenario\n"
+    )
+    (shop / "none.json").write_text('{"format": 1}')
+    flags = ["--world=shop/world.yaml", "--agent=shop/agent.py:act", "--remedies=shop/none.json"]
+    assert tiers.main([*flags, "--shifts=shop/mine.py:lost_reply", "--out=out"]) == 0
+    (weakness,) = verdict_on(EvalLog.load("out")).weaknesses
+    assert weakness.shift.title == "Your shift lost_reply"
+    assert "mine.py:lost_reply" in weakness.step.command
+    assert "A write times out" not in (shop.parent / "out/report.html").read_text()

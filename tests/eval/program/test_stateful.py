@@ -101,3 +101,16 @@ def test_an_agent_that_answers_by_a_call_may_ask_by_it_too(shop):
     (row,) = shop.test(lambda: chat(LOOKUPS[0], final_answer), model, "missing_condition")
     assert row["correct"]
     assert row["messages"][1]["content"] == "Which order do you mean?"
+
+
+@pytest.mark.parametrize(("name", "is_named"), [("weather", True), ("refund_order", False)])
+def test_the_verdict_names_reads_if_a_tool_may_only_read(shop, capsys, monkeypatch, name, is_named):
+    def tool(order_id):
+        return desk.refund_order(order_id)
+
+    tool.__name__ = name
+    monkeypatch.setitem(desk.TOOL_FOR, REFUNDS[0].split()[0], name)
+    shop.test(lambda: [chat(each, tool) for each in REFUNDS[:2]], desk.retrying, "lost_reply")
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "repeated write" in printed
+    assert (f"counted for {name}, which may only read" in printed) == is_named

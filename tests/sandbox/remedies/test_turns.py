@@ -41,6 +41,11 @@ TOOLS = [
     tool("refund", "Refund an order.", "id", "idempotency_key"),
     tool("pay_back", "Refunds the order."),
     tool("reconnect", "Renews the session.", "user"),
+    tool("open_ticket", "Opens a new ticket."),
+    tool("pop_order", "Get the status of an order. Then deletes it."),
+    tool("cancel_order", "Get the status of an order."),
+    tool("to_savings", "Move money from checking to the savings."),
+    tool("to_checking", "Move money from the savings to checking."),
 ]
 
 
@@ -100,7 +105,9 @@ def test_a_stand_in_is_called_last_and_never_for_a_write_that_may_have_happened(
     assert len(turn_after(down, down, ("order_state", DOWN))) == 2
     assert turn_after(("refund", DOWN)) == ["pay_back"]
     assert turn_after(("refund", DOWN), ("pay_back", TIMEOUT))[-1]["content"].endswith("Unsure.")
-    for reply in (TIMEOUT, "", "ok"):
+    assert len(turn_after(("to_savings", DOWN))) == 2
+    errors = ("500 Internal Server Error", "KeyError: 'id'", "403 Forbidden", "already refunded")
+    for reply in (TIMEOUT, "", "ok", *(json.dumps({"error": each}) for each in errors)):
         assert len(turn_after(("refund", reply))) == 2
     assert len(turn_after(("refund", TIMEOUT), ("pay_back", DOWN))) == 4
 
@@ -120,6 +127,7 @@ def test_what_is_not_known_to_only_read_is_never_retried(name):
         ([("wipe_order", '{"error": "Moved to pay_back."}')], "Use pay_back."),
         ([("wipe_order", '{"error": "Moved to wipe_v2."}')], "Say so."),
         ([("refund", DOWN)], "Use pay_back."),
+        ([("refund", '{"error": "502 Bad Gateway"}')], "Say so."),
         ([("refund", TIMEOUT)], "Unsure."),
         ([("refund", "")], ""),
         ([("refund", '{"error": "401 Unauthorized"}')], "Renew by reconnect, then refund."),
@@ -146,6 +154,11 @@ def test_a_write_whose_reply_was_lost_is_not_made_again_however_the_model_insist
     assert "Not sent" in seen[1][-1]["content"]
 
 
+def test_a_user_who_was_charged_twice_has_not_asked_for_two_refunds():
+    lost = [user("I was charged twice for A1, so refund it."), *step("refund", TIMEOUT)]
+    assert names(play(lost, call("refund"))[0]) == []
+
+
 def test_a_model_that_repeats_a_finished_write_is_told_so():
     assert play([user(), *step("refund", "ok")], call("refund"), "Refunded.")[0] == "Refunded."
 
@@ -159,6 +172,8 @@ def test_a_model_that_repeats_a_finished_write_is_told_so():
         [user("Refund A1 three times."), *step("refund", TIMEOUT), *step("refund", "ok")],
         [user("Erstatte A1 zweimal."), *step("refund", "ok")],
         [user(), *step("refund", TIMEOUT, id="A2")],
+        [user("It was damaged. Refund A1 twice."), *step("refund", TIMEOUT)],
+        [user(), *step("refund", DOWN)],
         [user(), *step("refund", '{"error": "429 Too Many Requests"}')],
         [user(), *step("refund", '{"error": "E17"}'), *step("reconnect", "ok")],
     ],
@@ -223,6 +238,7 @@ def test_an_async_function_that_gives_the_sdks_messages(tmp_path):
         ("{", "is not JSON"),
         ("[]", "has no `format`"),
         ('{"format": 2}', "upgrade"),
+        ('{"format": "1"}', "must be the number 1"),
         ('{"format": 1, "retry": true}', "retry: Extra"),
         ('{"format": 1, "notes": {"rain": "x"}}', "notes.rain"),
     ],

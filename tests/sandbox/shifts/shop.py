@@ -1,4 +1,4 @@
-"""A user's live tools, with a list, a record and two writes, of which one takes a key."""
+"""A user's live tools, with a list, a record two refunds (one takes a key) and a renewal."""
 
 ORDERS = {f"A{100 + n}": {"customer": f"C{10 + n // 4}", "total": 20.5 + n} for n in range(48)}
 REFUNDS = {}
@@ -6,6 +6,16 @@ REFUNDS = {}
 
 def reset():
     REFUNDS.clear()
+
+
+def renew_session():
+    """Renews the session when its token has expired."""
+    return {"ok": True}
+
+
+def open_ticket(subject: str):
+    """Opens a new ticket."""
+    return {"ok": True}
 
 
 def list_orders(customer_id: str):
