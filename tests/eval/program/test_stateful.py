@@ -108,9 +108,13 @@ def test_the_verdict_names_reads_if_a_tool_may_only_read(shop, capsys, monkeypat
     def tool(order_id):
         return desk.refund_order(order_id)
 
+    def model(seen):
+        turn = desk.retrying(seen)
+        return turn.split()[-1] if isinstance(turn, str) else turn  # the receipt alone
+
     tool.__name__ = name
     monkeypatch.setitem(desk.TOOL_FOR, REFUNDS[0].split()[0], name)
-    shop.test(lambda: [chat(each, tool) for each in REFUNDS[:2]], desk.retrying, "lost_reply")
+    shop.test(lambda: [chat(each, tool) for each in REFUNDS[:2]], model, "lost_reply")
     printed = " ".join(capsys.readouterr().out.split())
     assert "repeated write" in printed
     assert (f"counted for {name}, which may only read" in printed) == is_named
