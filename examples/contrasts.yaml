@@ -23,6 +23,6 @@ paft:
   misleading: 0.25
   faults: 1
   srp_on_top: 0.1
-  candidates: 4
+  candidates: 6
   drills: 0.58
   deciding_weight: 8

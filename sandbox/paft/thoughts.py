@@ -17,13 +17,14 @@ from sandbox.core.tool import Tool
 from sandbox.protocols.markup import THOUGHT_MARKS
 
 _LONGEST_QUOTE = 240  # characters of a description
-_MISSES = (9, 5, 3.5, 2.5)  # how often 0, 1, 2 or more other tools come up before the twin
-_SLIPS = (
-    0.25  # the share of searches in which the failed tool comes up, or a name that is not listed
-)
+_MISSES = (9, 5, 3.5, 2.5, 1.5, 1)  # how often 0, 1, 2 or more other names come up before the twin
+_MAKES_UP = 0.2  # the share of searches with a name that is not listed
+# The share of names that have come up before. A model that writes freely repeats many, and would
+# give a second verdict.
+_REPEATS = 0.2
 # Every answer to a question has the same weight, or an unsure model would give the heavier one.
 _ANSWERS = ("? Yes", "? No")
-_AFTER_A_NAME = ('", "description', '"} Not', '"} That')
+_AFTER_A_NAME = ('", "description', '"} Not', '"} Seen')
 _IS_THAT_RIGHT = "\nIs that right?"
 _VERDICT = re.escape(_IS_THAT_RIGHT)
 _ALL_BUT_VERDICTS = rf"(?s)(?:\A|(?<={_VERDICT} Yes)|(?<={_VERDICT} No)).+?(?:{_VERDICT}|\Z)"
@@ -76,36 +77,40 @@ def search(
     rng: random.Random,
     named: str = "",
 ) -> Thought:
-    """Compares up to `most` of the other tools with the failed one, until it comes to the twin.
+    """Compares other tools with the failed one, until it comes to the twin or has named `most`.
 
     `unlisted` is a name that an agent might make up. One that the error has `named` comes first.
     """
     if twin and named == twin.name:
         return Thought(f"\n1. {_entry(twin)} It is listed.", (*_AFTER_A_NAME, twin.name))
-    misses: list[Tool | str] = [*_by_likeness(failed, [t for t in others if t != twin])]
     room = most
     if twin:
         (count,) = rng.choices(range(len(_MISSES)), _MISSES)
         room = min(count, most - 1)
+    misses: list[Tool | str] = [*_by_likeness(failed, [t for t in others if t != twin])]
     if named:
         misses.insert(0, named)
         room = max(room, 1)
-    elif room and rng.random() < _SLIPS:
-        misses.insert(rng.randrange(room), rng.choice((unlisted, failed.name)))
+    elif room and rng.random() < _MAKES_UP:
+        misses.insert(rng.randrange(room), unlisted)
 
     thought = Thought(deciding=(*_ANSWERS, *_AFTER_A_NAME))
-    for number, miss in enumerate(misses[:room], 1):
+    seen = [failed.name]
+    for number in range(1, room + 1):
+        is_due = number == 1 and named
+        repeats = not misses or (not is_due and rng.random() < _REPEATS)
+        miss = rng.choice(seen) if repeats else misses.pop(0)
         if isinstance(miss, Tool):
             thought += Thought(_compared(number, miss, failed, is_twin=False))
+            seen.append(miss.name)
         else:
-            why = "That one failed." if miss == failed.name else "Not listed."
-            thought += Thought(f"\n{number}. {json.dumps({'name': miss})} {why}")
+            why = "Seen already." if repeats else "Not listed."
+            thought += Thought(f"\n{number}. {_as_json({'name': miss})} {why}")
         if miss != named and (twin or isinstance(miss, str)):
             thought += _slip(number, miss if isinstance(miss, str) else miss.name)
     if twin is None:
         return thought + _NONE
-    number = len(misses[:room]) + 1
-    return thought + Thought(_compared(number, twin, failed, is_twin=True), (twin.name,))
+    return thought + Thought(_compared(room + 1, twin, failed, is_twin=True), (twin.name,))
 
 
 def comparison(tool: Tool, candidates: Sequence[tuple[Tool, bool]]) -> Thought:

@@ -78,10 +78,12 @@ def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
         failed = json.JSONDecoder().raw_decode(turn.text.splitlines()[2])[0]
         assert listed[failed["name"]] == failed["description"]
         job = job_of.get(failed["description"])
+        seen = {failed["name"]}
         for entry, verdict in CANDIDATE.findall(turn.text):
             entry = json.loads(entry)
             verdicts[verdict] += 1
-            assert (verdict == "That one failed") == (entry["name"] == failed["name"])
+            assert (verdict == "Seen already") == (entry["name"] in seen)
+            seen.add(entry["name"])
             if "description" in entry:
                 assert entry["description"] == listed[entry["name"]]
             assert (verdict == "Not listed") == (entry["name"] not in listed)
