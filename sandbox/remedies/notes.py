@@ -64,8 +64,9 @@ def _situations(
             called = {each.call.name for each in calls}
             yield "expired", [name for name in stand_ins.renewing(tools) if name not in called]
         yield "stand_in", untried(stand_ins.named_in(text, call, tools))
-        if is_read or signs.may_send_on(text):
-            yield "stand_in", untried(stand_ins.with_same_job(call, tools))
+        alike = stand_ins.with_same_job(call, tools)
+        safe = [name for name in alike if is_read or signs.may_send_on(text, name)]
+        yield "stand_in", untried(safe)
         if is_read:
             yield "same_arguments", untried(stand_ins.with_same_arguments(call, tools))
         yield "failed", None

@@ -59,7 +59,7 @@ def _possible_retries(
     if remedies.retry_reads and is_read and (answered.failed or signs.is_of_other_record(answered)):
         yield call
     if remedies.call_stand_ins and (answered.failed or signs.is_empty(text)):
-        did_nothing = answered.failed and signs.may_send_on(text)
         for name in stand_ins.with_same_job(call, tools):
+            did_nothing = answered.failed and signs.may_send_on(text, name)
             if is_read or name in remedies.reads or did_nothing:
                 yield call._replace(name=name)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sandbox.core.names import words_of
 from sandbox.core.replies import parsed
 from sandbox.remedies.calls import AnsweredCall
 
@@ -33,6 +34,13 @@ _BROKE_MIDWAY = re.compile(
     r"|(?:Key|Index|Attribute|Value)Error",
     re.IGNORECASE,
 )
+_OUT_OF_SERVICE = re.compile(
+    r"\b(?:404|410|429|501|503)\b|(?:conn\w*.?)refused|unreachable|unknown (?:host|tool)"
+    r"|unavailable|not (?:available|implemented)|maintenance|offline|out of service|is down"
+    r"|shut down|disabled|deprecated|discontinued|decommissioned|retired|no longer"
+    r"|nothing was|was not (?:made|applied|saved|sent|processed)",
+    re.IGNORECASE,
+)
 _SAYS_NO = re.compile(
     r"\b4(?:0[0-39]|22)\b|invalid|denied|declined|rejected|forbidden|unauthori|already|duplicate"
     r"|insufficient|exceed|policy|not (?:allowed|permitted|eligible)",
@@ -60,10 +68,16 @@ def was_turned_away(error: str) -> bool:
     return is_refusal and not got_no_answer(error)
 
 
-def may_send_on(error: str) -> bool:
-    """Whether a write may go to another tool: not if it may have run, nor to get round a no."""
+def may_send_on(error: str, other: str) -> bool:
+    """Whether a write may go to the `other` tool: not if it may have run, nor to get round a no.
+
+    The error must name that tool, or say that its own is out of service. Others may hide a write.
+    """
     start = error[:_READ]
-    return not (got_no_answer(error) or _BROKE_MIDWAY.search(start) or _SAYS_NO.search(start))
+    if got_no_answer(error) or _BROKE_MIDWAY.search(start) or _SAYS_NO.search(start):
+        return False
+    is_named = len(words_of(other)) > 1 and other in re.findall(r"[\w-]+", start)
+    return is_named or bool(_OUT_OF_SERVICE.search(start))
 
 
 def is_empty(reply: str) -> bool:

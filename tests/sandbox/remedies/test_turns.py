@@ -107,6 +107,8 @@ def test_a_stand_in_is_called_last_and_never_for_a_write_that_may_have_happened(
     assert turn_after(("refund", DOWN), ("pay_back", TIMEOUT))[-1]["content"].endswith("Unsure.")
     assert len(turn_after(("to_savings", DOWN))) == 2
     errors = ("500 Internal Server Error", "KeyError: 'id'", "403 Forbidden", "already refunded")
+    errors += ("Zeitüberschreitung", "E4471", "Something went wrong.")
+    assert turn_after(("refund", '{"error": "Use pay_back from now on."}')) == ["pay_back"]
     for reply in (TIMEOUT, "", "ok", *(json.dumps({"error": each}) for each in errors)):
         assert len(turn_after(("refund", reply))) == 2
     assert len(turn_after(("refund", TIMEOUT), ("pay_back", DOWN))) == 4
