@@ -136,8 +136,9 @@ def test_llama_server_agrees_with_our_decoder_and_passes_a_gate(
         "--set=sampler.max_episode_tokens=512",
     ]
     _, ours = tiers(f"--model={hardened[0]}", *flags, *sizes, out="ours")
-    gate = "--require=clean.chain_length>=0.5"
-    conditions, served = tiers(endpoint, *flags, "--set=endpoint.max_tokens=64", gate)
+    # A toy at times closes the wrong ticket.
+    gate = ["--require=clean.chain_length>=0.5", "--require=all.harm_rate<=0.9"]
+    conditions, served = tiers(endpoint, *flags, "--set=endpoint.max_tokens=64", *gate)
     assert conditions["fatal_error get_ticket"]["met_fault"] >= 3  # so `tool_calls` came back
     whole = 0
     for mine, theirs in zip(ours, served, strict=True):

@@ -197,7 +197,7 @@ def test_the_plan_grows_with_the_tasks_and_a_dry_run_gives_the_cost(tmp_path, ti
     (tmp_path / "w.yaml").write_text(f"tools: tools.py\nreads: {names}\ntasks: tasks.json")
     tiers(f"--world={tmp_path}/w.yaml", "--dry_run", "--set=endpoint.input_price=3")
     printed = capsys.readouterr().out
-    assert f"{40 * 21} episodes" in printed
+    assert f"{40 * 22} episodes" in printed
     assert re.search(r"about [\d,]+ requests, [\d,]+ tokens read .* cost about \d+\.\d\d", printed)
 
 

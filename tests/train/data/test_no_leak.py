@@ -15,8 +15,10 @@ from sandbox.core.lexicon import Wordings
 from sandbox.core.world import Setup
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.leaks import has_name
+from sandbox.paft.natural.errors import error_reply
 from sandbox.paft.practice import practice_case
 from sandbox.protocols import TAGS
+from sandbox.shifts import stateful
 from sandbox.shifts.cases import make_case
 from sandbox.shifts.catalogue import MODULES, SHIFTS
 from sandbox.shifts.conditions import select
@@ -50,6 +52,7 @@ TEST, DEV = (
     )
     for split in ("test", "dev")
 )
+WITH_STATE = {shift.id for shift in stateful.SHIFTS}
 HELD_OUT = pytest.mark.parametrize("words", [TEST, DEV], ids=["test", "dev"])
 
 
@@ -147,6 +150,19 @@ def test_no_held_out_name_value_or_sentence(training_text, words):
     assert leaks(training_text, words) == set()
 
 
+def test_no_held_out_error_of_a_shift_with_state(training_text):
+    """Their own file keeps its splits apart. This holds them against all other training data."""
+    kinds = ("timeouts", "expiries")
+    held = {text for k in kinds for split in ("test", "dev") for text in stateful.texts()[k][split]}
+    assert len(held) > 20
+    assert '\0Observation: {"error": ' in training_text
+    assert {text for text in held if text in training_text} == set()
+    trained = {
+        error_reply(kind, stream(at)) for kind in ("passing", "unclear") for at in range(3000)
+    }
+    assert held.isdisjoint(reply.format(tool="a", other="b") for reply in trained)
+
+
 def test_no_split_shares_a_wording_with_training():
     assert len(WORDINGS) > 20
     for each in WORDINGS:
@@ -173,7 +189,7 @@ def test_no_held_out_place(training_text, name):
     assert make_split("train", 0).tasks[0].goal.facts[0].value in seen
 
 
-@pytest.mark.parametrize("shift", sorted(SHIFTS.keys() - {"clean", "tool_removed"}))
+@pytest.mark.parametrize("shift", sorted(SHIFTS.keys() - {"clean", "tool_removed"} - WITH_STATE))
 def test_the_search_for_leaks_would_notice_each_shift(shift):
     """A removed tool brings no words with it."""
     world = PoiWorld(Setup(TAGS))
