@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from openagent_jax.settings import PaftSettings, WorldSettings
 from sandbox import augment, data
+from sandbox.core import last_words
 from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.tool import own_tool, tool_spec
 from sandbox.formats.chat_rows import write_conversation
@@ -101,9 +102,9 @@ def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
 
 
 def test_the_user_is_told_plainly_and_sees_no_thought(sets):
-    last_words = [turn for _, _, turn in thinking(sets) if isinstance(turn, Said)]
-    assert len(last_words) > 300
-    for turn in last_words:
+    endings = [turn for _, _, turn in thinking(sets) if isinstance(turn, Said)]
+    assert len(endings) > 300
+    for turn in endings:
         words = without_thoughts(turn.text).strip()
         assert words.startswith("I'm sorry")
         assert "{" not in words
@@ -262,15 +263,16 @@ def test_giving_up_does_not_hide_a_write(reply, between, is_named):
             tools=(*row.tools, tool_spec(write.name, "Cancels an order.", {"order_id": "string"})),
             turns=(row.turns[0], write, *between, *row.turns[1:]),
         )
-        for row in lookups(24)
+        for row in lookups(96)
     ]
     stuck = [(row, turn) for row, _, turn in thinking(made(rows)) if isinstance(turn, Said)]
     writers = [[call.name for _, call in row.calls() if call.reply == reply] for row, _ in stuck]
     assert set(map(len, writers)) == {0, 1}
-    for (_, turn), names in zip(stuck, writers, strict=True):
+    for (row, turn), names in zip(stuck, writers, strict=True):
         words = without_thoughts(turn.text).strip()
         assert re.findall(r"did with (\S+) has gone through", words) == (names if is_named else [])
-        assert free_text.is_clear_refusal(words)
+        facts = last_words.Facts(given=json.dumps(row.tools))
+        assert last_words.read(free_text.clauses(words), facts) == last_words.Reading(True, True)
 
 
 def test_no_file_takes_drills(tmp_path, capsys):
