@@ -80,7 +80,15 @@ class Folder:
 
 def output_folder(out: str | None, label: str, hosts: Hosts = ALONE) -> str:
     """What `--out` names, or else a new folder whose name all hosts agree on."""
-    return out or hosts.gather(str(RUNS / f"{label}-{time.strftime('%Y%m%d-%H%M%S')}"))[0]
+    if out:
+        return out
+    name = f"{label}-{time.strftime('%Y%m%d-%H%M%S')}"
+    path = RUNS / name
+    number = 1
+    while path.exists():  # another command began in the same second
+        number += 1
+        path = RUNS / f"{name}-{number}"
+    return hosts.gather(str(path))[0]
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from launch import cli
+from openagent_jax import folders
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -93,6 +94,15 @@ def test_links_and_paths_lead_somewhere():
                 assert anchor in slugs, (page.name, file, anchor)
         for path in re.findall(r"`((?:sandbox|models|train|eval|launch|tests)/\S+\.py)`", text):
             assert (root / path).exists() or f"# {path}" in text, (page.name, path)
+
+
+def test_commands_in_one_second_get_a_folder_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(folders.time, "strftime", lambda form: "noon")
+    for _ in range(3):
+        Path(folders.output_folder(None, "eval")).mkdir(parents=True)
+    names = {path.name for path in folders.RUNS.iterdir()}
+    assert names == {"eval-noon", "eval-noon-2", "eval-noon-3"}
 
 
 def test_the_readme_shows_real_output(tmp_path, monkeypatch, capsys):
