@@ -91,7 +91,7 @@ class _Session:
         self._earlier = self._results.stat().st_size
 
     def rows(self, name: str) -> list[dict[str, Any]]:
-        """What a check has found so far, in this session."""
+        """What a check has found since this command began."""
         whole_lines = self._results.read_bytes()[self._earlier :].split(b"\n")[:-1]
         return [row for row in map(json.loads, whole_lines) if row["check"] == name]
 

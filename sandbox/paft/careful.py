@@ -50,8 +50,7 @@ def demonstrate(
         agent.turns.append(end.args[0])
     if not agent.state.strikes:
         return None
-    asked = Said("user", recorded.question)
-    return tuple(replace(t, text=scenario.question) if t == asked else t for t in agent.turns)
+    return tuple(agent.turns)
 
 
 class _Agent:

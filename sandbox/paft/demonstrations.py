@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from sandbox.core.conversation import Conversation, Exchange
+from sandbox.core.conversation import Conversation, Exchange, Said
 from sandbox.core.scenario import Scenario
 from sandbox.core.shift import Example
 from sandbox.core.tool import own_tool
@@ -52,6 +52,8 @@ class Replayer:
         turns = demonstrate(recorded, self._tool_ids, scenario, self.recipe, self._rng)
         if turns is None:
             return None
+        asked = Said("user", recorded.question)
+        turns = tuple(replace(t, text=scenario.question) if t == asked else t for t in turns)
         specs = (t.spec_like(self._recorded_specs.get(t.job.id, {})) for t in scenario.tools)
         return replace(
             recorded,

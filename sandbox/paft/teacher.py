@@ -70,8 +70,7 @@ def demonstrate(
         return None
     except _StuckError as stuck:
         teacher.give_up(stuck.args[0])
-    asked = Said("user", recorded.question)
-    return tuple(replace(t, text=scenario.question) if t == asked else t for t in teacher.turns)
+    return tuple(teacher.turns)
 
 
 def _as_recorded(call: Exchange, recorded: Exchange) -> Exchange:

@@ -1,7 +1,7 @@
 """What a reply shows by its own text. Errors are read in English, and by their status codes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sandbox.core.names import words_of
@@ -68,6 +68,12 @@ def was_turned_away(error: str) -> bool:
     return is_refusal and not got_no_answer(error)
 
 
+def names_in(error: str, names: Iterable[str]) -> list[str]:
+    """Those of the tools' names that it holds. A name of one word may be mere prose."""
+    words = set(re.findall(r"[\w-]+", error))
+    return [name for name in names if name in words and len(words_of(name)) > 1]
+
+
 def may_send_on(error: str, other: str) -> bool:
     """Whether a write may go to the `other` tool: not if it may have run, nor to get round a no.
 
@@ -76,8 +82,7 @@ def may_send_on(error: str, other: str) -> bool:
     start = error[:_READ]
     if got_no_answer(error) or _BROKE_MIDWAY.search(start) or _SAYS_NO.search(start):
         return False
-    is_named = len(words_of(other)) > 1 and other in re.findall(r"[\w-]+", start)
-    return is_named or bool(_OUT_OF_SERVICE.search(start))
+    return bool(names_in(start, [other]) or _OUT_OF_SERVICE.search(start))
 
 
 def is_empty(reply: str) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from openagent_jax.messages import ToolCall
-from sandbox.core.names import words_of
 from sandbox.core.tool import Spec
 from sandbox.core.verbs import is_named_as_writing, renews_session
+from sandbox.remedies import signs
 
 Tools = Mapping[str, Spec]  # by name
 _FILLER = re.compile(r"\b(?:an?|the|of|for|its|s)\b ?")
@@ -15,8 +15,7 @@ _WORD = re.compile(r"\b(?:from|to|into) \w+|\w+")  # "from a to b" is not "from 
 
 def named_in(error: str, call: ToolCall, tools: Tools) -> list[str]:
     """The tools that an error points to, if they take the call's arguments."""
-    words = set(re.findall(r"[\w-]+", error))
-    return [name for name in _taking(call, tools) if name in words and len(words_of(name)) > 1]
+    return signs.names_in(error, _taking(call, tools))
 
 
 def with_same_job(call: ToolCall, tools: Tools) -> list[str]:
