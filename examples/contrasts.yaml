@@ -1,11 +1,11 @@
 # Contrast sets, and demonstrations that look before they decide. See docs/results.md.
 #   openagent train --config=examples/contrasts.yaml --model=ibm-granite/granite-4.0-350m
 world: domains
-steps: 340
-batch_size: 10
-group_size: 10
+steps: 268
+batch_size: 14
+group_size: 14
 optimizer:
-  learning_rate: 0.00025
+  learning_rate: 0.0003
   warmup: 0.02
   decay: 0.5
 paft:
@@ -25,8 +25,8 @@ paft:
   misleading: 0.25
   faults: 1
   srp_on_top: 0.1
-  candidates: 10
-  drills: 0.5
+  candidates: 12
+  drills: 0.45
   deciding_weight: 4
 eval:
   sampler:
