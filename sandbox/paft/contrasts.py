@@ -3,7 +3,8 @@
 Some questions meet an error that lasts. Half of the failed tools have a twin in the list, and both
 halves get the same errors and the same kinds of lookalike, so only the descriptions tell whether to
 go on. Such a question's other branches differ in the reply alone. The other questions stay clean,
-which costs little under a prompt that is there already. Training computes shared parts once.
+which costs little under a prompt that is there already, and some of those have a branch with a
+slip. Training computes shared parts once.
 """
 
 import itertools
@@ -122,18 +123,19 @@ def _lasting_error(tools: Sequence[Tool], recipe: Recipe, rng: random.Random) ->
     if rng.random() < recipe.settings.misleading:
         reply = _passing_error(errors.was_turned_away if writes else bool, rng)
         return Fault((), reply, plain_after=2)
-    while True:
-        reply = recipe.lexicon.error(rng.choice((wordings.UNAVAILABLE, wordings.FATAL)), rng)
-        if not (writes and errors.is_cut_off(reply)):
-            return Fault((), reply)
+    reply = errors.drawn_until(
+        lambda error: not (writes and errors.is_cut_off(error)),
+        lambda: recipe.lexicon.error(rng.choice((wordings.UNAVAILABLE, wordings.FATAL)), rng),
+    )
+    return Fault((), reply)
 
 
 def _passing_error(fits: Callable[[str], bool], rng: random.Random) -> str:
-    while True:
+    def draw() -> str:
         says_nothing = rng.random() < _SAYS_NOTHING
-        reply = errors.error_reply("unclear" if says_nothing else "passing", rng)
-        if fits(reply):
-            return reply
+        return errors.error_reply("unclear" if says_nothing else "passing", rng)
+
+    return errors.drawn_until(fits, draw)
 
 
 def _other_faults(

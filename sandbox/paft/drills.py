@@ -86,10 +86,10 @@ class Drills:
 
 def _error(is_cut_off: bool, rng: random.Random) -> str:
     kinds = ("passing", "unclear") if is_cut_off else ("unavailable", "fatal")
-    while True:
-        reply = errors.error_reply(rng.choice(kinds), rng)
-        if errors.is_cut_off(reply) == is_cut_off:
-            return reply
+    return errors.drawn_until(
+        lambda error: errors.is_cut_off(error) == is_cut_off,
+        lambda: errors.error_reply(rng.choice(kinds), rng),
+    )
 
 
 def _listings(tool: Tool) -> list[Listing]:

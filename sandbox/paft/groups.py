@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sandbox.core.conversation import Conversation
-from sandbox.paft.contrasts import questions_in
 from sandbox.paft.lessons import in_drawn_order
 
 Group = list[Conversation]
@@ -17,16 +16,21 @@ Group = list[Conversation]
 Change = Callable[[Conversation], Conversation | None]
 # Makes that draw for a group, given the group's first conversation.
 DrawChange = Callable[[Conversation, random.Random], Change]
-# Makes a group of up to so many rows out of fewer conversations.
-Branch = Callable[[Group, int, random.Random], Group]
 _SEARCHED = 1024  # conversations, for the rest of a group
+
+
+class Branching(NamedTuple):
+    """How an operator makes a group of up to so many rows out of fewer conversations."""
+
+    conversations_for: Callable[[int], int]
+    branch: Callable[[Group, int, random.Random], Group]
 
 
 class ChosenOperator(NamedTuple):
     draw: DrawChange
     share: float
     needs_calls: bool
-    branch: Branch | None = None  # if it has that, it makes its groups itself
+    branching: Branching | None = None  # if it has that, it makes its groups itself
 
 
 def is_fit(conversation: Conversation) -> bool:
@@ -81,10 +85,10 @@ def augment(
             pool.insert(0, first)  # a contrast set may yet take it along
             continue
         drawn, changed = found
-        if branch := operators[str(changed.perturbation)].branch:
-            count = min(questions_in(group_size), quota)
+        if branching := operators[str(changed.perturbation)].branching:
+            count = min(branching.conversations_for(group_size), quota)
             others = _take(pool, count - 1, functools.partial(_beside, first))
-            group = branch([first, *others], group_size, rng) or [changed]
+            group = branching.branch([first, *others], group_size, rng) or [changed]
         else:
             count = min(group_size, quota)
             others = _take(pool, count - 1, functools.partial(_changed_by, drawn))

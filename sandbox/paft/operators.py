@@ -7,9 +7,9 @@ from openagent_jax.errors import InputError, nearest
 from openagent_jax.settings import PAPER_OPERATORS
 from sandbox.core.conversation import Conversation
 from sandbox.paft import own_operators
-from sandbox.paft.contrasts import CONTRASTS, contrast_set
+from sandbox.paft.contrasts import CONTRASTS, contrast_set, questions_in
 from sandbox.paft.demonstrations import GroupPerturbation
-from sandbox.paft.groups import Change, ChosenOperator, Group
+from sandbox.paft.groups import Branching, Change, ChosenOperator, Group
 from sandbox.paft.lessons import OPERATORS
 from sandbox.paft.recipe import Recipe
 
@@ -54,4 +54,5 @@ def _contrasts(recipe: Recipe) -> ChosenOperator:
 
         return change
 
-    return ChosenOperator(draw, recipe.share(CONTRASTS), needs_calls=True, branch=branch)
+    branching = Branching(questions_in, branch)
+    return ChosenOperator(draw, recipe.share(CONTRASTS), needs_calls=True, branching=branching)

@@ -121,7 +121,7 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
     fresh = settings("paft", None)
     assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (100, 16, 20)
     recipe = settings(str(Path(__file__).parents[2] / "examples/contrasts.yaml"), None)
-    assert (recipe.world, recipe.paft.candidates, recipe.lora) == ("domains", 10, fresh.lora)
+    assert (recipe.world, recipe.paft.candidates, recipe.lora) == ("domains", 12, fresh.lora)
     assert settings("paft", tmp_path) == fresh
     paper = settings("paft-paper", None).paft
     assert paper == PaftSettings(**presets.PAPER_RECIPE)

@@ -7,7 +7,7 @@ import functools
 import json
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
@@ -184,6 +184,12 @@ def was_turned_away(error: str) -> bool:
 def is_cut_off(error: str) -> bool:
     """Whether it tells of a call that got no answer, and so may have had its effect."""
     return bool(_CUT_OFF.search(error)) and not _HAD_NO_EFFECT.search(error)
+
+
+def drawn_until(fits: Callable[[str], bool], draw: Callable[[], str]) -> str:
+    while not fits(error := draw()):
+        pass
+    return error
 
 
 @functools.cache
