@@ -72,8 +72,8 @@ def main(flags: FlagValues) -> None:
     for job in contests:
         if job in _PRESETS:
             contenders = contest.TRAINERS
-            recipe = training_settings([(job, PRESETS[job])], source).paft
-            episodes = workloads.usual_step(chat, recipe)
+            settings = training_settings([(job, PRESETS[job])], source)
+            episodes = workloads.usual_step(chat, settings)
         elif job == "grpo":
             contenders = contest.GRPO
             episodes = workloads.group(chat)

@@ -7,6 +7,7 @@ from models.io.chat import Chat, Example
 from models.parallel.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox.core.world import Setup
+from sandbox.paft.drills import drill_steps
 from sandbox.protocols import TAGS
 from sandbox.worlds.poi.world import PoiWorld
 from train.data.packing import length
@@ -15,11 +16,11 @@ from train.planning.layout import Layout
 
 _STEPS = 200
 ROLLOUTS = 64
-_CLEAN = PaftSettings(alpha=0)
+_CLEAN = TrainSettings(paft=PaftSettings(alpha=0))
 
 
-def _steps(chat: Chat, recipe: PaftSettings, count: int) -> list[list[Example]]:
-    settings = TrainSettings(steps=count, paft=recipe)
+def _steps(chat: Chat, asked: TrainSettings, count: int) -> list[list[Example]]:
+    settings = asked.model_copy(update={"steps": count})
     layout = Layout(Shape(), "float32", settings.batch_size, remat=False)
     dataset = make_dataset(
         settings, PoiWorld(Setup(TAGS, "train")), chat, settings.max_length, layout, {0}
@@ -31,13 +32,20 @@ def _episodes(examples: list[Example]) -> list[Episode]:
     return [Episode(list(e.prompt), list(e.ids), list(map(bool, e.trained))) for e in examples]
 
 
-def usual_step(chat: Chat, recipe: PaftSettings) -> list[Episode]:
-    """The step whose tokens, with and without sharing, are nearest to a run's averages."""
-    steps = _steps(chat, recipe, _STEPS)
+def usual_step(chat: Chat, settings: TrainSettings) -> list[Episode]:
+    """The step of demonstrations nearest to a run's averages, with its share of the drills.
+
+    Those averages are of the tokens, with and without sharing.
+    """
+    share = settings.paft.drills if settings.paft.thinks else 0
+    drilled = drill_steps(share, _STEPS)
+    every = _steps(chat, settings, _STEPS)
+    steps = [step for number, step in enumerate(every) if number not in drilled]
+    drills = [example for number in drilled for example in every[number]]
     sizes = [(length(step), sum(length([example]) for example in step)) for step in steps]
     means = [statistics.mean(column) for column in zip(*sizes, strict=True)]
     gaps = [sum(abs(n / mean - 1) for n, mean in zip(size, means, strict=True)) for size in sizes]
-    return _episodes(steps[gaps.index(min(gaps))])
+    return _episodes(steps[gaps.index(min(gaps))] + drills[: len(drills) // len(steps)])
 
 
 def rollouts(chat: Chat) -> list[Episode]:

@@ -14,7 +14,7 @@ from eval.plan import Plan, plan_evaluation
 from eval.reports import report
 from eval.reports.changed import changed_lines
 from eval.results import Results
-from eval.resuming import record_of, refuse_finished, resuming
+from eval.resuming import limit_begun_with, record_of, refuse_finished, resuming
 from eval.runners.agents import (
     AgentRunner,
     endpoint_runner,
@@ -60,7 +60,8 @@ class Request:
         if self.endpoint_model and not self.endpoint:
             raise InputError("--endpoint_model needs --endpoint")
         kind = "function" if self.agent else "endpoint" if self.endpoint else "model"
-        return settings_for(kind, self.layers, self.endpoint, dry_run)
+        begun = limit_begun_with(self.out) if kind == "model" else {}
+        return settings_for(kind, [("", begun), *self.layers], self.endpoint, dry_run)
 
     def runner(self, plan: Plan, out: Folder, hosts: Hosts = ALONE) -> AgentRunner:
         runner = self._plain_runner(plan, out, hosts)

@@ -11,15 +11,16 @@ from eval.log.models_seen import MODELS
 from eval.runners.runner import Subject
 from eval.setting_flags import used_settings
 from openagent_jax import plugins, sources
-from openagent_jax.configuration import flatten, refuse_changes
+from openagent_jax.configuration import Layer, flatten, refuse_changes
 from openagent_jax.errors import InputError, RunError
-from openagent_jax.folders import FORMAT, Folder, claim, read_versioned, write_json
+from openagent_jax.folders import FORMAT, Folder, claim, is_foreign, read_versioned, write_json
 from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.settings import TiersSettings
 from sandbox.core.world import World
 
 RECORD = "evaluation.json"
 EXPLORED = "explored"  # the folder that marks a search
+_TURN_LIMIT = "sampler.max_turn_tokens"
 
 
 def record_of(subject: Subject, world: World, settings: TiersSettings) -> dict[str, Any]:
@@ -32,6 +33,15 @@ def record_of(subject: Subject, world: World, settings: TiersSettings) -> dict[s
     if subject.kind in ("function", "program"):
         record.update(sources=subject.sources, environment=sources.models_in_environment())
     return record | used_settings(settings, world)
+
+
+def limit_begun_with(out: str | None) -> Layer:
+    """A turn's limit, whose default was another when an earlier release began the evaluation."""
+    record = Folder.at(out).path / RECORD if out else None
+    if not (record and record.is_file()) or is_foreign(record):
+        return {}
+    stored = flatten(read_versioned(record))
+    return {_TURN_LIMIT: stored[_TURN_LIMIT]} if _TURN_LIMIT in stored else {}
 
 
 def refuse_finished(out: Folder) -> None:
@@ -88,4 +98,6 @@ def _check_same(out: Folder, record: Mapping[str, Any], is_search: bool) -> None
         stored["agent"]["upstreams"] = now["agent"]["upstreams"]  # we speak more APIs now
     defaults = flatten(TiersSettings(protocol="tags").model_dump(mode="json"))
     stored.setdefault("environment", now.get("environment", {}))
+    if record["agent"]["kind"] != "model":  # for which alone it has an effect
+        stored["sampler"] = now["sampler"]
     refuse_changes(what, defaults | flatten(stored), now)

@@ -49,6 +49,8 @@ def main(flags: FlagValues) -> None:
             parser = load_chat(source).syntax.name
             command += ["--enable-auto-tool-choice", "--tool-call-parser", parser]
         log(f"Serve it with: {shlex.join(command)}")
+    if settings.paft.thinks:
+        log("After a failed call it thinks aloud. Show your users only what follows </think>.")
 
 
 if __name__ == "__main__":

@@ -27,24 +27,21 @@ from train.methods import method_of
 
 Layers = Sequence[tuple[str, Layer]]
 _SUGGESTIONS = Path(__file__).with_name("suggestions")
-# The defaults of supervised training. A model's own suggestions stand above them.
+# The defaults of supervised training, for a model that suggests no operators of its own.
 OUR_RECIPE: Layer = {
-    "alpha": 0.9,
-    "operators": (*PAPER_OPERATORS, *OUR_OPERATORS),
-    "shares.efp": 4,
-    "shares.srp": 0.15,
-    # Each right move after an error, refusing among them, is then shown about equally often.
-    "anomalies": {
-        "redirection": 32,
-        "unavailable": 30,
-        "empty": 2,
-        "changed_value": 24,
-        "passing": 12,
-    },
-    "faults": 3,
-    "explain": True,
-    "deciding_weight": 10,
+    "alpha": 1,
+    "operators": (CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS),
+    "shares.contrasts": 24,
+    "shares.efp": 0.5,
+    "shares.sbp": 0.1,
+    "shares.srp": 0.3,
+    "misleading": 0.25,
+    "srp_on_top": 0.1,
+    "candidates": 12,
+    "drills": 0.45,
+    "deciding_weight": 4,
 }
+_CONTRAST_SET = 16  # rows, since a few would hold no pair of failing tools
 PAPER_RECIPE: Layer = PaftSettings(decoys=0, srp_on_top=0, misleading=0).model_dump(
     exclude={"vocabulary"}
 )
@@ -138,10 +135,10 @@ def starting_model(name: str, run: Run) -> Source | None:
 def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
     asked = asked_for(chosen)
     method = method_of(asked)
-    layers = [("", method.defaults), ("", _default_recipe(asked, chosen))]
+    suggested = _suggestions(source, method.suggestions)
+    layers = [("", method.defaults), ("", _default_recipe(asked, suggested, chosen))]
     if asked.lora.rank:
         layers.append(("", {"optimizer.learning_rate": method.lora_rate}))
-    suggested = _suggestions(source, method.suggestions)
     layers += suggested
     suggests_lora = any(flatten(layer).get("lora.rank") for _, layer in suggested)
     if suggests_lora and not asked_for([*suggested, *chosen]).lora.rank:
@@ -165,7 +162,7 @@ def training_settings(chosen: Layers, source: Source | None) -> TrainSettings:
 def _fitted_sizes(defaults: Layers, chosen: Layers, samples: bool) -> Layer:
     """A batch holds whole groups. If the user has set only one of the two, the other follows."""
     group_key = "grpo.rollouts" if samples else "group_size"
-    given = {key for _, layer in chosen for key in flatten(layer)}
+    given = _keys(chosen)
     merged = flatten(TrainSettings().model_dump())
     for _, layer in (*defaults, *chosen):
         merged.update(flatten(layer))
@@ -190,12 +187,23 @@ def _suggestions(source: Source | None, name: str) -> Layers:
     return [(str(path), read_layer(path))] if path else []
 
 
-def _default_recipe(asked: TrainSettings, chosen: Layers) -> Layer:
+def _keys(layers: Layers) -> set[str]:
+    return {key for _, layer in layers for key in flatten(layer)}
+
+
+def _default_recipe(asked: TrainSettings, suggested: Layers, chosen: Layers) -> Layer:
     """PAFT's settings, where they differ from the settings' own defaults."""
     if method_of(asked).samples:
         is_paft_preset = any(origin == "paft" for origin, _ in chosen)
         return {"paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
-    return {} if asked.paper else {"paft": OUR_RECIPE}
+    if asked.paper or "paft.operators" in _keys(suggested):
+        return {}
+    given = _keys([*suggested, *chosen])
+    recipe = dict(OUR_RECIPE)
+    if "paft.explain" in given:  # which stands in the place of thoughts
+        del recipe["candidates"]
+    has_contrasts = "paft.operators" not in given or CONTRASTS in asked.paft.operators
+    return {"paft": recipe, **({"group_size": _CONTRAST_SET} if has_contrasts else {})}
 
 
 def _absolute_paths(asked: TrainSettings) -> Layer:

@@ -60,9 +60,12 @@ def _seeds(text: str) -> list[int]:
         raise InputError(f"--seeds={text} is not a list of whole numbers, as in 0,1,2") from None
 
 
-def _evaluation(flags: FlagValues, source: Source) -> TiersSettings:
+def _evaluation(flags: FlagValues, source: Source, begun: Path | None) -> TiersSettings:
     """The settings to evaluate all rows with, on all tasks unless `--set` says otherwise."""
     own = {"eval.tasks": "all", "eval.shifts": flags.shifts, "paper": flags.paper}
+    if begun and (begun / _RECORD).is_file() and not is_foreign(begun / _RECORD):
+        sampler = read_versioned(begun / _RECORD)["evaluation"]["sampler"]
+        own["eval.sampler.max_turn_tokens"] = sampler["max_turn_tokens"]  # an earlier default
     chosen = [("flags", own), ("--set", parse_assignments(flags.set))]
     return presets.training_settings(chosen, source).evaluation()
 
@@ -178,7 +181,7 @@ def main(flags: FlagValues) -> None:
     words = [word.strip() for word in flags.rows.split(",")]
     begun = Path(flags.out).expanduser() if flags.out else None
     rows = make_rows(words, source, flags.paper, flags.set, begun)
-    asked = _evaluation(flags, source)
+    asked = _evaluation(flags, source, begun)
     with open_world(asked, asked.split, asked.seed, dry_run=flags.dry_run) as world:
         episodes = len(plan_evaluation(world, asked).episodes)
     if flags.dry_run:

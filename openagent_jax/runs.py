@@ -18,13 +18,16 @@ _FIRST_RECIPE = {"paft.vocabulary": "garbled", "paft.decoys": 0, "paft.srp_on_to
 
 
 def is_outdated(layer: Layer) -> bool:
-    return layer.get("format") == "1"
+    """Whether an earlier release stored these settings, whose defaults were others."""
+    return layer.get("format") in map(str, range(1, SETTINGS_FORMAT))
 
 
 def _migrated(layer: Layer) -> Layer:
-    """Brings a settings file of format 1 up to date."""
+    """Brings a settings file up to date. Format 2 has today's keys."""
     if not is_outdated(layer):
         return layer
+    if layer["format"] == "2":
+        return {**layer, "format": SETTINGS_FORMAT}
     settings = {**_BEFORE_THEY_EXISTED, **flatten(layer), "format": SETTINGS_FORMAT}
     if settings.pop("paft.version", "1") == "1":
         settings |= _FIRST_RECIPE

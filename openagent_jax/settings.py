@@ -22,7 +22,7 @@ from openagent_jax.masking import names_a_secret
 
 PAPER_OPERATORS = ("efp", "sbp", "srp")
 OUR_OPERATORS = ("twins", "reply_formats", "changed_schemas", "split_tools", "distractors")
-SETTINGS_FORMAT = 2
+SETTINGS_FORMAT = 3
 _HIDDEN = "[hidden]"
 _ITEM = re.compile(r"[^\s,\[\]][^,\[\]]*\.py:\w+|[^\s,\[\]]+")  # a path may hold spaces
 
@@ -174,6 +174,11 @@ class PaftSettings(Section):
     deciding_weight: float = Field(default=1.0, ge=1)
     vocabulary: Literal["natural", "garbled"] = "natural"
 
+    @property
+    def thinks(self) -> bool:
+        """Whether any demonstration has a thought."""
+        return bool(self.alpha and self.candidates)
+
 
 class CheckpointSettings(Section):
     every: PositiveInt = 200
@@ -193,7 +198,7 @@ class LoraSettings(Section):
 class SamplerSettings(Section):
     groups: PositiveInt | Auto = "auto"
     group_size: PositiveInt = 16
-    max_turn_tokens: PositiveInt = 512
+    max_turn_tokens: PositiveInt = 1024
     max_episode_tokens: PositiveInt = 2048
 
 

@@ -27,11 +27,4 @@ paft:
     empty: 15
     changed_value: 16
     passing: 9
-  alpha: 0.3
   operators: efp,sbp,srp
-  shares:
-    efp: 2
-    srp: 1
-  faults: 1
-  explain: false
-  deciding_weight: 1

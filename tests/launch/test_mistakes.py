@@ -1,7 +1,6 @@
 """A mistake in a command gets one line with the cure, and nothing is started."""
 
 import codecs
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 from eval import tiers
 from launch import export, presets, train
 from models.io.source import Source, locate
-from openagent_jax.configuration import flatten, read_layer, resolve
+from openagent_jax.configuration import flatten, read_layer, refuse_unused, resolve
 from openagent_jax.errors import InputError
 from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox import data
@@ -106,11 +105,28 @@ def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
     assert paper == recipe("paft-paper")
     assert (paper.alpha, paper.operators, paper.faults) == (0.3, ("efp", "sbp", "srp"), 1)
     assert (paper.decoys, paper.deciding_weight, paper.vocabulary) == (0, 1, "natural")
-    assert (len(ours.operators), ours.faults, ours.deciding_weight) == (8, 3, 10)
+    assert (ours.operators[0], ours.candidates, ours.drills) == ("contrasts", 12, 0.45)
     nano = training_settings("paft").paft
     own = {"vocabulary": "garbled", "anomalies": nano.anomalies, "misleading": 0.1}
     assert nano == paper.model_copy(update=own)
     assert (recipe("paft", method="grpo").alpha, recipe("grpo", paper=True).alpha) == (0.3, 0)
+
+
+@pytest.mark.parametrize(
+    ("config", "paft", "group_size", "thinks"),
+    [
+        ("paft", {}, 16, True),
+        ("sft", {}, 16, False),
+        ("paft-paper", {}, 4, False),
+        ("paft", {"operators": "efp,sbp"}, 4, True),
+        ("paft", {"explain": False}, 16, False),
+    ],
+)
+def test_our_recipe_gives_way_to_what_a_user_sets(config, paft, group_size, thinks):
+    chosen = [(config, presets.config_layer(config)), ("--set", {"paft": paft})]
+    found = presets.training_settings(chosen, None)
+    assert (found.group_size, found.paft.thinks) == (group_size, thinks)
+    refuse_unused(chosen[1:], presets.unused_settings(found))
 
 
 def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
@@ -119,9 +135,8 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
         return presets.training_settings([(config, presets.config_layer(config))], source)
 
     fresh = settings("paft", None)
-    assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (100, 16, 20)
-    recipe = settings(str(Path(__file__).parents[2] / "examples/contrasts.yaml"), None)
-    assert (recipe.world, recipe.paft.candidates, recipe.lora) == ("domains", 12, fresh.lora)
+    assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (268, 16, 20)
+    assert (fresh.group_size, fresh.paft.candidates) == (14, 12)
     assert settings("paft", tmp_path) == fresh
     paper = settings("paft-paper", None).paft
     assert paper == PaftSettings(**presets.PAPER_RECIPE)

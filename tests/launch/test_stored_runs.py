@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from launch import export, presets, train
 from models.io.source import NANO
@@ -65,3 +66,11 @@ def test_the_migration_keeps_what_was_in_effect_and_drops_what_is_gone():
         True,
     )
     assert second.paft.operators == ("efp", "sbp")
+
+
+@pytest.mark.parametrize("release", ["5ae347d"])
+def test_a_run_of_format_2_keeps_its_recipe(run):
+    first = run.settings()
+    run.config.write_text(yaml.safe_dump({**first.model_dump(mode="json"), "format": 2}))
+    assert run.is_of_earlier_release()
+    assert run.settings() == first

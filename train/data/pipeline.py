@@ -25,6 +25,7 @@ from sandbox.paft.drills import Drills, drill_steps
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
 from sandbox.protocols import NATIVE, protocol_for, tags
+from sandbox.worlds.domains.catalogue import read_catalogue
 from train.data.mixing import MixedWorld, draws
 from train.data.packing import Batch, Row, length, pack, padded, split
 from train.planning.layout import Layout
@@ -160,15 +161,11 @@ class _Groups:
         return self._epoch(number)[index - starts[number]]
 
 
-def _drills(settings: TrainSettings, worlds: Sequence[World]) -> Drills:
-    if not settings.paft.drills:
-        return Drills(())
-    drills = Drills(tool for world in worlds for each in world.knowledge() for tool in each.tools)
-    if not drills.tools:
-        raise InputError(
-            "paft.drills needs tools with twins and lookalikes; add --set=mix=domains:1"
-        )
-    return drills
+@functools.cache
+def _drills() -> Drills:
+    """Whatever the run's world, since only the domains' tools come with twins and lookalikes."""
+    operations = read_catalogue("train").operations.values()
+    return Drills(tool for operation in operations for tool in operation.tools)
 
 
 def make_dataset(
@@ -186,14 +183,13 @@ def make_dataset(
     encoders = [Encoder(settings, each.setup, chat, max_length) for each in worlds]
     groups = [_Groups(settings, each) for each in worlds]
     drawn = draws(mixed, settings.steps * per_step)
-    drills = _drills(settings, worlds)
-    drilled = drill_steps(settings.paft.drills, settings.steps)
+    drilled = drill_steps(settings.paft.drills if settings.paft.thinks else 0, settings.steps)
 
     def choose(step: int) -> list[tuple[Encoder, Conversation]]:
         if step not in drilled:
             return demonstrations(step - bisect.bisect(drilled, step))
         rng = stream("drills", settings.seed, step)
-        return [(encoders[0], drills.draw(rng)) for _ in range(settings.batch_size)]
+        return [(encoders[0], _drills().draw(rng)) for _ in range(settings.batch_size)]
 
     def demonstrations(step: int) -> list[tuple[Encoder, Conversation]]:
         own_draws = (drawn[index] for index in range(step * per_step, (step + 1) * per_step))

@@ -12,6 +12,7 @@ import pytest
 import openagent_jax as oa
 from benchmarks.mock_endpoint import completion
 from eval import compare, report, search, test
+from eval.request import Request
 
 STORED = Path(__file__).with_name("stored")
 
@@ -59,3 +60,11 @@ def test_a_programs_unfinished_evaluation_resumes(serve):
     assert test.main([*flags, "--", "python", "program.py"]) == 0
     assert all(row in lines("program/episodes.jsonl") for row in kept)
     assert oa.load("program").condition("fatal_error", "get_order").refusal_rate == 1
+
+
+def test_a_models_evaluation_goes_on_with_the_turn_limit_that_it_began_with():
+    def limit(out, **given):
+        return Request([("--set", given)], model="nano", out=out).settings().sampler.max_turn_tokens
+
+    assert (limit("log"), limit("new"), limit(None)) == (512, 1024, 1024)
+    assert limit("log", sampler={"max_turn_tokens": 7}) == 7  # which the resume then refuses

@@ -7,7 +7,6 @@ import pytest
 
 from models.io.chat import Chat, Emphasis
 from models.parallel.mesh import Shape
-from openagent_jax.errors import InputError
 from openagent_jax.settings import TrainSettings
 from sandbox.core.world import Setup
 from sandbox.protocols import TAGS
@@ -134,10 +133,9 @@ def test_drills_train_only_verdicts_and_displace_no_demonstration(chatml_folder,
 
     def rows(steps, drills):
         paft = {"alpha": 0.01, "operators": "srp", "candidates": 4, "drills": drills}
-        mix = [] if world == "domains" else ["domains:1"]
-        settings = TrainSettings(world=world, mix=mix, batch_size=4, steps=steps, paft=paft)
-        with open_world(settings, "dev", 0) as own, mixed_in(settings, own.setup) as mixed:
-            shares = make_dataset(settings, own, chat, 10**5, ALONE, {0}, mixed)
+        settings = TrainSettings(world=world, batch_size=4, steps=steps, paft=paft)
+        with open_world(settings, "dev", 0) as own:
+            shares = make_dataset(settings, own, chat, 10**5, ALONE, {0})
             return [share.rows[0] for share in shares]
 
     run = rows(6, drills=0.5)
@@ -150,9 +148,10 @@ def test_drills_train_only_verdicts_and_displace_no_demonstration(chatml_folder,
         assert learned.count('"}') == chat.text(example.ids).count("Tried already")
 
 
-def test_drills_need_a_world_that_knows_lookalikes(nano_chat):
-    with pytest.raises(InputError, match="mix=domains"):
-        dataset(nano_chat, paft={"candidates": 4, "drills": 0.5})
+@pytest.mark.parametrize("paft", [{"alpha": 0, "candidates": 4}, {"alpha": 0.01}])
+def test_a_run_without_thoughts_has_no_drills(nano_chat, paft):
+    plain = dataset(nano_chat, paft=paft)
+    assert tokens(dataset(nano_chat, paft={**paft, "drills": 0.5})[0]) == tokens(plain[0])
 
 
 def test_whole_groups_stay_whole_and_the_rest_fill_up():

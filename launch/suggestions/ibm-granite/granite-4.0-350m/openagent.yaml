@@ -1,15 +1,15 @@
-# Training settings that suit this model, and take about an hour on a CPU.
+# Training settings that suit this model, and take about an hour on 2 cores.
 # A preset, a file or a flag overrides them.
-steps: 100
-batch_size: 8
-group_size: 8
+steps: 268
+batch_size: 14
+group_size: 14
 max_length: 5376
 lora:
   rank: 16
   layers: 20
 optimizer:
-  learning_rate: 0.0004
-  warmup: 0.06
+  learning_rate: 0.0003
+  warmup: 0.02
   decay: 0.5
 checkpoint:
   every: 20
