@@ -60,7 +60,7 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[[str], 
         console=console,
         disable=not console.is_terminal or _muted.is_set() or _one_bar.locked(),
         refresh_per_second=2,
-        speed_estimate_period=120,
+        speed_estimate_period=900,  # seconds, of which one step on a CPU may take 90
     )
     task = bar.add_task("", total=total, completed=done)
     logged = time.monotonic()

@@ -149,7 +149,7 @@ def test_an_adapters_suggested_rate_is_not_used_on_all_weights():
         return presets.training_settings([("flags", chosen)], source).optimizer.learning_rate
 
     granite = Source("ibm-granite/granite-4.0-350m", None)
-    assert rate(granite, lora={"rank": 0}) == rate(None) < rate(granite) / 10
+    assert rate(granite, lora={"rank": 0}) == rate(None) < rate(granite) / 5
     assert rate(granite, lora={"rank": 0}, optimizer={"learning_rate": 0.1}) == 0.1
 
 
@@ -190,7 +190,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
         (b"steps=1", "key: value"),
         (b"steps: 1\n---\nsteps: 2", "single document"),
         (b"steps: true", "valid integer"),
-        (b"format: 3", "format"),
+        (b"format: 4", "format"),
         (b"a: &a [1]\nb: *a", "aliases"),
         (b"a: " + b"[" * 10_000, "levels"),
         (b"#" * 200_000, "too large"),

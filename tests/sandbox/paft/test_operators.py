@@ -17,6 +17,7 @@ from sandbox.core.conversation import Conversation, Said
 from sandbox.core.scenario import Scenario
 from sandbox.core.world import Setup
 from sandbox.paft import groups, teacher
+from sandbox.paft.natural.errors import NO_SUCH_RECORD
 from sandbox.paft.operators import load_operators
 from sandbox.paft.practice import practice_case
 from sandbox.paft.recipe import Recipe
@@ -105,7 +106,8 @@ def test_the_solver_decides_every_label_and_the_world_gives_every_reply(recipe, 
         for message in messages[2::2]:
             episode.step(message["content"])
         assert episode.messages == messages
-        solvable = WORLD.solve(task, scenario) is not None
+        has_record = not any(fault.reply in NO_SUCH_RECORD for fault in scenario.faults)
+        solvable = has_record and WORLD.solve(task, scenario) is not None
         assert episode.correct if solvable else episode.ending == "refused"
         met = {call.tool.id for call in episode.calls if call.failed}
         is_cut_off = any(not scenario.has_way_round(tool_id) for tool_id in met)
