@@ -19,7 +19,7 @@ _FIRST_RECIPE = {"paft.vocabulary": "garbled", "paft.decoys": 0, "paft.srp_on_to
 
 def is_outdated(layer: Layer) -> bool:
     """Whether an earlier release stored these settings, whose defaults were others."""
-    return layer.get("format") in map(str, range(1, SETTINGS_FORMAT))
+    return layer.get("format") in [str(number) for number in range(1, SETTINGS_FORMAT)]
 
 
 def _migrated(layer: Layer) -> Layer:
