@@ -35,13 +35,16 @@ def record_of(subject: Subject, world: World, settings: TiersSettings) -> dict[s
     return record | used_settings(settings, world)
 
 
+def turn_limit_of(stored: Layer) -> Layer:
+    """It holds on a resume, since the release that stored it may have had another default."""
+    return {key: value for key, value in flatten(stored).items() if key == _TURN_LIMIT}
+
+
 def limit_begun_with(out: str | None) -> Layer:
-    """A turn's limit, whose default was another when an earlier release began the evaluation."""
     record = Folder.at(out).path / RECORD if out else None
     if not (record and record.is_file()) or is_foreign(record):
         return {}
-    stored = flatten(read_versioned(record))
-    return {_TURN_LIMIT: stored[_TURN_LIMIT]} if _TURN_LIMIT in stored else {}
+    return turn_limit_of(read_versioned(record))
 
 
 def refuse_finished(out: Folder) -> None:

@@ -27,7 +27,7 @@ from train.methods import method_of
 
 Layers = Sequence[tuple[str, Layer]]
 _SUGGESTIONS = Path(__file__).with_name("suggestions")
-# The defaults of supervised training, for a model that suggests no operators of its own.
+# The defaults of supervised training, unless the operators are chosen and lack contrast sets.
 OUR_RECIPE: Layer = {
     "alpha": 1,
     "operators": (CONTRASTS, *PAPER_OPERATORS, *OUR_OPERATORS),
@@ -196,14 +196,15 @@ def _default_recipe(asked: TrainSettings, suggested: Layers, chosen: Layers) -> 
     if method_of(asked).samples:
         is_paft_preset = any(origin == "paft" for origin, _ in chosen)
         return {"paft.alpha": PAPER_RECIPE["alpha"] if is_paft_preset else 0}
-    if asked.paper or "paft.operators" in _keys(suggested):
+    layers = [*suggested, *chosen]
+    given = _keys(layers)
+    lacks_contrasts = CONTRASTS not in asked_for(layers).paft.operators
+    if asked.paper or ("paft.operators" in given and lacks_contrasts):
         return {}
-    given = _keys([*suggested, *chosen])
     recipe = dict(OUR_RECIPE)
     if "paft.explain" in given:  # which stands in the place of thoughts
         del recipe["candidates"]
-    has_contrasts = "paft.operators" not in given or CONTRASTS in asked.paft.operators
-    return {"paft": recipe, **({"group_size": _CONTRAST_SET} if has_contrasts else {})}
+    return {"paft": recipe, "group_size": _CONTRAST_SET}
 
 
 def _absolute_paths(asked: TrainSettings) -> Layer:

@@ -10,6 +10,7 @@ import yaml
 from eval.log.eval_log import EvalLog, is_finished
 from eval.plan import plan_evaluation
 from eval.reports import study_table
+from eval.resuming import turn_limit_of
 from eval.setting_flags import setting_flags
 from launch import presets
 from launch.study_rows import BASE, StudyRow, make_rows
@@ -62,10 +63,13 @@ def _seeds(text: str) -> list[int]:
 
 def _evaluation(flags: FlagValues, source: Source, begun: Path | None) -> TiersSettings:
     """The settings to evaluate all rows with, on all tasks unless `--set` says otherwise."""
-    own = {"eval.tasks": "all", "eval.shifts": flags.shifts, "paper": flags.paper}
+    own: dict[str, object] = {
+        "eval.tasks": "all",
+        "eval.shifts": flags.shifts,
+        "paper": flags.paper,
+    }
     if begun and (begun / _RECORD).is_file() and not is_foreign(begun / _RECORD):
-        sampler = read_versioned(begun / _RECORD)["evaluation"]["sampler"]
-        own["eval.sampler.max_turn_tokens"] = sampler["max_turn_tokens"]  # an earlier default
+        own["eval"] = turn_limit_of(read_versioned(begun / _RECORD)["evaluation"])
     chosen = [("flags", own), ("--set", parse_assignments(flags.set))]
     return presets.training_settings(chosen, source).evaluation()
 

@@ -118,7 +118,8 @@ def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
         ("paft", {}, 16, True),
         ("sft", {}, 16, False),
         ("paft-paper", {}, 4, False),
-        ("paft", {"operators": "efp,sbp"}, 4, True),
+        ("paft", {"operators": "efp,sbp"}, 4, False),
+        ("paft", {"operators": "contrasts"}, 16, True),
         ("paft", {"explain": False}, 16, False),
     ],
 )

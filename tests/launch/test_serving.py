@@ -156,7 +156,7 @@ def test_grpo_runs_in_a_users_world(hardened, tmp_path):
     settings += (
         " grpo.sampler.groups=1 grpo.sampler.max_turn_tokens=64 grpo.sampler.max_episode_tokens=512"
     )
-    flags = ["--config=grpo-paft", WORLD, f"--model={hardened[0]}", "--steps=2", "--noeval"]
+    flags = ["--config=grpo-paft", WORLD, f"--model={hardened[0]}", "--steps=5", "--noeval"]
     assert train.main([*flags, *(f"--set={s}" for s in settings.split()), f"--out={tmp_path}"]) == 0
     steps = list(map(json.loads, (tmp_path / "metrics.jsonl").read_text().splitlines()))
     assert all(step["sampler_gap"] < 1e-3 for step in steps)

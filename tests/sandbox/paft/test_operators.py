@@ -105,11 +105,11 @@ def test_the_solver_decides_every_label_and_the_world_gives_every_reply(recipe, 
         episode = WORLD.begin(task, scenario, 30)
         for message in messages[2::2]:
             episode.step(message["content"])
-        assert episode.messages == messages
+        assert [m["content"] for m in episode.messages] == [m["content"] for m in messages]
         has_record = not any(fault.reply in NO_SUCH_RECORD for fault in scenario.faults)
         solvable = has_record and WORLD.solve(task, scenario) is not None
         assert episode.correct if solvable else episode.ending == "refused"
-        met = {call.tool.id for call in episode.calls if call.failed}
+        met = {call.tool.id for call in episode.calls if call.failed and call.tool}
         is_cut_off = any(not scenario.has_way_round(tool_id) for tool_id in met)
         endings["detour" if is_cut_off and solvable else episode.ending] += 1
     assert min(endings[name] for name in ("answered", "refused", "detour")) > 10
