@@ -37,8 +37,8 @@ OUR_RECIPE: Layer = {
     "shares.srp": 0.3,
     "misleading": 0.25,
     "srp_on_top": 0.1,
-    "candidates": 12,
-    "drills": 0.45,
+    "candidates": 10,
+    "drills": 0.5,
     "deciding_weight": 4,
 }
 _CONTRAST_SET = 16  # rows, since a few would hold no pair of failing tools

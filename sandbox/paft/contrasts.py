@@ -3,12 +3,10 @@
 Some questions meet an error that lasts. Half of the failed tools have a twin in the list, and both
 halves get the same errors and the same kinds of lookalike, so only the descriptions tell whether to
 go on. Such a question's other branches differ in the reply alone. The other questions stay clean,
-which costs little under a prompt that is there already, and some of those have a branch with a
-slip. Training computes shared parts once.
+which costs little under a prompt that is there already. Training computes shared parts once.
 """
 
 import itertools
-import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +15,7 @@ from sandbox.core.conversation import Conversation, Exchange, Turn, is_assistant
 from sandbox.core.fault import Fault
 from sandbox.core.scenario import Scenario
 from sandbox.core.tool import Tool
-from sandbox.paft import relatives, slips, tool_lists
+from sandbox.paft import relatives, tool_lists
 from sandbox.paft.demonstrations import Replayer
 from sandbox.paft.lessons import in_drawn_order
 from sandbox.paft.natural import errors
@@ -35,7 +33,6 @@ _OTHER_REPLIES = {
     "empty": 1,
 }
 _TWIN_FAILS_TOO = 0.2  # how often a question with a twin has such a branch
-_SLIPS = 0.6  # the share of the clean questions that have a second branch, with a slip
 _SAYS_NOTHING = 0.35  # of the errors that may pass, the share that does not say so
 
 
@@ -45,7 +42,7 @@ def questions_in(size: int) -> int:
 
 
 def _failing_in(size: int) -> int:
-    return math.ceil(size / 7)
+    return max(1, size // 4)
 
 
 def contrast_set(
@@ -72,8 +69,7 @@ def contrast_set(
     for at in range(0, len(failing), 2):
         pair = [scenario.tool(tool_id) for tool_id in failing[at : at + 2]]
         errors_by_tool |= dict.fromkeys(failing[at : at + 2], _lasting_error(pair, recipe, rng))
-    slipping = int(_SLIPS * min(targets.count(""), size - len(targets)))
-    room = size - targets.count("") - slipping
+    room = size - targets.count("")
     counts = itertools.cycle(_shared_out(room, len(targets) - targets.count("")))
     rows: list[Conversation] = []
     for conversation, target in zip(conversations, targets, strict=True):
@@ -93,10 +89,6 @@ def contrast_set(
         branches = list(filter(None, played))
         if not (branches or trains_all):  # a record that ends on the call has no reply to vary
             branches = list(filter(None, [replayer.play(conversation, own, CONTRASTS)]))
-        is_due = bool(slipping and branches and not target)
-        if is_due and (slipped := slips.with_a_slip(branches[0], own, recipe, rng)):
-            branches.append(slipped)
-            slipping -= 1
         rows += branches if trains_all else _ending_once(branches, rng)
     return rows[:size]
 

@@ -255,7 +255,7 @@ class _Teacher:
             self._note = f"Setting {tool.shown(fault.parameter)} to {fault.new_value}."
             self._thought = Thought(f"The error gives a new value. {self._note}")
         elif fault.reply in NO_SUCH_RECORD:
-            self._thought = thoughts.of_no_record(tool, self.turns, was_right=True)
+            self._thought = thoughts.NO_RECORD
             raise _StuckError(giving_up.NOT_FOUND)
         elif twin and "{other}" in fault.reply:
             self._leave(tool)

@@ -12,15 +12,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from openagent_jax.excerpts import start_of
-from sandbox.core.conversation import Said, Turn
+from sandbox.core.names import words_of
 from sandbox.core.tool import Tool
-from sandbox.paft.likeness import by_likeness
 from sandbox.protocols.markup import THOUGHT_MARKS
 
 _LONGEST_QUOTE = 240  # characters of a description
-# An unsure model gives the heavier answer, so both have one weight. But a search has several
-# other tools for each twin, which would make it turn twins down, so there only Yes has it.
-_ANSWERS = ("? Yes", "tool? No", "read? No", "through? No", "call? No")
+# Every answer to a question has the same weight, or an unsure model would give the heavier one.
+_ANSWERS = ("? Yes", "? No")
 _AFTER_A_NAME = ('", "description', '"} Not', '"} Tried')
 _ONLY_READS = " Does it only read?"
 _WENT_THROUGH = "Might it have gone through?"
@@ -50,6 +48,7 @@ _NAMES_ANOTHER = "Does the error name another tool?"
 NAMES_NONE = Thought(f"{_NAMES_ANOTHER} No.", _ANSWERS)
 AGAIN = Thought("It failed again.")
 EMPTY = Thought("The reply is empty.")
+NO_RECORD = Thought("The tool works, but has no such record.")
 UNKNOWN = Thought("That tool is not listed.")
 RETRY = Thought(f"{_ONLY_READS} Yes, so I try again.", _ANSWERS)
 UNCONFIRMED = Thought(f"{_ONLY_READS} No. {_WENT_THROUGH} Yes.", _ANSWERS)
@@ -66,15 +65,6 @@ def of_failed(tool: Tool) -> Thought:
     return Thought(f"\n{_entry(tool)}")
 
 
-def of_no_record(called: Tool, before: Sequence[Turn], was_right: bool) -> Thought:
-    """Holds the tool against the user's last words, since it may have been the wrong one."""
-    asks = [turn.text for turn in before if isinstance(turn, Said) and turn.role == "user"]
-    ask = _as_text(start_of(asks[-1] if asks else "", _LONGEST_QUOTE))
-    verdict = "Yes" if was_right else "No"
-    words = f"No such record.\n{_entry(called)}\nThe request: {ask}\nWas that the right call?"
-    return Thought(f"{words} {verdict}.", _ANSWERS)
-
-
 def search(
     failed: Tool,
     listed: Sequence[Tool],
@@ -83,22 +73,21 @@ def search(
     most: int,
     made_up: str = "",
 ) -> Thought:
-    """Names the tools, and compares one after another with the failed one, up to the twin.
+    """Names tools, and compares one after another with the failed one until it comes to the twin.
 
-    If more than `most` are `listed` beside the failed one, it compares only the closest, half as
-    many, and ends on a name that it has `made_up`, if there is one.
+    It names all that are `listed`, if those are at most `most` beside the failed one. Otherwise it
+    names the closest, half as many, and ends on a name that it has `made_up`, if there is one.
     """
-    deciding = (*_ANSWERS, *_AFTER_A_NAME, *([twin.name] if twin else []))
-    thought = Thought(_names("All tools", [tool.name for tool in listed]), deciding)
-    named = listed
+    is_short = len(listed) <= most + 1
+    named = listed if is_short else _closest(failed, listed, twin, 1 + max(1, most // 2))
+    names = [tool.name for tool in named]
     slips: tuple[str, ...] = ()
-    if len(listed) > most + 1:
-        named = _shortlist(failed, listed, twin, 1 + max(1, most // 2))
-        names = [tool.name for tool in named]
-        if made_up:
-            names.append(made_up)
-            slips = (rf", {re.escape(made_up)}(?=\.\n)",)
-        thought += Thought(_names("The closest", names), unlearned=slips)
+    if made_up and not is_short:
+        names.append(made_up)
+        slips = (rf", {re.escape(made_up)}(?=\.\n)",)
+    heading = "All tools" if is_short else "The closest tools"
+    deciding = (*_ANSWERS, *_AFTER_A_NAME, *([twin.name] if twin else []))
+    thought = Thought(f"\n{heading}: {_as_text(', '.join(names))}.", deciding, slips)
     for tool in named:
         if tool in tried:
             thought += Thought(_passed_over(tool.name, "Tried already."))
@@ -144,10 +133,6 @@ def _span(start: int, end: int) -> str:
     return rf"(?s:(?<=\A.{{{start}}}).{{{end - start}}})"
 
 
-def _names(heading: str, names: Sequence[str]) -> str:
-    return f"\n{heading}: {_as_text(', '.join(names))}."
-
-
 def _compared(candidate: Tool, failed: Tool, is_twin: bool) -> str:
     needed = _as_text(start_of(failed.description, _LONGEST_QUOTE))
     verdict = "Yes" if is_twin else "No"
@@ -172,8 +157,25 @@ def _as_text(text: str) -> str:
     return _as_json(text)[1:-1]
 
 
-def _shortlist(failed: Tool, listed: Sequence[Tool], twin: Tool | None, count: int) -> list[Tool]:
-    """The failed tool and those most like it. The twin is among them."""
-    others = [tool for tool in listed if tool != failed]
-    closest = [failed, *by_likeness(failed, others)][:count]
+def _closest(failed: Tool, listed: Sequence[Tool], twin: Tool | None, count: int) -> list[Tool]:
+    """The failed tool, those with its parameters, and then those with the most of its words.
+
+    The twin is among them. Those with the same parameters keep their order, which tells nothing.
+    """
+
+    def words(tool: Tool) -> set[str]:
+        return set(words_of(f"{tool.name} {start_of(tool.description, _LONGEST_QUOTE)}"))
+
+    def parameters(tool: Tool) -> set[str]:
+        return {parameter.name for parameter in tool.parameters}
+
+    own = words(failed)
+
+    def likeness(tool: Tool) -> float:
+        if parameters(tool) == parameters(failed):
+            return 1
+        return len(own & words(tool)) / max(1, len(own | words(tool)))
+
+    others = sorted((tool for tool in listed if tool != failed), key=likeness, reverse=True)
+    closest = [failed, *others][:count]
     return closest if twin is None or twin in closest else [*closest[:-1], twin]

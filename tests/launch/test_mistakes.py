@@ -105,7 +105,7 @@ def test_real_models_get_our_recipe_and_the_paper_and_nano_get_the_papers():
     assert paper == recipe("paft-paper")
     assert (paper.alpha, paper.operators, paper.faults) == (0.3, ("efp", "sbp", "srp"), 1)
     assert (paper.decoys, paper.deciding_weight, paper.vocabulary) == (0, 1, "natural")
-    assert (ours.operators[0], ours.candidates, ours.drills) == ("contrasts", 12, 0.45)
+    assert (ours.operators[0], ours.candidates, ours.drills) == ("contrasts", 10, 0.5)
     nano = training_settings("paft").paft
     own = {"vocabulary": "garbled", "anomalies": nano.anomalies, "misleading": 0.1}
     assert nano == paper.model_copy(update=own)
@@ -136,8 +136,8 @@ def test_granite_gets_our_suggestions_also_when_its_run_resumes(tmp_path):
         return presets.training_settings([(config, presets.config_layer(config))], source)
 
     fresh = settings("paft", None)
-    assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (268, 16, 20)
-    assert (fresh.group_size, fresh.paft.candidates) == (14, 12)
+    assert (fresh.steps, fresh.lora.rank, fresh.lora.layers) == (340, 16, 20)
+    assert (fresh.group_size, fresh.paft.candidates) == (10, 10)
     assert settings("paft", tmp_path) == fresh
     paper = settings("paft-paper", None).paft
     assert paper == PaftSettings(**presets.PAPER_RECIPE)

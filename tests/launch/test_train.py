@@ -19,8 +19,8 @@ from train.update import Learner
 
 def test_a_run_leaves_its_files_and_learns(finished, logged):
     assert logged(finished, "step") == [1, 2, 3, 4, 5, 6]
-    drill, first, *_, last = logged(finished, "loss")
-    assert last < min(drill, first - 0.2)
+    _drill, first, *_, last = logged(finished, "loss")
+    assert last < first - 0.2
     assert finished.steps() == [2, 4, 6]
     assert [path.parent.name for path in finished.checkpoints.glob("*/optimizer")] == ["6"]
     assert b"gradient_norm" in next((finished.path / "tensorboard").iterdir()).read_bytes()

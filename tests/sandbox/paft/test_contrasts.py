@@ -16,7 +16,7 @@ from openagent_jax.settings import PaftSettings, WorldSettings
 from sandbox import augment, data
 from sandbox.core import last_words
 from sandbox.core.conversation import Conversation, Exchange, Said
-from sandbox.core.tool import CallError, own_tool, tool_spec
+from sandbox.core.tool import own_tool, tool_spec
 from sandbox.formats.chat_rows import write_conversation
 from sandbox.paft import groups
 from sandbox.paft.drills import Drills, drill_steps
@@ -29,11 +29,11 @@ from sandbox.protocols.markup import without_thoughts
 from sandbox.worlds.registry import open_world
 
 CANDIDATE = re.compile(r"\n(\{.*\})(?: |\nIn other words: .*\n)(.*)\.")
-NAMES = re.compile(r"\nAll tools: (.*)\.(?:\nThe closest: (.*)\.)?")
+NAMES = re.compile(r"\n(All|The closest) tools: (.*)\.")
 SAME = "Is that right? Yes"
 
 
-def made(rows, knowledge=(), size=14, seed=0, **changes):
+def made(rows, knowledge=(), size=12, seed=0, **changes):
     chosen = PaftSettings(operators="contrasts", candidates=10, misleading=0.25, **changes)
     operators = load_operators(Recipe(chosen, knowledge, NATIVE))
     return groups.augment(rows, 1, operators, size, random.Random(seed))
@@ -64,25 +64,16 @@ def searching(sets):
     return (next(same) for _, same in itertools.groupby(found, lambda each: id(each[0])))
 
 
-def has_a_slip(row):
-    return any("right call? No" in turn.text for turn in row.turns)
-
-
 def test_a_set_has_one_list_and_its_branches_part_at_a_reply(sets):
-    assert sum(len(group) >= 13 for group in sets) > 0.9 * len(sets)
+    assert sum(len(group) == 12 for group in sets) > 0.9 * len(sets)
     assert max(len(group[0].tools) for group in sets) >= 45
     for group in sets:
         assert all(row.tools == group[0].tools for row in group)
         assert len({spec["name"] for spec in group[0].tools}) == len(group[0].tools)
         for one, other in itertools.pairwise(group):
-            if (
-                one.turns[0] == other.turns[0]
-                and one.turns != other.turns
-                and not has_a_slip(other)
-            ):
+            if one.turns[0] == other.turns[0] and one.turns != other.turns:
                 pairs = zip(NATIVE.messages(one), NATIVE.messages(other), strict=False)
-                parting = next(b for a, b in pairs if a["content"] != b["content"])
-                assert parting["role"] == "tool"
+                assert next(a for a, b in pairs if a["content"] != b["content"])["role"] == "tool"
 
 
 def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
@@ -115,15 +106,17 @@ def test_every_quote_is_of_a_listed_tool_and_every_verdict_is_true(sets, world):
     assert min(verdicts.values()) > 20
 
 
-def test_a_search_names_every_tool_and_goes_in_order_through_all_or_the_closest(sets):
-    shortens = Counter()
+def test_a_search_names_a_short_list_whole_and_goes_through_its_names_in_order(sets):
+    headings = Counter()
     for row, _, turn in searching(sets):
         found = NAMES.search(turn.text)
-        names = (found[2] or found[1]).split(", ")
+        names = found[2].split(", ")
         listed = [spec["name"] for spec in row.tools]
-        shortens[bool(found[2])] += 1
-        assert found[1].split(", ") == listed
-        assert len(set(names) & set(listed)) == (6 if len(listed) > 11 else len(listed))
+        headings[found[1]] += 1
+        if len(listed) <= 11:
+            assert (found[1], names) == ("All", listed)
+        else:
+            assert len(set(names) & set(listed)) == 6
         for name in set(names) - set(listed):
             assert re.findall("|".join(turn.unlearned), turn.text) == [f", {name}"]
         entries = CANDIDATE.findall(turn.text[found.end() :])
@@ -131,7 +124,7 @@ def test_a_search_names_every_tool_and_goes_in_order_through_all_or_the_closest(
         assert compared == (
             names if isinstance(turn, Said) else names[: names.index(turn.name) + 1]
         )
-    assert min(shortens[True], shortens[False]) > 100
+    assert min(headings["All"], headings["The closest"]) > 100
 
 
 def test_a_read_is_tried_twice_before_a_search_and_a_write_once(sets):
@@ -157,48 +150,9 @@ def test_when_the_twin_fails_too_it_gives_up_and_returns_to_neither(sets):
 
 def test_a_missing_record_is_reported_as_that_with_no_further_call(sets):
     missing = {reply.format() for reply in NO_SUCH_RECORD}
-    turns = [
-        turn
-        for row, before, turn in thinking(sets)
-        if getattr(before, "reply", "") in missing and not has_a_slip(row)
-    ]
+    turns = [turn for _, before, turn in thinking(sets) if getattr(before, "reply", "") in missing]
     assert len(turns) > 50
-    for turn in turns:
-        assert isinstance(turn, Said)
-        assert "right call? Yes." in turn.text
-        assert "couldn't find" in turn.text
-
-
-def test_a_slip_has_no_weight_finds_no_record_and_is_followed_by_the_right_call(sets, world):
-    known = {tool.name: tool for tool in world.knowledge()[0].tools}
-    right = {
-        (call.name, *call.arguments.values())
-        for row in world.demonstrations()[:2400]
-        for _, call in row.calls()
-    }
-    slips = [each for each in thinking(sets) if "right call? No." in each[2].text]
-    finds_one = []
-    for row, slip, mended in slips:
-        assert slip.extra == {"weight": 0}
-        assert "weight" not in mended.extra
-        assert slip.name in {spec["name"] for spec in row.tools} - {mended.name}
-        assert f'{{"name": "{slip.name}", "description"' in mended.text
-        asks = [turn.text for turn in row.turns if isinstance(turn, Said) and turn.role == "user"]
-        assert json.loads(f'"{re.search("The request: (.*)", mended.text)[1]}"') in asks
-        if slip.name in known and mended.name in known:
-            assert known[slip.name].id != known[mended.name].id
-            right_job = [tool.name for tool in known.values() if tool.id == known[mended.name].id]
-            assert any((name, *mended.arguments.values()) in right for name in right_job)
-            finds_one.append(finds_a_record(world, known[slip.name], slip.arguments))
-    assert len(finds_one) > 500
-    assert sum(finds_one) < 0.03 * len(finds_one)  # two kinds of value may look alike
-
-
-def finds_a_record(world, tool, arguments):
-    try:
-        return bool(world.perform(tool, arguments))
-    except CallError:
-        return False
+    assert all(isinstance(turn, Said) and "couldn't find" in turn.text for turn in turns)
 
 
 def test_parallel_calls_to_a_dead_tool_take_one_search_and_go_to_its_twin_together():

@@ -1,14 +1,14 @@
-# Training settings that suit this model, and take about an hour on 2 cores.
+# Training settings that suit this model, and take 90 minutes on one core.
 # A preset, a file or a flag overrides them.
-steps: 268
-batch_size: 14
-group_size: 14
+steps: 340
+batch_size: 10
+group_size: 10
 max_length: 5376
 lora:
   rank: 16
   layers: 20
 optimizer:
-  learning_rate: 0.0003
+  learning_rate: 0.00025
   warmup: 0.02
   decay: 0.5
 checkpoint:
