@@ -7,11 +7,10 @@ from models.io.chat import Chat, Example
 from models.parallel.mesh import Shape
 from openagent_jax.settings import PaftSettings, TrainSettings
 from sandbox.core.world import Setup
-from sandbox.paft.drills import drill_steps
 from sandbox.protocols import TAGS
 from sandbox.worlds.poi.world import PoiWorld
 from train.data.packing import length
-from train.data.pipeline import make_dataset
+from train.data.pipeline import drilled_steps, make_dataset
 from train.planning.layout import Layout
 
 _STEPS = 200
@@ -37,8 +36,7 @@ def usual_step(chat: Chat, settings: TrainSettings) -> list[Episode]:
 
     Those averages are of the tokens, with and without sharing.
     """
-    share = settings.paft.drills if settings.paft.thinks else 0
-    drilled = drill_steps(share, _STEPS)
+    drilled = drilled_steps(settings.model_copy(update={"steps": _STEPS}))
     every = _steps(chat, settings, _STEPS)
     steps = [step for number, step in enumerate(every) if number not in drilled]
     drills = [example for number in drilled for example in every[number]]

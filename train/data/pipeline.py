@@ -168,6 +168,10 @@ def _drills() -> Drills:
     return Drills(tool for operation in operations for tool in operation.tools)
 
 
+def drilled_steps(settings: TrainSettings) -> list[int]:
+    return drill_steps(settings.paft.drills if settings.paft.thinks else 0, settings.steps)
+
+
 def make_dataset(
     settings: TrainSettings,
     world: World,
@@ -183,7 +187,7 @@ def make_dataset(
     encoders = [Encoder(settings, each.setup, chat, max_length) for each in worlds]
     groups = [_Groups(settings, each) for each in worlds]
     drawn = draws(mixed, settings.steps * per_step)
-    drilled = drill_steps(settings.paft.drills if settings.paft.thinks else 0, settings.steps)
+    drilled = drilled_steps(settings)
 
     def choose(step: int) -> list[tuple[Encoder, Conversation]]:
         if step not in drilled:

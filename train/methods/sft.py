@@ -10,7 +10,7 @@ from openagent_jax.errors import InputError
 from openagent_jax.settings import TrainSettings
 from train import loop
 from train.data.packing import Batch, pack
-from train.data.pipeline import assemble, make_dataset
+from train.data.pipeline import assemble, drilled_steps, make_dataset
 from train.job import TrainingJob
 from train.methods.loss import sft_loss
 from train.planning.layout import Layout
@@ -34,7 +34,8 @@ def train(job: TrainingJob) -> None:
     max_length = job.plan.max_length
     own = own_rows(make_mesh(layout.shape))
     dataset = make_dataset(settings, job.world, job.chat(), max_length, layout, own, job.mixed)
-    if not any(assemble(share, layout, hosts).episodes for share in dataset[:8]):
+    undrilled = sorted({*range(settings.steps)} - {*drilled_steps(settings)})
+    if not any(assemble(dataset[step], layout, hosts).episodes for step in undrilled[:8]):
         raise InputError(f"the conversations are over {max_length} tokens; raise max_length")
     learner = loop.make_learner(job, objective(settings), done)
     too_long = []
