@@ -18,14 +18,14 @@ from openagent_jax.errors import InputError
 from openagent_jax.hosts import ALONE, Hosts
 from openagent_jax.masking import masked_json
 from openagent_jax.seeds import stream
-from openagent_jax.settings import TrainSettings
+from openagent_jax.settings import TrainSettings, WorldSettings
 from sandbox.core.conversation import Conversation, Turn
 from sandbox.core.world import Setup, World
 from sandbox.paft.drills import Drills, drill_steps
 from sandbox.paft.epochs import Epochs
 from sandbox.paft.groups import Group
 from sandbox.protocols import NATIVE, protocol_for, tags
-from sandbox.worlds.domains.catalogue import read_catalogue
+from sandbox.worlds.registry import open_world
 from train.data.mixing import MixedWorld, draws
 from train.data.packing import Batch, Row, length, pack, padded, split
 from train.planning.layout import Layout
@@ -164,8 +164,8 @@ class _Groups:
 @functools.cache
 def _drills() -> Drills:
     """Whatever the run's world, since only the domains' tools come with twins and lookalikes."""
-    operations = read_catalogue("train").operations.values()
-    return Drills(tool for operation in operations for tool in operation.tools)
+    with open_world(WorldSettings(world="domains"), "train", 0) as world:
+        return Drills(tool for each in world.knowledge() for tool in each.tools)
 
 
 def drilled_steps(settings: TrainSettings) -> list[int]:
