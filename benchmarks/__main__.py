@@ -13,8 +13,12 @@ from openagent_jax.commands import Flag, FlagValues, as_command
 from openagent_jax.errors import InputError, RunError, unknown
 from openagent_jax.folders import FORMAT, output_folder, write_json
 from openagent_jax.hosts import ALONE
+from sandbox.protocols import NATIVE, TAGS
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_MODELS = {
+    "smollm2": ("HuggingFaceTB/SmolLM2-135M-Instruct", TAGS),
+    "granite": ("ibm-granite/granite-4.0-350m", NATIVE),
+}
 _PRESETS = ("sft", "paft")
 _REPEATS = 2  # in a process, of which the second is timed
 # Jobs without a peer: the function, and the sizes at which it runs.
@@ -27,6 +31,7 @@ _GROWTH = {
 JOBS = (*_PRESETS, "rollouts", "grpo", *_GROWTH)
 FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
+    Flag("model", "smollm2 under the tag protocol, or granite under the native one", "smollm2"),
     Flag("repeats", "rounds, in which the fastest of each side take turns", 3),
     Flag("precision", "run only the contenders in this one, and ours in float32 to check them"),
     Flag("json", "a file to write the figures to"),
@@ -52,6 +57,8 @@ def main(flags: FlagValues) -> None:
     jobs = flags.jobs.split(",")
     if mistyped := [job for job in jobs if job not in JOBS]:
         raise unknown("job", mistyped[0], JOBS)
+    if flags.model not in _MODELS:
+        raise unknown("model", flags.model, _MODELS)
     if flags.repeats < 1:
         raise InputError("--repeats must be at least 1")
     if flags.precision and flags.precision not in contest.PRECISIONS:
@@ -62,24 +69,27 @@ def main(flags: FlagValues) -> None:
     out = Path(output_folder(flags.out, "benchmarks", ALONE)).resolve()
     out.mkdir(parents=True, exist_ok=True)
     arena = contest.Arena(out, Path(flags.peers).resolve())
+    model, protocol = _MODELS[flags.model]
     figures = dict[str, Any]()
     ratios = {}
     if contests := [job for job in jobs if job not in _GROWTH]:
         arena.install_peers()
-        source = locate(MODEL)
-        chat = load_chat(source)
+        source = locate(model)
+        speaker = workloads.Speaker(load_chat(source), protocol)
         folder = str(source.weights_folder())
     for job in contests:
         if job in _PRESETS:
             contenders = contest.TRAINERS
             settings = training_settings([(job, PRESETS[job])], source)
-            episodes = workloads.usual_step(chat, settings)
+            episodes = workloads.usual_step(speaker, settings)
         elif job == "grpo":
             contenders = contest.GRPO
-            episodes = workloads.group(chat)
+            episodes = workloads.group(speaker)
         else:
             contenders = contest.DECODERS
-            episodes = workloads.rollouts(chat)
+            episodes = workloads.rollouts(speaker)
+        if flags.model == "granite":  # for which Tunix has no class
+            contenders = tuple(each for each in contenders if each.name != "Tunix")
         if contest.has_bfloat16_units() or flags.precision == "bfloat16":
             contenders = contest.with_bfloat16(contenders)
         if flags.precision:
@@ -92,7 +102,7 @@ def main(flags: FlagValues) -> None:
         figures[job] = _growth(arena, job)
         print(report.growth(job, _GROWTH[job][1], figures[job]), flush=True)
     if flags.json:
-        heading = {"format": FORMAT, "model": MODEL, "cores": os.cpu_count()}
+        heading = {"format": FORMAT, "model": model, "cores": os.cpu_count()}
         write_json(Path(flags.json), {**heading, "ratio_to_fastest_peer": ratios, **figures})
     if differing := [job for job, ratio in ratios.items() if ratio is None]:
         raise RunError(f"a peer did other work in {', '.join(differing)}; its results are in {out}")

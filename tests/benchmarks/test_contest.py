@@ -78,9 +78,12 @@ def test_a_peer_that_did_other_work_gives_no_ratio(ours, peer):
     assert contest.ratio(figures) is None
 
 
-def test_a_mistyped_job_is_refused_before_any_work(tmp_path, capsys):
-    assert main(["--jobs=rollout", f"--out={tmp_path}/out"]) == 2
-    assert "rollouts" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("flag", "meant"), [("--jobs=rollout", "rollouts"), ("--model=granit", "granite")]
+)
+def test_a_mistyped_name_is_refused_before_any_work(tmp_path, capsys, flag, meant):
+    assert main([flag, f"--out={tmp_path}/out"]) == 2
+    assert meant in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 
 
