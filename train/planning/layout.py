@@ -17,9 +17,11 @@ from train.data.packing import FINEST_STEP, padded
 # What memory is planned for, in tokens: more than Qwen2.5 needs for the sandbox's usual ones.
 PROMPT_TOKENS = 1280
 EPISODE_TOKENS = 512
-# The longest holds a prompt and 16 usual episodes. Attention makes a longer one cost more a token.
 _FEW_STEPS = 400  # in a shorter run, each length of row comes up only a few times
+# The longest holds a prompt and 16 usual episodes. Attention makes a longer one cost more a token.
 _ROW_TOKENS = (6144, 3072, PROMPT_TOKENS + EPISODE_TOKENS)
+# It does not on one CPU, where a longer row spares cutting a contrast set and rereading its prompt.
+_ROW_TOKENS_ON_ONE_CPU = 9216
 _BYTES_A_LOGIT = 256  # of an accelerator's memory, so that logits and their gradients take 5%
 _WORTH_SHARDING = 1 * GB
 
@@ -77,7 +79,9 @@ def choices(config: DecoderConfig, settings: TrainSettings, machine: Machine) ->
         row_step = 2 * FINEST_STEP
     layouts = [Layout(shape, dtype, episodes, remat, kernel, row_step=row_step) for remat in remats]
     if not machine.accelerated:
-        return layouts
+        if machine.devices > 1 or config.tiny:
+            return layouts
+        return [replace(layouts[0], longest_row=_ROW_TOKENS_ON_ONE_CPU), *layouts]
     logits = max(CPU_LOGITS, machine.memory // _BYTES_A_LOGIT)
     roomy = [replace(layout, logits=logits) for layout in layouts]
     return roomy + [replace(layouts[-1], longest_row=tokens) for tokens in _ROW_TOKENS]

@@ -80,6 +80,14 @@ def test_a_cpu_trains_in_bfloat16_where_that_pays(model, units, expected):
     assert precision(locate(model).config, TrainSettings(), machine) == expected
 
 
+@pytest.mark.parametrize(("gigabytes", "tokens"), [(500, 9216), (200, 6144)])
+def test_a_cpu_takes_longer_rows_only_with_memory_to_spare(gigabytes, tokens):
+    machine = replace(machines.present(), devices=1, per_host=1, memory=gigabytes * machines.GB)
+    settings = TrainSettings(precision="float32", lora={"rank": 16})
+    layout = make_plan(QWEN[SEVEN], settings, machine).layout
+    assert (layout.tokens, layout.remat) == (tokens, False)
+
+
 @pytest.mark.parametrize("machine", ["4xh100", "8xa100", "64xh100", "v4-32", "v5e-16", "v6e-256"])
 def test_other_machines_fit_and_use_every_device(machine):
     plan = plan_for(machine)
