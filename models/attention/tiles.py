@@ -19,7 +19,7 @@ from models.attention.dense import ATTENTION, MASKED, Window
 from models.attention.softmax import Softmax
 from models.attention.trees import seen_by_blocks, sees
 from models.layers import Attend
-from models.products import matmul_float32, transposed
+from models.products import matmul_float32, rounded, transposed
 
 _QUERIES = 128
 _KEYS = 128
@@ -85,10 +85,14 @@ def _forward(
         q_KHU = transposed(q_KUH)
         start = Softmax.empty(q_KHU.shape, axis=-2)
         out_KHU, log_total_KU = _over_tiles(block, q_KHU, k_KMH, keys, visit, start).result()
-        return transposed(out_KHU), log_total_KU
+        out_KUH = transposed(out_KHU)
+        if q_KUH.dtype == jnp.bfloat16:  # held as bits, which a CPU does not widen
+            out_KUH = rounded(out_KUH).view(jnp.uint16)
+        return out_KUH, log_total_KU
 
-    out, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKUH)), ATTENTION)
-    return out, (blocks, keys, q_IKUH, k_KMH, v_KMH, out, log_total)
+    held, log_total = checkpoint_name(jax.lax.map(one, (blocks, q_IKUH)), ATTENTION)
+    out = held.view(q_IKUH.dtype).astype(jnp.float32)
+    return out, (blocks, keys, q_IKUH, k_KMH, v_KMH, held, log_total)
 
 
 def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
@@ -96,7 +100,7 @@ def _backward(kept: Any, d_out_IKUH: jax.Array) -> Any:
 
     def one(d_keys_values: Any, given: Any) -> Any:
         block, q_KUH, out_KUH, log_total_KU, d_out_KUH = given
-        mean_KU = (d_out_KUH * out_KUH).sum(-1)[:, None]
+        mean_KU = (d_out_KUH * out_KUH.view(q_KUH.dtype)).sum(-1)[:, None]
         q_KHU = transposed(q_KUH)
         d_out_KUH = d_out_KUH.astype(q_KUH.dtype)
         d_out_KHU = transposed(d_out_KUH)
