@@ -20,7 +20,7 @@ _MODELS = {
     "granite": ("ibm-granite/granite-4.0-350m", NATIVE),
 }
 _PRESETS = ("sft", "paft")
-_REPEATS = 2  # in a process, of which the second is timed
+_REPEATS = 2  # in a process, of which the last is timed
 # Jobs without a peer: the function, and the sizes at which it runs.
 _GROWTH = {
     "training": ("whole_runs:training", "steps", (20, 200)),
@@ -33,7 +33,7 @@ FLAGS = (
     Flag("jobs", "which to run, with commas", ",".join(JOBS)),
     Flag("model", "smollm2 under the tag protocol, or granite under the native one", "smollm2"),
     Flag("repeats", "rounds, in which the fastest of each side take turns", 3),
-    Flag("precision", "run only the contenders in this one, and ours in float32 to check them"),
+    Flag("precision", "run only contenders with its bits, and ours in float32 to check them"),
     Flag("json", "a file to write the figures to"),
     Flag(
         "out", "the folder for logs and results, which resumes; a new one under runs/ if left out"

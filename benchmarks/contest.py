@@ -23,6 +23,7 @@ _SAME_TOKENS = 0.85
 # For 16 bits, in which an episode soon meets a near tie, and goes its own way from there.
 _NARROW_LOSS_GAP = 0.02
 _NARROW_TOKENS = 8  # the first of an episode, which are compared
+_COLD = 1.02  # a first step that takes so many times as long as the last needs its warm-up
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 # What our commands set for themselves: every contender's malloc keeps the memory that is freed.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
@@ -33,6 +34,7 @@ class Contender(NamedTuple):
     function: str  # under `benchmarks`
     sample: int | None = None  # the episodes that it gets, if it is too slow for all
     precision: str = "float32"
+    settling: int = 0  # further steps to warm up, in which its heap still grows
 
     @property
     def label(self) -> str:
@@ -40,7 +42,7 @@ class Contender(NamedTuple):
 
 
 TRAINERS: tuple[Contender, ...] = (
-    Contender("ours", "ours:train"),
+    Contender("ours", "ours:train", settling=1),
     Contender("TRL", "peers.trl_sft:run"),
     Contender("Tunix", "peers.tunix_sft:run", sample=1),
 )
@@ -66,9 +68,10 @@ def with_bfloat16(contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
 
 
 def only(precision: str, contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
-    """The first stays, since the others' work is compared with its own."""
+    """Those with as many bits. The first stays, since the others' work is compared with its own."""
     first, *others = contenders
-    return (first, *(each for each in others if each.precision == precision))
+    is_wide = precision == "float32"
+    return (first, *(each for each in others if (each.precision == "float32") == is_wide))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -120,7 +123,7 @@ def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs
         gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)
         close = gap < (_LOSS_GAP if same == len(chosen) and not is_narrow else _OTHER_GRADIENT)
         return enough and close, f"{same} same; gradient {gap:.0e}"
-    pairs = zip(ours.losses, theirs.losses, strict=True)
+    pairs = zip(ours.losses[: work.repeats], theirs.losses, strict=True)
     if theirs.episode_losses:
         expected = arena.run("ours:episode_losses", work).episode_losses
         pairs = zip(expected, theirs.episode_losses, strict=True)
@@ -135,7 +138,6 @@ def hold(
 
     A machine's speed drifts. So after a round for all, the fastest of each side take turns.
     """
-    ours = arena.run(contenders[0].function, work)
     figures = dict[str, dict[str, Any]]()
     works = dict[Contender, Work]()
     rates = dict[Contender, list[float]]()
@@ -143,9 +145,13 @@ def hold(
         chosen = sample(work.episodes, contender.sample or len(work.episodes))
         episodes = [work.episodes[at] for at in chosen]
         own = dataclasses.replace(work, episodes=episodes, precision=contender.precision)
+        own = dataclasses.replace(own, repeats=work.repeats + contender.settling)
         result = arena.run(contender.function, own)
+        if not figures:
+            ours = result
         same, evidence = _agreement(arena, own, chosen, ours, result) if figures else (True, "")
-        works[contender] = own
+        is_cold_at_first = result.seconds[0] > _COLD * result.seconds[-1]
+        works[contender] = own if is_cold_at_first else dataclasses.replace(own, repeats=1)
         rates[contender] = [_rate(own, result)]
         figures[contender.label] = {
             "is_ours": contender.name == contenders[0].name,
@@ -156,7 +162,7 @@ def hold(
             "evidence": evidence,
         }
 
-    own_side = [each for each in contenders if each.name == contenders[0].name]
+    own_side = [each for each in contenders if figures[each.label]["is_ours"]]
     peers = [each for each in contenders if each not in own_side]
     fastest = [max(side, key=rates.__getitem__) for side in (own_side, peers)]
     for number, contender in itertools.product(range(1, rounds), fastest):

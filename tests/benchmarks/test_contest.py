@@ -62,8 +62,27 @@ def test_each_side_counts_at_its_best_setting():
     figures = contest.hold(arena, contest.with_bfloat16(CONTENDERS[:2]), Work("", EPISODES, 1), 1)
     assert list(figures) == ["a", "b", "a, bfloat16", "b, bfloat16"]
     assert contest.ratio(figures) == 3
-    chosen = contest.only("bfloat16", contest.with_bfloat16(CONTENDERS[:2]))
-    assert [each.label for each in chosen] == ["a", "a, bfloat16", "b, bfloat16"]
+
+
+def test_bfloat16_leaves_llama_cpp_its_usual_float16():
+    first, *chosen = contest.only("bfloat16", contest.with_bfloat16(contest.DECODERS))
+    assert first.label == "ours"
+    assert {each.precision for each in chosen} == {"float16", "bfloat16"}
+
+
+@pytest.mark.parametrize(("first_step", "later_repeats"), [(10, 1), (10.5, 2)])
+def test_a_peer_keeps_a_warm_up_that_helps_it(first_step, later_repeats):
+    repeats = []
+
+    def peer(work):
+        repeats.append(work.repeats)
+        return Result([first_step, 10][-work.repeats :], losses=[2, 1])
+
+    arena = Scripted(a=lambda work: Result([3, 2, 1][: work.repeats], losses=[2, 1, 0]), b=peer)
+    contenders = (CONTENDERS[0]._replace(settling=1), CONTENDERS[1])
+    figures = contest.hold(arena, contenders, Work("", EPISODES, 2), 3)
+    assert repeats == [2, later_repeats, later_repeats]
+    assert contest.ratio(figures) == 10
 
 
 @pytest.mark.parametrize(
@@ -74,7 +93,7 @@ def test_each_side_counts_at_its_best_setting():
     ],
 )
 def test_a_peer_that_did_other_work_gives_no_ratio(ours, peer):
-    figures = contest.hold(Scripted(a=ours, b=peer), CONTENDERS[:2], Work("", EPISODES, 1), 1)
+    figures = contest.hold(Scripted(a=ours, b=peer), CONTENDERS[:2], Work("", EPISODES, 2), 1)
     assert contest.ratio(figures) is None
 
 
