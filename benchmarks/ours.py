@@ -9,6 +9,7 @@ import numpy as np
 from flax import nnx
 
 from benchmarks.work import GROUP, GRPO_RATE, LEARNING_RATE, REWARDS, Episode, Result, Work, timed
+from models.decoder import Decoder
 from models.io.chat import Example
 from models.io.loading import load
 from models.io.source import locate
@@ -108,14 +109,19 @@ def never_stop(vocabulary: int) -> np.ndarray:
     return np.full((vocabulary, 1), START, np.int16)
 
 
+def _play_afresh(decoder: Decoder, slots: int, episodes: list[Episode]) -> list[list[int]]:
+    """A new engine reads the prompt, and drafts from no earlier repeat."""
+    engine = Engine(decoder, never_stop(decoder.config.vocab_size), 1, slots)
+    engine.reserve_episodes(max(len(episode.ids) for episode in episodes))  # as for llama.cpp
+    return play(engine, episodes)
+
+
 def roll_out(work: Work) -> Result:
-    """Each repeat has a new engine, so it reads the prompt, and drafts from no earlier repeat."""
     source = locate(work.folder)
     compute = rollout_compute(source.config, EvalSettings(precision=work.precision))
     decoder = load(source, compute, compute.dtype)
-    table = never_stop(source.config.vocab_size)
     result, written = timed_apart(
-        lambda: play(Engine(decoder, table, 1, _SLOTS), work.episodes), work.repeats
+        lambda: _play_afresh(decoder, _SLOTS, work.episodes), work.repeats
     )
     result.tokens = written[0]
     return result
@@ -130,11 +136,10 @@ def grpo_step(work: Work) -> Result:
     constant = OptimizerSettings(learning_rate=GRPO_RATE, warmup=0, decay=0)
     optimizer = make_optimizer(constant, work.repeats + 1)
     learner = Learner(load(source, layout.compute()), optimizer, policy.objective(settings.grpo))
-    table = never_stop(source.config.vocab_size)
 
     def step() -> tuple[list[list[int]], float]:
         decoder = learner.for_rollouts(learner.decoder.compute)
-        written = play(Engine(decoder, table, 1, count), work.episodes)
+        written = _play_afresh(decoder, count, work.episodes)
         played = examples([e.as_played(ids) for e, ids in zip(work.episodes, written, strict=True)])
         rollouts = [
             policy.Sampled(**vars(e), written=tuple(ids), log_probs=(policy.GIVEN,) * len(ids))
