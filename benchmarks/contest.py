@@ -110,8 +110,11 @@ class Arena:
             raise RunError(f"{name} failed with status {done.returncode}; see {path}")
 
 
-def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs: Result) -> Any:
-    """Whether a peer did the same work, and the evidence. `work` has the chosen episodes."""
+def _agreement(
+    arena: Arena, work: Work, chosen: list[int], by_precision: dict[str, Result], theirs: Result
+) -> Any:
+    """Whether a peer did our work, and the evidence. `work` has the chosen episodes."""
+    ours = by_precision["float32"]
     is_narrow = work.precision != "float32"
     if theirs.tokens:
         both = [(ours.tokens[at], ids) for at, ids in zip(chosen, theirs.tokens, strict=True)]
@@ -123,7 +126,10 @@ def _agreement(arena: Arena, work: Work, chosen: list[int], ours: Result, theirs
         gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)
         close = gap < (_LOSS_GAP if same == len(chosen) and not is_narrow else _OTHER_GRADIENT)
         return enough and close, f"{same} same; gradient {gap:.0e}"
-    pairs = zip(ours.losses[: work.repeats], theirs.losses, strict=True)
+    if alike := by_precision.get(work.precision):
+        pairs = zip(alike.losses[: work.repeats], theirs.losses, strict=True)
+    else:  # rounding hides the first small updates from 16 bits, so later losses differ
+        pairs = zip(ours.losses[:1], theirs.losses[:1], strict=True)
     if theirs.episode_losses:
         expected = arena.run("ours:episode_losses", work).episode_losses
         pairs = zip(expected, theirs.episode_losses, strict=True)
@@ -141,20 +147,22 @@ def hold(
     figures = dict[str, dict[str, Any]]()
     works = dict[Contender, Work]()
     rates = dict[Contender, list[float]]()
+    ours = dict[str, Result]()
     for contender in contenders:
         chosen = sample(work.episodes, contender.sample or len(work.episodes))
         episodes = [work.episodes[at] for at in chosen]
         own = dataclasses.replace(work, episodes=episodes, precision=contender.precision)
         own = dataclasses.replace(own, repeats=work.repeats + contender.settling)
         result = arena.run(contender.function, own)
-        if not figures:
-            ours = result
-        same, evidence = _agreement(arena, own, chosen, ours, result) if figures else (True, "")
+        same, evidence = _agreement(arena, own, chosen, ours, result) if ours else (True, "")
+        is_ours = contender.name == contenders[0].name
+        if is_ours:
+            ours[contender.precision] = result
         is_cold_at_first = result.seconds[0] > _COLD * result.seconds[-1]
         works[contender] = own if is_cold_at_first else dataclasses.replace(own, repeats=1)
         rates[contender] = [_rate(own, result)]
         figures[contender.label] = {
-            "is_ours": contender.name == contenders[0].name,
+            "is_ours": is_ours,
             "episodes": len(chosen),
             "compile_seconds": result.compile_seconds,
             "peak_bytes": result.peak_bytes,

@@ -64,6 +64,17 @@ def test_each_side_counts_at_its_best_setting():
     assert contest.ratio(figures) == 3
 
 
+@pytest.mark.parametrize(("peers_second_loss", "ratio"), [(0.544, 1), (0.37, None)])
+def test_losses_after_an_update_are_compared_in_the_same_precision(peers_second_loss, ratio):
+    def trainer(narrow):
+        losses = {"float32": [0.56, 0.37], "bfloat16": [0.561, narrow]}
+        return lambda work: Result([1, 1], losses=losses[work.precision])
+
+    arena = Scripted(a=trainer(0.548), b=trainer(peers_second_loss))
+    figures = contest.hold(arena, contest.with_bfloat16(CONTENDERS[:2]), Work("", EPISODES, 2), 1)
+    assert contest.ratio(figures) == ratio
+
+
 def test_bfloat16_leaves_llama_cpp_its_usual_float16():
     first, *chosen = contest.only("bfloat16", contest.with_bfloat16(contest.DECODERS))
     assert first.label == "ours"
