@@ -23,8 +23,8 @@ _SAME_TOKENS = 0.85
 # For 16 bits, in which an episode soon meets a near tie, and goes its own way from there.
 _NARROW_LOSS_GAP = 0.02
 _NARROW_TOKENS = 8  # the first of an episode, which are compared
-_COLD = 1.02  # a first step that takes so many times as long as the last needs its warm-up
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
+_COLD = 1.02  # a first step that takes so many times as long as the last needs its warm-up
 # What our commands set for themselves: every contender's malloc keeps the memory that is freed.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
 
@@ -151,8 +151,8 @@ def hold(
     for contender in contenders:
         chosen = sample(work.episodes, contender.sample or len(work.episodes))
         episodes = [work.episodes[at] for at in chosen]
-        own = dataclasses.replace(work, episodes=episodes, precision=contender.precision)
-        own = dataclasses.replace(own, repeats=work.repeats + contender.settling)
+        repeats = work.repeats + contender.settling
+        own = Work(work.folder, episodes, repeats, precision=contender.precision)
         result = arena.run(contender.function, own)
         same, evidence = _agreement(arena, own, chosen, ours, result) if ours else (True, "")
         is_ours = contender.name == contenders[0].name
