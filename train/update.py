@@ -1,6 +1,7 @@
 """The update step: gradients summed over micro-batches, then one move of the optimizer."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from models.parallel.mesh import place, sharded_shapes, sharding
 from models.products import WIDE_VECTORS
 from models.sampling import serving
 from train.data.packing import Batch
+from train.scratch import Scratch
 
 Loss = Callable[[Decoder, Batch], jax.Array]  # summed over the batch's weighted tokens
 
@@ -133,6 +135,8 @@ class Learner:
         self._zeros = zeros
         self._accumulate = accumulate
         self._apply = apply
+        is_large_on_a_cpu = decoder.compute.one_cpu and not self.config.tiny
+        self._run: Callable[..., Any] = Scratch().run if is_large_on_a_cpu else operator.call
 
     @property
     def decoder(self) -> Decoder:
@@ -159,7 +163,7 @@ class Learner:
         sums = self._zeros(weights)
         for batch in batches:
             placed = jax.tree.map(lambda array: place(array, self._by_row), batch)
-            sums = self._accumulate(sums, weights, frozen, reference, placed)
+            sums = self._run(self._accumulate, sums, weights, frozen, reference, placed)
         weights, optimizer, metrics = self._apply(sums, weights, optimizer, skipped)
         self.state = State(weights, frozen, optimizer, reference)
         found = {name: float(value) for name, value in metrics.items()}

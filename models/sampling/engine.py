@@ -25,6 +25,7 @@ from models.sampling.prefill import Prefill
 from models.sampling.step_shapes import step_shape
 from models.sampling.stepping import Slots
 from models.sampling.stopping import DONE, START
+from openagent_jax import memory
 
 _RECENT = 1024  # tokens of finished turns, which drafts may copy
 _SMALLEST_CACHE = 512
@@ -112,7 +113,7 @@ class Engine:
     def reserve_episodes(self, tokens: int) -> None:
         """Makes room in each slot for so many tokens. Each size is compiled anew."""
         capacity = bucket(tokens, per_octave=2, step=LARGEST_PAGE)
-        _grow(self._cache, capacity)
+        self._grow(self._cache, capacity)
         self._slots = self._slots._replace(
             text_SC=_widened(self._slots.text_SC, capacity),
             log_probs_SC=_widened(self._slots.log_probs_SC, capacity),
@@ -122,7 +123,7 @@ class Engine:
         """Makes room for prompts of less than so many tokens. Each size is compiled anew."""
         if reads_only_what_is_used(self._compute):
             capacity = bucket(capacity, per_octave=1, step=_ROOMY_PROMPT)
-        _grow(self._prompt_cache, capacity)
+        self._grow(self._prompt_cache, capacity)
         self._prompt_GP = _widened(self._prompt_GP, capacity)
 
     def close(self, sequence: TokenSequence) -> None:
@@ -162,6 +163,14 @@ class Engine:
             KeyValues(*(jnp.zeros(shape, self._compute.cache_dtype, device=where) for _ in "kv"))
             for _ in range(config.num_hidden_layers)
         ]
+
+    def _grow(self, cache: Cache, capacity: int) -> None:
+        """Grows it in place and a layer at a time, so that the cache is never held twice."""
+        for at in range(len(cache)):
+            if self._compute.one_cpu and not self._config.tiny:
+                memory.release()  # the layer before, an earlier engine, or training's scratch space
+            grown = KeyValues(*(decoding.resize(x, capacity) for x in cache[at]))
+            cache[at] = jax.block_until_ready(grown)
 
     def _admit_waiting(self) -> None:
         free = [
@@ -266,12 +275,6 @@ class Engine:
         ids = tuple(slots.text_SC[slot, start:end].tolist())
         log_probs = tuple(slots.log_probs_SC[slot, start:end].tolist())
         return sequence, Completion(ids, log_probs, bool(slots.state_S[slot] == DONE))
-
-
-def _grow(cache: Cache, capacity: int) -> None:
-    """Grows it in place and a layer at a time, so that the cache is never held twice."""
-    for at, layer in enumerate(cache):
-        cache[at] = jax.block_until_ready(KeyValues(*(decoding.resize(x, capacity) for x in layer)))
 
 
 def _widened(array: np.ndarray, width: int) -> np.ndarray:
