@@ -12,6 +12,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from flax import nnx
+from jax.experimental.xla_metadata import set_xla_metadata
 
 from models.attention.dense import ATTENTION, PRODUCTS, Window
 from models.attention.packed import packed_attention
@@ -65,6 +66,8 @@ class Decoder(nnx.Module):
         for layer, block, cache in zip(self.layers, blocks, caches, strict=True):
             graph, state = nnx.split(layer)
             x_MD, new = run(graph, block, nnx.to_pure_dict(state), cache, x_MD)
+            if self.compute.one_cpu:  # whose compiler takes a third longer over one large body
+                x_MD = set_xla_metadata(x_MD, inlineable="false")
             kept.append(new)
         return self._hidden(x_MD).reshape(*tokens.shape, -1), kept
 
