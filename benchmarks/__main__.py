@@ -89,7 +89,7 @@ def main(flags: FlagValues) -> None:
             contenders = contest.DECODERS
             episodes = workloads.rollouts(speaker)
         if flags.model == "granite":  # for which Tunix has no class
-            contenders = tuple(each for each in contenders if each.name != "Tunix")
+            contenders = tuple(each for each in contenders if each != contest.TUNIX)
         if contest.has_bfloat16_units() or flags.precision == "bfloat16":
             contenders = contest.with_bfloat16(contenders)
         if flags.precision:

@@ -25,8 +25,13 @@ _NARROW_LOSS_GAP = 0.02
 _NARROW_TOKENS = 8  # the first of an episode, which are compared
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 _COLD = 1.02  # a first step that takes so many times as long as the last needs its warm-up
-# What our commands set for themselves: every contender's malloc keeps the memory that is freed.
-_MALLOC = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1"}
+# What our commands set for themselves: every contender keeps freed memory, and gets huge pages.
+_MALLOC = {
+    "MALLOC_TRIM_THRESHOLD_": str(2**30),
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_ARENA_MAX": "1",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 class Contender(NamedTuple):
@@ -34,17 +39,17 @@ class Contender(NamedTuple):
     function: str  # under `benchmarks`
     sample: int | None = None  # the episodes that it gets, if it is too slow for all
     precision: str = "float32"
-    settling: int = 0  # further steps to warm up, in which its heap still grows
 
     @property
     def label(self) -> str:
         return self.name if self.precision == "float32" else f"{self.name}, {self.precision}"
 
 
+TUNIX = Contender("Tunix", "peers.tunix_sft:run", sample=1)
 TRAINERS: tuple[Contender, ...] = (
-    Contender("ours", "ours:train", settling=1),
+    Contender("ours", "ours:train"),
     Contender("TRL", "peers.trl_sft:run"),
-    Contender("Tunix", "peers.tunix_sft:run", sample=1),
+    TUNIX,
 )
 DECODERS = (
     Contender("ours", "ours:roll_out"),
@@ -63,7 +68,7 @@ def has_bfloat16_units() -> bool:
 
 def with_bfloat16(contenders: tuple[Contender, ...]) -> tuple[Contender, ...]:
     """Adds each in that precision, but for Tunix, which is far behind in any."""
-    plain = [each for each in contenders if each.precision == "float32" and each.name != "Tunix"]
+    plain = [each for each in contenders if each.precision == "float32" and each != TUNIX]
     return (*contenders, *(each._replace(precision="bfloat16") for each in plain))
 
 
@@ -151,15 +156,13 @@ def hold(
     for contender in contenders:
         chosen = sample(work.episodes, contender.sample or len(work.episodes))
         episodes = [work.episodes[at] for at in chosen]
-        repeats = work.repeats + contender.settling
-        own = Work(work.folder, episodes, repeats, precision=contender.precision)
+        own = Work(work.folder, episodes, work.repeats, precision=contender.precision)
         result = arena.run(contender.function, own)
         same, evidence = _agreement(arena, own, chosen, ours, result) if ours else (True, "")
         is_ours = contender.name == contenders[0].name
         if is_ours:
             ours[contender.precision] = result
-        is_cold_at_first = result.seconds[0] > _COLD * result.seconds[-1]
-        works[contender] = own if is_cold_at_first else dataclasses.replace(own, repeats=1)
+        works[contender] = own if _needs_warming(result) else dataclasses.replace(own, repeats=1)
         rates[contender] = [_rate(own, result)]
         figures[contender.label] = {
             "is_ours": is_ours,
@@ -175,11 +178,19 @@ def hold(
     fastest = [max(side, key=rates.__getitem__) for side in (own_side, peers)]
     for number, contender in itertools.product(range(1, rounds), fastest):
         own = dataclasses.replace(works[contender], round=number)
-        rates[contender].append(_rate(own, arena.run(contender.function, own)))
+        result = arena.run(contender.function, own)
+        rates[contender].append(_rate(own, result))
+        row = figures[contender.label]
+        row["peak_bytes"] = max(row["peak_bytes"], result.peak_bytes)
     for contender, found in rates.items():
         figures[contender.label]["episodes_per_second"] = statistics.median(found)
         figures[contender.label]["spread"] = [min(found), max(found)]
     return figures
+
+
+def _needs_warming(result: Result) -> bool:
+    """One that compiles also traces in its first step, even where noise hides that."""
+    return result.compile_seconds > 0 or result.seconds[0] > _COLD * result.seconds[-1]
 
 
 def _rate(work: Work, result: Result) -> float:

@@ -17,6 +17,7 @@ from models.parallel import machines
 from models.sampling.engine import Engine, TokenSequence
 from models.sampling.serving import rollout_compute
 from models.sampling.stopping import START
+from openagent_jax.memory import reuse_freed_memory
 from openagent_jax.settings import EvalSettings, OptimizerSettings, TrainSettings
 from train.data.packing import pack
 from train.data.pipeline import Share, assemble
@@ -63,6 +64,7 @@ def examples(episodes: list[Episode]) -> list[Example]:
 
 
 def train(work: Work) -> Result:
+    reuse_freed_memory()
     source = locate(work.folder)
     share = Share({0: examples(work.episodes)}, len(work.episodes))
     settings = TrainSettings(precision=work.precision)
@@ -117,6 +119,7 @@ def _play_afresh(decoder: Decoder, slots: int, episodes: list[Episode]) -> list[
 
 
 def roll_out(work: Work) -> Result:
+    reuse_freed_memory()
     source = locate(work.folder)
     compute = rollout_compute(source.config, EvalSettings(precision=work.precision))
     decoder = load(source, compute, compute.dtype)
@@ -129,6 +132,7 @@ def roll_out(work: Work) -> Result:
 
 def grpo_step(work: Work) -> Result:
     """Rollouts and the update. Greedy, so that a peer's tokens and gradient can be compared."""
+    reuse_freed_memory()
     source = locate(work.folder)
     count = len(work.episodes)
     settings = TrainSettings(method="grpo", batch_size=count, precision=work.precision)

@@ -81,19 +81,31 @@ def test_bfloat16_leaves_llama_cpp_its_usual_float16():
     assert {each.precision for each in chosen} == {"float16", "bfloat16"}
 
 
-@pytest.mark.parametrize(("first_step", "later_repeats"), [(10, 1), (10.5, 2)])
-def test_a_peer_keeps_a_warm_up_that_helps_it(first_step, later_repeats):
+@pytest.mark.parametrize(
+    ("first_step", "compiling", "later_repeats"), [(10, 0, 1), (10.5, 0, 2), (9, 5, 2)]
+)
+def test_a_contender_keeps_its_warm_up_if_that_helps_or_it_compiles(
+    first_step, compiling, later_repeats
+):
     repeats = []
 
     def peer(work):
         repeats.append(work.repeats)
-        return Result([first_step, 10][-work.repeats :], losses=[2, 1])
+        return Result([first_step, 10][-work.repeats :], compiling, losses=[2, 1])
 
-    arena = Scripted(a=lambda work: Result([3, 2, 1][: work.repeats], losses=[2, 1, 0]), b=peer)
-    contenders = (CONTENDERS[0]._replace(settling=1), CONTENDERS[1])
-    figures = contest.hold(arena, contenders, Work("", EPISODES, 2), 3)
+    arena = Scripted(a=lambda work: Result([2, 1], losses=[2, 1]), b=peer)
+    figures = contest.hold(arena, CONTENDERS[:2], Work("", EPISODES, 2), 3)
     assert repeats == [2, later_repeats, later_repeats]
     assert contest.ratio(figures) == 10
+
+
+def test_memory_is_the_most_of_any_round():
+    def contender(work):
+        return Result([1], losses=[2], peak_bytes=[5, 7, 6][work.round])
+
+    arena = Scripted(a=contender, b=contender)
+    figures = contest.hold(arena, CONTENDERS[:2], Work("", EPISODES, 1), 3)
+    assert [row["peak_bytes"] for row in figures.values()] == [7, 7]
 
 
 @pytest.mark.parametrize(
