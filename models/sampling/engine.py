@@ -29,6 +29,7 @@ from openagent_jax import memory
 
 _RECENT = 1024  # tokens of finished turns, which drafts may copy
 _SMALLEST_CACHE = 512
+_LARGE_CACHE = 2**28  # bytes. For less, giving memory back is not worth mapping it again
 _ROOMY_PROMPT = 2048
 _PREFILL_STEP = 256  # tokens, between the lengths in which prompts are read
 # The steps that run while the caller has finished turns, whose slots sit them out.
@@ -166,8 +167,9 @@ class Engine:
 
     def _grow(self, cache: Cache, capacity: int) -> None:
         """Grows it in place and a layer at a time, so that the cache is never held twice."""
+        size = sum(x.nbytes // x.shape[3] * capacity for x in jax.tree.leaves(cache))
         for at in range(len(cache)):
-            if self._compute.one_cpu and not self._config.tiny:
+            if self._compute.one_cpu and size > _LARGE_CACHE:
                 memory.release()  # the layer before, an earlier engine, or training's scratch space
             grown = KeyValues(*(decoding.resize(x, capacity) for x in cache[at]))
             cache[at] = jax.block_until_ready(grown)
