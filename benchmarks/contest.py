@@ -1,5 +1,6 @@
 """Runs contenders in turn, each in a process of its own, and checks that they did the same work."""
 
+import collections
 import dataclasses
 import hashlib
 import itertools
@@ -11,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.work import Result, Work
+from benchmarks.work import Episode, Result, Work
 from benchmarks.workloads import sample
 from openagent_jax.console import log
 from openagent_jax.errors import RunError
@@ -23,6 +24,7 @@ _SAME_TOKENS = 0.85
 # For 16 bits, in which an episode soon meets a near tie, and goes its own way from there.
 _NARROW_LOSS_GAP = 0.02
 _NARROW_TOKENS = 8  # the first of an episode, which are compared
+_NEAR_TIE = 0.25  # in logits: two steps of bfloat16, between 16 and 32
 _OTHER_GRADIENT = 0.2  # by which its norm may differ, once an episode does
 _COLD = 1.02  # a first step that takes so many times as long as the last needs its warm-up
 # What our commands set for themselves: every contender keeps freed memory, and gets huge pages.
@@ -115,6 +117,25 @@ class Arena:
             raise RunError(f"{name} failed with status {done.returncode}; see {path}")
 
 
+def _near_ties(arena: Arena, work: Work, both: list[tuple[list[int], list[int]]]) -> int:
+    """How many episodes soon part from ours where, in float32, both tokens are about as likely.
+
+    A group's episodes share their first turn, so one such tie turns them all.
+    """
+    forks = dict[str, tuple[Episode, Episode]]()
+    counts = collections.Counter[str]()
+    for episode, (ours, theirs) in zip(work.episodes, both, strict=True):
+        pairs = zip(ours[:_NARROW_TOKENS], theirs[:_NARROW_TOKENS], strict=True)
+        if end := next((at for at, (a, b) in enumerate(pairs, 1) if a != b), None):
+            fork = (episode.ending_in(ours[:end]), episode.ending_in(theirs[:end]))
+            forks[repr(fork)] = fork
+            counts[repr(fork)] += 1
+    asked = Work(work.folder, list(itertools.chain(*forks.values())), 1)
+    losses = arena.run("ours:episode_losses", asked).episode_losses
+    gaps = (abs(a - b) for a, b in zip(losses[::2], losses[1::2], strict=True))
+    return sum(count for count, gap in zip(counts.values(), gaps, strict=True) if gap < _NEAR_TIE)
+
+
 def _agreement(
     arena: Arena, work: Work, chosen: list[int], by_precision: dict[str, Result], theirs: Result
 ) -> Any:
@@ -125,7 +146,10 @@ def _agreement(
         both = [(ours.tokens[at], ids) for at, ids in zip(chosen, theirs.tokens, strict=True)]
         same = sum(a == b for a, b in both)
         start_alike = sum(a[:_NARROW_TOKENS] == b[:_NARROW_TOKENS] for a, b in both)
-        enough = (start_alike if is_narrow else same) >= int(_SAME_TOKENS * len(chosen))
+        needed = int(_SAME_TOKENS * len(chosen))
+        if is_narrow and start_alike < needed:
+            start_alike += _near_ties(arena, work, both)
+        enough = (start_alike if is_narrow else same) >= needed
         if not theirs.gradient_norms:
             return enough, f"same in {same} of {len(chosen)}"
         gap = abs(ours.gradient_norms[0] / theirs.gradient_norms[0] - 1)

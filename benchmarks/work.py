@@ -44,6 +44,13 @@ class Episode:
         ids = [next(own) if on else at for at, on in zip(self.ids, self.trained, strict=True)]
         return Episode(self.prompt, ids[:end], self.trained[:end])
 
+    def ending_in(self, written: list[int]) -> "Episode":
+        """As played up to the last of these tokens, which alone is trained."""
+        places = [at for at, on in enumerate(self.trained) if on]
+        end = places[len(written) - 1] + 1
+        played = Episode(self.prompt, self.ids[:end], self.trained[:end]).as_played(written)
+        return Episode(self.prompt, played.ids, [False] * (end - 1) + [True])
+
 
 @dataclass(frozen=True)
 class Work:

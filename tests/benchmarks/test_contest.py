@@ -16,6 +16,8 @@ def test_an_episodes_turns_and_labels():
     episode = Episode([7], [1, 2, 3, 4, 5, 6, 8], [False, False, True, True, False, True, False])
     assert list(episode.turns()) == [([1, 2], 2), ([5], 1)]
     assert episode.labels() == [-100, -100, -100, 3, 4, -100, 6, -100]
+    assert episode.ending_in([0]) == Episode([7], [1, 2, 0], [False, False, True])
+    assert episode.ending_in([0, 9, 7]) == Episode([7], [1, 2, 0, 9, 5, 7], [False] * 5 + [True])
 
 
 class Scripted:
@@ -72,6 +74,22 @@ def test_losses_after_an_update_are_compared_in_the_same_precision(peers_second_
 
     arena = Scripted(a=trainer(0.548), b=trainer(peers_second_loss))
     figures = contest.hold(arena, contest.with_bfloat16(CONTENDERS[:2]), Work("", EPISODES, 2), 1)
+    assert contest.ratio(figures) == ratio
+
+
+@pytest.mark.parametrize(("gap", "ratio"), [(0.1, 1), (0.5, None)])
+def test_in_16_bits_a_whole_group_may_part_from_ours_only_at_a_near_tie(gap, ratio):
+    def losses(work):
+        assert [episode.ids for episode in work.episodes] == [[0, 3, 4], [0, 3, 5]]
+        return Result([], episode_losses=[1, 1 + gap])
+
+    arena = Scripted(
+        a=lambda _: Result([1], tokens=[[3, 4, 6]] * 8),
+        b=lambda _: Result([1], tokens=[[3, 5, 7]] * 8),
+        **{"ours:episode_losses": losses},
+    )
+    contenders = (CONTENDERS[0], CONTENDERS[1]._replace(precision="bfloat16"))
+    figures = contest.hold(arena, contenders, Work("", [EPISODES[2]] * 8, 1), 1)
     assert contest.ratio(figures) == ratio
 
 
