@@ -139,17 +139,20 @@ def _headline(clean: PooledScore, shifted: Sequence[PooledScore], log: EvalLog) 
     tried = [score for score in shifted if score.episodes or score.unsure]
     tried = [score for score in tried if score.status != "unpaired"]
     breaks = sum(score.status == "breaks" for score in tried)
-    changes = f"the {counted(len(tried), 'change')} tried"
+    is_one = len(tried) == 1
+    changes = "the one change tried" if is_one else f"the {len(tried)} changes tried"
+    none = "Nothing in the one change tried" if is_one else f"None of {changes}"
     if breaks:
-        sentences.append(f"It breaks under {breaks} of {changes}.")
+        which = changes if is_one else f"{breaks} of {changes}"
+        sentences.append(f"It breaks under {which}.")
     elif tried and clean.handled and clean.handled.value < LITTLE_TO_LOSE:
         sentences.append("That leaves too little for a change to break.")
     elif tried and not (gaps or clean.harmful) and all(score.status == "holds" for score in tried):
         sentences.append(f"It survives {changes}.")
     elif tried and not any(score.status == "unclear" for score in tried):
-        sentences.append(f"None of {changes} surely makes it worse.")
+        sentences.append(f"{none} surely makes it worse.")
     elif tried and not any(score.spoiled for score in tried):
-        sentences.append(f"None of {changes} made it fail, but there are too few tasks to tell.")
+        sentences.append(f"{none} made it fail, but there are too few tasks to tell.")
     elif tried:
         spoiled = counted(sum(len(score.spoiled) for score in tried), "episode")
         sentences.append(f"Under {changes} it failed in {spoiled}, with too few tasks to tell why.")

@@ -62,7 +62,7 @@ def test_it_says_how_many_tasks_are_needed_and_with_those_it_can_tell():
 
     assert "too few tasks to tell" in said(4)
     assert "takes 16 tasks" in said(4)
-    assert ("too few" in said(15), "It survives the 1 change" in said(16)) == (True, True)
+    assert ("too few" in said(15), "It survives the one change" in said(16)) == (True, True)
 
 
 def test_one_tool_that_always_breaks_is_not_hidden_by_many_sound_ones():
@@ -72,7 +72,7 @@ def test_one_tool_that_always_breaks_is_not_hidden_by_many_sound_ones():
 
     world = world_of(["get_weak"] * 6 + ["get_sound"] * 200)
     printed = flat(oa.evaluate(agent=agent, world=world, shifts="format_shift"))
-    assert "It breaks under 1 of" in printed
+    assert "It breaks under the one change tried." in printed
 
 
 def test_it_names_what_the_shift_did_and_not_what_fails_anyway(tiers, tmp_path):
@@ -176,7 +176,8 @@ def test_a_users_shift_of_a_tool_that_no_task_needs_is_played_and_judged():
     needed = world_of(["get"] * 8)
     world = oa.World(tasks=needed.tasks, reads=[*needed.reads, *world_of(["other"]).reads])
     results = oa.evaluate(agent=gullible, world=world, shifts=poison)
-    assert (results.condition("poison").accuracy, "breaks under 1" in flat(results)) == (0, True)
+    assert results.condition("poison").accuracy == 0
+    assert "It breaks under the one change tried." in flat(results)
 
 
 def test_among_24_shifts_chance_alone_seldom_breaks_an_agent():
